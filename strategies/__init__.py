@@ -1,0 +1,1 @@
+"""The known constructions, and the names of cards. Nothing here imports synth."""

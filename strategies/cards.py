@@ -1,0 +1,91 @@
+"""The 52 playing cards: their numbers under a convention, and their names as people type them."""
+
+import re
+from dataclasses import dataclass
+
+RANKS = ("A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K")
+SYMBOLS = {"C": "♣", "D": "♦", "H": "♥", "S": "♠"}
+DECK = len(RANKS) * len(SYMBOLS)
+
+_WORDS = "ace two three four five six seven eight nine ten jack queen king"
+_RANK_OF = {
+    **dict(zip(_WORDS.upper().split(), RANKS, strict=True)),
+    **{rank: rank for rank in RANKS},
+    **{"1": "A", "T": "10", "DEUCE": "2"},
+}
+_SUIT_OF = dict(zip("♣♦♥♠♧♢♡♤❤CDHS", "CDHSCDHSHCDHS", strict=True))
+_RANK = "|".join(sorted(_RANK_OF, key=len, reverse=True))
+_SYMBOL = "[♣♦♥♠♧♢♡♤❤][\ufe0e\ufe0f]?"
+_SUIT_WORD = "(?:CLUBS?|DIAMONDS?|HEARTS?|SPADES?|[CDHS])(?![A-Z0-9])"
+_JOIN = r"[\s_-]{0,3}"
+
+NAME = re.compile(
+    rf"(?P<rank>{_RANK}){_JOIN}(?:OF{_JOIN})?(?P<suit>{_SYMBOL}|{_SUIT_WORD})"
+    rf"|(?P<suit_first>{_SYMBOL}){_JOIN}(?P<rank_last>{_RANK})(?![A-Z0-9])"
+    r"|(?P<glyph>[\U0001f0a0-\U0001f0ff])[\ufe0e\ufe0f]?"
+)
+"""One card's name, in upper case."""
+
+
+def read_name(match: re.Match[str]) -> tuple[str, str]:
+    """The rank and suit of a match of NAME."""
+    if not match["glyph"]:
+        suit = match["suit"] or match["suit_first"]
+        return _RANK_OF[match["rank"] or match["rank_last"]], _SUIT_OF[suit[0]]
+    row, column = divmod(ord(match["glyph"]) - 0x1F0A0, 16)
+    if row > 3 or column in (0, 12, 15):
+        what = "a knight" if row <= 3 and column == 12 else "a joker, a trump or a card's back"
+        raise ValueError(f"{match['glyph']} is {what}, which the 52-card deck does not have")
+    return RANKS[column - 1 - (column > 12)], "SHDC"[row]
+
+
+@dataclass(frozen=True)
+class Conventions:
+    """What performers must agree on beforehand.
+
+    >>> Conventions().name(0), Conventions(major="suit", lowest_rank="2").name(12)
+    ('AC', 'AC')
+    """
+
+    suit_order: str = "CDHS"
+    major: str = "rank"
+    """Whether cards are compared first by `rank` or by `suit`."""
+    lowest_rank: str = "A"
+    first_card: int = 0
+    """The number of the first card, in typed cards and in .csv files."""
+    key_position: int = 1
+    offsets: str | None = None
+    """The orders that mean 1, 2, 3... steps, such as `LMH,LHM,MLH,MHL,HLM,HML`."""
+    subtract: bool = False
+
+    def __post_init__(self) -> None:
+        suits = "".join(
+            _SUIT_OF.get(s, s) for s in re.sub("[ ,\ufe0f]", "", self.suit_order.upper())
+        )
+        if sorted(suits) != sorted(SYMBOLS):
+            raise ValueError(
+                f"--suit-order must list C, D, H and S once each, not {self.suit_order!r}"
+            )
+        if self.major not in ("rank", "suit"):
+            raise ValueError(f"--major must be rank or suit, not {self.major!r}")
+        if self.lowest_rank.upper() not in _RANK_OF:
+            raise ValueError(
+                f"--lowest-rank must be one of {' '.join(RANKS)}, not {self.lowest_rank!r}"
+            )
+        if self.first_card not in (0, 1):
+            raise ValueError(f"--first-card must be 0 or 1, not {self.first_card}")
+        object.__setattr__(self, "suit_order", suits)
+        object.__setattr__(self, "lowest_rank", _RANK_OF[self.lowest_rank.upper()])
+
+    def number(self, rank: str, suit: str) -> int:
+        height = (RANKS.index(rank) - RANKS.index(self.lowest_rank)) % len(RANKS)
+        place = self.suit_order.index(suit)
+        return (
+            height * len(SYMBOLS) + place if self.major == "rank" else place * len(RANKS) + height
+        )
+
+    def name(self, card: int) -> str:
+        height, place = divmod(card, len(SYMBOLS))
+        if self.major == "suit":
+            place, height = divmod(card, len(RANKS))
+        return RANKS[(height + RANKS.index(self.lowest_rank)) % len(RANKS)] + self.suit_order[place]

@@ -1,0 +1,1 @@
+"""The checker. It restates the rules, and shares no code with the search."""

@@ -1,0 +1,109 @@
+"""Check the rows of a .json or .csv table one by one, and gather them into moves."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+
+from synth.check.findings import FaultError, listing
+from synth.check.hands import Array, Ranker, can_be_drawn, first_pick
+from synth.check.rules import Rules
+from synth.model.strategy import Rows
+from synth.model.trick import Trick
+from synth.runtime.machine import require_memory
+from synth.words import spell
+
+
+class RowChecker:
+    """Finds the rows that are wrong in themselves, whatever the other rows say."""
+
+    def __init__(self, trick: Trick, unit: str, lenient: bool = False) -> None:
+        self.rules, self.trick, self.unit, self.lenient = Rules(trick), trick, unit, lenient
+        self.size = self.rules.ranked(trick.hand) * self.rules.rows_per_hand
+        require_memory(3 * self.size, f"a table of {spell(self.size)} rows ({trick})")
+        self.rank = Ranker(self.rules, trick.hand)
+        self.met = np.zeros(self.size, bool)
+
+    def admit(self, rows: Rows) -> tuple[Rows, Array, Array]:
+        """The sound rows, each with its row number and the places of the hand that it lays out."""
+        trick, rules = self.trick, self.rules
+        hand, hide = np.sort(rows.hand, axis=0), np.sort(rows.hide, axis=0)
+        used = np.concatenate([rows.show, hide])
+        # Equal cards are taken from the hand in turn.
+        places = np.array(
+            [(hand < card).sum(0) + (used[:i] == card).sum(0) for i, card in enumerate(used)]
+        )
+        held = np.take_along_axis(hand, np.minimum(places, trick.hand - 1), 0) == used
+        held = (held & (places < trick.hand)) | (used == -1)
+        down = (rows.show == -1).sum(axis=0)
+        pick = first_pick(rules, hand, hide) if rules.audience or trick.hide else down * 0
+        foreign = ~(used[:, None] == hand).any(axis=1) & (used != -1)
+        faults: list[tuple[str, Any, str]] = [
+            (
+                "hand",
+                (hand[0] < 0) | (hand[-1] >= trick.deck),
+                "has a card that is not in the deck",
+            ),
+            ("hand", ~can_be_drawn(rules, hand), "repeats a card"),
+            ("outside", foreign.any(axis=0) | (hide[0] < 0), "uses a card from outside the hand"),
+            ("outside", ~held.all(axis=0), "uses one of its cards twice"),
+            (
+                "layout",
+                (down != rules.length - rules.face_up) & (not trick.face_down),
+                "has the wrong number of cards face down",
+            ),
+            ("hide", pick < 0, "hides a card that it may not"),
+            (
+                "turn",
+                ((rows.turns < 0) | (rows.turns >= trick.rotations)).any(axis=0),
+                "has a turn that the trick lacks",
+            ),
+            (
+                "secret",
+                (rows.secret < 0) | (rows.secret >= trick.secret),
+                "has a secret that the trick lacks",
+            ),
+        ]
+        wrong = np.logical_or.reduce([mask for _, mask, _ in faults])
+        numbers = self.rank(np.where(wrong, 0, hand)) * rules.rows_per_hand
+        numbers += np.where(wrong, 0, rows.secret + pick * trick.secret * rules.audience)
+        sound = np.flatnonzero(~wrong)
+        repeated = ~wrong
+        firsts = sound[np.unique(numbers[sound], return_index=True)[1]]
+        repeated[firsts] = self.met[numbers[firsts]]
+        faults.append(("repeated", repeated, "is listed twice"))
+        wrong |= repeated
+        if wrong.any() and not self.lenient:
+            row = int(wrong.argmax())
+            fault, complaint = next((name, words) for name, mask, words in faults if mask[row])
+            raise self.fault(rows, row, fault, complaint)
+        self.met[numbers[~wrong]] = True
+        laid = np.where(rows.show == -1, -1, places[: len(rows.show)])
+        return rows.select(~wrong), numbers[~wrong], laid[:, ~wrong]
+
+    def fault(self, rows: Rows, row: int, fault: str, complaint: str) -> FaultError:
+        hand = rows.hand[:, row].tolist()
+        show = [None if card == -1 else card for card in rows.show[:, row].tolist()]
+        where = {} if rows.lines is None else {self.unit: int(rows.lines[row])}
+        prefix = "".join(f"{unit} {number}: " for unit, number in where.items())
+        message = f"{prefix}the hand {listing(hand)}, shown as {listing(show)}, {complaint}"
+        return FaultError(fault, message, hand=hand, display=show, **where)
+
+
+def gather_moves(checker: RowChecker, blocks: Iterable[Rows]) -> tuple[Array, Array, Array]:
+    """The codes, places and turns that `check_table` takes."""
+    length = checker.rules.length
+    codes = np.zeros(checker.size, np.uint8)
+    numbers: dict[bytes, int] = {}
+    for block in blocks:
+        rows, where, places = checker.admit(block)
+        moves = np.ascontiguousarray(np.concatenate([places, rows.turns]).T, np.int64)
+        keys = moves.view(f"V{16 * length}").ravel().tolist()
+        found = [numbers.setdefault(key, len(numbers) + 1) for key in keys]
+        codes = codes.astype(np.min_scalar_type(len(numbers)), copy=False)
+        codes[where] = found
+    listed = np.frombuffer(b"".join([bytes(16 * length), *numbers]), np.int64).reshape(
+        -1, 2, length
+    )
+    turns = listed[:, 1]
+    return codes, listed[:, 0].astype(np.int8), turns.astype(np.min_scalar_type(turns.max()))

@@ -1,0 +1,30 @@
+"""`synth convert`."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+import synth
+from synth.cli import console, options
+
+
+@click.command()
+@click.argument("source", metavar="STRATEGY")
+@click.argument("output", metavar="OUT", type=options.PATH)
+@options.rules
+@options.conventions
+@options.partial_csv
+@options.as_json
+def convert(
+    source: str, output: Path, rules: dict[str, Any], as_json: bool, **settings: Any
+) -> int:
+    """Write a strategy as .json, .csv or .npz.
+
+    \b
+    Example:
+      synth convert strategy.json strategy.csv
+    """
+    with console.progress() as progress:
+        result = synth.convert(source, output, rules, progress=progress, **settings)
+    return console.show(result, as_json, lambda done: [f"Saved {done.output} ({done.trick})"])

@@ -1,0 +1,102 @@
+"""The `synth` command, and the one place where errors become messages and exit statuses."""
+
+import contextlib
+import os
+import signal
+import sys
+from collections.abc import Sequence
+from typing import NoReturn
+
+import click
+
+from synth.cli import convert, limit, perform, solve, verify
+from synth.errors import CrashError, SynthError
+from synth.version import __version__
+
+BAD_INPUT, UNKNOWN, INTERRUPTED, CLOSED_PIPE = 2, 3, 130, 141
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self.commands)
+
+    def invoke(self, ctx: click.Context) -> int:
+        try:
+            status = super().invoke(ctx)
+            sys.stdout.flush()
+        except BrokenPipeError:  # Click would exit with 1, which here means "impossible".
+            return CLOSED_PIPE
+        return int(status or 0)
+
+
+@click.group(
+    cls=_Commands,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+@click.version_option(__version__, prog_name="cardtrick-synth")
+def synth() -> None:
+    """Find, refute and check strategies for Fitch Cheney's card trick and its variants.
+
+    Exit status: 0 possible, valid or done; 1 impossible or invalid; 2 bad input or too large;
+    3 unknown; 130 interrupted.
+
+    \b
+    Example:
+      synth solve --deck 27 --hand 4 -o strategy.json
+    """
+
+
+for _command in (
+    solve.solve,
+    solve.prove,
+    limit.limit,
+    verify.verify,
+    convert.convert,
+    perform.encode,
+    perform.decode,
+):
+    synth.add_command(_command)
+
+
+def run(arguments: Sequence[str] | None = None) -> int:
+    """Run one command, and return its exit status."""
+    try:
+        return int(synth.main(arguments, "synth", standalone_mode=False))
+    except click.ClickException as error:
+        error.show()
+        return BAD_INPUT
+    except (click.Abort, KeyboardInterrupt):
+        return _complain("interrupted", INTERRUPTED)
+    except SynthError as error:
+        return _complain(f"error: {error}", BAD_INPUT)
+    except OSError as error:
+        return _complain(
+            f"error: {error.strerror or error} {error.filename or ''}".strip(), BAD_INPUT
+        )
+    except MemoryError:
+        return _complain("error: too large: the machine ran out of memory", BAD_INPUT)
+    except CrashError as error:
+        return _complain(f"unknown: {error}", UNKNOWN)
+
+
+def _complain(message: str, status: int) -> int:
+    with contextlib.suppress(OSError):
+        click.echo(f"synth: {message}", err=True)
+    return status
+
+
+def main() -> NoReturn:
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Unused here, and slow to start.
+    for name in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(name, signal.default_int_handler)
+    try:
+        status = run()
+    except Exception:
+        # Python would exit with 1, and a script would take a bug for "impossible".
+        sys.excepthook(*sys.exc_info())
+        status = UNKNOWN
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    sys.exit(status)

@@ -1,0 +1,95 @@
+"""`synth encode` and `synth decode`."""
+
+import json
+import re
+import sys
+from collections.abc import Iterator
+from typing import Any
+
+import click
+
+import synth
+from synth.cli import console, options
+from synth.errors import SynthError
+
+
+def _performer(command: options.Command) -> click.Command:
+    for decorate in (
+        options.as_json,
+        options.conventions,
+        options.rules,
+        click.argument("cards", nargs=-1, metavar="[CARD]..."),
+        click.argument("source", metavar="STRATEGY"),
+    ):
+        command = decorate(command)
+    return click.command()(command)
+
+
+@_performer
+def encode(**arguments: Any) -> None:
+    """Lay out a hand. With no cards, answer each line of standard input.
+
+    Add pick=CARD for each card that the audience picks, and secret=N for its secret.
+
+    \b
+    Example:
+      synth encode strategy.json 1 4 6 20
+    """
+    _perform("encode", **arguments)
+
+
+@_performer
+def decode(**arguments: Any) -> None:
+    """Name what a display hides. With no cards, answer each line of standard input.
+
+    A face-down card is _, and 7/1 is card 7 with one turn.
+
+    \b
+    Example:
+      synth decode strategy.json 4 1 6
+    """
+    _perform("decode", **arguments)
+
+
+def _lines() -> Iterator[tuple[str, str]]:
+    from synth.files.disk import as_text
+    from synth.files.notation import LONGEST_LINE
+
+    stream = as_text(sys.stdin.buffer) if hasattr(sys.stdin.buffer, "peek") else sys.stdin  # type: ignore[arg-type]
+    for number, line in enumerate(iter(lambda: stream.readline(LONGEST_LINE + 1), ""), 1):
+        if line.strip("\ufeff \t\r\n"):
+            yield f"line {number}: ", line
+
+
+def _perform(
+    command: str,
+    source: str,
+    cards: tuple[str, ...],
+    rules: dict[str, Any],
+    conventions: Any,
+    as_json: bool,
+) -> None:
+    from synth.play.perform import perform
+
+    with console.progress() as progress:
+        strategy = synth.load(source, rules, conventions=conventions, progress=progress)
+    for where, line in [("", " ".join(cards))] if cards else _lines():
+        try:
+            result = perform(command, strategy, line, conventions)
+        except SynthError as error:
+            raise SynthError(f"{where}{error}") from None
+        if as_json:
+            click.echo(json.dumps(result.to_json()))
+        else:
+            click.echo(_with_suits(result.text) if sys.stdout.isatty() else result.text)
+
+
+def _with_suits(text: str) -> str:
+    from strategies.cards import SYMBOLS
+
+    def paint(card: re.Match[str]) -> str:
+        return click.style(
+            card[1] + SYMBOLS[card[2]], fg="red" if card[2] in "DH" else None, bold=True
+        )
+
+    return re.sub(r"\b(10|[2-9AJQK])([CDHS])\b", paint, text)

@@ -1,0 +1,68 @@
+"""`synth solve` and `synth prove`."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+import click
+
+import synth
+from synth.cli import console, options
+from synth.model.trick import Trick
+from synth.words import spell
+
+if TYPE_CHECKING:
+    from synth.results import Decision
+
+ENGINES = ("auto", "native", "ortools", "networkx", "sat", "cpsat")
+
+
+@click.command()
+@options.rules
+@click.option("--engine", type=click.Choice(ENGINES), default="auto", help="What searches.")
+@click.option("--partial", is_flag=True, help="If it is impossible, save the best partial table.")
+@options.seed
+@options.time_limit
+@options.output("Save the table (.json, .csv or .npz), or else the certificate.")
+@options.as_json
+def solve(rules: dict[str, Any], as_json: bool, **settings: Any) -> int:
+    """Find a strategy and check it on every hand, or refute the trick.
+
+    \b
+    Example:
+      synth solve --deck 27 --hand 4 -o strategy.json
+    """
+    with console.progress() as progress:
+        decision = synth.solve(Trick.from_dict(rules), progress=progress, **settings)
+    return console.show(decision, as_json, describe)
+
+
+@click.command()
+@options.rules
+@options.seed
+@options.time_limit
+@options.output("Save the certificate.")
+@options.as_json
+def prove(rules: dict[str, Any], as_json: bool, **settings: Any) -> int:
+    """Decide whether a strategy exists, without building a table.
+
+    \b
+    Example:
+      synth prove --deck 725 --hand 6 -o certificate.json
+    """
+    with console.progress() as progress:
+        decision = synth.prove(Trick.from_dict(rules), progress=progress, **settings)
+    return console.show(decision, as_json, describe)
+
+
+def describe(decision: "Decision") -> Iterator[str]:
+    scope = " under these restrictions" if decision.scope == "restricted" else ""
+    yield console.headline(f"{decision.verdict}{scope}", decision.trick)
+    if decision.served is not None and decision.served < decision.hands:
+        rate = f"{decision.served / decision.hands:.2%}".replace("100.00%", "over 99.99%")
+        yield f"  At most {spell(decision.served)} of {spell(decision.hands)} can be served ({rate})."
+    yield from console.details(decision)
+    if decision.strategy and decision.strategy.partial and decision.output:
+        yield "  That table is marked as partial."
+    if decision.check:
+        search, check = decision.seconds["search"], decision.seconds["check"]
+        yield f"  Search {search:.2f} s ({decision.engine}), check {check:.2f} s ({decision.check})."

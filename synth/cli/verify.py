@@ -1,0 +1,45 @@
+"""`synth verify`."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+import click
+
+import synth
+from synth.cli import console, options
+
+if TYPE_CHECKING:
+    from synth.results import Verification
+
+
+@click.command()
+@click.argument("source", metavar="FILE|STRATEGY")
+@options.rules
+@options.conventions
+@options.partial_csv
+@options.as_json
+def verify(source: str, rules: dict[str, Any], as_json: bool, **settings: Any) -> int:
+    """Check a strategy or a certificate, and name the first fault.
+
+    \b
+    Example:
+      synth verify strategy.json
+    """
+    with console.progress() as progress:
+        result = synth.verify(source, rules, progress=progress, **settings)
+    return console.show(result, as_json, describe)
+
+
+def describe(result: "Verification") -> Iterator[str]:
+    about = f"{result.subject} for {result.trick.describe(result.has_deck)}" if result.trick else ""
+    word = (
+        "invalid"
+        if not result.valid
+        else "valid on a sample"
+        if result.check == "sampled"
+        else "valid"
+    )
+    yield console.headline(word, about)
+    if result.counterexample:
+        yield f"  First fault: {result.counterexample['message']}."
+    yield from console.details(result)

@@ -1,0 +1,79 @@
+"""The engines. Each module has `search(graph, seed, watch)`, and none imports another.
+
+`search` returns a largest Matching. An engine that only decides returns None where it cannot
+serve every row.
+"""
+
+import sys
+import time
+from dataclasses import dataclass
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from synth.runtime.child import in_child
+from synth.runtime.watch import Watch
+from synth.words import unknown
+
+if TYPE_CHECKING:
+    from synth.model.graph import Graph
+    from synth.model.matching import Matching
+
+SMALL = 1_000_000
+"""Up to this many edges, OR-Tools is done before the native engine has loaded."""
+TINY = 100_000
+"""Up to this many edges, OR-Tools is done too soon to need interrupting."""
+
+
+@dataclass(frozen=True)
+class Engine:
+    name: str
+    bytes_per_edge: int
+    """Peak memory, rounded up from measurements."""
+    maximises: bool = True
+
+    def search(self, graph: "Graph", seed: int, watch: Watch) -> tuple["Matching | None", float]:
+        """The matching, and the seconds spent on it once the engine was loaded."""
+        watch.check_time()
+        if self.name == "ortools" and graph.rows * graph.width <= TINY:
+            return _search(self.name, graph, seed, watch)
+        return in_child(_search_alone, (self.name, graph, seed), watch)
+
+
+ENGINES = {
+    engine.name: engine
+    for engine in (
+        Engine("native", 0),
+        Engine("ortools", 110),
+        Engine("networkx", 400),
+        Engine("sat", 400, maximises=False),
+        Engine("cpsat", 3000, maximises=False),
+    )
+}
+
+
+def choose(name: str, edges: int) -> Engine:
+    if name == "auto":
+        return ENGINES["ortools" if edges <= SMALL else "native"]
+    if name not in ENGINES:
+        raise unknown("engine", name, ["auto", *ENGINES])
+    return ENGINES[name]
+
+
+def _search_alone(
+    name: str, graph: "Graph", seed: int, watch: Watch
+) -> tuple["Matching | None", float]:
+    if name == "native":
+        # Numba would import SciPy, if installed, for linear algebra that the kernels never use.
+        sys.modules["scipy"] = None  # type: ignore[assignment]
+    return _search(name, graph, seed, watch)
+
+
+def _search(name: str, graph: "Graph", seed: int, watch: Watch) -> tuple["Matching | None", float]:
+    watch.tick(f"loading the {name} engine")
+    module = import_module(f"synth.engines.{name}")
+    if hasattr(module, "warm_up"):
+        module.warm_up(graph)
+    watch.tick(f"searching with {name}")
+    started = time.perf_counter()
+    matching = module.search(graph, seed, watch)
+    return matching, time.perf_counter() - started

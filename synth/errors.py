@@ -1,0 +1,17 @@
+"""The errors that a user can cause."""
+
+
+class SynthError(ValueError):
+    """Bad input. The message names the cause."""
+
+
+class TooLargeError(SynthError):
+    """Work that this machine cannot hold. The message gives its size."""
+
+
+class OutOfTimeError(Exception):
+    """The time limit passed. Commands turn this into the verdict unknown."""
+
+
+class CrashError(RuntimeError):
+    """The tool failed through no fault of the input: a worker died, or the checker caught a bug."""

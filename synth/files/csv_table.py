@@ -1,0 +1,120 @@
+"""Tables as .csv, read as spreadsheets save them."""
+
+import csv
+import re
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import IO
+
+import numpy as np
+from more_itertools import chunked
+
+from strategies.cards import Conventions
+from synth.errors import SynthError
+from synth.files.blocks import as_rows, column, fill, widths
+from synth.files.disk import read_text
+from synth.files.notation import LONGEST_LINE, Notation
+from synth.model.ranking import Array
+from synth.model.strategy import Rows
+from synth.model.trick import Trick
+
+COLUMNS = ("hand", "show", "hide")
+TITLE_LINES = 100
+
+
+def write(file: IO[bytes], trick: Trick, blocks: Iterable[Rows], first_card: int) -> None:
+    turned, secret = trick.rotations > 1, trick.secret > 1
+    card = {"hand": "%d", "show": "%d/%d" if turned else "%d", "hide": "%d"}
+    cells = [" ".join([card[name]] * widths(trick)[name]) for name in COLUMNS] + ["%d"] * secret
+    file.write(",".join([*COLUMNS, *["secret"] * secret]).encode() + b"\n")
+    for rows in filter(len, blocks):
+        show = np.where(rows.show < 0, rows.show, rows.show + first_card)
+        if turned:
+            show = np.stack([show, rows.turns], axis=1).reshape(-1, len(rows))
+        numbers = [rows.hand + first_card, show, rows.hide + first_card, *[rows.secret] * secret]
+        file.write(re.sub(r"-1\b", "_", fill(",".join(cells) + "\n", *numbers)).encode())
+
+
+def read_rows(path: Path, trick: Trick, conventions: Conventions) -> Iterator[Rows]:
+    with read_text(path) as file:
+        lines = _lines(path, file)
+        title, delimiter, names = _find_header(path, lines)
+        if trick.secret > 1 and "secret" not in names:
+            raise SynthError(f"{path}, line {title}: this trick needs a column named secret")
+        reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
+        records = ((title + reader.line_num, cells) for cells in reader if "".join(cells).strip())
+        block = _Block(path, trick, conventions, names)
+        try:
+            yield from map(block.read, chunked(records, 1 << 14))
+        except csv.Error as error:
+            raise SynthError(f"{path}, line {title + reader.line_num}: {error}") from None
+
+
+def _lines(path: Path, file: IO[str]) -> Iterator[str]:
+    for number, line in enumerate(iter(lambda: file.readline(LONGEST_LINE), ""), 1):
+        if len(line) == LONGEST_LINE:
+            raise SynthError(f"{path}, line {number}: over {LONGEST_LINE:,} characters")
+        yield line
+
+
+def _find_header(path: Path, lines: Iterator[str]) -> tuple[int, str, list[str]]:
+    """The header's line number, its delimiter and its names."""
+    for number, line in zip(range(1, TITLE_LINES + 1), lines, strict=False):
+        for delimiter in ",;\t|":
+            cells = next(csv.reader([line.replace("\0", "")], delimiter=delimiter), [])
+            names = [cell.replace("\ufeff", "").strip().strip("\"'").lower() for cell in cells]
+            if set(COLUMNS) <= set(names):
+                for name in (*COLUMNS, "turns", "secret"):
+                    if names.count(name) > 1:
+                        raise SynthError(f"{path}, line {number}: two columns are named {name}")
+                return number, delimiter, names
+    raise SynthError(f"{path} has no header with the columns hand, show and hide")
+
+
+class _Block:
+    def __init__(
+        self, path: Path, trick: Trick, conventions: Conventions, names: list[str]
+    ) -> None:
+        self.path, self.trick, self.names = path, trick, names
+        self.notation = Notation(trick.deck, conventions)
+        self.wanted = [name for name in (*COLUMNS, "turns", "secret") if name in names]
+
+    def read(self, records: list[tuple[int, list[str]]]) -> Rows:
+        lines = np.array([line for line, _ in records])
+        least, most = max(map(self.names.index, self.wanted)) + 1, len(self.names)
+        for line, cells in records:
+            if len(cells) < least or (len(cells) > most and "".join(cells[most:]).strip()):
+                raise SynthError(
+                    f"{self.path}, line {line}: {len(cells)} cells under {most} headings "
+                    "(cards within a cell are separated by spaces)"
+                )
+        columns: dict[str, Array] = {}
+        for name in self.wanted:
+            index = self.names.index(name)
+            columns |= self._column(name, [cells[index] for _, cells in records], lines)
+        return as_rows(columns, lines)
+
+    def _column(self, name: str, cells: list[str], lines: Array) -> dict[str, Array]:
+        is_cards = name in COLUMNS
+        notation = self.notation if is_cards else Notation(0)
+        width, text = widths(self.trick).get(name, 1), ",".join(cells) + ","
+        # Nearly every file has plain numbers, which NumPy reads many times faster.
+        if re.fullmatch(rf"(?:(?:[0-9]{{1,9}} ){{{width - 1}}}[0-9]{{1,9}},)*+", text):
+            numbers = np.fromstring(text.replace(",", " "), np.int64, sep=" ")
+            numbers -= notation.conventions.first_card
+            if len(numbers) == width * len(cells) and numbers.min() >= 0:
+                return {name: numbers if name == "secret" else numbers.reshape(-1, width).T}
+        typed = []
+        for line, cell in zip(lines, cells, strict=True):
+            try:
+                typed.append(notation.parse(cell))
+                if name == "secret" and (len(typed[-1].cards) != 1 or None in typed[-1].cards):
+                    raise SynthError("the secret must be one number")
+            except SynthError as error:
+                raise SynthError(f"{self.path}, line {line}, {name}: {error}") from None
+        if name == "secret":
+            return {name: np.array([min(t.cards[0] or 0, 2**62) for t in typed])}
+        found = {name: column(self.trick, name, [t.cards for t in typed], lines, "line")}
+        if name == "show":
+            found["turns"] = column(self.trick, "turns", [t.turns for t in typed], lines, "line")
+        return found

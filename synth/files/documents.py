@@ -1,0 +1,89 @@
+"""JSON documents: their format and version, and integers that other readers would round."""
+
+import enum
+import json
+from pathlib import Path
+from typing import Any, TypeVar
+
+import msgspec
+
+from synth.errors import SynthError
+from synth.files.disk import write_text
+from synth.model.certificate import Certificate
+from synth.model.trick import Trick
+from synth.words import digits
+
+VERSION = 1
+STRATEGY, CERTIFICATE, RESULT = "synth-strategy", "synth-certificate", "synth-result"
+LARGEST_DOCUMENT = 32 << 20
+Shape = TypeVar("Shape")
+
+
+def plain(value: Any) -> Any:
+    """The value as JSON data, with integers past 2**53 as strings."""
+    if isinstance(value, enum.Enum):
+        return value.value
+    if isinstance(value, int) and abs(value) > 2**53:
+        return digits(value)
+    if isinstance(value, dict):
+        return {key: plain(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [plain(item) for item in value]
+    if isinstance(value, msgspec.Struct):
+        return plain(msgspec.to_builtins(value))
+    return str(value) if isinstance(value, Path) else value
+
+
+def stamped(kind: str, body: dict[str, Any]) -> dict[str, Any]:
+    return {"format": kind, "version": VERSION, **plain(body)}
+
+
+def write_document(path: Path, document: dict[str, Any]) -> None:
+    lines = (f" {json.dumps(key)}: {json.dumps(value)}" for key, value in document.items())
+    write_text(path, "{\n" + ",\n".join(lines) + "\n}\n")
+
+
+def write_certificate(path: Path, certificate: Certificate) -> None:
+    write_document(path, stamped(CERTIFICATE, msgspec.to_builtins(certificate)))
+
+
+def parse_document(path: Path, text: str | bytes) -> dict[str, Any]:
+    """A document of ours, of a version that this release can read."""
+    try:
+        document = msgspec.json.decode(text)
+    except RecursionError:
+        raise SynthError(f"{path} is nested too deeply") from None
+    except (msgspec.MsgspecError, UnicodeError) as error:
+        raise SynthError(f"{path} is not valid JSON: {error}") from None
+    if not isinstance(document, dict) or not str(document.get("format")).startswith("synth-"):
+        raise SynthError(f'{path} is not a file of this tool: it has no "format": "synth-..."')
+    version = document.get("version")
+    if type(version) is not int or version < 1:
+        raise SynthError(f"{path} has no valid format version")
+    if version > VERSION:
+        raise SynthError(
+            f"{path} has format version {version}, and this release reads up to {VERSION}: upgrade"
+        )
+    return document
+
+
+def as_shape(path: Path, data: Any, shape: type[Shape]) -> Shape:
+    try:
+        return msgspec.convert(data, shape)
+    except (msgspec.ValidationError, RecursionError) as error:
+        raise SynthError(f"{path}: {error}") from None
+
+
+def trick_in(path: Path, document: dict[str, Any], deck: bool = True) -> Trick:
+    if not isinstance(document.get("trick"), dict):
+        raise SynthError(f"{path} does not state its trick")
+    try:
+        return Trick.from_dict(document["trick"], deck)
+    except SynthError as error:
+        raise SynthError(f"{path}: {error}") from None
+
+
+def is_partial(path: Path, document: dict[str, Any]) -> bool:
+    if not isinstance(partial := document.get("partial", False), bool):
+        raise SynthError(f'{path}: "partial" must be true or false')
+    return partial

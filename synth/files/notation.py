@@ -1,0 +1,101 @@
+"""Hands and displays as text: `7`, `7S`, `_` for a face-down card, `7/1` for a turned one."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from strategies import cards
+from strategies.cards import Conventions
+from synth.errors import SynthError
+from synth.words import digits
+
+LONGEST_LINE = 1 << 16
+_GAP = re.compile(r"""[\s,;\[\](){}<>"'\ufeff\u200b]*""")
+_LABEL = re.compile(r"(SECRET|PICK)\s*=\s*")
+_PLAIN = re.compile(r"(?:([0-9]{1,1001})(?:\.0+)?|_|NULL)(?![\w.+-])")
+_TURN = re.compile(r"/([0-9]{1,18})(?![\w.])")
+_WORD = re.compile(r"[^\s,;\[\](){}]{1,30}")
+
+
+@dataclass
+class Typed:
+    """One line of cards, numbered from 0."""
+
+    cards: list[int | None] = field(default_factory=list)
+    turns: list[int] = field(default_factory=list)
+    pick: list[int] = field(default_factory=list)
+    secret: int | None = None
+    named: bool = False
+
+
+@dataclass(frozen=True)
+class Notation:
+    deck: int
+    conventions: Conventions = field(default_factory=Conventions)
+    named: bool = False
+
+    def parse(self, line: str) -> Typed:
+        """
+        >>> Notation(52).parse("[ace of clubs; 2♦/1, _]")
+        Typed(cards=[0, 5, None], turns=[0, 1, 0], pick=[], secret=None, named=True)
+        """
+        if len(line) > LONGEST_LINE:
+            raise SynthError(f"a line of cards may have at most {LONGEST_LINE:,} characters")
+        text, typed, numbered = line.upper(), Typed(), False
+        at = _skip(text, 0)
+        while at < len(text):
+            label = _LABEL.match(text, at)
+            at = label.end() if label else at
+            plain = _PLAIN.match(text, at)
+            if label and label[1] == "SECRET":
+                if not plain or not plain[1] or typed.secret is not None:
+                    raise SynthError("give one secret, as a number, such as secret=1")
+                typed.secret, at = int(plain[1]), _skip(text, plain.end())
+                continue
+            if name := cards.NAME.match(text, at):
+                card, at, typed.named = self._by_name(name), name.end(), True
+            elif plain:
+                card, at = self._by_number(plain[1]), plain.end()
+                numbered |= card is not None
+            else:
+                word = _WORD.match(line if len(line) == len(text) else text, at)
+                raise SynthError(f"unknown card {word[0] if word else ''!r}")
+            turn = _TURN.match(text, at)
+            if label and card is not None:
+                typed.pick.append(card)
+            else:
+                typed.cards.append(card)
+                typed.turns.append(int(turn[1]) if turn else 0)
+            at = _skip(text, turn.end() if turn else at)
+        if typed.named and numbered:
+            raise SynthError("names and numbers are mixed: does a card lack its suit?")
+        return typed
+
+    def _by_name(self, match: re.Match[str]) -> int | None:
+        if self.deck != cards.DECK:
+            raise SynthError(f"{match[0]} is a card's name, but only a deck of 52 has names")
+        try:
+            return self.conventions.number(*cards.read_name(match))
+        except ValueError as error:
+            raise SynthError(str(error)) from None
+
+    def _by_number(self, number: str | None) -> int | None:
+        if number and int(number) < self.conventions.first_card:
+            raise SynthError("card 0 is not in the deck, since --first-card is 1")
+        return int(number) - self.conventions.first_card if number else None
+
+    def card(self, card: int | None) -> str:
+        if card is None:
+            return "_"
+        if self.named and 0 <= card < cards.DECK:
+            return self.conventions.name(card)
+        return digits(card + self.conventions.first_card)
+
+    def cards(self, cards: Sequence[int | None], turns: Sequence[int] = ()) -> str:
+        suffixes = [f"/{turn}" if turn else "" for turn in turns] or [""] * len(cards)
+        return " ".join(self.card(c) + suffix for c, suffix in zip(cards, suffixes, strict=True))
+
+
+def _skip(text: str, at: int) -> int:
+    gap = _GAP.match(text, at)
+    return gap.end() if gap else at

@@ -1,0 +1,134 @@
+"""Strategy files of any of the three kinds, told apart by their extension."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from strategies.cards import Conventions
+from synth.check.rows import RowChecker, gather_moves
+from synth.errors import SynthError
+from synth.files import csv_table, json_table, npz
+from synth.files.disk import check_writable, write_atomically
+from synth.files.documents import STRATEGY, is_partial, stamped, trick_in
+from synth.model.ranking import hands_of
+from synth.model.strategy import Rows, Strategy
+from synth.model.table import Table
+from synth.model.trick import Trick
+from synth.runtime.watch import Watch
+from synth.words import unknown
+
+SUFFIXES = (".json", ".csv", ".npz")
+
+
+def suffix_of(path: Path) -> str:
+    if path.suffix.lower() not in SUFFIXES:
+        raise SynthError(f"{path}: a table's name must end in .json, .csv or .npz")
+    return path.suffix.lower()
+
+
+@dataclass(frozen=True)
+class TableFile:
+    """A strategy file whose header has been read."""
+
+    path: Path
+    trick: Trick
+    header: Mapping[str, Any]
+    conventions: Conventions
+
+    @classmethod
+    def open(cls, path: Path, header: dict[str, Any], conventions: Conventions) -> "TableFile":
+        if header["format"] != STRATEGY:
+            raise SynthError(f"{path} is a {header['format']}, not a strategy")
+        is_partial(path, header)
+        return cls(path, trick_in(path, header), header, conventions)
+
+    @property
+    def partial(self) -> bool:
+        return bool(self.header.get("partial"))
+
+    def rows(self, watch: Watch) -> Iterator[Rows]:
+        """The rows of a .json or .csv file, as they stand."""
+        if suffix_of(self.path) == ".csv":
+            blocks = csv_table.read_rows(self.path, self.trick, self.conventions)
+        else:
+            blocks = json_table.read_rows(self.path, self.trick)
+        return _watched(blocks, self.trick, f"reading {self.path.name}", watch)
+
+    def load(self, watch: Watch, lenient: bool = False) -> Strategy:
+        """With `lenient`, rows that break the rules are left out rather than reported."""
+        if suffix_of(self.path) == ".npz":
+            return self._load_arrays()
+        unit = "line" if suffix_of(self.path) == ".csv" else "row"
+        return tabulate(RowChecker(self.trick, unit, lenient), self.rows(watch), self.partial)
+
+    def _load_arrays(self) -> Strategy:
+        path, trick = self.path, self.trick
+        if self.header.get("kind") != Table.kind:
+            raise unknown(f"kind of strategy in {path}", self.header.get("kind"), [Table.kind])
+        codes = npz.read_array(path, "codes", (hands_of(trick).count * trick.slots,))
+        places = npz.read_array(path, "places", (None, trick.places))
+        turns = npz.read_array(path, "turns", places.shape)
+        table = Table(trick, codes, places, turns, self.partial)
+        if complaint := table.malformed():
+            raise SynthError(f"{path}: {complaint}")
+        return table
+
+
+def read_header(path: Path) -> dict[str, Any]:
+    return npz.read_header(path) if suffix_of(path) == ".npz" else json_table.read_header(path)
+
+
+def tabulate(checker: RowChecker, blocks: Iterable[Rows], partial: bool) -> Strategy:
+    return Table(checker.trick, *gather_moves(checker, blocks), partial)
+
+
+def _watched(blocks: Iterable[Rows], trick: Trick, doing: str, watch: Watch) -> Iterator[Rows]:
+    done, total = 0, hands_of(trick).count * trick.slots
+    for rows in blocks:
+        watch.tick(doing, done, total)
+        done += len(rows)
+        yield rows
+
+
+def check_room(path: Path, trick: Trick) -> None:
+    """Refuse at once a table that the disk cannot take."""
+    text = (trick.hand + trick.places + trick.hidden) * (len(str(trick.deck)) + 1)
+    per_row = {".npz": 1, ".csv": text, ".json": text + 40}[suffix_of(path)]
+    check_writable(path, hands_of(trick).count * trick.slots * per_row)
+
+
+def _header(trick: Trick, partial: bool, **more: Any) -> dict[str, Any]:
+    return stamped(
+        STRATEGY, {"trick": trick.to_dict(), **({"partial": True} if partial else {}), **more}
+    )
+
+
+def write_rows(
+    path: Path,
+    trick: Trick,
+    blocks: Iterable[Rows],
+    partial: bool,
+    watch: Watch,
+    first_card: int = 0,
+) -> None:
+    if suffix_of(path) == ".npz":
+        save(path, tabulate(RowChecker(trick, "row"), blocks, partial), watch)
+        return
+    blocks = _watched(blocks, trick, f"writing {path.name}", watch)
+    with write_atomically(path) as file:
+        if suffix_of(path) == ".csv":
+            csv_table.write(file, trick, blocks, first_card)
+        else:
+            json_table.write(file, _header(trick, partial), trick, blocks)
+
+
+def save(path: Path, strategy: Strategy, watch: Watch, first_card: int = 0) -> None:
+    if suffix_of(path) == ".npz" and isinstance(strategy, Table):
+        watch.tick(f"writing {path.name}")
+        arrays = {"codes": strategy.codes, "places": strategy.places, "turns": strategy.turns}
+        with write_atomically(path) as file:
+            npz.write(file, _header(strategy.trick, strategy.partial, kind=strategy.kind), arrays)
+    else:
+        check_room(path, strategy.trick)
+        write_rows(path, strategy.trick, strategy.rows(), strategy.partial, watch, first_card)

@@ -1,0 +1,1 @@
+"""The nouns: trick, hand, display, graph, table, certificate."""

@@ -1,0 +1,136 @@
+"""The one place where a trick becomes a graph, and where a matching becomes a table."""
+
+from collections.abc import Callable, Iterator
+
+import numpy as np
+
+from synth.model.capacity import Capacities
+from synth.model.graph import Graph, HandGraph, ListedGraph
+from synth.model.matching import code_type
+from synth.model.orders import DOWN, Order, Pattern, pattern_of
+from synth.model.ranking import Array, faces, hands_of, shown_sets_of, ties
+from synth.model.table import Table
+from synth.model.trick import Trick
+from synth.runtime.watch import Watch
+
+AMPLE = 2**31 - 1
+"""No shown set of a graph that fits in memory has more rows than this next to it."""
+Move = tuple[tuple[int, int], ...]
+"""For each place on the table, a place of the sorted hand (or DOWN) and a turn."""
+
+
+def kept_places(trick: Trick) -> tuple[tuple[int, ...], ...]:
+    places = range(trick.hand)
+    return tuple(tuple(p for p in places if p not in hidden) for hidden in trick.options())
+
+
+def capacities_of_sets(trick: Trick, capacity: Callable[[Pattern], int]) -> Array:
+    sets = shown_sets_of(trick)
+    if trick.copies == 1:
+        return np.full(sets.count, min(capacity((1,) * trick.shown), AMPLE), np.int32)
+    result = np.empty(sets.count, np.int32)
+    for start, cards in sets.blocks():
+        masks, which = np.unique(ties(cards), return_inverse=True)
+        patterns = (pattern_of(faces(mask, trick.shown)) for mask in masks.tolist())
+        values = [min(capacity(p), AMPLE) if p[0] <= trick.copies else 0 for p in patterns]
+        result[start : start + len(which)] = np.array(values)[which]
+    return result
+
+
+def graph_of(trick: Trick, capacity: Array) -> Graph:
+    graph = HandGraph(hands_of(trick), kept_places(trick), trick.secret, capacity)
+    if trick.chooser == "assistant":
+        return graph
+    ends = HandGraph(graph.hands, graph.kept, 1, capacity).listed().ends
+    return ListedGraph(for_audience(trick, ends), capacity)
+
+
+def for_audience(trick: Trick, ends: Array) -> Array:
+    """Where the audience picks, each option of a hand is a row of its own, with no choice left."""
+    return np.repeat(ends.reshape(-1, 1), trick.secret, axis=0)
+
+
+class Moves:
+    """The moves that a table uses, numbered from 1 as they are met."""
+
+    def __init__(self, trick: Trick, capacities: Capacities) -> None:
+        self.trick, self.capacities, self.kept = trick, capacities, kept_places(trick)
+        self.numbers: dict[Move, int] = {}
+        self._met: dict[tuple[int, int, int], int] = {}
+        self._orders: dict[tuple[int, ...], tuple[list[Order], Iterator[Order]]] = {}
+
+    def number(self, move: Move) -> int:
+        return self.numbers.setdefault(move, len(self.numbers) + 1)
+
+    def order(self, shown: tuple[int, ...], number: int) -> Order:
+        """The order with this number, of the lowest cards with a shown set's ties."""
+        if shown not in self._orders:
+            self._orders[shown] = [], self.capacities.orders(shown)
+        known, more = self._orders[shown]
+        while len(known) <= number:
+            known.append(next(more))
+        return known[number]
+
+    def number_for(self, mask: int, option: int, order: int) -> int:
+        """The move that takes this option and this order, for a hand with these ties."""
+        if (mask, option, order) not in self._met:
+            hand, kept = faces(mask, self.trick.hand), self.kept[option]
+            distinct = sorted({hand[place] for place in kept})
+            low = self.order(tuple(distinct.index(hand[place]) for place in kept), order)
+            laid = tuple((face if face == DOWN else distinct[face], turn) for face, turn in low)
+            self._met[mask, option, order] = self.number(lay(hand, kept, laid))
+        return self._met[mask, option, order]
+
+    def arrays(self) -> tuple[Array, Array]:
+        moves = np.zeros((len(self.numbers) + 1, self.trick.places, 2), np.int64)
+        if self.numbers:
+            moves[1:] = list(self.numbers)
+        return moves[..., 0].astype(np.int8), moves[..., 1].astype(code_type(moves[..., 1].max()))
+
+
+def lay(hand: tuple[int, ...], kept: tuple[int, ...], order: Order) -> Move:
+    """The move that lays the cards at `kept` in this order."""
+    unused, move = list(kept), []
+    for card, turn in order:
+        place = DOWN if card == DOWN else next(p for p in unused if hand[p] == card)
+        unused = [p for p in unused if p != place]
+        move.append((place, turn))
+    return tuple(move)
+
+
+def renumber(moves: Moves, first_row: int, hands: Array, codes: Array) -> Array:
+    """Turn an engine's codes for a block of hands into numbers of moves."""
+    trick = moves.trick
+    codes = codes.astype(np.int64)
+    if trick.chooser == "audience":
+        picks = (first_row + np.arange(len(codes))) // trick.secret % trick.width
+        codes = np.where(codes, 1 + (codes - 1) * trick.width + picks, 0)
+    masks, shape = np.unique(ties(hands), return_inverse=True)
+    keys = codes * len(masks) + np.repeat(shape, trick.slots)
+    numbers = np.zeros(int(keys.max()) + 1, np.int64)
+    numbers[keys] = 1
+    for key in np.flatnonzero(numbers).tolist():
+        code, mask = divmod(key, len(masks))
+        order, option = divmod(code - 1, trick.width)
+        numbers[key] = code and moves.number_for(int(masks[mask]), option, order)
+    return np.asarray(numbers[keys])
+
+
+def table_of(trick: Trick, codes: Array, capacities: Capacities, watch: Watch) -> Table:
+    """Give meaning to an engine's codes."""
+    moves = Moves(trick, capacities)
+    largest = int(codes.max(initial=0))
+    if trick.copies == 1 and trick.chooser == "assistant" and largest < 1 << 12:
+        # Every hand reads a code alike, so the codes can number the moves as they are.
+        for order, option in (divmod(code, trick.width) for code in range(largest)):
+            moves.number_for(0, option, order)
+        return Table(trick, codes, *moves.arrays())
+    hands, slots = hands_of(trick), trick.slots
+    numbers = np.zeros(len(codes), np.uint8)
+    for start, cards in hands.blocks(slots):
+        watch.tick("writing the table", start, hands.count)
+        rows = slice(start * slots, (start + cards.shape[1]) * slots)
+        block = renumber(moves, rows.start, cards, codes[rows])
+        numbers = numbers.astype(code_type(len(moves.numbers)), copy=False)
+        numbers[rows] = block
+    return Table(trick, numbers, *moves.arrays())

@@ -1,0 +1,54 @@
+"""Certificates, as the plain data that is written to a file."""
+
+from typing import Any, Literal
+
+from msgspec import Struct
+
+from synth.words import Whole
+
+
+class _Part(Struct, omit_defaults=True, kw_only=True):
+    pass
+
+
+class Flow(_Part, kw_only=True):
+    """`amount` situations of one orbit go to the displays of one orbit of shown sets."""
+
+    orbit: list[int]
+    shown: list[int]
+    amount: Whole
+
+
+class Violator(_Part, kw_only=True):
+    """Situations that outnumber the displays that they can use."""
+
+    hands: Whole
+    displays: Whole
+    orbits: list[list[int]] | None = None
+    shown_sets: list[tuple[int, int]] | None = None
+    """Runs of colex ranks. The violator is every situation that can leave no other set."""
+
+
+class HecklerProof(_Part, kw_only=True):
+    """Orders of one pattern that a heckler cannot confuse, and how many there could be."""
+
+    shown: list[int]
+    orders: list[list[tuple[int, int]]]
+    at_most: int
+
+
+class Certificate(_Part, kw_only=True):
+    """The evidence for a claim about a trick."""
+
+    trick: dict[str, Any]
+    claim: Literal["possible", "impossible", "limit"]
+    served: Whole | None = None
+    flow: list[Flow] | None = None
+    violator: Violator | None = None
+    packings: list[HecklerProof] | None = None
+    table: str | None = None
+    """The name of a strategy file in the same folder."""
+    lower: Whole | None = None
+    upper: Whole | None = None
+    possible: "Certificate | None" = None
+    impossible: "Certificate | None" = None

@@ -1,0 +1,1 @@
+"""The commands that take a strategy: load, verify, convert, encode, decode."""

@@ -1,0 +1,42 @@
+"""`convert`: one table from one format to another."""
+
+from pathlib import Path
+
+from strategies.cards import Conventions
+from synth.check.findings import FaultError
+from synth.errors import SynthError
+from synth.files.disk import PathLike, check_writable
+from synth.files.tables import TableFile, save, suffix_of, write_rows
+from synth.model.strategy import Strategy
+from synth.play.sources import Source, TrickOptions, header_of, resolve
+from synth.results import Conversion
+from synth.runtime.watch import Progress, Watch
+
+
+def convert(
+    source: Source,
+    output: PathLike,
+    trick: TrickOptions = None,
+    *,
+    conventions: Conventions | None = None,
+    partial: bool = False,
+    progress: Progress | None = None,
+) -> Conversion:
+    """Write a strategy as .json, .csv or .npz, by the extension. This does not verify it."""
+    path, watch, conventions = Path(output), Watch(None, progress), conventions or Conventions()
+    as_text = suffix_of(path) != ".npz"
+    check_writable(path)
+    try:
+        if as_text and not isinstance(source, Strategy) and suffix_of(Path(source)) != ".npz":
+            file = TableFile.open(
+                Path(source), header_of(Path(source), trick, partial), conventions
+            )
+            write_rows(
+                path, file.trick, file.rows(watch), file.partial, watch, conventions.first_card
+            )
+            return Conversion(command="convert", trick=file.trick, output=path)
+        strategy = resolve(source, trick, conventions, watch, partial)
+        save(path, strategy, watch, conventions.first_card)
+    except FaultError as fault:
+        raise SynthError(f"cannot convert {source}: {fault}") from None
+    return Conversion(command="convert", trick=strategy.trick, output=path)

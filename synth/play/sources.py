@@ -1,0 +1,70 @@
+"""From what a user names (a file, a construction, their own object) to a Strategy."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from strategies.cards import Conventions
+from synth.check.findings import FaultError
+from synth.errors import SynthError
+from synth.files.disk import PathLike
+from synth.files.documents import STRATEGY, trick_in
+from synth.files.tables import TableFile, read_header, suffix_of
+from synth.model.strategy import Strategy
+from synth.model.trick import Trick
+from synth.runtime.watch import Progress, Watch
+
+Source = Strategy | PathLike
+TrickOptions = Trick | Mapping[str, Any] | None
+"""A trick, or as many of its options as the user gave."""
+
+
+def given(trick: TrickOptions) -> dict[str, Any]:
+    return dict(vars(trick) if isinstance(trick, Trick) else trick or {})
+
+
+def check_agreement(name: object, stated: Trick, trick: TrickOptions) -> None:
+    """A file brings its own trick, and options must not contradict it."""
+    if Trick.from_dict(vars(stated) | given(trick)) != stated:
+        raise SynthError(f"{name} is for {stated}, which is not the trick asked for")
+
+
+def header_of(path: Path, trick: TrickOptions, partial: bool = False) -> dict[str, Any]:
+    if suffix_of(path) != ".csv":
+        header = read_header(path)
+        if "trick" in header:
+            check_agreement(path, trick_in(path, header, header.get("claim") != "limit"), trick)
+        return header
+    if not {"deck", "hand"} <= given(trick).keys():
+        raise SynthError(f"a .csv file does not state its trick: give --deck and --hand for {path}")
+    return {"format": STRATEGY, "trick": given(trick), "partial": partial}
+
+
+def resolve(
+    source: Source,
+    trick: TrickOptions,
+    conventions: Conventions,
+    watch: Watch,
+    partial: bool = False,
+    lenient: bool = False,
+) -> Strategy:
+    """Raises FaultError for a row that breaks the rules, unless `lenient`."""
+    if isinstance(source, Strategy):
+        check_agreement("the strategy", source.trick, trick)
+        return source
+    path = Path(source)
+    return TableFile.open(path, header_of(path, trick, partial), conventions).load(watch, lenient)
+
+
+def load(
+    source: Source,
+    trick: TrickOptions = None,
+    *,
+    conventions: Conventions | None = None,
+    progress: Progress | None = None,
+) -> Strategy:
+    """Open a strategy once, to play it many times. This does not verify it."""
+    try:
+        return resolve(source, trick, conventions or Conventions(), Watch(None, progress))
+    except FaultError as fault:
+        raise SynthError(f"{source} is not a valid table: {fault}") from None

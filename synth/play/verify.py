@@ -1,0 +1,96 @@
+"""`verify`: hand a strategy or a certificate to the checker."""
+
+from pathlib import Path
+from typing import Any
+
+from strategies.cards import Conventions
+from synth.check.certificates import check_certificate
+from synth.check.findings import Checked, FaultError
+from synth.check.tables import check_table
+from synth.errors import SynthError
+from synth.files.documents import CERTIFICATE, as_shape, trick_in
+from synth.model.certificate import Certificate
+from synth.model.strategy import Strategy
+from synth.model.table import Table
+from synth.model.trick import Trick
+from synth.play.sources import Source, TrickOptions, header_of, resolve
+from synth.results import Verification
+from synth.runtime.watch import Progress, Watch
+from synth.words import plural, spell, whole
+
+
+def check_strategy(strategy: Strategy, watch: Watch) -> Checked:
+    """Raises the first fault."""
+    if not isinstance(strategy, Table):
+        raise SynthError(f"there is no check for a strategy of the kind {strategy.kind}")
+    arrays = (strategy.codes, strategy.places, strategy.turns)
+    return check_table(strategy.trick, *arrays, strategy.partial, watch)
+
+
+def verify(
+    source: Source,
+    trick: TrickOptions = None,
+    *,
+    conventions: Conventions | None = None,
+    partial: bool = False,
+    progress: Progress | None = None,
+) -> Verification:
+    """Check a strategy or a certificate against the rules of its trick.
+
+    `partial` says that a .csv file, which cannot say so itself, is meant to leave hands out.
+    """
+    watch = Watch(None, progress)
+    result = Verification(command="verify", subject="strategy", valid=True, check="exhaustive")
+    try:
+        header: dict[str, Any] = {}
+        if not isinstance(source, Strategy):
+            header = header_of(Path(source), trick, partial)
+            result.has_deck = header.get("claim") != "limit"  # type: ignore[misc]
+            result.trick = trick_in(Path(source), header, result.has_deck)
+        if header.get("format") == CERTIFICATE:
+            result.subject = result.check = "certificate"
+            _verify_certificate(Path(str(source)), header, result, watch)
+        else:
+            strategy = resolve(source, trick, conventions or Conventions(), watch, partial)
+            result.trick, result.partial = strategy.trick, strategy.partial
+            _report(check_strategy(strategy, watch), result)
+    except FaultError as fault:
+        result.valid, result.counterexample = False, fault.counterexample
+    result.seconds = watch.elapsed
+    return result
+
+
+def _report(checked: Checked, result: Verification) -> None:
+    result.check, result.hands, result.served = checked.method, checked.hands, checked.served
+    if checked.served < checked.hands:
+        share = f"{spell(checked.served)} of {spell(checked.hands)} ({checked.served / checked.hands:.2%})"
+        result.explanation = [f"This is a partial table. It serves {share} of the hands."]
+    else:
+        result.explanation = [f"Played all {plural(checked.hands, 'hand')}."]
+
+
+def _verify_certificate(
+    path: Path, header: dict[str, Any], result: Verification, watch: Watch
+) -> None:
+    def check_beside(name: str, trick: Trick) -> Checked:
+        if Path(name).name != name:
+            raise SynthError(f"{path}: the table {name!r} must be in the certificate's own folder")
+        strategy = resolve(path.with_name(name), None, Conventions(), watch)
+        if strategy.trick != trick or strategy.partial:
+            raise FaultError("claim", f"{name} is not a whole strategy for {trick}")
+        checked = check_strategy(strategy, watch)
+        if checked.method == "sampled":
+            raise FaultError("claim", f"{name} can only be sampled, which proves nothing")
+        return checked
+
+    certificate = as_shape(path, header, Certificate)
+    checked = check_certificate(certificate, check_beside, watch)
+    result.trusted = checked.trusted
+    if checked.hands:
+        result.hands, result.served = checked.hands, checked.served
+    claim = f"the trick is {certificate.claim}"
+    if certificate.claim == "limit":
+        bounds = (("at least", certificate.lower), ("at most", certificate.upper))
+        stated = (f"{side} {spell(whole(bound))}" for side, bound in bounds if bound is not None)
+        claim = f"the largest deck is {' and '.join(stated)}"
+    result.explanation = [f"Rechecked from the rules: {claim}."]

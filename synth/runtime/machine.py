@@ -1,0 +1,51 @@
+"""What this machine can hold, and how to keep its cores busy."""
+
+import contextlib
+import os
+import sys
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+from typing import TypeVar
+
+from synth.errors import TooLargeError
+from synth.words import spell_bytes
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+
+
+def free_memory() -> int:
+    import psutil
+
+    limits = [psutil.virtual_memory().available]
+    with contextlib.suppress(OSError, ValueError):  # A container may allow less.
+        limits.append(int(Path("/sys/fs/cgroup/memory.max").read_text()))
+    return int(min(limits))
+
+
+def require_memory(size: int, work: str, advice: str = "") -> None:
+    if size > 1 << 27 and size > free_memory():
+        raise TooLargeError(
+            f"too large: {work} would take about {spell_bytes(size)} of memory, and "
+            f"{spell_bytes(free_memory())} is free. {advice}".strip()
+        )
+
+
+def in_parallel(function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+    """`map` on every core, in order, reading only a little ahead."""
+    from concurrent.futures import Future, ThreadPoolExecutor
+
+    threads = min(cores(), 8)
+    pending: deque[Future[Result]] = deque()
+    with ThreadPoolExecutor(threads) as pool:
+        for item in items:
+            pending.append(pool.submit(function, item))
+            if len(pending) > threads + 1:
+                yield pending.popleft().result()
+        while pending:
+            yield pending.popleft().result()

@@ -1,0 +1,1 @@
+"""The commands that find strategies, refutations and limits."""

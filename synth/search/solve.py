@@ -1,0 +1,143 @@
+"""`solve` and `prove`."""
+
+from pathlib import Path
+
+from synth.engines import choose
+from synth.errors import OutOfTimeError, SynthError, TooLargeError
+from synth.files.disk import PathLike, check_writable
+from synth.model.capacity import Capacities
+from synth.model.trick import Trick
+from synth.results import Decision, Verdict
+from synth.runtime.watch import Progress, Watch
+from synth.search import by_orbits
+from synth.search.evidence import save_evidence
+from synth.search.sizing import require_room
+
+
+def solve(
+    trick: Trick,
+    *,
+    engine: str = "auto",
+    seed: int = 0,
+    time_limit: float | None = None,
+    output: PathLike | None = None,
+    partial: bool = False,
+    progress: Progress | None = None,
+) -> Decision:
+    """Find a strategy and check it on every hand, or refute the trick.
+
+    `output` gets the table, or else the certificate; with `partial`, the best partial table.
+
+    >>> solve(Trick(deck=28, hand=4)).served
+    19656
+    """
+    from synth.files.tables import check_room, save, suffix_of
+
+    watch, path = Watch(time_limit, progress), None if output is None else Path(output)
+    if partial and not choose(engine, 0).maximises:
+        raise SynthError(f"--partial needs a flow engine: {engine} finds only whole strategies")
+    if path:
+        suffix_of(path)
+        check_writable(path)
+    decision = open_decision("solve", trick, seed)
+    try:
+        capacities = Capacities(trick, watch)
+        decision.displays = by_orbits.count_displays(trick, capacities)
+        if partial or not _refuted_first(decision, engine, capacities, watch):
+            chosen = require_room(trick, engine)
+            if path:
+                check_room(path, trick)
+            decision.engine = chosen.name
+            _match(decision, chosen.name, capacities, watch)
+    except OutOfTimeError as error:
+        decision.reason = str(error)
+    if not partial and decision.verdict != Verdict.POSSIBLE:
+        decision.strategy = None
+    if path and decision.strategy:
+        save(path, decision.strategy, watch.untimed())
+        decision.output = path
+    elif path and decision.certificate:
+        save_evidence(decision, path, watch)
+    return decision
+
+
+def prove(
+    trick: Trick,
+    *,
+    seed: int = 0,
+    time_limit: float | None = None,
+    output: PathLike | None = None,
+    progress: Progress | None = None,
+) -> Decision:
+    """Decide whether a strategy exists, with a certificate and, where possible, without a table.
+
+    >>> prove(Trick(deck=125, hand=5)).verdict
+    <Verdict.IMPOSSIBLE: 'impossible'>
+    """
+    watch = Watch(time_limit, progress)
+    if output is not None:
+        check_writable(Path(output))
+    decision = decide(trick, Capacities(trick, watch), seed, watch)
+    if output is not None and decision.verdict != Verdict.UNKNOWN:
+        save_evidence(decision, Path(output), watch)
+    return decision
+
+
+def decide(trick: Trick, capacities: Capacities, seed: int, watch: Watch) -> Decision:
+    """`prove`, for a caller that keeps the clock and the capacities."""
+    decision = open_decision("prove", trick, seed)
+    try:
+        decision.displays = by_orbits.count_displays(trick, capacities)
+        if by_orbits.decide_by_orbits(decision, capacities, watch):
+            decision.engine = "orbits"
+        elif trick.relabelling_preserves:
+            decision.reason = by_orbits.UNSETTLED_PACKING
+        else:
+            decision.engine = require_room(trick, "auto").name
+            _match(decision, decision.engine, capacities, watch)
+    except OutOfTimeError as error:
+        decision.reason = str(error)
+    if decision.verdict != Verdict.POSSIBLE:
+        decision.strategy = None
+    return decision
+
+
+def open_decision(command: str, trick: Trick, seed: int) -> Decision:
+    if seed < 0:
+        raise SynthError(f"the seed must be at least 0, not {seed}")
+    return Decision(
+        command=command, trick=trick, seed=seed, hands=by_orbits.count_situations(trick)
+    )
+
+
+def _match(decision: Decision, engine: str, capacities: Capacities, watch: Watch) -> None:
+    # Imported late, so that `prove` starts without NumPy.
+    from synth.search.by_engine import decide_by_engine
+
+    decide_by_engine(decision, choose(engine, 0), capacities, watch)
+
+
+def _refuted_first(decision: Decision, engine: str, capacities: Capacities, watch: Watch) -> bool:
+    """Refute by counting or flow, unless a named engine can find its own violator."""
+    trick, maximises = decision.trick, choose(engine, 0).maximises
+    if engine != "auto" and maximises:
+        return False
+    if not trick.relabelling_preserves:
+        try:
+            flow = require_room(trick, "auto")
+        except TooLargeError:
+            pass  # The orbits may still refute it, though they cannot tell how many are served.
+        else:
+            if maximises:
+                return False
+            trial = open_decision("solve", trick, decision.seed or 0)
+            _match(trial, flow.name, capacities, watch)
+            if trial.verdict != Verdict.POSSIBLE:
+                vars(decision).update(vars(trial), displays=decision.displays, engine=flow.name)
+            return trial.verdict != Verdict.POSSIBLE
+    if trick.copies == 1 and decision.hands <= (decision.displays or 0):
+        return False  # One orbit, and it fits.
+    refuted = by_orbits.decide_by_orbits(decision, capacities, watch, only_refute=True)
+    if refuted:
+        decision.engine = "orbits"
+    return refuted

@@ -1,0 +1,129 @@
+"""The game played out in full, straight from its rules. Only a Trick's fields come from synth."""
+
+from collections import Counter
+from functools import cache
+from itertools import combinations, combinations_with_replacement, permutations, product
+
+import networkx as nx
+from hypothesis import strategies as st
+
+from synth import Trick
+
+
+def hands(trick):
+    drawn = combinations_with_replacement(range(trick.deck), trick.hand)
+    return [hand for hand in drawn if max(Counter(hand).values()) <= trick.copies]
+
+
+def hidings(trick, hand):
+    """The distinct (hidden, shown) splits of a hand."""
+    n = trick.hand
+    named = {
+        None: range(n),
+        "ends": (0, n - 1),
+        "lowest": (0,),
+        "highest": (n - 1,),
+        "middle": (n // 2,),
+    }
+    places = named.get(trick.hide) or [int(p) - 1 for p in trick.hide.split(",")]
+    return sorted(
+        {
+            (tuple(hand[p] for p in pick), tuple(c for p, c in enumerate(hand) if p not in pick))
+            for pick in combinations(places, trick.hidden)
+        }
+    )
+
+
+def situations(trick):
+    """Each situation, as its hand, its secret and the splits open to the assistant."""
+    for hand, secret in product(hands(trick), range(trick.secret)):
+        splits = hidings(trick, hand)
+        for choice in [[split] for split in splits] if trick.chooser == "audience" else [splits]:
+            yield hand, secret, choice
+
+
+def sights(trick, laid):
+    n, found = len(laid), {tuple(laid)}
+    for _ in range(trick.swaps):
+        for row, (i, j) in product(list(found), combinations(range(n), 2)):
+            if (
+                trick.swap_kind == "any"
+                or j - i == 1
+                or (trick.layout == "circle" and j - i == n - 1)
+            ):
+                swapped = list(row)
+                swapped[i], swapped[j] = row[j], row[i]
+                found.add(tuple(swapped))
+    if trick.layout == "circle":
+        return frozenset(min(row[i:] + row[:i] for i in range(n)) for row in found)
+    return frozenset(found)
+
+
+@cache
+def capacity(trick, shown):
+    cards = shown + (-1,) * (trick.hidden if trick.layout == "inline" else 0)
+    turns = list(product(range(trick.rotations), repeat=len(cards)))
+    seen = {
+        sights(trick, tuple(zip(p, t, strict=True))) for p in permutations(cards) for t in turns
+    }
+    if not trick.swaps:
+        return len(seen)
+    rivals = nx.Graph((a, b) for a, b in product(seen, seen) if a & b)
+    rivals.remove_edges_from(list(nx.selfloop_edges(rivals)))
+    parts = (nx.complement(rivals.subgraph(part)) for part in nx.connected_components(rivals))
+    return sum(nx.max_weight_clique(part, weight=None)[1] for part in parts)
+
+
+def most_served(trick):
+    """The largest matching, and the number of situations."""
+    graph, everything = nx.DiGraph(), list(situations(trick))
+    for number, (_, _, splits) in enumerate(everything):
+        graph.add_edge("source", number, capacity=1)
+        for _, shown in splits:
+            lowest = tuple(sorted(set(shown)).index(card) for card in shown)
+            graph.add_edge(number, shown, capacity=1)
+            graph.add_edge(shown, "sink", capacity=capacity(trick, lowest))
+    return nx.maximum_flow_value(graph, "source", "sink"), len(everything)
+
+
+def works(trick, rows):
+    """Whether the rows of a .json table are a whole strategy."""
+    named, listed = {}, Counter()
+    for row in rows:
+        hand, hide, secret = tuple(row["hand"]), tuple(row["hide"]), row.get("secret", 0)
+        if (hide, tuple(sorted(c for c in row["show"] if c is not None))) not in hidings(
+            trick, hand
+        ):
+            return False
+        listed[hand, secret, hide if trick.chooser == "audience" else None] += 1
+        faces = [-1 if card is None else card for card in row["show"]]
+        for sight in sights(
+            trick, tuple(zip(faces, row.get("turns", [0] * len(faces)), strict=True))
+        ):
+            if named.setdefault(sight, (hide, secret)) != (hide, secret):
+                return False
+    audience = trick.chooser == "audience"
+    return listed == Counter((h, s, c[0][0] if audience else None) for h, s, c in situations(trick))
+
+
+@st.composite
+def small_tricks(draw):
+    hand = draw(st.sampled_from([2, 3, 3, 4, 4, 4, 5]))
+    hidden = draw(st.integers(2 if hand == 5 else 1, hand - 1))
+    copies = draw(st.sampled_from([1, 1, 2, 3]))
+    layout = draw(st.sampled_from(["row", "circle", "inline"][: 2 if hand == 5 else 3]))
+    swaps = draw(st.sampled_from([0, 0, 0, 1, 2]))
+    places = draw(st.none() | st.lists(st.integers(1, hand), min_size=hidden, unique=True))
+    return Trick(
+        deck=draw(st.integers(-(-hand // copies), 9 if copies == 1 else 6)),
+        hand=hand,
+        hidden=hidden,
+        copies=copies,
+        layout=layout,
+        hide=places,
+        swaps=swaps,
+        swap_kind=draw(st.sampled_from(["adjacent", "any"])) if swaps else "adjacent",
+        chooser=draw(st.sampled_from(["assistant", "assistant", "audience"])),
+        rotations=1 if swaps and layout == "inline" and hand > 2 else draw(st.integers(1, 2)),
+        secret=draw(st.sampled_from([1, 1, 2, 3])),
+    )

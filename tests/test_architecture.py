@@ -1,0 +1,52 @@
+"""Imports run one way, and the checker stands apart."""
+
+import ast
+from pathlib import Path
+
+import synth
+
+ROOT = Path(__file__).parent.parent
+LAYERS = (
+    "version errors words runtime model check proofs engines files results play search study cli"
+)
+
+
+def imports(folder):
+    for path in (ROOT / folder).rglob("*.py"):
+        for node in ast.walk(ast.parse(path.read_text())):
+            if isinstance(node, ast.Import):
+                yield from ((path, alias.name) for alias in node.names)
+            elif isinstance(node, ast.ImportFrom):
+                yield from ((path, f"{node.module}.{alias.name}") for alias in node.names)
+
+
+def test_imports_run_one_way():
+    height = {name: level for level, name in enumerate(LAYERS.split())}
+    for path, name in imports("synth"):
+        layer = path.relative_to(ROOT).parts[1].removesuffix(".py")
+        assert not name.startswith("experiments")
+        if name.startswith("synth.") and not layer.startswith("__"):
+            assert height[name.split(".")[1]] <= height[layer], (path, name)
+
+
+def test_constructions_never_import_synth():
+    assert not [name for _, name in imports("strategies") if name.startswith("synth")]
+
+
+def test_the_checker_takes_only_plain_data_from_the_model():
+    plain = ("synth.model.trick.Trick", "synth.model.certificate.", "synth.model.strategy.Rows")
+    neutral = ("synth.check.", "synth.errors.", "synth.words.", "synth.runtime.")
+    for path, name in imports("synth/check"):
+        assert not name.startswith(("synth", "strategies")) or name.startswith(plain + neutral), (
+            path
+        )
+
+
+def test_no_engine_imports_another():
+    for path, name in imports("synth/engines"):
+        engine = path.relative_to(ROOT).parts[2].removesuffix(".py")
+        assert not name.startswith("synth.engines") or name.split(".")[2] == engine, path
+
+
+def test_every_public_name_exists():
+    assert all(getattr(synth, name) is not None for name in synth.__all__)

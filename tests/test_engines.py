@@ -1,0 +1,123 @@
+"""One conformance suite for every engine."""
+
+import os
+import subprocess
+import sys
+from importlib import import_module
+
+import brute
+import numpy as np
+import pytest
+from hypothesis import assume, given, settings
+from hypothesis import strategies as st
+
+import synth
+from synth import Trick
+from synth.check.tables import check_table
+from synth.engines import ENGINES
+from synth.model.build import capacities_of_sets, graph_of, table_of
+from synth.model.capacity import Capacities
+from synth.model.graph import NOWHERE, ListedGraph
+from synth.runtime.watch import Watch
+
+engines = pytest.mark.parametrize("name", ENGINES)
+
+
+def search(name, graph, seed=0):
+    return import_module(f"synth.engines.{name}").search(graph, seed, Watch())
+
+
+def assert_violates(graph, matching):
+    """The crowded sets account for every unserved row, so no matching is larger."""
+    graph = graph.listed()
+    unserved = graph.wanted().sum() - np.count_nonzero(matching.codes)
+    assert (matching.crowded is not None) == (unserved > 0)
+    if unserved:
+        trapped = (matching.crowded[graph.ends] | (graph.ends == NOWHERE)).all(
+            axis=1
+        ) & graph.wanted()
+        assert trapped.sum() - graph.capacity[matching.crowded].sum() == unserved
+
+
+@engines
+@settings(max_examples=60)
+@given(trick=brute.small_tricks(), seed=st.integers(0, 9))
+def test_engines_match_brute_force(name, trick, seed):
+    served, hands = brute.most_served(trick)
+    assume(ENGINES[name].maximises or served == hands or hands < 12)
+    capacities = Capacities(trick, Watch())
+    graph = graph_of(trick, capacities_of_sets(trick, capacities.at_least))
+    matching = search(name, graph, seed)
+    if matching is None:
+        assert served < hands and not ENGINES[name].maximises
+        return
+    assert_violates(graph, matching)
+    table = table_of(trick, matching.codes, capacities, Watch())
+    checked = check_table(trick, table.codes, table.places, table.turns, True, Watch())
+    assert (checked.served, checked.hands) == (served, hands)
+
+
+@pytest.mark.parametrize("name", [name for name, engine in ENGINES.items() if engine.maximises])
+@given(seed=st.integers(0, 10**6))
+def test_engines_are_maximum_on_any_graph(name, seed):
+    random = np.random.default_rng(seed)
+    sets = int(random.integers(3, 40))
+    ends = np.array([random.permutation(sets)[:3] for _ in range(random.integers(1, 60))], np.int32)
+    ends[random.random(ends.shape) < 0.3] = NOWHERE
+    graph = ListedGraph(ends, random.integers(0, 4, sets))
+    matching = search(name, graph, seed)
+    assert_violates(graph, matching)
+    rows = np.flatnonzero(matching.codes)
+    orders, options = np.divmod(matching.codes[rows].astype(int) - 1, 3)
+    used = ends[rows, options]
+    assert (used != NOWHERE).all() and (orders < graph.capacity[used]).all()
+    assert len(set(zip(used, orders, strict=True))) == len(rows)
+
+
+@engines
+def test_named_engine_searches_and_repeats_itself(name, tmp_path):
+    for file in ("a.npz", "b.npz"):
+        decision = synth.solve(Trick(7, 3), engine=name, seed=5, output=tmp_path / file)
+        assert (decision.verdict, decision.engine, decision.check) == (
+            "possible",
+            name,
+            "exhaustive",
+        )
+    assert (tmp_path / "a.npz").read_bytes() == (tmp_path / "b.npz").read_bytes()
+
+
+@engines
+def test_every_engine_leads_to_a_violator(name, tmp_path):
+    decision = synth.solve(Trick(9, 3), engine=name, output=tmp_path / "c.json")
+    assert (decision.verdict, decision.served, decision.hands) == ("impossible", 72, 84)
+    assert synth.verify(tmp_path / "c.json").valid
+
+
+@engines
+def test_time_limit_gives_unknown(name):
+    decision = synth.solve(
+        Trick(27, 4, hide="1,2,3,4") if name == "sat" else Trick(28, 5),
+        engine=name,
+        time_limit=0.02,
+    )
+    assert (decision.verdict, decision.strategy, decision.exit_status) == ("unknown", None, 3)
+    with pytest.raises(TypeError):
+        bool(decision.verdict)
+
+
+def test_native_table_does_not_depend_on_threads(tmp_path):
+    def table(threads, seed):
+        path = tmp_path / f"{threads}-{seed}.npz"
+        command = f"-m synth solve --deck 27 --hand 4 --engine native --seed {seed} -o {path}"
+        environment = {**os.environ, "NUMBA_NUM_THREADS": str(threads)}
+        subprocess.run([sys.executable, *command.split()], env=environment, check=True)
+        return path.read_bytes()
+
+    assert table(1, 0) == table(3, 0) != table(3, 1)
+
+
+def test_the_classic_trick_takes_a_byte_a_hand(tmp_path):
+    decision = synth.solve(Trick(52, 5), output=tmp_path / "s.npz")
+    assert (decision.engine, decision.served) == ("native", 2_598_960)
+    assert (tmp_path / "s.npz").stat().st_size < 2_610_000
+    assert synth.verify(tmp_path / "s.npz").valid

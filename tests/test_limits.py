@@ -1,0 +1,90 @@
+"""Published and derived limits, and the orbit network against brute force."""
+
+from math import comb, factorial
+
+import brute
+import pytest
+from hypothesis import assume, given, settings
+
+import synth
+from synth import Trick
+
+FIGURES = [
+    ({}, {2: 3, 3: 8, 4: 27, 5: 124, 6: 725, 7: 5046}),
+    ({"hidden": 2}, {3: 4, 4: 7, 5: 14, 6: 31, 7: 76}),
+    ({"hidden": 3}, {6: 13}),
+    ({"chooser": "audience"}, {4: 9, 5: 28}),
+    ({"chooser": "audience", "hidden": 2}, {3: 3, 4: 4, 5: 7, 6: 11, 7: 21}),
+    ({"layout": "circle"}, {3: 5, 4: 11, 5: 34, 6: 149}),
+    ({"layout": "inline"}, {4: 99}),
+    ({"rotations": 3}, {n: 3 ** (n - 1) * factorial(n) + n - 1 for n in (2, 3, 6)}),
+    ({"rotations": 2, "chooser": "audience"}, {4: 51}),
+    ({"secret": 2}, {5: 64}),
+    ({"copies": 2}, {3: 4, 4: 18, 5: 110}),
+    ({"copies": 2, "chooser": "audience"}, {3: 2, 4: 4, 5: 8, 6: 32, 7: 93}),
+    ({"hide": "ends"}, {2: 3, 3: 7, 4: 23}),
+    ({"hide": "middle"}, {5: 28}),
+    ({"hide": "lowest"}, {5: 28}),
+    ({"swaps": 1}, {5: 29}),
+    ({"swaps": 1, "swap_kind": "any"}, {5: 14}),
+]
+
+
+@pytest.mark.parametrize(("variant", "limits"), FIGURES, ids=str)
+def test_known_limits(variant, limits, tmp_path):
+    for hand, expected in limits.items():
+        assert synth.limit(hand, output=tmp_path / "l.json", **variant).max_deck == expected
+        assert synth.verify(tmp_path / "l.json").valid
+
+
+def test_classic_limit_is_klebers_formula():
+    for hand in range(2, 31):
+        result = synth.limit(hand)
+        assert (result.max_deck, result.tight) == (factorial(hand) + hand - 1, True)
+
+
+def test_counts_past_pythons_limit_on_digits(cli):
+    assert cli("prove --hand 30 -o c.json --json --deck", 10**200).json["verdict"] == "impossible"
+    assert cli("verify c.json").status == 0
+    assert cli("prove --deck 5046 --hand 7 --json").json["hands"] == str(comb(5046, 7))
+
+
+def test_no_deck_at_all(cli):
+    outcome = cli("limit --hand 3 --secret 7 -o l.json")
+    assert outcome.status == 1 and "no deck at all" in outcome.out
+    assert cli("verify l.json").status == 0
+
+
+@settings(max_examples=200)
+@given(brute.small_tricks())
+def test_prove_matches_brute_force(trick):
+    served, hands = brute.most_served(trick)
+    decision = synth.prove(trick)
+    assert (decision.hands, decision.verdict) == (
+        hands,
+        "possible" if served == hands else "impossible",
+    )
+    assert decision.served == served or (decision.served is None and trick.hide)
+    assert synth.solve(trick).served == served
+
+
+@settings(max_examples=80)
+@given(brute.small_tricks())
+def test_brute_force_agrees_on_both_sides_of_the_limit(trick):
+    assume(
+        synth.prove(Trick(13, trick.hand, **{**trick.variants(), "hide": None})).verdict
+        == "impossible"
+    )
+    largest = synth.limit(trick.hand, **trick.variants()).max_deck
+    if largest:
+        served, hands = brute.most_served(trick.with_deck(largest))
+        assert served == hands
+    served, hands = brute.most_served(trick.with_deck(max(largest + 1, trick.smallest_deck)))
+    assert served < hands
+
+
+def test_running_out_of_time_leaves_a_bracket():
+    result = synth.limit(5, hide="ends", time_limit=0.3)
+    assert (
+        result.max_deck is None and result.lower < result.upper == 124 and result.exit_status == 3
+    )
