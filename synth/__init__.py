@@ -15,8 +15,11 @@ if TYPE_CHECKING:
     from synth.play.sources import load
     from synth.play.verify import verify
     from synth.results import Verdict
+    from synth.search.end_picking import end_picking, scan_end_picking
     from synth.search.limit import limit
+    from synth.search.limit_grid import limit_grid
     from synth.search.solve import prove, solve
+    from synth.study.compare import compare
 
 __all__ = [
     "Answer",
@@ -27,12 +30,16 @@ __all__ = [
     "Trick",
     "Verdict",
     "__version__",
+    "compare",
     "convert",
     "decode",
     "encode",
+    "end_picking",
     "limit",
+    "limit_grid",
     "load",
     "prove",
+    "scan_end_picking",
     "solve",
     "verify",
 ]
@@ -50,6 +57,9 @@ _HOMES = {
     "synth.results": "Verdict",
     "synth.search.limit": "limit",
     "synth.search.solve": "prove solve",
+    "synth.study.compare": "compare",
+    "synth.search.end_picking": "end_picking scan_end_picking",
+    "synth.search.limit_grid": "limit_grid",
 }
 
 

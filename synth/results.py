@@ -128,6 +128,7 @@ class Verification(Result):
     counterexample: dict[str, Any] | None = None
     hands: int | None = None
     served: int | None = None
+    sampled: int | None = None
     partial: bool = False
     seconds: float = 0.0
     explanation: list[str] = field(default_factory=list)

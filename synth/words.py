@@ -7,6 +7,7 @@ from decimal import Decimal
 from synth.errors import SynthError
 
 MOST_DIGITS = 100_000
+LONGEST_RANGE = 10_000
 Whole = int | str
 """An integer in a file: past 2**53 it is a string of digits."""
 
@@ -50,3 +51,17 @@ def unknown(kind: str, name: object, known: Iterable[str]) -> SynthError:
     nearest = difflib.get_close_matches(str(name)[:100], known, n=1)
     hint = f"did you mean {nearest[0]!r}?" if nearest else f"choose from {', '.join(known)}"
     return SynthError(f"unknown {kind} {name!r:.60}: {hint}")
+
+
+def number_range(text: str, name: str) -> list[int]:
+    """
+    >>> number_range("2..4", "--hand"), number_range("7", "--hand")
+    ([2, 3, 4], [7])
+    """
+    first, dots, last = (part.strip() for part in text.partition(".."))
+    low, high = whole(first, name), whole(last if dots else first, name)
+    if not 0 <= high - low < LONGEST_RANGE:
+        raise SynthError(
+            f"{name} {text}: a range runs upwards, over at most {LONGEST_RANGE:,} values"
+        )
+    return list(range(low, high + 1))

@@ -88,3 +88,11 @@ def test_running_out_of_time_leaves_a_bracket():
     assert (
         result.max_deck is None and result.lower < result.upper == 124 and result.exit_status == 3
     )
+
+
+def test_the_grid_marks_tight_cases(cli):
+    lines = cli("limit --hand 2..6 --hidden 1..3").out.splitlines()
+    assert [line.split() for line in (lines[1], lines[5])] == [
+        ["2", "3*", "-", "-"],
+        ["6", "725*", "31", "13*"],
+    ]

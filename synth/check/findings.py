@@ -4,10 +4,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from synth.errors import SynthError
+
 Method = Literal["exhaustive", "certificate", "sampled"]
 
 
-class FaultError(Exception):
+class FaultError(SynthError):
     """The first thing found wrong. `details` holds the hands and displays that show it."""
 
     def __init__(self, fault: str, message: str, **details: Any) -> None:

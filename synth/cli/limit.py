@@ -8,10 +8,12 @@ import click
 import synth
 from synth.cli import console, options
 from synth.errors import SynthError
-from synth.words import digits
+from synth.model.trick import OPTIONS
+from synth.words import digits, number_range
 
 if TYPE_CHECKING:
     from synth.results import Limit
+    from synth.search.limit_grid import LimitGrid
 
 
 @click.command()
@@ -21,14 +23,24 @@ if TYPE_CHECKING:
 @options.output("Save the certificate for both sides.")
 @options.as_json
 def limit(rules: dict[str, Any], as_json: bool, **settings: Any) -> int:
-    """Find the largest deck that has a strategy.
+    """Find the largest deck that has a strategy. Ranges give a grid.
 
     \b
     Example:
       synth limit --hand 5 --copies 2
+      synth limit --hand 2..7 --hidden 1..3
     """
     if "hand" not in rules:
         raise SynthError("the trick needs --hand")
+    ranges: dict[str, Any] = {
+        k: number_range(v, f"--{k}") for k, v in rules.items() if ".." in str(v) and k != "hide"
+    }
+    if ranges:
+        if settings.pop("output"):
+            raise SynthError("-o saves the certificate of one trick: leave out the ranges")
+        with console.progress() as progress:
+            grid = synth.limit_grid(progress=progress, **(rules | ranges), **settings)
+        return console.show(grid, as_json, describe_grid)
     with console.progress() as progress:
         result = synth.limit(progress=progress, **rules, **settings)
     return console.show(result, as_json, describe)
@@ -47,3 +59,30 @@ def describe(result: "Limit") -> Iterator[str]:
     else:
         yield console.headline("impossible", f"no deck at all works for {about}")
     yield from console.details(result)
+
+
+def _cell(result: "Limit") -> str:
+    if result.max_deck is None:
+        return f"{digits(result.lower)}..{'' if result.upper is None else digits(result.upper)} "
+    return (
+        f"{digits(result.max_deck)}{'*' if result.tight else ' '}" if result.max_deck else "none "
+    )
+
+
+def describe_grid(grid: "LimitGrid") -> Iterator[str]:
+    """The last range runs across, unless it is the only one."""
+    down = sorted(grid.axes, key=OPTIONS.index)
+    across = down.pop() if len(down) > 1 else None
+    heads = [f"{across} {value} " for value in grid.axes[across]] if across else ["largest deck "]
+    rows: dict[tuple[Any, ...], list[str]] = {}
+    for result in grid.results:
+        row = rows.setdefault(
+            tuple(getattr(result.trick, name) for name in down), ["- "] * len(heads)
+        )
+        row[grid.axes[across].index(getattr(result.trick, across)) if across else 0] = _cell(result)
+    yield from console.columns(
+        [[*down, *heads], *([*key, *rows[key]] for key in sorted(rows))], left=0
+    )
+    yield "* tight: as many hands as displays.  none: no deck works.  -: no such trick."
+    yield from sorted({f"Unchecked: {step}" for result in grid.results for step in result.trusted})
+    yield from sorted({cell["reason"] for cell in grid.skipped if "too large" in cell["reason"]})

@@ -9,7 +9,7 @@ from typing import NoReturn
 
 import click
 
-from synth.cli import convert, limit, perform, solve, verify
+from synth.cli import compare, convert, end_picking, limit, perform, solve, verify
 from synth.errors import CrashError, SynthError
 from synth.version import __version__
 
@@ -54,6 +54,8 @@ for _command in (
     convert.convert,
     perform.encode,
     perform.decode,
+    compare.compare,
+    end_picking.end_picking,
 ):
     synth.add_command(_command)
 

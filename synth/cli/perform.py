@@ -16,6 +16,7 @@ from synth.errors import SynthError
 def _performer(command: options.Command) -> click.Command:
     for decorate in (
         options.as_json,
+        click.option("--explain", is_flag=True, help="Show the working, step by step."),
         options.conventions,
         options.rules,
         click.argument("cards", nargs=-1, metavar="[CARD]..."),
@@ -33,7 +34,7 @@ def encode(**arguments: Any) -> None:
 
     \b
     Example:
-      synth encode strategy.json 1 4 6 20
+      synth encode pigeonhole KS 7S QH 8C 3D --explain
     """
     _perform("encode", **arguments)
 
@@ -46,7 +47,7 @@ def decode(**arguments: Any) -> None:
 
     \b
     Example:
-      synth decode strategy.json 4 1 6
+      synth decode pigeonhole 7S QH 8C 3D
     """
     _perform("decode", **arguments)
 
@@ -68,6 +69,7 @@ def _perform(
     rules: dict[str, Any],
     conventions: Any,
     as_json: bool,
+    explain: bool,
 ) -> None:
     from synth.play.perform import perform
 
@@ -75,13 +77,14 @@ def _perform(
         strategy = synth.load(source, rules, conventions=conventions, progress=progress)
     for where, line in [("", " ".join(cards))] if cards else _lines():
         try:
-            result = perform(command, strategy, line, conventions)
+            result = perform(command, strategy, line, conventions, explain)
         except SynthError as error:
             raise SynthError(f"{where}{error}") from None
         if as_json:
             click.echo(json.dumps(result.to_json()))
         else:
-            click.echo(_with_suits(result.text) if sys.stdout.isatty() else result.text)
+            text = "\n".join([*result.explanation, result.text])
+            click.echo(_with_suits(text) if sys.stdout.isatty() else text)
 
 
 def _with_suits(text: str) -> str:

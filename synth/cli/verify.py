@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 @options.rules
 @options.conventions
 @options.partial_csv
+@options.seed
 @options.as_json
 def verify(source: str, rules: dict[str, Any], as_json: bool, **settings: Any) -> int:
     """Check a strategy or a certificate, and name the first fault.
@@ -24,6 +25,7 @@ def verify(source: str, rules: dict[str, Any], as_json: bool, **settings: Any) -
     \b
     Example:
       synth verify strategy.json
+      synth verify berlekamp --deck 27 --hand 4
     """
     with console.progress() as progress:
         result = synth.verify(source, rules, progress=progress, **settings)

@@ -33,7 +33,7 @@ def pack(trick: Trick, pattern: Pattern, watch: Watch) -> Packing:
     size = count_orders(plain, pattern)
     if size > MOST_ORDERS:
         raise TooLargeError(
-            f"--swaps needs a packing of {spell(size)} orders, and the most is {MOST_ORDERS:,}"
+            f"too large: --swaps needs a packing of {spell(size)} orders, and the most is {MOST_ORDERS:,}"
         )
     # Leave time for the other patterns, and for the work that wants the capacity.
     seconds = None if watch.time_limit is None else max(watch.left / 3, 0.01)

@@ -7,8 +7,8 @@ from synth.check.findings import FaultError
 from synth.errors import SynthError
 from synth.files.disk import PathLike, check_writable
 from synth.files.tables import TableFile, save, suffix_of, write_rows
-from synth.model.strategy import Strategy
-from synth.play.sources import Source, TrickOptions, header_of, resolve
+from synth.play.procedures import Procedure
+from synth.play.sources import Source, TrickOptions, header_of, is_file, resolve
 from synth.results import Conversion
 from synth.runtime.watch import Progress, Watch
 
@@ -27,15 +27,16 @@ def convert(
     as_text = suffix_of(path) != ".npz"
     check_writable(path)
     try:
-        if as_text and not isinstance(source, Strategy) and suffix_of(Path(source)) != ".npz":
-            file = TableFile.open(
-                Path(source), header_of(Path(source), trick, partial), conventions
-            )
+        origin = is_file(source)
+        if as_text and origin and suffix_of(origin) != ".npz":
+            file = TableFile.open(origin, header_of(origin, trick, partial), conventions)
             write_rows(
                 path, file.trick, file.rows(watch), file.partial, watch, conventions.first_card
             )
             return Conversion(command="convert", trick=file.trick, output=path)
         strategy = resolve(source, trick, conventions, watch, partial)
+        if isinstance(strategy, Procedure):
+            strategy.require_reach()
         save(path, strategy, watch, conventions.first_card)
     except FaultError as fault:
         raise SynthError(f"cannot convert {source}: {fault}") from None

@@ -2,12 +2,14 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from typing import Any
 
 from strategies.cards import Conventions
 from synth.errors import SynthError
 from synth.files.notation import Notation, Typed
 from synth.model.strategy import Answer, Display, Situation, Strategy
 from synth.model.trick import Trick
+from synth.play.procedures import Known
 from synth.play.sources import Source, TrickOptions, load
 from synth.results import Performance
 from synth.words import plural, whole
@@ -46,7 +48,9 @@ def decode(
     return player.decode(as_display(typed, player.trick, notation))
 
 
-def perform(command: str, strategy: Strategy, line: str, conventions: Conventions) -> Performance:
+def perform(
+    command: str, strategy: Strategy, line: str, conventions: Conventions, explain: bool
+) -> Performance:
     """Answer one typed line, in the notation that it used."""
     trick = strategy.trick
     typed, notation = read_line(line, trick, conventions)
@@ -76,6 +80,23 @@ def perform(command: str, strategy: Strategy, line: str, conventions: Convention
         turns=list(display.turns),
         secret=answer.secret,
         text=text,
+        explanation=working(
+            strategy, command, hand if command == "encode" else display.show, notation
+        )
+        if explain
+        else [],
+    )
+
+
+def working(
+    strategy: Strategy, command: str, cards: Sequence[Any], notation: Notation
+) -> list[str]:
+    """The steps from a hand to its display, or from a display to its card."""
+    if not isinstance(strategy, Known):
+        return ["This strategy has no working to show: the answer is looked up or computed whole."]
+    rule = strategy.construction
+    return (rule.explain_encode if command == "encode" else rule.explain_decode)(
+        cards, notation.cards
     )
 
 

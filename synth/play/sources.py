@@ -4,15 +4,18 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from strategies import CONSTRUCTIONS
 from strategies.cards import Conventions
 from synth.check.findings import FaultError
 from synth.errors import SynthError
 from synth.files.disk import PathLike
 from synth.files.documents import STRATEGY, trick_in
-from synth.files.tables import TableFile, read_header, suffix_of
+from synth.files.tables import SUFFIXES, TableFile, read_header, suffix_of
 from synth.model.strategy import Strategy
 from synth.model.trick import Trick
+from synth.play.procedures import Known, Own, Procedure
 from synth.runtime.watch import Progress, Watch
+from synth.words import unknown
 
 Source = Strategy | PathLike
 TrickOptions = Trick | Mapping[str, Any] | None
@@ -21,6 +24,16 @@ TrickOptions = Trick | Mapping[str, Any] | None
 
 def given(trick: TrickOptions) -> dict[str, Any]:
     return dict(vars(trick) if isinstance(trick, Trick) else trick or {})
+
+
+def trick_for(trick: TrickOptions) -> Trick:
+    """The trick for a strategy that brings none: by default Cheney's."""
+    return Trick.from_dict({"deck": 52, "hand": 5} | given(trick))
+
+
+def is_file(source: Source) -> Path | None:
+    named = not isinstance(source, Strategy) and Path(source).suffix.lower() in SUFFIXES
+    return Path(str(source)) if named else None
 
 
 def check_agreement(name: object, stated: Trick, trick: TrickOptions) -> None:
@@ -52,8 +65,20 @@ def resolve(
     if isinstance(source, Strategy):
         check_agreement("the strategy", source.trick, trick)
         return source
-    path = Path(source)
-    return TableFile.open(path, header_of(path, trick, partial), conventions).load(watch, lenient)
+    name = str(source)
+    if path := is_file(source):
+        return TableFile.open(path, header_of(path, trick, partial), conventions).load(
+            watch, lenient
+        )
+    if name in CONSTRUCTIONS:
+        return Known(name, trick_for(trick), conventions)
+    if ".py:" in name:
+        return Own(name, trick_for(trick))
+    if "." in name or Path(name).exists():
+        raise SynthError(
+            f"{name}: a strategy file is .json, .csv or .npz, and your own is file.py:object"
+        )
+    raise unknown("strategy", name, CONSTRUCTIONS)
 
 
 def load(
@@ -65,6 +90,9 @@ def load(
 ) -> Strategy:
     """Open a strategy once, to play it many times. This does not verify it."""
     try:
-        return resolve(source, trick, conventions or Conventions(), Watch(None, progress))
+        strategy = resolve(source, trick, conventions or Conventions(), Watch(None, progress))
     except FaultError as fault:
         raise SynthError(f"{source} is not a valid table: {fault}") from None
+    if isinstance(strategy, Procedure):
+        strategy.require_reach()
+    return strategy

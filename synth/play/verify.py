@@ -6,21 +6,28 @@ from typing import Any
 from strategies.cards import Conventions
 from synth.check.certificates import check_certificate
 from synth.check.findings import Checked, FaultError
+from synth.check.plays import check_plays
 from synth.check.tables import check_table
 from synth.errors import SynthError
 from synth.files.documents import CERTIFICATE, as_shape, trick_in
+from synth.files.notation import Notation
 from synth.model.certificate import Certificate
 from synth.model.strategy import Strategy
 from synth.model.table import Table
 from synth.model.trick import Trick
-from synth.play.sources import Source, TrickOptions, header_of, resolve
+from synth.play.perform import working
+from synth.play.procedures import Known, Procedure
+from synth.play.sources import Source, TrickOptions, header_of, is_file, resolve
 from synth.results import Verification
 from synth.runtime.watch import Progress, Watch
 from synth.words import plural, spell, whole
 
 
-def check_strategy(strategy: Strategy, watch: Watch) -> Checked:
-    """Raises the first fault."""
+def check_strategy(strategy: Strategy, watch: Watch, seed: int = 0, tally: bool = False) -> Checked:
+    """Raises the first fault. With `tally`, a procedure's wrong answers are counted instead."""
+    if isinstance(strategy, Procedure):
+        parts = (strategy.encode_all, strategy.decode_all)
+        return check_plays(strategy.trick, *parts, strategy.most_played, seed, watch, tally)
     if not isinstance(strategy, Table):
         raise SynthError(f"there is no check for a strategy of the kind {strategy.kind}")
     arrays = (strategy.codes, strategy.places, strategy.turns)
@@ -33,6 +40,7 @@ def verify(
     *,
     conventions: Conventions | None = None,
     partial: bool = False,
+    seed: int = 0,
     progress: Progress | None = None,
 ) -> Verification:
     """Check a strategy or a certificate against the rules of its trick.
@@ -40,29 +48,42 @@ def verify(
     `partial` says that a .csv file, which cannot say so itself, is meant to leave hands out.
     """
     watch = Watch(None, progress)
-    result = Verification(command="verify", subject="strategy", valid=True, check="exhaustive")
+    result = Verification(
+        command="verify", subject="strategy", valid=True, check="exhaustive", seed=seed
+    )
+    conventions = conventions or Conventions()
+    strategy = None
     try:
-        header: dict[str, Any] = {}
-        if not isinstance(source, Strategy):
-            header = header_of(Path(source), trick, partial)
+        if path := is_file(source):
+            header = header_of(path, trick, partial)
             result.has_deck = header.get("claim") != "limit"  # type: ignore[misc]
-            result.trick = trick_in(Path(source), header, result.has_deck)
-        if header.get("format") == CERTIFICATE:
+            result.trick = trick_in(path, header, result.has_deck)
+        if path and header["format"] == CERTIFICATE:
             result.subject = result.check = "certificate"
-            _verify_certificate(Path(str(source)), header, result, watch)
+            _verify_certificate(path, header, result, watch)
         else:
-            strategy = resolve(source, trick, conventions or Conventions(), watch, partial)
+            strategy = resolve(source, trick, conventions, watch, partial)
             result.trick, result.partial = strategy.trick, strategy.partial
-            _report(check_strategy(strategy, watch), result)
+            _report(check_strategy(strategy, watch, seed), result)
     except FaultError as fault:
         result.valid, result.counterexample = False, fault.counterexample
+        if isinstance(strategy, Known) and "hand" in fault.counterexample:
+            result.explanation = working(
+                strategy, "encode", fault.counterexample["hand"], Notation(0)
+            )
     result.seconds = watch.elapsed
     return result
 
 
 def _report(checked: Checked, result: Verification) -> None:
     result.check, result.hands, result.served = checked.method, checked.hands, checked.served
-    if checked.served < checked.hands:
+    if checked.method == "sampled":
+        result.hands = result.served = None
+        result.sampled = checked.hands
+        result.explanation = [
+            f"Too many hands to play. A sample of {spell(checked.hands)} had no fault, which is not a proof."
+        ]
+    elif checked.served < checked.hands:
         share = f"{spell(checked.served)} of {spell(checked.hands)} ({checked.served / checked.hands:.2%})"
         result.explanation = [f"This is a partial table. It serves {share} of the hands."]
     else:

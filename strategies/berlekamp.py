@@ -1,0 +1,61 @@
+"""Berlekamp's strategy, which reaches the limit of n! + n - 1 cards (Kleber, 2002).
+
+Sort the hand and hide the card c at place i = (sum of the hand) mod n, from 0. Renumber the unshown
+cards from 0: c becomes c - i, which is congruent to minus the sum of the shown cards. So the
+magician knows the remainder of that number mod n, and the order gives its quotient.
+"""
+
+from collections.abc import Sequence
+
+from strategies.arithmetic import Card, arrange, in_order, mod, order_number, take
+from strategies.construction import Construction, Spell
+
+
+class Berlekamp(Construction):
+    """
+    >>> Berlekamp(8, 3).encode([1, 4, 6]), Berlekamp(8, 3).decode([4, 1])
+    ([4, 1], 6)
+    """
+
+    @property
+    def reach(self) -> int:
+        return self.hand * self.orders + self.hand - 1
+
+    def encode(self, hand: Sequence[Card]) -> list[Card]:
+        place = mod(sum(hand), self.hand)
+        hidden, rest = take(hand, place)
+        return arrange(rest, (hidden - place) // self.hand)
+
+    def decode(self, show: Sequence[Card]) -> Card:
+        card = self.hand * order_number(show) + mod(-sum(show), self.hand)
+        for shown in in_order(show):  # Undo the renumbering: step over each shown card.
+            card = card + (shown <= card)
+        return card
+
+    def explain_encode(self, hand: Sequence[int], spell: Spell) -> list[str]:
+        n, place = self.hand, sum(hand) % self.hand
+        card = hand[place]
+        return [
+            f"Counted from 0, the cards are {' + '.join(map(str, hand))} = {sum(hand)}, "
+            f"and {sum(hand)} mod {n} = {place}.",
+            f"Hide the card at place {place}, from 0: {spell([card])}.",
+            f"Renumber the unshown cards from 0. With {place} shown below it, "
+            f"{card} becomes {card} - {place} = {card - place}.",
+            f"{card - place} = {n} * {(card - place) // n} + {(card - place) % n}, and the magician "
+            "gets the remainder from the sum of the shown cards.",
+            f"Show order {(card - place) // n}, from 0: {spell(self.encode(hand))}.",
+        ]
+
+    def explain_decode(self, show: Sequence[int], spell: Spell) -> list[str]:
+        n, card, number = self.hand, self.decode(show), order_number(show)
+        remainder = -sum(show) % n
+        renumbered = n * number + remainder
+        return [
+            f"Counted from 0, the shown cards are {' + '.join(map(str, show))} = {sum(show)}, "
+            f"and -{sum(show)} mod {n} = {remainder}.",
+            f"They lie in order {number}, from 0.",
+            f"Renumber the unshown cards from 0. The hidden one is "
+            f"{n} * {number} + {remainder} = {renumbered}.",
+            f"Undo the renumbering by stepping over the {card - renumbered} shown below it: "
+            f"{renumbered} + {card - renumbered} = {card}, which is {spell([card])}.",
+        ]

@@ -1,0 +1,82 @@
+"""What every construction provides."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from math import factorial
+
+from strategies.arithmetic import Card, arrange, in_order, order_number, take
+from strategies.cards import Conventions
+
+Spell = Callable[[Sequence[int]], str]
+"""Writes cards as the user does."""
+
+
+@dataclass
+class Construction(ABC):
+    """A rule for the classic trick. Past its reach it still plays, and gets some hands wrong."""
+
+    deck: int
+    hand: int
+    conventions: Conventions = field(default_factory=Conventions)
+
+    @property
+    def orders(self) -> int:
+        return factorial(self.hand - 1)
+
+    @property
+    @abstractmethod
+    def reach(self) -> int:
+        """The largest deck on which it never fails."""
+
+    @abstractmethod
+    def encode(self, hand: Sequence[Card]) -> list[Card]:
+        """The display for a sorted hand."""
+
+    @abstractmethod
+    def decode(self, show: Sequence[Card]) -> Card:
+        """The hidden card."""
+
+    @abstractmethod
+    def explain_encode(self, hand: Sequence[int], spell: Spell) -> list[str]:
+        """The assistant's working, a step a line."""
+
+    @abstractmethod
+    def explain_decode(self, show: Sequence[int], spell: Spell) -> list[str]:
+        """The magician's working."""
+
+
+class FixedPlace(Construction):
+    """Always hide one place of the sorted hand, and count up to it from the card before."""
+
+    @property
+    @abstractmethod
+    def place(self) -> int:
+        """The hidden place, from 0, and never the first."""
+
+    @property
+    def reach(self) -> int:
+        return self.orders + self.hand - 1
+
+    def encode(self, hand: Sequence[Card]) -> list[Card]:
+        hidden, rest = take(hand, self.place)
+        return arrange(rest, hidden - rest[self.place - 1] - 1)
+
+    def decode(self, show: Sequence[Card]) -> Card:
+        return in_order(show)[self.place - 1] + 1 + order_number(show)
+
+    def explain_encode(self, hand: Sequence[int], spell: Spell) -> list[str]:
+        before, hidden = hand[self.place - 1 : self.place + 1]
+        steps = hidden - before
+        return [
+            f"Hide place {self.place + 1} of the sorted hand {spell(hand)}: {spell([hidden])}.",
+            f"It lies {steps} after {spell([before])}, so it needs order {steps} of the "
+            f"{self.orders} that there are: {spell(self.encode(hand))}.",
+        ]
+
+    def explain_decode(self, show: Sequence[int], spell: Spell) -> list[str]:
+        steps, before = order_number(show) + 1, sorted(show)[self.place - 1]
+        return [
+            f"The cards lie in order {steps} of {self.orders}.",
+            f"Count {steps} up from {spell([before])}: {spell([self.decode(show)])}.",
+        ]

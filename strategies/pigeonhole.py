@@ -1,0 +1,119 @@
+"""Cheney's strategy, for n - 1 suits of 2(n-2)! + 1 ranks (OEIS A370888).
+
+Two of the n cards share a suit, and round the clock of ranks one lies at most (n-2)! steps after
+the other. Hide it, lead with its partner, the key, and give the steps by the order of the rest.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import combinations
+from math import factorial
+
+from strategies.arithmetic import Card, arrange, either, mod, order_number, take
+from strategies.construction import Construction, Spell
+
+
+@dataclass
+class Pigeonhole(Construction):
+    def __post_init__(self) -> None:
+        self.suits, self.most_steps = self.hand - 1, factorial(self.hand - 2)
+        self.ranks = max(2 * self.most_steps + 1, -(-self.deck // self.suits))
+        self.direction = -1 if self.conventions.subtract else 1
+        self.key_place = self.conventions.key_position - 1
+        if not 0 <= self.key_place < self.hand - 1:
+            raise ValueError(f"--key-position must be from 1 to {self.hand - 1}")
+        self.order_for = self._read_offsets()
+        self.steps_for = sorted(range(len(self.order_for)), key=self.order_for.__getitem__)
+
+    def _read_offsets(self) -> list[int]:
+        """For 1, 2, ... steps, the number of the order. Empty if they are lexicographic."""
+        if self.conventions.offsets is None:
+            return []
+        letters = {2: "LH", 3: "LMH"}.get(self.hand - 2, "")
+        heights = "123456789"[: self.hand - 2]
+        text = self.conventions.offsets.upper().translate(
+            str.maketrans(letters, heights[: len(letters)])
+        )
+        words = text.replace(",", " ").split()
+        if (
+            len(set(words)) != self.most_steps
+            or len(words) != self.most_steps
+            or any(sorted(w) != list(heights) for w in words)
+        ):
+            raise ValueError(
+                f"--offsets must list each of the {self.most_steps} orders of {letters or heights} once"
+            )
+        return [order_number(list(map(int, word))) for word in words]
+
+    @property
+    def reach(self) -> int:
+        return self.suits * (2 * self.most_steps + 1)
+
+    def _rank_and_suit(self, card: Card) -> tuple[Card, Card]:
+        if self.conventions.major == "rank":
+            return card // self.suits, mod(card, self.suits)
+        return mod(card, self.ranks), card // self.ranks
+
+    def _split(self, hand: Sequence[Card]) -> tuple[Card, Card, Card, list[Card]]:
+        """The key, the hidden card, the steps between them, and the rest."""
+        suits = [self._rank_and_suit(card)[1] for card in hand]
+        first = second = hand[0] * 0
+        for i, j in reversed(list(combinations(range(self.hand), 2))):
+            match = suits[i] == suits[j]
+            first, second = either(match, i, first), either(match, j, second)
+        high, rest = take(hand, second)
+        low, rest = take(rest, first)
+        apart = self._rank_and_suit(high)[0] - self._rank_and_suit(low)[0]
+        steps = mod(self.direction * apart, self.ranks)
+        near = steps <= self.most_steps
+        key = either(near, low, high)
+        return key, low + high - key, either(near, steps, self.ranks - steps), rest
+
+    def _steps(self, show: Sequence[Card]) -> Card:
+        rest = [*show[: self.key_place], *show[self.key_place + 1 :]]
+        return _look_up(self.steps_for, order_number(rest)) + 1
+
+    def encode(self, hand: Sequence[Card]) -> list[Card]:
+        key, _, steps, rest = self._split(hand)
+        laid = arrange(rest, _look_up(self.order_for, steps - 1))
+        return [*laid[: self.key_place], key, *laid[self.key_place :]]
+
+    def decode(self, show: Sequence[Card]) -> Card:
+        rank, suit = self._rank_and_suit(show[self.key_place])
+        rank = mod(rank + self.direction * self._steps(show), self.ranks)
+        if self.conventions.major == "rank":
+            return rank * self.suits + suit
+        return suit * self.ranks + rank
+
+    def explain_encode(self, hand: Sequence[int], spell: Spell) -> list[str]:
+        key, hidden, steps, rest = self._split(hand)
+        return [
+            f"{spell([key])} and {spell([hidden])} share a suit.",
+            f"Round the clock of ranks, {spell([hidden])} lies {steps} {self._way} from "
+            f"{spell([key])}: hide it, and put the key {spell([key])} at place {self.key_place + 1}.",
+            f"The rest, lowest first, are {spell(rest) or 'none'}. Order them to mean {steps}: "
+            f"{spell(self.encode(hand))}.",
+        ]
+
+    def explain_decode(self, show: Sequence[int], spell: Spell) -> list[str]:
+        key, steps = show[self.key_place], self._steps(show)
+        rest = [card for card in show if card != key]
+        heights = "LMH" if len(rest) == 3 else range(1, len(rest) + 1)
+        shape = " ".join(str(heights[sorted(rest).index(card)]) for card in rest)
+        return [
+            f"The key card {spell([key])} gives the suit.",
+            f"The rest lie in the order {shape or 'of no cards'}, which means {steps}.",
+            f"Count {steps} {self._way} round the clock of ranks: {spell([self.decode(show)])}.",
+        ]
+
+    @property
+    def _way(self) -> str:
+        return "down" if self.conventions.subtract else "up"
+
+
+def _look_up(table: Sequence[int], index: Card) -> Card:
+    """`table[index]`, or the index itself if there is no table."""
+    value = index
+    for at, entry in enumerate(table):
+        value = either(index == at, entry, value)
+    return value

@@ -1,0 +1,87 @@
+"""Play an encoder against a decoder that is shown nothing but the display."""
+
+import random
+from collections.abc import Callable, Iterator, Sequence
+from math import comb
+from typing import Any
+
+import numpy as np
+
+from synth.check.findings import Checked, FaultError, listing
+from synth.check.hands import Array, all_hands
+from synth.check.rules import Rules
+from synth.model.trick import Trick
+from synth.runtime.machine import in_parallel
+from synth.runtime.watch import Watch
+
+Part = Callable[[Sequence[Array]], Any]
+"""Takes one array for each place, with an entry for each hand."""
+SAMPLES = 100_000
+
+
+def check_plays(
+    trick: Trick,
+    encode: Part,
+    decode: Part,
+    most: int,
+    seed: int,
+    watch: Watch,
+    tally: bool = False,
+) -> Checked:
+    """Every hand if there are at most `most`, else a sample. `tally` counts failures, not raises."""
+    rules, hands = Rules(trick), comb(trick.deck, trick.hand)
+    whole = hands <= most
+    total = hands if whole else min(SAMPLES * 8 // max(trick.hand, 8), most)
+
+    def play(block: tuple[int, Array]) -> int:
+        start, cards = block
+        watch.tick("playing every hand" if whole else "playing a sample", start, total)
+        show = encode(list(cards))
+        named = decode(show)
+        # The hand's n cards differ, so n cards that include them all are the hand.
+        right = _among(named, [cards[place] for place in rules.may_hide]) if trick.hide else True
+        for card in cards:
+            right = right & _among(card, [*show, named])
+        if len(show) != trick.hand - 1 or not (tally or np.all(right)):
+            raise _fault(cards, show, named, int(np.argmin(right)))
+        return int(np.count_nonzero(right))
+
+    blocks = all_hands(rules, trick.hand) if whole else _sample(trick, total, seed)
+    return Checked("exhaustive" if whole else "sampled", sum(in_parallel(play, blocks)), total)
+
+
+def _among(card: Array, cards: list[Array]) -> Array:
+    found = cards[0] == card
+    for other in cards[1:]:
+        found |= other == card
+    return np.asarray(found)
+
+
+def _sample(trick: Trick, count: int, seed: int) -> Iterator[tuple[int, Array]]:
+    generator = random.Random(seed)
+
+    def draw() -> list[int]:
+        hand: set[int] = set()
+        while len(hand) < trick.hand:
+            hand.add(generator.randrange(trick.deck))
+        return sorted(hand)
+
+    for start in range(0, count, 2000):
+        hands = [draw() for _ in range(min(2000, count - start))]
+        yield start, np.array(hands, np.int64 if trick.deck < 2**62 else object).T
+
+
+def _fault(cards: Array, shown: Sequence[Array], named: Array, row: int) -> FaultError:
+    hand, show, card = cards[:, row].tolist(), [int(c[row]) for c in shown], int(named[row])
+    hidden = sorted(set(hand) - set(show))
+    played = f"the hand {listing(hand)} is shown as {listing(show)}"
+    if len(hidden) != 1 or len(show) != len(hand) - 1:
+        return FaultError(
+            "outside", f"{played}, which is not all but one of its cards", hand=hand, display=show
+        )
+    if hidden == [card]:
+        return FaultError(
+            "hide", f"{played}, which hides a card that it may not", hand=hand, display=show
+        )
+    message = f"{played}, from which the magician names {card} and not {hidden[0]}"
+    return FaultError("wrong", message, hand=hand, display=show, hide=hidden, named=card)

@@ -1,0 +1,183 @@
+"""`compare`: strategies side by side on one trick."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from strategies import CONSTRUCTIONS
+from strategies.cards import Conventions
+from synth.check.findings import FaultError
+from synth.errors import SynthError, TooLargeError
+from synth.files.documents import trick_in
+from synth.model.strategy import Strategy
+from synth.model.trick import Trick
+from synth.play.procedures import Procedure
+from synth.play.sources import Source, TrickOptions, given, header_of, is_file, resolve, trick_for
+from synth.play.verify import check_strategy
+from synth.results import Result
+from synth.runtime.watch import Progress, Watch
+from synth.search.by_orbits import count_situations
+from synth.search.end_picking import scan_end_picking
+from synth.search.limit import limit
+from synth.search.solve import solve
+from synth.study.agreement import Entry, play_together
+from synth.words import spell
+
+MOST_COMPARED = 3 * 10**8
+LIMIT_SECONDS = 3.0
+"""The limit is a side figure here, so a slow one is left as a bracket."""
+
+
+@dataclass(kw_only=True)
+class Comparison(Result):
+    """A measure that does not apply to a strategy is None."""
+
+    trick: Trick
+    hands: int
+    limit: dict[str, int | None]
+    strategies: list[dict[str, Any]] = field(default_factory=list)
+    pairs: list[dict[str, Any]] = field(default_factory=list)
+
+
+def compare(
+    strategies: Sequence[Source] = (),
+    trick: TrickOptions = None,
+    *,
+    conventions: Conventions | None = None,
+    seed: int = 0,
+    time_limit: float | None = None,
+    progress: Progress | None = None,
+) -> Comparison:
+    """Compare strategies: by default two found ones, `found` and `ends`, and every construction."""
+    watch, game = Watch(time_limit, progress), _common_trick(strategies, trick)
+    bounds = limit(game.hand, time_limit=LIMIT_SECONDS, **game.variants())
+    result = Comparison(
+        command="compare",
+        trick=game,
+        seed=seed,
+        hands=count_situations(game),
+        limit={"lower": bounds.lower, "upper": bounds.upper, "max_deck": bounds.max_deck},
+    )
+    entries = []
+    for number, source in enumerate(strategies or _defaults(game), 1):
+        name = f"strategy {number}" if isinstance(source, Strategy) else str(source)
+        row = _blank_row(name, game, result.hands, bounds.max_deck)
+        result.strategies.append(row)
+        if name == "end-picking":
+            row |= _end_picking_row()
+        elif name in ("found", "ends"):
+            entries += _found(row, game, seed, watch)
+        else:
+            entries += _named(
+                row, source, game, conventions or Conventions(), seed, watch.untimed()
+            )
+    if result.hands <= MOST_COMPARED:
+        result.pairs = play_together(game, entries, watch.untimed())
+    return result
+
+
+def _defaults(trick: Trick) -> list[str]:
+    has_ends = trick.hide is None and trick.chooser == "assistant" and trick.hidden <= 2
+    ends = ["ends"] if has_ends and not trick.face_down else []
+    return ["found", *ends, *CONSTRUCTIONS, "end-picking"]
+
+
+def _common_trick(sources: Sequence[Source], trick: TrickOptions) -> Trick:
+    if not {"deck", "hand"} <= given(trick).keys():
+        for source in sources:
+            if isinstance(source, Strategy):
+                return Trick.from_dict(vars(source.trick) | given(trick))
+            if path := is_file(source):
+                return Trick.from_dict(vars(trick_in(path, header_of(path, trick))) | given(trick))
+    return trick_for(trick)
+
+
+def _blank_row(name: str, trick: Trick, hands: int, largest: int | None) -> dict[str, Any]:
+    unmeasured = "check served max_deck displays_used hidden_places size_bytes bits_passed note"
+    choices = {"situations": hands, "audience_choices": hands}
+    return {
+        "name": name,
+        "valid": False,
+        **dict.fromkeys(unmeasured.split()),
+        "limit": largest,
+        **choices,
+    }
+
+
+def _end_picking_row() -> dict[str, Any]:
+    """The standard game: nine cards and three picks. Its audience's choices lead to fewer situations."""
+    works = scan_end_picking(range(2, 31), range(1, 15)).works
+    standard = next(game for game in works if game["row"] == 9)
+    picks = standard["picks"]
+    return {
+        "valid": True,
+        "check": "exhaustive",
+        "limit": None,
+        "situations": picks + 1,
+        "audience_choices": 2**picks,
+        "bits_passed": 0.0,
+        "sizes_that_work": [[game["row"], game["picks"]] for game in works],
+        "note": f"another game, with no assistant: {picks} picks from 9 cards force the {standard['forced']}",
+    }
+
+
+def _found(row: dict[str, Any], trick: Trick, seed: int, watch: Watch) -> list[Entry]:
+    try:
+        trick = replace(trick, hide="ends") if row["name"] == "ends" else trick
+        decision = solve(trick, seed=seed, time_limit=watch.time_limit, progress=watch.progress)
+    except TooLargeError as error:
+        row |= {"valid": None, "note": str(error)}
+        return []
+    row |= {"served": decision.served, "check": decision.check}
+    if decision.strategy is None:
+        row["valid"] = None if decision.reason else False
+        row["note"] = decision.reason or "cannot do this deck: no such strategy exists"
+        return []
+    row |= {"valid": True, "max_deck": trick.deck, "size_bytes": decision.strategy.size()}
+    return [Entry(row, decision.strategy)]
+
+
+def _named(
+    row: dict[str, Any],
+    source: Source,
+    trick: Trick,
+    conventions: Conventions,
+    seed: int,
+    watch: Watch,
+) -> list[Entry]:
+    path = None if isinstance(source, Strategy) else is_file(source)
+    states_its_trick = isinstance(source, Strategy) or (path and path.suffix.lower() != ".csv")
+    options = None if states_its_trick else trick
+    try:
+        try:
+            strategy = resolve(source, options, conventions, watch)
+        except FaultError as fault:
+            row["note"] = str(fault)
+            strategy = resolve(source, options, conventions, watch, lenient=True)
+    except FaultError:
+        return []
+    except SynthError as error:
+        if row["name"] not in CONSTRUCTIONS or not trick.variants():
+            raise
+        row["note"] = str(error)
+        return []
+    row["size_bytes"] = strategy.size()
+    row["max_deck"] = strategy.reach if isinstance(strategy, Procedure) else strategy.trick.deck
+    # A table that hides only some places is still a strategy where any place may be hidden.
+    freer = trick.hide is None and trick.chooser == "assistant"
+    if (replace(strategy.trick, hide=None) if freer else strategy.trick) != trick:
+        row["note"] = f"cannot do this trick: it is for {strategy.trick}"
+        return []
+    try:
+        checked = check_strategy(strategy, watch, seed, tally=True)
+    except FaultError as fault:
+        row |= {"check": "exhaustive", "note": row["note"] or str(fault)}
+        return [] if isinstance(strategy, Procedure) else [Entry(row, strategy)]
+    row |= {"valid": checked.served == checked.hands and not row["note"], "check": checked.method}
+    row["served"] = None if checked.method == "sampled" else checked.served
+    if row["max_deck"] is not None and row["max_deck"] < trick.deck:
+        row |= {
+            "valid": False,
+            "note": f"cannot do this deck: it reaches {spell(row['max_deck'])} cards",
+        }
+    return [Entry(row, strategy)]

@@ -1,0 +1,163 @@
+"""The known constructions, real cards, and a user's own strategy."""
+
+import json
+from itertools import permutations
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import synth
+from strategies import Pigeonhole
+from synth import Conventions, Trick
+from synth.files.notation import Notation
+
+EXAMPLES = json.loads(Path(__file__).with_name("examples.json").read_text())
+REACH = {
+    "pigeonhole": [3, 6, 15, 52],
+    "berlekamp": [3, 8, 27],
+    "gap": [3, 6, 15, 52],
+    "median": [2, 4, 9, 28],
+    "extreme": [2, 4, 9, 28],
+}
+
+
+@pytest.mark.parametrize("name", REACH)
+def test_each_reaches_its_deck_and_no_further(name):
+    for hand, reach in enumerate(REACH[name], 2):
+        assert synth.load(name, Trick(hand, hand)).reach == reach
+        for deck in {hand, (hand + reach) // 2, reach, reach + 1}:
+            result = synth.verify(name, Trick(deck, hand))
+            assert (result.valid, result.check) == (deck <= reach, "exhaustive"), (deck, hand)
+
+
+@pytest.mark.parametrize("example", EXAMPLES, ids=lambda example: example["name"])
+def test_published_examples(example, cli):
+    assert (
+        cli(f"decode {example['strategy']} {example['show']}", *example["options"]).out.strip()
+        == example["hide"]
+    )
+    if example["name"] in ("bakshi", "cosgrave"):
+        encoded = cli(
+            f"encode {example['strategy']} {example['hide']} {example['show']}", *example["options"]
+        )
+        assert encoded.out.strip() == example["show"]
+
+
+def test_any_conventions_keep_cheney_right():
+    odd = Conventions(
+        major="suit", key_position=3, subtract=True, offsets="HLM,HML,MLH,MHL,LMH,LHM"
+    )
+    assert synth.verify("pigeonhole", conventions=odd).served == 2_598_960
+
+
+def test_rows_that_name_a_card_on_the_table():
+    rest = np.array(list(permutations(range(52), 3))).T
+    clashes = 0
+    for key in range(52):
+        others = rest[:, (rest != key).all(axis=0)]
+        clashes += (Pigeonhole(52, 5).decode([others[0] * 0 + key, *others]) == others).sum()
+    assert clashes == 382_200
+
+
+@pytest.mark.parametrize("trick", [Trick(40327, 8), Trick(10**18, 21)], ids=str)
+def test_large_decks_are_sampled_and_say_so(trick, monkeypatch):
+    monkeypatch.setattr("synth.check.plays.SAMPLES", 2000)
+    result = synth.verify("berlekamp", trick)
+    assert (result.valid, result.check, result.served) == (True, "sampled", None)
+
+
+def test_median_fails_with_a_hand_that_shows_why(cli):
+    outcome = cli("verify median --deck 52 --hand 5 --json")
+    hand = outcome.json["counterexample"]["hand"]
+    assert outcome.status == 1 and hand[2] - hand[1] > 24
+
+
+@pytest.mark.parametrize(
+    ("text", "name"),
+    [
+        *[
+            (text, "AS")
+            for text in ("AS", "as", "1S", "A_S", "A ♠", "♠A", "A♤", "A♠️", "🂡", "Ace of Spades")
+        ],
+        *[
+            (text, "10H")
+            for text in ("10H", "TH", "♥10", "10❤️", "10 of hearts", "\ufeff['10h'];\r\n")
+        ],
+        ("🃞", "KC"),
+        ("🃍", "QD"),
+    ],
+)
+def test_reads_what_people_type(text, name):
+    assert [Conventions().name(card) for card in Notation(52).parse(text).cards] == [name]
+
+
+@pytest.mark.parametrize(
+    ("command", "cause"),
+    [
+        ("decode pigeonhole 🂬 2C 3C 4C", "knight"),
+        ("decode pigeonhole AC 2C 3D 4H", "on the table"),
+        ("decode pigeonhole AC ac 3D 4H", "AC is repeated"),
+        ("decode pigeonhole AC 11C 3D 4H", "unknown card '11C'"),
+        ("decode pigeonhole AC 7 3D 4H", "mixed"),
+        ("decode pigeonhole 0 1 2 3 --first-card 1", "--first-card"),
+        ("decode berlekamp AC 2C --deck 8 --hand 3", "only a deck of 52"),
+        ("decode pigeonhole --offsets LMH,LMH", "--offsets"),
+        ("decode pigeonhole --suit-order CDH", "--suit-order"),
+        ("decode median 1 2 3 4", "reaches only 28"),
+        ("decode berlekam 1 2 3 4", "did you mean 'berlekamp'"),
+        ("verify gap --layout circle", "--layout"),
+    ],
+)
+def test_errors_name_their_cause(command, cause, cli):
+    outcome = cli(command)
+    assert outcome.status == 2 and cause in outcome.err
+
+
+def test_numbers_from_one_and_the_working(cli):
+    lines = cli(
+        "encode berlekamp 7 2 5 --deck 8 --hand 3 --first-card 1 --explain"
+    ).out.splitlines()
+    assert lines[-1] == "5 2" and "6 becomes 6 - 2 = 4" in lines[2]
+
+
+@pytest.mark.parametrize("name", REACH)
+def test_constructions_explain_and_convert(name, cli):
+    *steps, display = cli(f"encode {name} 0 2 5 8 --deck 9 --hand 4 --explain").out.splitlines()
+    assert display in steps[-1]
+    *steps, card = cli(f"decode {name} {display} --deck 9 --hand 4 --explain").out.splitlines()
+    assert steps[-1].endswith(f" {card}.")
+    cli(f"convert {name} t.npz --deck 9 --hand 4")
+    assert cli("verify t.npz").status == 0 and cli("encode t.npz 0 2 5 8").out.strip() == display
+
+
+OWN = """
+class Next:
+    def __init__(self, deck, hand):
+        self.deck = deck
+    def encode(self, hand):
+        return [hand[0] if hand[1] == hand[0] + 1 else hand[1]]
+    def decode(self, show):
+        return (show[0] + 1) % self.deck
+
+told = {}
+class Cheat:
+    def encode(self, hand):
+        told[hand[0]] = hand[1]
+        return hand[:1]
+    def decode(self, show):
+        return told[show[0]]
+"""
+
+
+def test_a_users_own_strategy(cli):
+    Path("own.py").write_text(OWN)
+    assert cli("verify own.py:Next --deck 3 --hand 2").status == 0
+    assert cli("verify own.py:Next --deck 4 --hand 2").status == 1
+    assert cli("decode own.py:Next 2 --deck 3 --hand 2").out == "0\n"
+    assert (
+        cli("compare own.py:Next gap --deck 3 --hand 2 --json").json["pairs"][0]["same_display"]
+        == 3
+    )
+    assert "KeyError" in cli("verify own.py:Cheat --deck 2 --hand 2").out
+    assert cli("verify own.py:Nothing").status == 2
