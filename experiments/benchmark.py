@@ -72,6 +72,8 @@ def groups(quick: bool) -> list[list[str]]:
             "baseline.py ortools 70 5",
             "solve --deck 70 --hand 5",
             "solve --deck 124 --hand 5 -o s.npz",
+            "solve --deck 124 --hand 5 --symmetry cyclic -o s.npz",
+            "verify berlekamp --deck 124 --hand 5",
         ],
     ]
     return small if quick else small + large

@@ -15,9 +15,12 @@ if TYPE_CHECKING:
     from synth.play.sources import load
     from synth.play.verify import verify
     from synth.results import Verdict
+    from synth.search.alternatives import alternatives
+    from synth.search.count import count
     from synth.search.end_picking import end_picking, scan_end_picking
     from synth.search.limit import limit
     from synth.search.limit_grid import limit_grid
+    from synth.search.rules import rules
     from synth.search.solve import prove, solve
     from synth.study.compare import compare
 
@@ -30,8 +33,10 @@ __all__ = [
     "Trick",
     "Verdict",
     "__version__",
+    "alternatives",
     "compare",
     "convert",
+    "count",
     "decode",
     "encode",
     "end_picking",
@@ -39,6 +44,7 @@ __all__ = [
     "limit_grid",
     "load",
     "prove",
+    "rules",
     "scan_end_picking",
     "solve",
     "verify",
@@ -60,6 +66,9 @@ _HOMES = {
     "synth.study.compare": "compare",
     "synth.search.end_picking": "end_picking scan_end_picking",
     "synth.search.limit_grid": "limit_grid",
+    "synth.search.alternatives": "alternatives",
+    "synth.search.count": "count",
+    "synth.search.rules": "rules",
 }
 
 

@@ -82,6 +82,12 @@ class Decision(Result):
     seconds: dict[str, float] = field(default_factory=lambda: {"search": 0.0, "check": 0.0})
     violator: dict[str, Any] | None = None
     success_rate: float | None = None
+    unrestricted: Verdict | None = None
+    """Where the scope is `restricted`, the verdict on the trick itself."""
+    rows: int | None = None
+    changed: int | None = None
+    hidden_places: list[int] | None = None
+    conflict: list[dict[str, str]] | None = None
     reason: str | None = None
     explanation: list[str] = field(default_factory=list)
     trusted: list[str] = field(default_factory=list)

@@ -1,6 +1,7 @@
 """The game played out in full, straight from its rules. Only a Trick's fields come from synth."""
 
 from collections import Counter
+from dataclasses import replace
 from functools import cache
 from itertools import combinations, combinations_with_replacement, permutations, product
 
@@ -127,3 +128,58 @@ def small_tricks(draw):
         rotations=1 if swaps and layout == "inline" and hand > 2 else draw(st.integers(1, 2)),
         secret=draw(st.sampled_from([1, 1, 2, 3])),
     )
+
+
+def displays(trick, splits):
+    """Every display open to the assistant, named by its lowest reading."""
+    for _, shown in splits:
+        cards = shown + (-1,) * (trick.hidden if trick.layout == "inline" else 0)
+        for laid, turns in product(
+            permutations(cards), product(range(trick.rotations), repeat=len(cards))
+        ):
+            yield min(
+                sights(
+                    replace(trick, swaps=0, swap_kind="adjacent"),
+                    tuple(zip(laid, turns, strict=True)),
+                )
+            )
+
+
+def strategies(trick):
+    """Every strategy, as a display for each of the `situations`."""
+    choices = [sorted(set(displays(trick, splits))) for _, _, splits in situations(trick)]
+    seen = {display: sights(trick, display) for row in choices for display in row}
+
+    def extend(chosen, taken):
+        if len(chosen) == len(choices):
+            yield chosen
+            return
+        for display in choices[len(chosen)]:
+            if not taken & seen[display]:
+                yield from extend((*chosen, display), taken | seen[display])
+
+    return extend((), frozenset())
+
+
+def has_cyclic_strategy(trick):
+    """Match orbits of situations to orbits of displays of the same size."""
+    graph, shifts = nx.Graph(), range(trick.deck)
+
+    def shift(cards, by):
+        return tuple(sorted((card + by) % trick.deck for card in cards))
+
+    def turn(display, by):
+        return min(
+            sights(trick, tuple((c if c < 0 else (c + by) % trick.deck, t) for c, t in display))
+        )
+
+    wanted = set()
+    for hand, secret, splits in situations(trick):
+        pick = splits[0][0] if trick.chooser == "audience" else ()
+        orbit = frozenset((shift(hand, by), shift(pick, by), secret) for by in shifts)
+        if orbit not in wanted:
+            wanted.add(orbit)
+            graph.add_node(orbit)
+            images = (frozenset(turn(d, by) for by in shifts) for d in set(displays(trick, splits)))
+            graph.add_edges_from((orbit, image) for image in images if len(image) == len(orbit))
+    return len(nx.bipartite.hopcroft_karp_matching(graph, wanted)) == 2 * len(wanted)

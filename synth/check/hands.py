@@ -58,10 +58,17 @@ class Ranker:
     """The position of a sorted hand in `all_hands`: count those that first differ, from the top, lower."""
 
     def __init__(self, rules: Rules, size: int) -> None:
-        total, cards = rules.ranked(size), range(rules.trick.deck)
+        total, cards = 2**56, range(rules.trick.deck)
         self.before = np.array(
             [[min(rules.ranked(place + 1, card), total) for card in cards] for place in range(size)]
         )
+
+    def hands_at(self, ranks: Array) -> Array:
+        hands = []
+        for row in self.before[::-1]:
+            hands.append(row.searchsorted(ranks, "right") - 1)
+            ranks = ranks - row[hands[-1]]
+        return np.array(hands[::-1], np.int32)
 
     def __call__(self, hands: Array | list[Array]) -> Array:
         return np.asarray(

@@ -19,7 +19,13 @@ def check_table(
     trick: Trick, codes: Array, places: Array, turns: Array, partial: bool, watch: Watch
 ) -> Checked:
     """Row r lays out the places `places[codes[r]]` of its hand. Raises the first fault."""
-    player = _Player(Rules(trick), codes, places, turns, partial, watch)
+    rules = Rules(trick)
+    if len(codes) != rules.ranked(trick.hand) * rules.rows_per_hand:
+        raise FaultError("size", f"{len(codes):,} rows is the wrong number for {trick}")
+    return play_all(Player(rules, codes, places, turns, partial, watch))
+
+
+def play_all(player: "Player") -> Checked:
     seen = player.blank_record()
     listed: list[Array] = []
 
@@ -43,14 +49,12 @@ def check_table(
     return Checked("exhaustive", served, wanted)
 
 
-class _Player:
+class Player:
     def __init__(
         self, rules: Rules, codes: Array, places: Array, turns: Array, partial: bool, watch: Watch
     ) -> None:
         self.rules, self.trick, self.partial, self.watch = rules, rules.trick, partial, watch
         self.codes, self.places, self.turns = codes, places.astype(int), turns
-        if len(codes) != rules.ranked(self.trick.hand) * rules.rows_per_hand:
-            raise FaultError("size", f"{len(codes):,} rows is the wrong number for {self.trick}")
         self.hidden = np.array([self._hidden_by(move) for move in range(len(places))])
         numbers = {pick: number for number, pick in enumerate(rules.picks)}
         self.pick_of = np.array([numbers.get(tuple(hidden), -1) for hidden in self.hidden.tolist()])
@@ -91,8 +95,9 @@ class _Player:
 
     def blank_record(self) -> Array | None:
         """One flag for each possible sight, unless a sorted list of the real ones is smaller."""
-        listed = 17 * len(self.codes) * len(self.readings)
-        require_memory(min(self.space, listed), f"checking {len(self.codes):,} rows")
+        rows = self.rules.ranked(self.trick.hand) * self.rules.rows_per_hand
+        listed = 17 * rows * len(self.readings)
+        require_memory(min(self.space, listed), f"checking {rows:,} rows")
         return np.zeros(self.space, bool) if self.space <= max(listed, 1 << 20) else None
 
     def blocks(self, doing: str) -> Iterator[Block]:
@@ -178,8 +183,8 @@ class _Player:
                     self.rules.sights(list(zip(cards, self.turns[move].tolist(), strict=True)))
                 ):
                     if sight in first:
-                        raise _clash(first[sight], hand, sight, self.trick)
-                    first[sight] = hand
+                        raise _clash(first[sight], sorted(hand), sight, self.trick)
+                    first[sight] = sorted(hand)
 
 
 def _clash(

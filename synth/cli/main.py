@@ -9,7 +9,18 @@ from typing import NoReturn
 
 import click
 
-from synth.cli import compare, convert, end_picking, limit, perform, solve, verify
+from synth.cli import (
+    alternatives,
+    compare,
+    convert,
+    count,
+    end_picking,
+    limit,
+    perform,
+    rules,
+    solve,
+    verify,
+)
 from synth.errors import CrashError, SynthError
 from synth.version import __version__
 
@@ -56,6 +67,9 @@ for _command in (
     perform.decode,
     compare.compare,
     end_picking.end_picking,
+    alternatives.alternatives,
+    count.count,
+    rules.rules,
 ):
     synth.add_command(_command)
 

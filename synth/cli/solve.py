@@ -1,6 +1,8 @@
 """`synth solve` and `synth prove`."""
 
+import os
 from collections.abc import Iterator
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -20,6 +22,17 @@ ENGINES = ("auto", "native", "ortools", "networkx", "sat", "cpsat")
 @options.rules
 @click.option("--engine", type=click.Choice(ENGINES), default="auto", help="What searches.")
 @click.option("--partial", is_flag=True, help="If it is impossible, save the best partial table.")
+@click.option(
+    "--symmetry", type=click.Choice(["cyclic"]), help="Adding 1 to a hand adds 1 to its display."
+)
+@click.option(
+    "--pin", multiple=True, metavar="ROW|FILE", help='Require a row, such as "0 1 2: 1 0".'
+)
+@click.option("--forbid", multiple=True, metavar="ROW|FILE", help="Rule a row out.")
+@click.option("--near", metavar="STRATEGY", help="Change the fewest rows of this strategy.")
+@click.option("--balanced", is_flag=True, help="Hide each place equally often, to within one.")
+@click.option("--dimacs", type=options.PATH, help="Also write the problem as CNF.")
+@options.conventions
 @options.seed
 @options.time_limit
 @options.output("Save the table (.json, .csv or .npz), or else the certificate.")
@@ -30,7 +43,10 @@ def solve(rules: dict[str, Any], as_json: bool, **settings: Any) -> int:
     \b
     Example:
       synth solve --deck 27 --hand 4 -o strategy.json
+      synth solve --deck 8 --hand 3 --pin "0 1 2: 1 0" --balanced
     """
+    for name in ("pin", "forbid"):
+        settings[name] = [row for value in settings[name] for row in _rows(value)]
     with console.progress() as progress:
         decision = synth.solve(Trick.from_dict(rules), progress=progress, **settings)
     return console.show(decision, as_json, describe)
@@ -52,6 +68,16 @@ def prove(rules: dict[str, Any], as_json: bool, **settings: Any) -> int:
     with console.progress() as progress:
         decision = synth.prove(Trick.from_dict(rules), progress=progress, **settings)
     return console.show(decision, as_json, describe)
+
+
+def _rows(value: str) -> list[str]:
+    """A row as it is, or the rows in a file: one a line, with comments after #."""
+    from synth.files.disk import read_whole
+
+    if not value.startswith("@") and not os.path.isfile(value):  # noqa: PTH113 (Path's raises on long names)
+        return [value]
+    lines = read_whole(Path(value.removeprefix("@")), 64 << 20).splitlines()
+    return [row for line in lines if (row := line.partition("#")[0].strip())]
 
 
 def describe(decision: "Decision") -> Iterator[str]:

@@ -5,16 +5,21 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from strategies.cards import Conventions
 from synth.check.rows import RowChecker, gather_moves
 from synth.errors import SynthError
 from synth.files import csv_table, json_table, npz
 from synth.files.disk import check_writable, write_atomically
-from synth.files.documents import STRATEGY, is_partial, stamped, trick_in
+from synth.files.documents import STRATEGY, as_shape, is_partial, stamped, trick_in, write_document
+from synth.model.cyclic import CyclicTable
 from synth.model.ranking import hands_of
+from synth.model.rule import Rule, RuleText
 from synth.model.strategy import Rows, Strategy
 from synth.model.table import Table
 from synth.model.trick import Trick
+from synth.runtime.machine import require_memory
 from synth.runtime.watch import Watch
 from synth.words import unknown
 
@@ -44,6 +49,10 @@ class TableFile:
         return cls(path, trick_in(path, header), header, conventions)
 
     @property
+    def lists_rows(self) -> bool:
+        return suffix_of(self.path) != ".npz" and "rule" not in self.header
+
+    @property
     def partial(self) -> bool:
         return bool(self.header.get("partial"))
 
@@ -59,17 +68,27 @@ class TableFile:
         """With `lenient`, rows that break the rules are left out rather than reported."""
         if suffix_of(self.path) == ".npz":
             return self._load_arrays()
+        if "rule" in self.header:
+            return Rule(self.trick, as_shape(self.path, self.header["rule"], RuleText))
         unit = "line" if suffix_of(self.path) == ".csv" else "row"
         return tabulate(RowChecker(self.trick, unit, lenient), self.rows(watch), self.partial)
 
     def _load_arrays(self) -> Strategy:
         path, trick = self.path, self.trick
-        if self.header.get("kind") != Table.kind:
-            raise unknown(f"kind of strategy in {path}", self.header.get("kind"), [Table.kind])
-        codes = npz.read_array(path, "codes", (hands_of(trick).count * trick.slots,))
+        kind, hands = self.header.get("kind"), hands_of(trick).count
+        if kind not in (Table.kind, CyclicTable.kind):
+            raise unknown(f"kind of strategy in {path}:", kind, [Table.kind, CyclicTable.kind])
         places = npz.read_array(path, "places", (None, trick.places))
-        turns = npz.read_array(path, "turns", places.shape)
-        table = Table(trick, codes, places, turns, self.partial)
+        moves = (places, npz.read_array(path, "turns", places.shape))
+        if kind == CyclicTable.kind:
+            require_memory(hands, f"checking {trick}")
+            orbits = np.cumsum(npz.read_array(path, "steps", (None,), hands), dtype=np.int64)
+            codes = npz.read_array(path, "codes", (len(orbits) * trick.slots,))
+            table: Table = CyclicTable(trick, codes, *moves, orbits=orbits)
+        else:
+            table = Table(
+                trick, npz.read_array(path, "codes", (hands * trick.slots,)), *moves, self.partial
+            )
         if complaint := table.malformed():
             raise SynthError(f"{path}: {complaint}")
         return table
@@ -123,12 +142,26 @@ def write_rows(
             json_table.write(file, _header(trick, partial), trick, blocks)
 
 
+def save_rule(path: Path, rule: Rule) -> None:
+    write_document(path, _header(rule.trick, False, rule=rule.text, words=rule.words()))
+
+
 def save(path: Path, strategy: Strategy, watch: Watch, first_card: int = 0) -> None:
+    if isinstance(strategy, Rule):
+        check_room(path, strategy.trick)
+        strategy = strategy.table(watch)
     if suffix_of(path) == ".npz" and isinstance(strategy, Table):
         watch.tick(f"writing {path.name}")
         arrays = {"codes": strategy.codes, "places": strategy.places, "turns": strategy.turns}
+        if isinstance(strategy, CyclicTable):
+            arrays["steps"] = np.diff(strategy.orbits, prepend=0)
         with write_atomically(path) as file:
-            npz.write(file, _header(strategy.trick, strategy.partial, kind=strategy.kind), arrays)
+            npz.write(
+                file,
+                _header(strategy.trick, strategy.partial, kind=strategy.kind),
+                arrays,
+                "steps" in arrays,
+            )
     else:
         check_room(path, strategy.trick)
         write_rows(path, strategy.trick, strategy.rows(), strategy.partial, watch, first_card)

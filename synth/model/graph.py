@@ -91,11 +91,16 @@ class HandGraph:
         shown_sets = self.shown_sets
         ends = np.stack([shown_sets.ranks(cards[list(kept)]) for kept in self.kept], axis=1)
         if self.hands.copies > 1:
-            # Hiding either of two equal cards is one option, not two.
-            for option in range(1, self.width):
-                ends[(ends[:, :option] == ends[:, [option]]).any(axis=1), option] = NOWHERE
+            drop_repeats(ends)  # Hiding either of two equal cards is one option, not two.
             ends[~self.hands.drawable(cards)] = NOWHERE
         return ends
+
+
+def drop_repeats(ends: Array) -> Array:
+    """Where two options of a row lead to one shown set, keep the first."""
+    for option in range(1, ends.shape[1]):
+        ends[(ends[:, :option] == ends[:, [option]]).any(axis=1), option] = NOWHERE
+    return ends
 
 
 Graph = ListedGraph | HandGraph

@@ -36,6 +36,8 @@ class Table(Strategy):
 
     def malformed(self) -> str | None:
         """Why these arrays cannot even be played, if so."""
+        if not (self.codes.size and self.places.size):
+            return "it has no rows or no moves"
         if self.codes.min() < 0 or self.codes.max() >= len(self.places):
             return "a code names a move that is not listed"
         if self.places.min() < DOWN or self.places.max() >= self.trick.hand:

@@ -28,8 +28,8 @@ def convert(
     check_writable(path)
     try:
         origin = is_file(source)
-        if as_text and origin and suffix_of(origin) != ".npz":
-            file = TableFile.open(origin, header_of(origin, trick, partial), conventions)
+        file = origin and TableFile.open(origin, header_of(origin, trick, partial), conventions)
+        if as_text and file and file.lists_rows:
             write_rows(
                 path, file.trick, file.rows(watch), file.partial, watch, conventions.first_card
             )

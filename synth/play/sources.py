@@ -45,6 +45,8 @@ def check_agreement(name: object, stated: Trick, trick: TrickOptions) -> None:
 def header_of(path: Path, trick: TrickOptions, partial: bool = False) -> dict[str, Any]:
     if suffix_of(path) != ".csv":
         header = read_header(path)
+        if "rule" in header and "deck" in given(trick):  # A rule can be tried on any deck.
+            header["trick"] = trick_in(path, header).with_deck(given(trick)["deck"]).to_dict()
         if "trick" in header:
             check_agreement(path, trick_in(path, header, header.get("claim") != "limit"), trick)
         return header
@@ -79,6 +81,16 @@ def resolve(
             f"{name}: a strategy file is .json, .csv or .npz, and your own is file.py:object"
         )
     raise unknown("strategy", name, CONSTRUCTIONS)
+
+
+def resolve_for(
+    source: Source, trick: Trick, conventions: Conventions, watch: Watch, lenient: bool = False
+) -> Strategy:
+    """The strategy for this trick or, if it states a trick of its own, for that one."""
+    path, options = is_file(source), None if isinstance(source, Strategy) else given(trick)
+    if path and suffix_of(path) != ".csv":
+        options = {"deck": trick.deck} if "rule" in header_of(path, None) else None
+    return resolve(source, options, conventions, watch, lenient=lenient)
 
 
 def load(

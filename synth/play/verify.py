@@ -6,13 +6,18 @@ from typing import Any
 from strategies.cards import Conventions
 from synth.check.certificates import check_certificate
 from synth.check.findings import Checked, FaultError
+from synth.check.orbits import check_cyclic
 from synth.check.plays import check_plays
+from synth.check.sum_rules import check_sum_rule, play_sample
 from synth.check.tables import check_table
 from synth.errors import SynthError
 from synth.files.documents import CERTIFICATE, as_shape, trick_in
 from synth.files.notation import Notation
 from synth.model.certificate import Certificate
-from synth.model.strategy import Strategy
+from synth.model.cyclic import CyclicTable
+from synth.model.ranking import hands_of
+from synth.model.rule import Rule
+from synth.model.strategy import Display, Situation, Strategy
 from synth.model.table import Table
 from synth.model.trick import Trick
 from synth.play.perform import working
@@ -22,16 +27,38 @@ from synth.results import Verification
 from synth.runtime.watch import Progress, Watch
 from synth.words import plural, spell, whole
 
+MOST_TABULATED = 30_000_000
+
 
 def check_strategy(strategy: Strategy, watch: Watch, seed: int = 0, tally: bool = False) -> Checked:
     """Raises the first fault. With `tally`, a procedure's wrong answers are counted instead."""
     if isinstance(strategy, Procedure):
         parts = (strategy.encode_all, strategy.decode_all)
         return check_plays(strategy.trick, *parts, strategy.most_played, seed, watch, tally)
+    if isinstance(strategy, Rule):
+        return _check_rule(strategy, watch, seed)
     if not isinstance(strategy, Table):
         raise SynthError(f"there is no check for a strategy of the kind {strategy.kind}")
     arrays = (strategy.codes, strategy.places, strategy.turns)
+    if isinstance(strategy, CyclicTable):
+        return check_cyclic(strategy.trick, strategy.orbits, *arrays, watch)
     return check_table(strategy.trick, *arrays, strategy.partial, watch)
+
+
+def _check_rule(rule: Rule, watch: Watch, seed: int) -> Checked:
+    """The rule's own encoder and decoder play a sample, whatever else proves it."""
+    trick, text = rule.trick, rule.text
+    proved = check_sum_rule(trick, text.places, watch) if text.family == "sum" else None
+    if hands_of(trick).count * trick.secret <= (MOST_TABULATED // 20 if proved else MOST_TABULATED):
+        proved = check_strategy(rule.table(watch), watch)
+    sampled = play_sample(
+        trick,
+        lambda hand, secret: rule.encode(Situation(hand, (), secret)).show,
+        lambda show: rule.decode(Display(show)),
+        seed,
+        watch,
+    )
+    return proved or sampled
 
 
 def verify(
@@ -82,6 +109,10 @@ def _report(checked: Checked, result: Verification) -> None:
         result.sampled = checked.hands
         result.explanation = [
             f"Too many hands to play. A sample of {spell(checked.hands)} had no fault, which is not a proof."
+        ]
+    elif checked.method == "certificate":
+        result.explanation = [
+            f"Proved for all {plural(checked.hands, 'hand')}, without playing each."
         ]
     elif checked.served < checked.hands:
         share = f"{spell(checked.served)} of {spell(checked.hands)} ({checked.served / checked.hands:.2%})"

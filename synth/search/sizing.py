@@ -29,7 +29,7 @@ def require_room(trick: Trick, name: str, listed_bytes: int = 0, shrink: int = 1
     per_edge += listed_bytes + 24 * audience
     # The table, a copy on its way from the engine, and the checker's record of what was seen.
     sights = ((trick.deck + 1) * trick.rotations) ** trick.places
-    size = edges * per_edge + 2 * rows + 32 * sets + min(sights, 17 * rows)
+    size = edges * per_edge + 2 * rows // shrink + 32 * sets + min(sights, 17 * rows)
     advice = "`synth prove` decides it without a table." if trick.relabelling_preserves else ""
     work = f"a table of {spell(rows)} rows ({trick}) on the {engine.name} engine"
     require_memory(size, work, advice)

@@ -1,7 +1,10 @@
 """`solve` and `prove`."""
 
+from collections.abc import Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
+from strategies.cards import Conventions
 from synth.engines import choose
 from synth.errors import OutOfTimeError, SynthError, TooLargeError
 from synth.files.disk import PathLike, check_writable
@@ -11,7 +14,11 @@ from synth.results import Decision, Verdict
 from synth.runtime.watch import Progress, Watch
 from synth.search import by_orbits
 from synth.search.evidence import save_evidence
+from synth.search.restrictions import Restrictions
 from synth.search.sizing import require_room
+
+if TYPE_CHECKING:
+    from synth.play.sources import Source
 
 
 def solve(
@@ -22,11 +29,19 @@ def solve(
     time_limit: float | None = None,
     output: PathLike | None = None,
     partial: bool = False,
+    symmetry: str | None = None,
+    pin: Sequence[str] = (),
+    forbid: Sequence[str] = (),
+    near: "Source | None" = None,
+    balanced: bool = False,
+    dimacs: PathLike | None = None,
+    conventions: Conventions | None = None,
     progress: Progress | None = None,
 ) -> Decision:
     """Find a strategy and check it on every hand, or refute the trick.
 
     `output` gets the table, or else the certificate; with `partial`, the best partial table.
+    A `pin` or `forbid` is a hand and a display, such as "0 1 2: 1 0".
 
     >>> solve(Trick(deck=28, hand=4)).served
     19656
@@ -36,6 +51,9 @@ def solve(
     watch, path = Watch(time_limit, progress), None if output is None else Path(output)
     if partial and not choose(engine, 0).maximises:
         raise SynthError(f"--partial needs a flow engine: {engine} finds only whole strategies")
+    restrictions = Restrictions(symmetry, pin, forbid, near, balanced)
+    restrictions.check(trick, engine, partial=partial, dimacs=dimacs)
+    conventions = conventions or Conventions()
     if path:
         suffix_of(path)
         check_writable(path)
@@ -43,18 +61,26 @@ def solve(
     try:
         capacities = Capacities(trick, watch)
         decision.displays = by_orbits.count_displays(trick, capacities)
-        if partial or not _refuted_first(decision, engine, capacities, watch):
-            chosen = require_room(trick, engine)
+        if dimacs is not None:
+            from synth.search.to_order import export_cnf
+
+            require_room(trick, "sat")
+            export_cnf(
+                Path(dimacs), restrictions.demands(trick, conventions, watch), capacities, watch
+            )
+        if symmetry or restrictions.constrained:
+            _solve_restricted(decision, restrictions, engine, capacities, conventions, watch)
+        elif partial or not _refuted_first(decision, engine, capacities, watch):
+            decision.engine = require_room(trick, engine).name
             if path:
                 check_room(path, trick)
-            decision.engine = chosen.name
-            _match(decision, chosen.name, capacities, watch)
+            _match(decision, decision.engine, capacities, watch)
     except OutOfTimeError as error:
         decision.reason = str(error)
     if not partial and decision.verdict != Verdict.POSSIBLE:
         decision.strategy = None
     if path and decision.strategy:
-        save(path, decision.strategy, watch.untimed())
+        save(path, decision.strategy, watch.untimed(), conventions.first_card)
         decision.output = path
     elif path and decision.certificate:
         save_evidence(decision, path, watch)
@@ -141,3 +167,33 @@ def _refuted_first(decision: Decision, engine: str, capacities: Capacities, watc
     if refuted:
         decision.engine = "orbits"
     return refuted
+
+
+def _solve_restricted(
+    decision: Decision,
+    restrictions: Restrictions,
+    engine: str,
+    capacities: Capacities,
+    conventions: Conventions,
+    watch: Watch,
+) -> None:
+    from synth.search.symmetry import decide_cyclic
+    from synth.search.to_order import decide_to_order
+
+    trick = decision.trick
+    whole = decide(trick, capacities, decision.seed or 0, watch)
+    if whole.verdict == Verdict.IMPOSSIBLE:
+        vars(decision).update(vars(whole), command=decision.command)
+        return
+    if restrictions.symmetry:
+        chosen = require_room(trick, engine, listed_bytes=60, shrink=trick.deck)
+        decision.engine = chosen.name
+        decide_cyclic(decision, chosen, capacities, watch)
+    else:
+        chosen = require_room(trick, engine, listed_bytes=200 if restrictions.near else 50)
+        decide_to_order(
+            decision, restrictions.demands(trick, conventions, watch), chosen, capacities, watch
+        )
+    if decision.verdict != Verdict.POSSIBLE:
+        decision.scope, decision.unrestricted = "restricted", whole.verdict
+        decision.explanation.append(f"The trick itself is {whole.verdict}.")

@@ -12,7 +12,15 @@ from synth.files.documents import trick_in
 from synth.model.strategy import Strategy
 from synth.model.trick import Trick
 from synth.play.procedures import Procedure
-from synth.play.sources import Source, TrickOptions, given, header_of, is_file, resolve, trick_for
+from synth.play.sources import (
+    Source,
+    TrickOptions,
+    given,
+    header_of,
+    is_file,
+    resolve_for,
+    trick_for,
+)
 from synth.play.verify import check_strategy
 from synth.results import Result
 from synth.runtime.watch import Progress, Watch
@@ -145,15 +153,12 @@ def _named(
     seed: int,
     watch: Watch,
 ) -> list[Entry]:
-    path = None if isinstance(source, Strategy) else is_file(source)
-    states_its_trick = isinstance(source, Strategy) or (path and path.suffix.lower() != ".csv")
-    options = None if states_its_trick else trick
     try:
         try:
-            strategy = resolve(source, options, conventions, watch)
+            strategy = resolve_for(source, trick, conventions, watch)
         except FaultError as fault:
             row["note"] = str(fault)
-            strategy = resolve(source, options, conventions, watch, lenient=True)
+            strategy = resolve_for(source, trick, conventions, watch, lenient=True)
     except FaultError:
         return []
     except SynthError as error:

@@ -1,0 +1,52 @@
+"""`synth alternatives`."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+import click
+
+import synth
+from synth.cli import console, options
+from synth.model.trick import Trick
+
+if TYPE_CHECKING:
+    from synth.search.alternatives import Alternatives
+
+
+@click.command()
+@options.rules
+@click.option("--count", type=int, required=True, metavar="K", help="How many strategies.")
+@click.option(
+    "--up-to-relabelling", is_flag=True, help="Count relabelled strategies as one (small decks)."
+)
+@options.seed
+@options.time_limit
+@options.output("The folder to write them in.", required=True)
+@options.as_json
+def alternatives(rules: dict[str, Any], as_json: bool, **settings: Any) -> int:
+    """Write several distinct, checked strategies. The sample is not uniform.
+
+    \b
+    Example:
+      synth alternatives --deck 8 --hand 3 --count 5 -o tables
+    """
+    with console.progress() as progress:
+        result = synth.alternatives(Trick.from_dict(rules), progress=progress, **settings)
+    return console.show(result, as_json, describe)
+
+
+def describe(result: "Alternatives") -> Iterator[str]:
+    yield console.headline(result.verdict, result.trick)
+    if result.files:
+        yield f"  Saved {result.count:,} in {result.files[0].parent}, each checked on every hand."
+    if result.complete and result.files:
+        yield f"  Only {result.count:,} exist: that is all of them."
+    if apart := result.distance:
+        among = (
+            "" if apart["strategies"] == result.count else f" of the first {apart['strategies']}"
+        )
+        yield (
+            f"  Any two{among} differ in {apart['min']:,} to {apart['max']:,} of the "
+            f"{result.hands:,} rows ({apart['mean']:,.1f} on average)."
+        )
+    yield from console.details(result)

@@ -1,0 +1,53 @@
+"""`synth count`."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+import click
+
+import synth
+from synth.cli import console, options
+from synth.errors import TooLargeError
+from synth.model.trick import Trick
+from synth.words import digits
+
+if TYPE_CHECKING:
+    from synth.search.count import Count
+
+
+@click.command()
+@options.rules
+@options.time_limit
+@options.as_json
+def count(rules: dict[str, Any], as_json: bool, **settings: Any) -> int:
+    """Count the strategies exactly.
+
+    \b
+    Example:
+      synth count --deck 5 --hand 3
+    """
+    with console.progress() as progress:
+        result = synth.count(Trick.from_dict(rules), progress=progress, **settings)
+    if not result.refused or as_json:
+        console.show(result, as_json, describe)
+    if result.refused:
+        raise TooLargeError("\n".join([str(result.reason), *_bounds(result)]))
+    return result.exit_status
+
+
+def _bounds(result: "Count") -> Iterator[str]:
+    return (f"  {bound['side']} bound ({bound['by']}): {bound['value']}" for bound in result.bounds)
+
+
+def describe(result: "Count") -> Iterator[str]:
+    if result.count is None:
+        yield console.headline("unknown", result.trick)
+        yield from _bounds(result)
+    else:
+        yield f"{digits(result.count)} strategies for {result.trick}"
+        yield (
+            "  Two separate methods agree."
+            if result.check == "exhaustive"
+            else "  It has a Hall violator."
+        )
+    yield from console.details(result)

@@ -1,0 +1,49 @@
+"""`synth rules`."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+import click
+
+import synth
+from synth.cli import console, options
+from synth.errors import SynthError
+
+if TYPE_CHECKING:
+    from synth.search.rules import FoundRules
+
+CHECKS = {
+    "exhaustive": "played on every hand",
+    "certificate": "proved for every shown set, and played on a sample",
+    "sampled": "only sampled, not proved",
+}
+
+
+@click.command()
+@options.some_rules("hand", "hide", "secret")
+@options.seed
+@options.time_limit
+@options.output("Save the best rule, as a .json strategy.")
+@options.as_json
+def rules(rules: dict[str, Any], as_json: bool, **settings: Any) -> int:
+    """Synthesise strategies that are short enough to remember.
+
+    \b
+    Example:
+      synth rules --hand 3 -o rule.json
+    """
+    if "hand" not in rules:
+        raise SynthError("the trick needs --hand")
+    with console.progress() as progress:
+        result = synth.rules(progress=progress, **rules, **settings)
+    return console.show(result, as_json, describe)
+
+
+def describe(result: "FoundRules") -> Iterator[str]:
+    yield f"{result.trick.describe(deck=False)}: no strategy of any kind passes {result.limit} cards"
+    for rule in result.rules:
+        yield f"{rule['max_deck']:>6} cards ({CHECKS[rule['check']]})\n       {rule['rule']}"
+    if result.rules:
+        yield "Cards count from 0 and places from 1. Of the cards that the rule could have hidden,"
+        yield "the lowest is shown by the first order (lexicographically), and so on."
+    yield from console.details(result)
