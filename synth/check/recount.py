@@ -1,7 +1,8 @@
-"""Count the strategies a second way: remove one card at a time, and merge positions that look alike.
+"""Count the strategies a second way: hand by hand, in plain integers, and merge positions that look alike.
 
-Once every hand with the lowest card has its display, what is left is a smaller deck with some
-displays used up. Relabelling that deck does not change the number of ways to finish.
+Hands are taken in lexicographic order. Once those that start with the cards a, b are done, the hands
+left cannot tell apart the cards from a + 1 to b, nor those above b. Relabelling within these two
+ranges does not change the number of ways to finish.
 """
 
 from collections import Counter, defaultdict
@@ -25,7 +26,7 @@ def recount(trick: Trick, watch: Watch) -> int:
             {tuple(c for p, c in enumerate(hand) if p not in pick) for pick in rules.picks}
         )
         choices = [[shown] for shown in left] if rules.audience else [left]
-        rows += [(hand[0], options) for options in choices] * trick.secret
+        rows += [(hand[:2], options) for options in choices] * trick.secret
     to_come = Counter(shown for _, options in rows for shown in options)
     at = {shown: BITS * number for number, shown in enumerate(sorted(to_come))}
     room = {shown: layouts(rules, tuple(Counter(shown).values())) for shown in at}
@@ -53,9 +54,8 @@ def recount(trick: Trick, watch: Watch) -> int:
                         after[position & still_open] += ways * free
         positions = after
         if not trick.hide and done + 1 < len(rows) and rows[done + 1][0] != lowest:
-            positions = _merge_alike(
-                positions, {s: p for s, p in at.items() if s[0] > lowest}, watch
-            )
+            open_sets = {shown: place for shown, place in at.items() if to_come[shown]}
+            positions = _merge_alike(positions, open_sets, lowest, watch)
     return sum(positions.values())
 
 
@@ -66,7 +66,9 @@ def _hands(trick: Trick) -> list[Cards]:
     return [hand for hand in drawn if max(Counter(hand).values()) <= trick.copies]
 
 
-def _merge_alike(positions: dict[int, int], at: dict[Cards, int], watch: Watch) -> dict[int, int]:
+def _merge_alike(
+    positions: dict[int, int], at: dict[Cards, int], lowest: Cards, watch: Watch
+) -> dict[int, int]:
     """Relabel the cards in order of the loads around them. Any relabelling would be sound."""
     cards = sorted({card for shown in at for card in shown})
     merged: dict[int, int] = defaultdict(int)
@@ -80,7 +82,13 @@ def _merge_alike(positions: dict[int, int], at: dict[Cards, int], watch: Watch) 
                 around = load**3 * sum(before[card] for card in shown)
                 for card in shown:
                     weight[card] += around**2
-        label = dict(zip(sorted(cards, key=weight.__getitem__), cards, strict=True))
+        label = dict(
+            zip(
+                sorted(cards, key=lambda c: (c > lowest[0], c > lowest[1], weight[c])),
+                cards,
+                strict=True,
+            )
+        )
         merged[
             sum(load << at[tuple(sorted(label[c] for c in shown))] for shown, load in loads)
         ] += ways

@@ -6,7 +6,7 @@ joins a set with load l has capacity - l orders to choose from.
 
 from dataclasses import dataclass, field
 from decimal import Decimal, localcontext
-from math import gcd, lgamma, log, log1p, prod
+from math import gcd, isqrt, lgamma, log, log1p, prod
 
 import numpy as np
 
@@ -25,7 +25,7 @@ from synth.search.solve import open_decision
 from synth.words import spell
 
 MOST_ROWS = 2000
-MOST_STATES = {False: 10**9, True: 10**12}
+MOST_STATES = {False: 5 * 10**7, True: 3 * 10**8}
 """Bounds on the estimate, which is generous. A tight trick reaches far fewer of its states."""
 
 
@@ -120,32 +120,42 @@ class _Plan:
 
     def run(self, watch: Watch) -> int:
         """Counts pass 64 bits, so they are kept modulo several numbers and put together at the end."""
-        bound, moduli = prod(sum(self.capacity[s] for s in row) for row in self.rows), [2**31 - 1]
+        bound = prod(sum(self.capacity[shown] for shown in row) for row in self.rows)
+        # A count times a factor, summed over the ways into one state, must fit.
+        options = max(map(len, self.rows))
+        headroom = 2**62 // min(options << self.width * options, 2**32)
+        moduli = [max(headroom // max(self.capacity), isqrt(headroom))]
         while prod(moduli) <= bound:
             moduli.append(
                 next(m for m in range(moduli[-1] - 1, 0, -1) if gcd(m, prod(moduli)) == 1)
             )
-        modulus = np.array(moduli)
-        states, counts = np.zeros(1, np.int64), np.ones((1, len(moduli)), np.int32)
+        states, counts = np.zeros(1, np.int64), [np.ones(1, np.int64) for _ in moduli]
         to_come = list(self.degree)
         for done, row in enumerate(self.rows):
             watch.tick("counting", done, len(self.rows))
             for shown in row:
                 to_come[shown] -= 1
             moves = [self._join(states, shown, row, to_come) for shown in row]
-            merged = np.sort(np.concatenate([after for _, after, _ in moves]), kind="stable")
-            merged = merged[np.diff(merged, prepend=-1) != 0]
-            totals = np.zeros((len(merged), len(moduli)), np.int64)
-            for shown, (which, after, load) in zip(row, moves, strict=True):
+            ways = []
+            for shown, (which, _, load) in zip(row, moves, strict=True):
                 watch.check_time()
                 left = range(self.capacity[shown], self.capacity[shown] - 2**self.width, -1)
-                factors = np.array([[orders % m for m in moduli] for orders in left])
-                np.add.at(
-                    totals, merged.searchsorted(after), counts[which] * factors[load] % modulus
+                factors = np.array([[orders % m for orders in left] for m in moduli])
+                ways.append(
+                    [c.take(which) * f.take(load) for c, f in zip(counts, factors, strict=True)]
                 )
-            states, counts = merged, (totals % modulus).astype(np.int32)
+            states = np.concatenate([after for _, after, _ in moves])
+            by_state = states.argsort(kind="stable")  # A merge of runs that are nearly sorted.
+            states = states.take(by_state)
+            starts = np.flatnonzero(np.diff(states, prepend=-1))
+            states = states.take(starts)
+            totals = (
+                np.add.reduceat(np.concatenate(w).take(by_state), starts)
+                for w in zip(*ways, strict=True)
+            )
+            counts = [total - total // m * m for total, m in zip(totals, moduli, strict=True)]
         product = prod(moduli)
-        residues = zip(counts.sum(axis=0).tolist(), moduli, strict=True)
+        residues = zip((sum(c.tolist()) for c in counts), moduli, strict=True)
         return int(
             sum(r * (product // m) * pow(product // m, -1, m) for r, m in residues) % product
         )
