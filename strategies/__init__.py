@@ -5,6 +5,7 @@ from strategies.construction import Construction
 from strategies.extreme import Extreme
 from strategies.gap import Gap
 from strategies.median import Median
+from strategies.mulcahy import Mulcahy
 from strategies.pigeonhole import Pigeonhole
 
 __all__: list[str] = []  # Use these through `synth`, by name.
@@ -15,4 +16,6 @@ CONSTRUCTIONS: dict[str, type[Construction]] = {
     "gap": Gap,
     "median": Median,
     "extreme": Extreme,
+    "mulcahy": Mulcahy,
 }
+FACE_DOWN = {"mulcahy"}

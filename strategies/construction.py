@@ -14,7 +14,7 @@ Spell = Callable[[Sequence[int]], str]
 
 @dataclass
 class Construction(ABC):
-    """A rule for the classic trick. Past its reach it still plays, and gets some hands wrong."""
+    """A rule for one trick. Past its reach it still plays, and gets some hands wrong."""
 
     deck: int
     hand: int

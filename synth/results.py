@@ -87,6 +87,8 @@ class Decision(Result):
     rows: int | None = None
     changed: int | None = None
     hidden_places: list[int] | None = None
+    attachments: dict[str, str] = field(default_factory=dict, metadata=NOT_IN_JSON, repr=False)
+    """Files that the certificate needs beside it, by their extension."""
     conflict: list[dict[str, str]] | None = None
     reason: str | None = None
     explanation: list[str] = field(default_factory=list)
@@ -142,7 +144,7 @@ class Verification(Result):
 
     @property
     def exit_status(self) -> int:
-        return 0 if self.valid else 1
+        return 1 if not self.valid else 3 if self.check == "unchecked" else 0
 
 
 @dataclass(kw_only=True)

@@ -3,8 +3,10 @@
 from collections import Counter
 from collections.abc import Callable
 from itertools import islice
+from typing import NamedTuple
 
 from synth.check.counts import Counts, fits_inside, sets_with_shape, shapes, situations_by_orbit
+from synth.check.covering import check_refutation
 from synth.check.findings import Checked, FaultError
 from synth.check.hecklers import Bounds
 from synth.check.rules import Rules
@@ -14,16 +16,23 @@ from synth.model.trick import Trick
 from synth.runtime.watch import Watch
 from synth.words import spell, whole
 
-CheckTable = Callable[[str, Trick], Checked]
-"""Checks that the named file holds a whole strategy for this trick."""
+
+class Beside(NamedTuple):
+    """The way to the files that a certificate names."""
+
+    check_table: Callable[[str, Trick], Checked]
+    """Checks that the named file holds a whole strategy for this trick."""
+    read: Callable[[str], str]
 
 
-def check_certificate(certificate: Certificate, check_table: CheckTable, watch: Watch) -> Checked:
+def check_certificate(certificate: Certificate, beside: Beside, watch: Watch) -> Checked:
     if certificate.claim == "limit":
-        return _check_limit(certificate, check_table, watch)
+        return _check_limit(certificate, beside, watch)
     trick = Trick.from_dict(certificate.trick)
     if certificate.claim == "possible" and certificate.table is not None:
-        return check_table(certificate.table, trick)
+        return beside.check_table(certificate.table, trick)
+    if trick.face_down and certificate.claim == "impossible":
+        return check_refutation(trick, certificate, beside.read, watch)
     if trick.face_down:
         raise FaultError("claim", "a matching argument says nothing about a face-down trick")
     orbits = _Orbits(Rules(trick), certificate, watch)
@@ -45,7 +54,7 @@ def check_certificate(certificate: Certificate, check_table: CheckTable, watch: 
     return Checked("certificate", served, hands, orbits.bounds.trusted)
 
 
-def _check_limit(certificate: Certificate, check_table: CheckTable, watch: Watch) -> Checked:
+def _check_limit(certificate: Certificate, beside: Beside, watch: Watch) -> Checked:
     trick = Trick.from_dict(certificate.trick, deck=False)
     smallest = -(-trick.hand // trick.copies)
     sides = []
@@ -57,15 +66,17 @@ def _check_limit(certificate: Certificate, check_table: CheckTable, watch: Watch
         )
     if not sides:
         raise FaultError("claim", "the certificate states neither bound")
-    trusted = []
+    checked = Checked("certificate")
     for claim, side, deck in sides:
         if side is None or side.claim != claim:
             raise FaultError("claim", f"there is no evidence that deck {spell(deck)} is {claim}")
         stated = Trick.from_dict(side.trick)
         if stated.deck != deck or stated != trick.with_deck(deck):
             raise FaultError("claim", f"the evidence for deck {spell(deck)} is about {stated}")
-        trusted += check_certificate(side, check_table, watch).trusted
-    return Checked("certificate", trusted=trusted)
+        part = check_certificate(side, beside, watch)
+        checked.trusted += part.trusted
+        checked.method = part.method if part.method == "unchecked" else checked.method
+    return checked
 
 
 class _Orbits:

@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 from synth.errors import SynthError
 
-Method = Literal["exhaustive", "certificate", "sampled"]
+Method = Literal["exhaustive", "certificate", "sampled", "unchecked"]
 
 
 class FaultError(SynthError):

@@ -38,8 +38,17 @@ def check_plays(
         watch.tick("playing every hand" if whole else "playing a sample", start, total)
         show = encode(list(cards))
         named = decode(show)
+        if trick.face_down:
+            right = _legal_face_down(trick, cards, show, named)
+            if not (tally or right.all()):
+                raise _face_down_fault(cards, show[: trick.hand - 1], named, int(right.argmin()))
+            return int(np.count_nonzero(right))
         # The hand's n cards differ, so n cards that include them all are the hand.
-        right = _among(named, [cards[place] for place in rules.may_hide]) if trick.hide else True
+        right = (
+            _among(named, [cards[place] for place in rules.may_hide])
+            if trick.hide
+            else np.ones(len(named), bool)
+        )
         for card in cards:
             right = right & _among(card, [*show, named])
         if len(show) != trick.hand - 1 or not (tally or np.all(right)):
@@ -48,6 +57,23 @@ def check_plays(
 
     blocks = all_hands(rules, trick.hand) if whole else _sample(trick, total, seed)
     return Checked("exhaustive" if whole else "sampled", sum(in_parallel(play, blocks)), total)
+
+
+def _legal_face_down(trick: Trick, cards: Array, laid: list[Array], named: Array) -> Array:
+    show, turns = laid[: trick.hand - 1], laid[trick.hand - 1 :]
+    right = _among(named, list(cards)) & (len(turns) == len(show))
+    for place, card in enumerate(show):
+        right &= (card == -1) | (_among(card, list(cards)) & ~_among(card, [named, *show[:place]]))
+    for turn in turns:
+        right &= (turn >= 0) & (turn < trick.rotations)
+    return np.asarray(right)
+
+
+def _face_down_fault(cards: Array, shown: Sequence[Array], named: Array, row: int) -> FaultError:
+    hand, card = cards[:, row].tolist(), int(named[row])
+    show = [None if c[row] == -1 else int(c[row]) for c in shown]
+    message = f"the hand {listing(hand)} is not served: it gets {listing(show)}, which names {card}"
+    return FaultError("wrong", message, hand=hand, display=show, named=card)
 
 
 def _among(card: Array, cards: list[Array]) -> Array:

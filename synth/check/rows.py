@@ -107,3 +107,26 @@ def gather_moves(checker: RowChecker, blocks: Iterable[Rows]) -> tuple[Array, Ar
     )
     turns = listed[:, 1]
     return codes, listed[:, 0].astype(np.int8), turns.astype(np.min_scalar_type(turns.max()))
+
+
+def gather_displays(checker: RowChecker, blocks: Iterable[Rows]) -> tuple[Array, Array, Array]:
+    """Face down, many hands may share a display: the cards, turns and named card of each one."""
+    length = checker.rules.length
+    named: dict[bytes, tuple[int, int]] = {}
+    for block in blocks:
+        rows, where, _ = checker.admit(block)
+        sights = np.ascontiguousarray(np.concatenate([rows.show, rows.turns]).T, np.int64)
+        keys = sights.view(f"V{16 * length}").ravel().tolist()
+        for row, entry in enumerate(zip(rows.hide[0].tolist(), where.tolist(), strict=True)):
+            card, first = named.setdefault(keys[row], entry)
+            if card != entry[0]:
+                other = checker.rank.hands_at(np.array([first]))[:, 0].tolist()
+                complaint = (
+                    f"hides {entry[0]}, but {listing(other)} has that display and hides {card}"
+                )
+                raise checker.fault(rows, row, "collision", complaint)
+    if not checker.met.all():
+        hand = checker.rank.hands_at(np.array([checker.met.argmin()]))[:, 0].tolist()
+        raise FaultError("missing", f"the hand {listing(hand)} is missing", hand=hand)
+    show, turns = np.frombuffer(b"".join(named), np.int64).reshape(-1, 2, length).transpose(1, 2, 0)
+    return show, turns, np.array([card for card, _ in named.values()])

@@ -41,7 +41,7 @@ def describe(result: "Verification") -> Iterator[str]:
         if result.check == "sampled"
         else "valid"
     )
-    yield console.headline(word, about)
+    yield console.headline("unknown" if result.check == "unchecked" else word, about)
     if result.counterexample:
         yield f"  First fault: {result.counterexample['message']}."
     yield from console.details(result)

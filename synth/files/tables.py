@@ -8,12 +8,14 @@ from typing import Any
 import numpy as np
 
 from strategies.cards import Conventions
-from synth.check.rows import RowChecker, gather_moves
+from synth.check.rows import RowChecker, gather_displays, gather_moves
 from synth.errors import SynthError
 from synth.files import csv_table, json_table, npz
 from synth.files.disk import check_writable, write_atomically
 from synth.files.documents import STRATEGY, as_shape, is_partial, stamped, trick_in, write_document
 from synth.model.cyclic import CyclicTable
+from synth.model.magician import MagicianTable, require_tabulable
+from synth.model.matching import code_type
 from synth.model.ranking import hands_of
 from synth.model.rule import Rule, RuleText
 from synth.model.strategy import Rows, Strategy
@@ -76,6 +78,8 @@ class TableFile:
     def _load_arrays(self) -> Strategy:
         path, trick = self.path, self.trick
         kind, hands = self.header.get("kind"), hands_of(trick).count
+        if trick.face_down:
+            return self._load_layers()
         if kind not in (Table.kind, CyclicTable.kind):
             raise unknown(f"kind of strategy in {path}:", kind, [Table.kind, CyclicTable.kind])
         places = npz.read_array(path, "places", (None, trick.places))
@@ -93,12 +97,26 @@ class TableFile:
             raise SynthError(f"{path}: {complaint}")
         return table
 
+    def _load_layers(self) -> Strategy:
+        path, trick = self.path, self.trick
+        require_tabulable(trick)
+        spares, group = (as_shape(path, self.header.get(key), int) for key in ("spares", "group"))
+        layers = [
+            npz.read_array(path, f"layer{up}", (up + 4, None), 1 << 28) for up in range(trick.hand)
+        ]
+        table = MagicianTable(trick, spares, group, layers)
+        if complaint := table.malformed():
+            raise SynthError(f"{path}: {complaint}")
+        return table
+
 
 def read_header(path: Path) -> dict[str, Any]:
     return npz.read_header(path) if suffix_of(path) == ".npz" else json_table.read_header(path)
 
 
 def tabulate(checker: RowChecker, blocks: Iterable[Rows], partial: bool) -> Strategy:
+    if checker.trick.face_down:
+        return MagicianTable.from_displays(checker.trick, *gather_displays(checker, blocks))
     return Table(checker.trick, *gather_moves(checker, blocks), partial)
 
 
@@ -150,7 +168,15 @@ def save(path: Path, strategy: Strategy, watch: Watch, first_card: int = 0) -> N
     if isinstance(strategy, Rule):
         check_room(path, strategy.trick)
         strategy = strategy.table(watch)
-    if suffix_of(path) == ".npz" and isinstance(strategy, Table):
+    if suffix_of(path) == ".npz" and isinstance(strategy, MagicianTable):
+        shape = {"kind": strategy.kind, "spares": strategy.spares, "group": strategy.group}
+        layers = {
+            f"layer{up}": a.astype(code_type(a.max(initial=0)))
+            for up, a in enumerate(strategy.layers)
+        }
+        with write_atomically(path) as file:
+            npz.write(file, _header(strategy.trick, False, **shape), layers, deflate=True)
+    elif suffix_of(path) == ".npz" and isinstance(strategy, Table):
         watch.tick(f"writing {path.name}")
         arrays = {"codes": strategy.codes, "places": strategy.places, "turns": strategy.turns}
         if isinstance(strategy, CyclicTable):

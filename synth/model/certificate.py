@@ -37,6 +37,13 @@ class HecklerProof(_Part, kw_only=True):
     at_most: int
 
 
+class Counting(_Part, kw_only=True):
+    """A face-down trick fails by counting at this deck, and so at every larger one."""
+
+    deck: Whole
+    argument: str
+
+
 class Certificate(_Part, kw_only=True):
     """The evidence for a claim about a trick."""
 
@@ -48,6 +55,9 @@ class Certificate(_Part, kw_only=True):
     packings: list[HecklerProof] | None = None
     table: str | None = None
     """The name of a strategy file in the same folder."""
+    counting: Counting | None = None
+    cnf: str | None = None
+    drat: str | None = None
     lower: Whole | None = None
     upper: Whole | None = None
     possible: "Certificate | None" = None

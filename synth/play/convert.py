@@ -7,7 +7,7 @@ from synth.check.findings import FaultError
 from synth.errors import SynthError
 from synth.files.disk import PathLike, check_writable
 from synth.files.tables import TableFile, save, suffix_of, write_rows
-from synth.play.procedures import Procedure
+from synth.model.procedure import Procedure
 from synth.play.sources import Source, TrickOptions, header_of, is_file, resolve
 from synth.results import Conversion
 from synth.runtime.watch import Progress, Watch

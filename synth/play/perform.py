@@ -7,6 +7,7 @@ from typing import Any
 from strategies.cards import Conventions
 from synth.errors import SynthError
 from synth.files.notation import Notation, Typed
+from synth.model.orders import as_order
 from synth.model.strategy import Answer, Display, Situation, Strategy
 from synth.model.trick import Trick
 from synth.play.procedures import Known
@@ -81,11 +82,17 @@ def perform(
         secret=answer.secret,
         text=text,
         explanation=working(
-            strategy, command, hand if command == "encode" else display.show, notation
+            strategy, command, hand if command == "encode" else _as_given(display, trick), notation
         )
         if explain
         else [],
     )
+
+
+def _as_given(display: Display, trick: Trick) -> tuple[int, ...]:
+    """A display as a construction takes it."""
+    show, turns = zip(*as_order(display), strict=True)
+    return show + turns * trick.face_down
 
 
 def working(

@@ -3,7 +3,6 @@
 import importlib.util
 import inspect
 import sys
-from abc import abstractmethod
 from collections.abc import Callable, Sequence
 from contextlib import redirect_stdout
 from math import factorial
@@ -13,65 +12,20 @@ from typing import Any
 
 import numpy as np
 
-from strategies import CONSTRUCTIONS
+from strategies import CONSTRUCTIONS, FACE_DOWN
 from strategies.cards import Conventions
 from synth.check.findings import FaultError
 from synth.errors import SynthError
+from synth.model.orders import DOWN
+from synth.model.procedure import Procedure
 from synth.model.ranking import Array
-from synth.model.strategy import Answer, Display, Rows, Situation, Strategy
 from synth.model.trick import Trick
-from synth.words import spell, whole
+from synth.words import whole
 
 
-class Procedure(Strategy):
-    """An encoder and a decoder for the classic trick, which play whole blocks of hands too."""
-
-    most_played: int
-    """Past this many hands, a check is only a sample."""
-    reach: int | None = None
-
-    def __init__(self, name: str, trick: Trick) -> None:
-        self.name, self.trick = name, trick
-        for option in sorted(trick.variants().keys() - {"hide"}):
-            raise SynthError(f"{name} does not play tricks with --{option.replace('_', '-')}")
-
-    @abstractmethod
-    def encode_all(self, hands: Sequence[Array]) -> list[Array]: ...
-
-    @abstractmethod
-    def decode_all(self, shows: Sequence[Array]) -> Array: ...
-
-    def require_reach(self) -> None:
-        if self.reach is not None and self.trick.deck > self.reach:
-            raise SynthError(
-                f"{self.name} reaches only {spell(self.reach)} cards for a hand of {self.trick.hand}"
-            )
-
-    def encode(self, situation: Situation) -> Display:
-        show = [int(card[0]) for card in self.encode_all(_alone(situation.hand))]
-        hidden = set(situation.hand) - set(show)
-        if len(hidden) != 1 or not hidden <= {situation.hand[p] for p in self.trick.hideable}:
-            raise SynthError(f"{self.name} breaks the rules of this trick: it shows {show}")
-        return Display(tuple(show))
-
-    def decode(self, display: Display) -> Answer:
-        card = int(self.decode_all(_alone(display.show))[0])
-        if card in display.show or not 0 <= card < self.trick.deck:
-            where = "is on the table" if card in display.show else "is not in the deck"
-            raise SynthError(f"no hand gives that display: it names a card that {where}")
-        return Answer((card,))
-
-    def rows_of(self, start: int, hands: Array) -> Rows:
-        show = np.array(self.encode_all(list(hands)), np.int64)
-        hide = (hands.sum(axis=0) - show.sum(axis=0))[None]
-        count = hands.shape[1]
-        return Rows(
-            hands, show, hide, np.zeros_like(show), np.zeros(count, int), np.ones(count, bool)
-        )
-
-
-def _alone(cards: Sequence[Any]) -> list[Array]:
-    return list(np.array(cards, object)[:, None])
+def _refuse_variants(name: str, trick: Trick, *allowed: str) -> None:
+    for option in sorted(trick.variants().keys() - set(allowed)):
+        raise SynthError(f"{name} does not play tricks with --{option.replace('_', '-')}")
 
 
 class Known(Procedure):
@@ -80,17 +34,23 @@ class Known(Procedure):
     kind = "construction"
 
     def __init__(self, name: str, trick: Trick, conventions: Conventions) -> None:
-        super().__init__(name, trick)
+        self.name, self.trick, face_down = name, trick, name in FACE_DOWN
+        if face_down and not trick.face_down:
+            raise SynthError(f"{name} needs --face-down")
+        _refuse_variants(name, trick, *(("face_down", "rotations") if face_down else ("hide",)))
+        turns = {"rotations": trick.rotations} if face_down else {}
         try:
-            self.construction = CONSTRUCTIONS[name](trick.deck, trick.hand, conventions)
+            self.construction = CONSTRUCTIONS[name](trick.deck, trick.hand, conventions, **turns)
         except ValueError as error:
             raise SynthError(str(error)) from None
         self.reach = self.construction.reach
         # The narrowest integers that hold every sum and every order's number.
-        largest = trick.hand * trick.deck + 2 * factorial(trick.hand)
+        largest = trick.hand * max(trick.deck, self.reach) + 2 * factorial(trick.hand)
         fitting = (kind for kind in (np.int16, np.int32, np.int64) if largest <= np.iinfo(kind).max)
         self.integers: Any = next(fitting, object)
-        self.most_played = 10**5 if self.integers is object else 25 * 10**9 // trick.hand**2
+        self.most_played = (
+            10**5 if self.integers is object else 25 * 10**9 // trick.hand ** (2 + 2 * face_down)
+        )
 
     def _fit(self, cards: Sequence[Array]) -> list[Array]:
         return [card.astype(self.integers, copy=False) for card in cards]
@@ -104,7 +64,8 @@ class Known(Procedure):
     def size(self) -> int:
         parts = (self.construction.encode, self.construction.decode)
         helpers = [
-            getattr(self.construction, n, None) for n in ("_split", "_steps", "_rank_and_suit")
+            getattr(self.construction, n, None)
+            for n in ("_split", "_steps", "_read", "_rank_and_suit")
         ]
         return sum(len(inspect.getsource(part)) for part in (*parts, *filter(None, helpers)))
 
@@ -113,10 +74,10 @@ class Own(Procedure):
     """A user's `file.py:object`."""
 
     kind = "own"
-    most_played = 20_000_000
 
     def __init__(self, name: str, trick: Trick) -> None:
-        super().__init__(name, trick)
+        _refuse_variants(name, trick, "hide", "face_down")
+        self.name, self.trick = name, trick
         file, _, self.attribute = name.rpartition(":")
         self.path, self._turn = Path(file), Lock()
         if not self.path.is_file():
@@ -124,7 +85,7 @@ class Own(Procedure):
         # Each gets a copy of the module, so that no variable can carry the card across.
         self._encode, self._decode = self._load("encode"), self._load("decode")
 
-    def _load(self, part: str) -> Callable[[list[int]], Any]:
+    def _load(self, part: str) -> Callable[[list[Any]], Any]:
         spec = importlib.util.spec_from_file_location(f"_synth_own_{part}", self.path)
         assert spec and spec.loader
         sys.modules[spec.name] = module = importlib.util.module_from_spec(spec)
@@ -145,26 +106,32 @@ class Own(Procedure):
         finally:
             sys.path.remove(str(self.path.parent))
 
-    def _call(self, part: Callable[[list[int]], Any], cards: Sequence[Array], length: int) -> Array:
+    def _call(self, part: Callable[[list[Any]], Any], cards: Sequence[Array], length: int) -> Array:
         answers = []
         with self._turn, redirect_stdout(sys.stderr):
             for given in np.array(cards).T.tolist():
                 try:
-                    answer = part(list(given))
+                    answer = part([None if card == DOWN else card for card in given])
                     answer = list(answer) if hasattr(answer, "__iter__") else [answer]
                     if len(answer) != length:
                         raise ValueError(f"expected {length} of the cards, but got {answer}")
-                    answers.append([c if type(c) is int else whole(c, "a card") for c in answer])
+                    answers.append(
+                        [
+                            c if type(c) is int else DOWN if c is None else whole(c, "a card")
+                            for c in answer
+                        ]
+                    )
                 except (Exception, SystemExit) as error:
                     message = f"{self.name} fails on {given}: {type(error).__name__}: {error}"
                     raise FaultError("error", message, cards=given) from None
         return np.array(answers).T
 
     def encode_all(self, hands: Sequence[Array]) -> list[Array]:
-        return list(self._call(self._encode, hands, self.trick.shown))
+        show = self._call(self._encode, hands, self.trick.shown)
+        return [*show, *show * 0] if self.trick.face_down else list(show)
 
     def decode_all(self, shows: Sequence[Array]) -> Array:
-        return np.asarray(self._call(self._decode, shows, 1)[0])
+        return np.asarray(self._call(self._decode, shows[: self.trick.shown], 1)[0])
 
     def size(self) -> int:
         return self.path.stat().st_size

@@ -4,16 +4,17 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from strategies import CONSTRUCTIONS
+from strategies import CONSTRUCTIONS, FACE_DOWN
 from strategies.cards import Conventions
 from synth.check.findings import FaultError
 from synth.errors import SynthError
 from synth.files.disk import PathLike
 from synth.files.documents import STRATEGY, trick_in
 from synth.files.tables import SUFFIXES, TableFile, read_header, suffix_of
+from synth.model.procedure import Procedure
 from synth.model.strategy import Strategy
 from synth.model.trick import Trick
-from synth.play.procedures import Known, Own, Procedure
+from synth.play.procedures import Known, Own
 from synth.runtime.watch import Progress, Watch
 from synth.words import unknown
 
@@ -73,7 +74,8 @@ def resolve(
             watch, lenient
         )
     if name in CONSTRUCTIONS:
-        return Known(name, trick_for(trick), conventions)
+        implied = {"face_down": True} if name in FACE_DOWN else {}
+        return Known(name, trick_for(implied | given(trick)), conventions)
     if ".py:" in name:
         return Own(name, trick_for(trick))
     if "." in name or Path(name).exists():

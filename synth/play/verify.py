@@ -1,27 +1,32 @@
 """`verify`: hand a strategy or a certificate to the checker."""
 
+import re
 from pathlib import Path
 from typing import Any
 
 from strategies.cards import Conventions
-from synth.check.certificates import check_certificate
+from synth.check.certificates import Beside, check_certificate
 from synth.check.findings import Checked, FaultError
+from synth.check.layers import check_layers
 from synth.check.orbits import check_cyclic
 from synth.check.plays import check_plays
 from synth.check.sum_rules import check_sum_rule, play_sample
 from synth.check.tables import check_table
 from synth.errors import SynthError
+from synth.files.disk import read_whole
 from synth.files.documents import CERTIFICATE, as_shape, trick_in
 from synth.files.notation import Notation
 from synth.model.certificate import Certificate
 from synth.model.cyclic import CyclicTable
+from synth.model.magician import MagicianTable
+from synth.model.procedure import Procedure
 from synth.model.ranking import hands_of
 from synth.model.rule import Rule
 from synth.model.strategy import Display, Situation, Strategy
 from synth.model.table import Table
 from synth.model.trick import Trick
 from synth.play.perform import working
-from synth.play.procedures import Known, Procedure
+from synth.play.procedures import Known
 from synth.play.sources import Source, TrickOptions, header_of, is_file, resolve
 from synth.results import Verification
 from synth.runtime.watch import Progress, Watch
@@ -34,7 +39,13 @@ def check_strategy(strategy: Strategy, watch: Watch, seed: int = 0, tally: bool 
     """Raises the first fault. With `tally`, a procedure's wrong answers are counted instead."""
     if isinstance(strategy, Procedure):
         parts = (strategy.encode_all, strategy.decode_all)
-        return check_plays(strategy.trick, *parts, strategy.most_played, seed, watch, tally)
+        played = check_plays(strategy.trick, *parts, strategy.most_played, seed, watch, tally)
+        if isinstance(strategy, MagicianTable) and played.method == "sampled":
+            proved = check_layers(
+                strategy.trick, strategy.spares, strategy.group, strategy.layers, watch
+            )
+            return proved if played.served == played.hands else played
+        return played
     if isinstance(strategy, Rule):
         return _check_rule(strategy, watch, seed)
     if not isinstance(strategy, Table):
@@ -124,10 +135,15 @@ def _report(checked: Checked, result: Verification) -> None:
 def _verify_certificate(
     path: Path, header: dict[str, Any], result: Verification, watch: Watch
 ) -> None:
+    def beside(name: str) -> Path:
+        if not re.fullmatch(r"[^/\\\0]{1,250}\.(npz|json|cnf|drat)", name):
+            raise SynthError(
+                f"{path}: {name!r:.60} is not the name of a file in the certificate's own folder"
+            )
+        return path.with_name(name)
+
     def check_beside(name: str, trick: Trick) -> Checked:
-        if Path(name).name != name:
-            raise SynthError(f"{path}: the table {name!r} must be in the certificate's own folder")
-        strategy = resolve(path.with_name(name), None, Conventions(), watch)
+        strategy = resolve(beside(name), None, Conventions(), watch)
         if strategy.trick != trick or strategy.partial:
             raise FaultError("claim", f"{name} is not a whole strategy for {trick}")
         checked = check_strategy(strategy, watch)
@@ -136,8 +152,10 @@ def _verify_certificate(
         return checked
 
     certificate = as_shape(path, header, Certificate)
-    checked = check_certificate(certificate, check_beside, watch)
-    result.trusted = checked.trusted
+    checked = check_certificate(
+        certificate, Beside(check_beside, lambda name: read_whole(beside(name), 1 << 30)), watch
+    )
+    result.trusted, result.check = checked.trusted, checked.method
     if checked.hands:
         result.hands, result.served = checked.hands, checked.served
     claim = f"the trick is {certificate.claim}"
@@ -145,4 +163,5 @@ def _verify_certificate(
         bounds = (("at least", certificate.lower), ("at most", certificate.upper))
         stated = (f"{side} {spell(whole(bound))}" for side, bound in bounds if bound is not None)
         claim = f"the largest deck is {' and '.join(stated)}"
-    result.explanation = [f"Rechecked from the rules: {claim}."]
+    if checked.method != "unchecked":
+        result.explanation = [f"Rechecked from the rules: {claim}."]

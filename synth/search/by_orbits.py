@@ -1,6 +1,6 @@
 """Decide a trick on its orbit network, and put the argument into words."""
 
-from math import comb
+from math import comb, perm
 
 from synth.model.capacity import Capacities
 from synth.model.certificate import Certificate
@@ -33,6 +33,9 @@ def count_situations(trick: Trick) -> int:
 
 
 def count_displays(trick: Trick, capacities: Capacities) -> int:
+    if trick.face_down:
+        ways = (comb(trick.places, up) * perm(trick.deck, up) for up in range(trick.hand))
+        return int(sum(ways) * trick.rotations**trick.places)
     return sum(orbit_network(trick, capacities.at_least).displays.values())
 
 

@@ -7,9 +7,10 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from synth.check.certificates import check_certificate
+from synth.check.certificates import Beside, check_certificate
 from synth.check.findings import Checked, FaultError
 from synth.errors import CrashError
+from synth.files.disk import write_text
 from synth.files.documents import write_certificate
 from synth.model.certificate import Certificate
 from synth.model.strategy import Strategy
@@ -50,7 +51,9 @@ def accept_certificate(decision: Decision, certificate: Certificate, watch: Watc
         raise FaultError("claim", f"{name} has not been written")
 
     with timed(decision, "check"):
-        checked = check_certificate(certificate, no_table, watch.untimed())
+        checked = check_certificate(
+            certificate, Beside(no_table, decision.attachments.__getitem__), watch.untimed()
+        )
     decision.verdict, decision.check = Verdict(certificate.claim), checked.method
     decision.certificate = certificate
     decision.trusted += checked.trusted
@@ -72,7 +75,15 @@ def certificate_path(path: Path) -> Path:
 def evidence_of(decision: Decision, path: Path | None, watch: Watch) -> Certificate:
     """A decision's certificate. If its evidence is a table, that is saved beside `path`."""
     if decision.certificate is not None:
-        return decision.certificate
+        if path is None:
+            return decision.certificate
+        names = {
+            kind: path.with_suffix(f".deck{decision.trick.deck}.{kind}")
+            for kind in decision.attachments
+        }
+        for kind, name in names.items():
+            write_text(name, decision.attachments[kind])
+        return replace(decision.certificate, **{kind: name.name for kind, name in names.items()})
     certificate = Certificate(trick=decision.trick.to_dict(), claim="possible")
     if path is None or decision.strategy is None:
         return certificate

@@ -15,7 +15,7 @@ from synth.results import Decision, Limit, Verdict
 from synth.runtime.watch import Progress, Watch
 from synth.search import by_orbits
 from synth.search.evidence import certificate_path, evidence_of
-from synth.search.solve import decide
+from synth.search.solve import decide, open_decision
 from synth.words import plural, spell
 
 
@@ -43,7 +43,9 @@ def limit(
     bracket = Bracket(trick, seed, watch)
     try:
         bracket.close()
-    except OutOfTimeError as error:
+    except (OutOfTimeError, TooLargeError) as error:
+        if isinstance(error, TooLargeError) and not bracket.sides():
+            raise
         bracket.reason = str(error)
     result = bracket.result()
     if sides := bracket.sides():
@@ -92,6 +94,16 @@ class Bracket:
 
     def close(self) -> None:
         trick, capacities = self.trick, self.capacities
+        if trick.face_down:
+            from synth.search.face_down.climb import climb
+
+            climb(
+                trick,
+                lambda sized: open_decision("prove", sized, self.seed),
+                self.record,
+                self.watch,
+            )
+            return
         if by_orbits.has_orbits(trick):
             # Only the packings take long, and they keep to the time limit themselves.
             quick = self.watch.untimed()

@@ -62,13 +62,10 @@ def solve(
         capacities = Capacities(trick, watch)
         decision.displays = by_orbits.count_displays(trick, capacities)
         if dimacs is not None:
-            from synth.search.to_order import export_cnf
-
-            require_room(trick, "sat")
-            export_cnf(
-                Path(dimacs), restrictions.demands(trick, conventions, watch), capacities, watch
-            )
-        if symmetry or restrictions.constrained:
+            _export(Path(dimacs), restrictions, capacities, conventions, watch)
+        if trick.face_down:
+            _cover(decision, engine, watch)
+        elif symmetry or restrictions.constrained:
             _solve_restricted(decision, restrictions, engine, capacities, conventions, watch)
         elif partial or not _refuted_first(decision, engine, capacities, watch):
             decision.engine = require_room(trick, engine).name
@@ -114,7 +111,9 @@ def decide(trick: Trick, capacities: Capacities, seed: int, watch: Watch) -> Dec
     decision = open_decision("prove", trick, seed)
     try:
         decision.displays = by_orbits.count_displays(trick, capacities)
-        if by_orbits.decide_by_orbits(decision, capacities, watch):
+        if trick.face_down:
+            _cover(decision, "auto", watch)
+        elif by_orbits.decide_by_orbits(decision, capacities, watch):
             decision.engine = "orbits"
         elif trick.relabelling_preserves:
             decision.reason = by_orbits.UNSETTLED_PACKING
@@ -141,6 +140,30 @@ def _match(decision: Decision, engine: str, capacities: Capacities, watch: Watch
     from synth.search.by_engine import decide_by_engine
 
     decide_by_engine(decision, choose(engine, 0), capacities, watch)
+
+
+def _cover(decision: Decision, engine: str, watch: Watch) -> None:
+    from synth.search.face_down.decide import decide_face_down
+
+    decide_face_down(decision, engine, watch)
+
+
+def _export(
+    path: Path,
+    restrictions: Restrictions,
+    capacities: Capacities,
+    conventions: Conventions,
+    watch: Watch,
+) -> None:
+    from synth.search.face_down.exact import export_covering
+    from synth.search.to_order import export_cnf
+
+    trick = capacities.trick
+    if trick.face_down:
+        export_covering(path, trick)
+    else:
+        require_room(trick, "sat")
+        export_cnf(path, restrictions.demands(trick, conventions, watch), capacities, watch)
 
 
 def _refuted_first(decision: Decision, engine: str, capacities: Capacities, watch: Watch) -> bool:

@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from strategies import CONSTRUCTIONS
+from strategies import CONSTRUCTIONS, FACE_DOWN
 from strategies.cards import Conventions
 from synth.check.findings import FaultError
 from synth.errors import SynthError, TooLargeError
 from synth.files.documents import trick_in
+from synth.model.procedure import Procedure
 from synth.model.strategy import Strategy
 from synth.model.trick import Trick
-from synth.play.procedures import Procedure
 from synth.play.sources import (
     Source,
     TrickOptions,
@@ -162,12 +162,16 @@ def _named(
     except FaultError:
         return []
     except SynthError as error:
-        if row["name"] not in CONSTRUCTIONS or not trick.variants():
+        if row["name"] not in CONSTRUCTIONS or not (trick.variants() or row["name"] in FACE_DOWN):
             raise
         row["note"] = str(error)
         return []
     row["size_bytes"] = strategy.size()
-    row["max_deck"] = strategy.reach if isinstance(strategy, Procedure) else strategy.trick.deck
+    row["max_deck"] = (
+        strategy.reach
+        if strategy.kind in ("construction", "own") and isinstance(strategy, Procedure)
+        else strategy.trick.deck
+    )
     # A table that hides only some places is still a strategy where any place may be hidden.
     freer = trick.hide is None and trick.chooser == "assistant"
     if (replace(strategy.trick, hide=None) if freer else strategy.trick) != trick:

@@ -1,0 +1,77 @@
+"""A strategy that is an encoder and a decoder, rather than a row for each hand."""
+
+from abc import abstractmethod
+from collections.abc import Sequence
+
+import numpy as np
+
+from synth.errors import SynthError
+from synth.model.orders import DOWN, as_order
+from synth.model.ranking import Array
+from synth.model.strategy import Answer, Display, Rows, Situation, Strategy
+from synth.words import spell
+
+
+class Procedure(Strategy):
+    """Both parts play blocks of hands. In a face-down trick, a display's turns follow its cards."""
+
+    name: str
+    most_played = 20_000_000
+    """Past this many hands, a check plays only a sample."""
+    reach: int | None = None
+
+    @abstractmethod
+    def encode_all(self, hands: Sequence[Array]) -> list[Array]: ...
+
+    @abstractmethod
+    def decode_all(self, shows: Sequence[Array]) -> Array: ...
+
+    def require_reach(self) -> None:
+        if self.reach is not None and self.trick.deck > self.reach:
+            raise SynthError(
+                f"{self.name} reaches only {spell(self.reach)} cards for a hand of {self.trick.hand}"
+            )
+
+    def encode(self, situation: Situation) -> Display:
+        trick, hand = self.trick, situation.hand
+        laid = [int(card[0]) for card in self.encode_all(_alone(hand))]
+        show, turns = laid[: trick.places], laid[trick.places :]
+        unseen = set(hand) - set(show)
+        if trick.face_down:
+            legal = int(self.decode_all(_alone(laid))[0]) in unseen
+        else:
+            legal = len(unseen) == 1 and unseen <= {hand[place] for place in trick.hideable}
+        if not legal:
+            raise SynthError(
+                f"{self.name} has no display for that hand within the rules of this trick"
+            )
+        return Display(
+            tuple(None if card == DOWN else card for card in show),
+            tuple(turns) * (trick.rotations > 1),
+        )
+
+    def decode(self, display: Display) -> Answer:
+        show, turns = zip(*as_order(display), strict=True)
+        card = int(self.decode_all(_alone(show + turns * self.trick.face_down))[0])
+        if card in display.show or not 0 <= card < self.trick.deck:
+            what = "a card that is on the table" if card in display.show else "no card of the deck"
+            raise SynthError(f"no hand gives that display: it names {what}")
+        return Answer((card,))
+
+    def rows_of(self, start: int, hands: Array) -> Rows:
+        laid, count = self.encode_all(list(hands)), hands.shape[1]
+        show = np.array(laid[: self.trick.places], np.int64)
+        if self.trick.face_down:
+            hide, turns = (
+                self.decode_all(laid).astype(np.int64),
+                np.array(laid[self.trick.places :]),
+            )
+        else:
+            hide, turns = hands.sum(axis=0) - show.sum(axis=0), np.zeros_like(show)
+        return Rows(
+            hands, show, hide[None], turns, np.zeros(count, int), (hands == hide).any(axis=0)
+        )
+
+
+def _alone(cards: Sequence[int]) -> list[Array]:
+    return list(np.array(cards, object)[:, None])

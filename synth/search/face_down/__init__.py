@@ -1,0 +1,1 @@
+"""Face-down tricks: SAT for the small ones, layers and annealing for the large."""

@@ -1,0 +1,232 @@
+"""Build a face-down strategy in layers, from few face-up cards to many.
+
+Two cards of one group serve every hand that holds them, so the other layers can treat a group as
+one point. A set of groups is then served whole if its subsets can spare a group's worth of displays
+between them. Annealing picks the sets for the middle layers, and a flow serves what is left. When
+that falls short, and the deck is small enough, the same is done card by card from where it got to.
+"""
+
+from math import comb
+
+import numpy as np
+from ortools.graph.python.max_flow import SimpleMaxFlow
+
+from synth.model.magician import MagicianTable, displays_of
+from synth.model.matching import turns_in_queue
+from synth.model.ranking import Array, SortedHands
+from synth.model.trick import Trick
+from synth.runtime.watch import Watch
+
+MOST_POLISHED = 10**7
+"""The most hands for which single cards are moved."""
+
+
+def share_out(faces: Array, demand: int, capacity: int) -> Array:
+    """A maximum flow: how much of each set's demand each of its faces meets."""
+    distinct, heads = np.unique(faces, return_inverse=True)
+    sets, network = faces.shape[1], SimpleMaxFlow()
+    source, sink = sets + len(distinct), sets + len(distinct) + 1
+    for arcs in (
+        (np.tile(np.arange(sets), len(faces)), sets + heads.ravel(), demand),
+        (source, np.arange(sets), demand),
+        (sets + np.arange(len(distinct)), sink, capacity),
+    ):
+        tails, ends, room = np.broadcast_arrays(*arcs)
+        network.add_arcs_with_capacity(
+            tails.astype(np.int32), ends.astype(np.int32), room.astype(np.int64)
+        )
+    network.solve(source, sink)
+    return np.asarray(network.flows(np.arange(faces.size, dtype=np.int32)).reshape(faces.shape))
+
+
+class Layers:
+    """Layers over some points, each of which stands for `group` cards."""
+
+    def __init__(
+        self, trick: Trick, points: int, group: int, random: np.random.Generator, watch: Watch
+    ) -> None:
+        self.trick, self.points, self.group, self.random, self.watch = (
+            trick,
+            points,
+            group,
+            random,
+            watch,
+        )
+        self.layers = [np.zeros((up + 4, 0), np.uint8) for up in range(trick.hand)]
+        self.served = {
+            size: np.zeros(comb(points, size), bool) for size in range(1, trick.hand + 1)
+        }
+        self.chosen: dict[int, Array] = {}
+
+    def ranking(self, size: int) -> SortedHands:
+        return SortedHands(self.points, size)
+
+    def faces(self, sets: Array) -> Array:
+        return np.array(
+            [
+                self.ranking(len(sets) - 1).ranks(np.delete(sets, i, axis=0))
+                for i in range(len(sets))
+            ]
+        )
+
+    def unserved(self, size: int) -> Array:
+        return self.ranking(size).unrank(np.flatnonzero(~self.served[size]))
+
+    def _share(self, sets: Array) -> Array:
+        return share_out(self.faces(sets), self.group, displays_of(self.trick, len(sets) - 1))
+
+    def add(self, sets: Array, shares: Array) -> None:
+        """Write a layer. `shares[i]` is how many sums hide a set's member i."""
+        size = len(sets)
+        entries = np.hstack(
+            [
+                np.vstack([np.delete(sets, i, axis=0), sets[i], shares[:i].sum(axis=0), shares[i]])[
+                    :, shares[i] > 0
+                ]
+                for i in range(size)
+            ]
+        )
+        entries = entries[:, np.lexsort([entries[size - 1], *entries[: size - 1]])]
+        before = np.cumsum(entries[-1]) - entries[-1]
+        turn = turns_in_queue(self.ranking(size - 1).ranks(entries[: size - 1]))
+        layer = np.vstack([entries, before - before[np.arange(len(turn)) - turn]])
+        self.layers[size - 1] = layer.astype(np.min_scalar_type(layer.max(initial=0)))
+        self.chosen[size] = sets
+        self.served[size][self.ranking(size).ranks(sets)] = True
+        for larger in range(size + 1, self.trick.hand + 1):
+            for start, block in self.ranking(larger).blocks():
+                self.served[larger][start : start + block.shape[1]] |= self.served[larger - 1][
+                    self.faces(block)
+                ].any(axis=0)
+
+    def finish(self) -> float:
+        """Serve the hands that are left by all-face-up displays, and return the share that stays unserved."""
+        hands = self.unserved(self.trick.hand)
+        room = np.count_nonzero(~self.served[self.trick.places]) * displays_of(
+            self.trick, self.trick.places
+        )
+        demand = hands.shape[1] * self.group
+        if demand > room or not demand:
+            return float(demand and 1 - room / demand)
+        self.watch.tick("serving the rest by flow")
+        shares = self._share(hands)
+        if shares.sum() == demand:
+            self.add(hands, shares)
+        return float(1 - shares.sum() / demand)
+
+    def _anneal(self, sets: Array, tied: bool, heat: tuple[float, float], moves: int) -> Array:
+        from synth.search.face_down.anneal import anneal
+
+        size, hand = len(sets), self.trick.hand
+        self.watch.tick(f"annealing the displays with {size - 1} cards face up")
+        barred, slots = self.served[size].copy(), np.ascontiguousarray(sets.T, np.int64)
+        barred[self.ranking(size).ranks(np.sort(sets, axis=0))] = True
+        each = comb(self.points - size, hand - size)
+        cooling = np.geomspace(*heat, 50) * (each / self.points) ** 0.5
+        state = (barred, self.served[hand].astype(np.uint8), np.empty((2, each), np.int64))
+        anneal(
+            self.ranking(hand).terms,
+            slots,
+            *state,
+            tied,
+            cooling,
+            moves // 50 + 1,
+            int(self.random.integers(2**31)),
+        )
+        return slots.T
+
+    def choose_freely(self, size: int, effort: int) -> None:
+        """Anneal as many sets as the displays could serve, then drop those that they cannot."""
+        displays = int(np.count_nonzero(~self.served[size - 1])) * displays_of(self.trick, size - 1)
+        sets = self.unserved(size)
+        if (affordable := displays // self.group) < sets.shape[1]:
+            sets = sets[:, self.random.choice(sets.shape[1], affordable, replace=False)]
+            moves = effort // (comb(self.points - size, self.trick.hand - size) + 50)
+            sets = np.sort(
+                self._anneal(sets, False, (0.6, 0.1), min(moves, affordable * effort // 4000)),
+                axis=0,
+            )
+        while (short := self.group - (shares := self._share(sets)).sum(axis=0)).any():
+            sets = sets[:, np.argsort(-short, kind="stable")[-(-short.sum() // self.group) :]]
+        self.add(sets, shares)
+
+    def choose_near(self, wanted: Array, effort: int) -> None:
+        """Single cards: serve as many of the wanted sets as possible, fill up at random, and anneal."""
+        size, capacity = len(wanted), displays_of(self.trick, len(wanted) - 1)
+        shares = self._share(wanted)
+        slots = [
+            np.vstack([np.delete(wanted, i, axis=0), wanted[i]])[:, shares[i] > 0]
+            for i in range(size)
+        ]
+        used = np.bincount(self.faces(wanted)[shares > 0], minlength=len(self.served[size - 1]))
+        taken = self.served[size].copy()
+        taken[self.ranking(size).ranks(wanted[:, shares.any(axis=0)])] = True
+        for face in np.flatnonzero((used < capacity) & ~self.served[size - 1]):
+            members = self.ranking(size - 1).unrank(np.array([face]))
+            cards = self.random.permutation(np.setdiff1d(np.arange(self.points), members))
+            trials = np.vstack([np.repeat(members, len(cards), axis=1), cards])
+            ranks = self.ranking(size).ranks(np.sort(trials, axis=0))
+            free = np.flatnonzero(~taken[ranks])[: capacity - used[face]]
+            taken[ranks[free]] = True
+            slots.append(trials[:, free])
+        moves = effort // (comb(self.points - size, self.trick.hand - size) + 50)
+        self.add_named(self._anneal(np.hstack(slots), True, (1.2, 0.2), moves))
+
+    def add_named(self, slots: Array) -> None:
+        """Write a layer of single cards, in which the last member of each set is the one named."""
+        sets = np.sort(slots, axis=0)
+        self.add(sets, (sets == slots[-1]).astype(int))
+
+
+def _in_groups(
+    trick: Trick, groups: int, effort: int, random: np.random.Generator, watch: Watch
+) -> Layers:
+    layers = Layers(trick, groups, 2 * displays_of(trick, 1) + 1, random, watch)
+    for size in range(3, trick.hand if groups >= trick.hand else 0):
+        layers.choose_freely(size, effort)
+    return layers
+
+
+def _in_cards(plan: Layers, group_of: Array, effort: int) -> Layers:
+    """Follow a plan for groups, some of which are now larger or smaller than it assumed."""
+    trick = plan.trick
+    layers = Layers(trick, len(group_of), 1, plan.random, plan.watch)
+    pointing = []
+    for group in range(plan.points):
+        ring = np.flatnonzero(group_of == group)
+        for step in range(1, min(displays_of(trick, 1), len(ring) // 2) + 1):
+            pairs = np.array([ring, np.roll(ring, -step)])
+            pointing.append(pairs[:, :step] if 2 * step == len(ring) else pairs)
+    layers.add_named(np.hstack(pointing))
+    for size in range(3, trick.hand):
+        sets, planned = layers.unserved(size), np.zeros(comb(plan.points, size), bool)
+        if size in plan.chosen:
+            planned[plan.ranking(size).ranks(plan.chosen[size])] = True
+        groups = group_of[sets]
+        sets = sets[:, (np.diff(groups, axis=0) > 0).all(axis=0)]
+        layers.choose_near(sets[:, planned[plan.ranking(size).ranks(group_of[sets])]], effort)
+    return layers
+
+
+def build(trick: Trick, attempts: int, seed: int, watch: Watch) -> MagicianTable | None:
+    """A strategy, or None, which proves nothing. Later attempts anneal for longer."""
+    random, spares = np.random.default_rng(seed), min(displays_of(trick, 0), trick.deck)
+    cards, size = trick.deck - spares, 2 * displays_of(trick, 1) + 1
+    whole, extra = divmod(cards, size)
+    for attempt in range(attempts):
+        effort = 10**8 * 3 ** min(attempt, 5)
+        plan = _in_groups(trick, max(whole + bool(extra), 1), effort, random, watch)
+        if plan.points < trick.hand or not plan.finish():
+            return MagicianTable(trick, spares, size, plan.layers)
+        if comb(cards, trick.hand) > MOST_POLISHED or trick.hand == 2:
+            continue
+        if extra > size // 2 and attempt % 2 == 0:
+            group_of = np.arange(cards) // size
+        else:  # The extra cards join the last group, or one group each.
+            plan = _in_groups(trick, whole, effort, random, watch) if extra else plan
+            joining = np.arange(extra) % whole if attempt % 3 == 2 else np.zeros(extra, int)
+            group_of = np.sort(np.append(np.arange(whole * size) // size, joining))
+        layers = _in_cards(plan, group_of, effort * 3)
+        if not layers.finish():
+            return MagicianTable(trick, spares, 1, layers.layers)
+    return None
