@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint benchmark
+.PHONY: demo test lint tables records benchmark
 
 demo: .venv/ready
 	mkdir -p out
@@ -16,6 +16,13 @@ lint: .venv/ready
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+
+tables: .venv/ready
+	$(BIN)/synth sweep experiments/limits.toml -o out/limits --report
+	cp out/limits/report.md docs/limits.md
+
+records: .venv/ready
+	for record in experiments/records/*.npz; do $(BIN)/synth verify $$record || exit 1; done
 
 benchmark: .venv/ready
 	$(BIN)/python experiments/benchmark.py

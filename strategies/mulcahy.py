@@ -113,5 +113,5 @@ class Mulcahy(Construction):
             return [f"All the cards are face down, which names a spare card: {card}."]
         return [
             f"The first face-up card, {spell([key])}, gives the suit.",
-            f"This is layout {number + 1} of {self.most_steps}. Count so far round the suit: {card}.",
+            f"This is layout {number + 1} of {self.most_steps}. Round the suit, that is {card}.",
         ]

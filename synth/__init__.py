@@ -23,6 +23,8 @@ if TYPE_CHECKING:
     from synth.search.rules import rules
     from synth.search.solve import prove, solve
     from synth.study.compare import compare
+    from synth.study.report import report
+    from synth.study.sweep import sweep
 
 __all__ = [
     "Answer",
@@ -44,9 +46,11 @@ __all__ = [
     "limit_grid",
     "load",
     "prove",
+    "report",
     "rules",
     "scan_end_picking",
     "solve",
+    "sweep",
     "verify",
 ]
 
@@ -69,6 +73,8 @@ _HOMES = {
     "synth.search.alternatives": "alternatives",
     "synth.search.count": "count",
     "synth.search.rules": "rules",
+    "synth.study.sweep": "sweep",
+    "synth.study.report": "report",
 }
 
 

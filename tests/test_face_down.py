@@ -19,7 +19,7 @@ from synth.check.plays import check_plays
 from synth.model.magician import COUNT, FIRST, NAMED, START
 from synth.proofs.covering import first_refuted
 from synth.runtime.watch import Watch
-from synth.search.face_down.layers import build
+from synth.search.face_down.construct import build
 
 RECORDS = sorted((Path(__file__).parent.parent / "experiments" / "records").glob("*.npz"))
 

@@ -19,6 +19,7 @@ from synth.cli import (
     perform,
     rules,
     solve,
+    sweep,
     verify,
 )
 from synth.errors import CrashError, SynthError
@@ -70,6 +71,8 @@ for _command in (
     alternatives.alternatives,
     count.count,
     rules.rules,
+    sweep.sweep,
+    sweep.report,
 ):
     synth.add_command(_command)
 

@@ -45,9 +45,22 @@ def read_rows(path: Path, trick: Trick, conventions: Conventions) -> Iterator[Ro
         records = ((title + reader.line_num, cells) for cells in reader if "".join(cells).strip())
         block = _Block(path, trick, conventions, names)
         try:
-            yield from map(block.read, chunked(records, 1 << 14))
+            yield from _from_first_card(path, trick, map(block.read, chunked(records, 1 << 14)))
         except csv.Error as error:
             raise SynthError(f"{path}, line {title + reader.line_num}: {error}") from None
+
+
+def _from_first_card(path: Path, trick: Trick, blocks: Iterable[Rows]) -> Iterator[Rows]:
+    """A table numbered from 1 is not invalid, only misread."""
+    lowest = trick.deck
+    for rows in blocks:
+        lowest = min(lowest, int(rows.hand.min()))
+        if lowest == 1 and rows.hand.max() == trick.deck and rows.lines is not None:
+            raise SynthError(
+                f"{path}, line {rows.lines[rows.hand.max(axis=0).argmax()]}: the cards seem to run from 1 "
+                f"to {trick.deck}. If so, give --first-card 1"
+            )
+        yield rows
 
 
 def _lines(path: Path, file: IO[str]) -> Iterator[str]:

@@ -9,8 +9,8 @@ from synth.model.trick import Trick
 from synth.proofs.covering import first_refuted
 from synth.results import Decision, Verdict
 from synth.runtime.watch import Watch
+from synth.search.face_down.construct import MOST_POLISHED
 from synth.search.face_down.decide import decide_face_down
-from synth.search.face_down.layers import MOST_POLISHED
 from synth.words import whole
 
 DEFAULT_SECONDS = 60.0

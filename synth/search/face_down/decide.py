@@ -70,7 +70,7 @@ def _explain(trick: Trick, deck: int, argument: str) -> str:
 
 
 def _build(decision: Decision, attempts: int, watch: Watch) -> None:
-    from synth.search.face_down.layers import build
+    from synth.search.face_down.construct import build
 
     trick = decision.trick
     require_tabulable(trick)

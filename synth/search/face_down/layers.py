@@ -1,24 +1,15 @@
-"""Build a face-down strategy in layers, from few face-up cards to many.
-
-Two cards of one group serve every hand that holds them, so the other layers can treat a group as
-one point. A set of groups is then served whole if its subsets can spare a group's worth of displays
-between them. Annealing picks the sets for the middle layers, and a flow serves what is left. When
-that falls short, and the deck is small enough, the same is done card by card from where it got to.
-"""
+"""The layers of a face-down strategy as they are built: which sets are served, and by whom."""
 
 from math import comb
 
 import numpy as np
 from ortools.graph.python.max_flow import SimpleMaxFlow
 
-from synth.model.magician import MagicianTable, displays_of
+from synth.model.magician import displays_of
 from synth.model.matching import turns_in_queue
 from synth.model.ranking import Array, SortedHands
 from synth.model.trick import Trick
 from synth.runtime.watch import Watch
-
-MOST_POLISHED = 10**7
-"""The most hands for which single cards are moved."""
 
 
 def share_out(faces: Array, demand: int, capacity: int) -> Array:
@@ -176,57 +167,3 @@ class Layers:
         """Write a layer of single cards, in which the last member of each set is the one named."""
         sets = np.sort(slots, axis=0)
         self.add(sets, (sets == slots[-1]).astype(int))
-
-
-def _in_groups(
-    trick: Trick, groups: int, effort: int, random: np.random.Generator, watch: Watch
-) -> Layers:
-    layers = Layers(trick, groups, 2 * displays_of(trick, 1) + 1, random, watch)
-    for size in range(3, trick.hand if groups >= trick.hand else 0):
-        layers.choose_freely(size, effort)
-    return layers
-
-
-def _in_cards(plan: Layers, group_of: Array, effort: int) -> Layers:
-    """Follow a plan for groups, some of which are now larger or smaller than it assumed."""
-    trick = plan.trick
-    layers = Layers(trick, len(group_of), 1, plan.random, plan.watch)
-    pointing = []
-    for group in range(plan.points):
-        ring = np.flatnonzero(group_of == group)
-        for step in range(1, min(displays_of(trick, 1), len(ring) // 2) + 1):
-            pairs = np.array([ring, np.roll(ring, -step)])
-            pointing.append(pairs[:, :step] if 2 * step == len(ring) else pairs)
-    layers.add_named(np.hstack(pointing))
-    for size in range(3, trick.hand):
-        sets, planned = layers.unserved(size), np.zeros(comb(plan.points, size), bool)
-        if size in plan.chosen:
-            planned[plan.ranking(size).ranks(plan.chosen[size])] = True
-        groups = group_of[sets]
-        sets = sets[:, (np.diff(groups, axis=0) > 0).all(axis=0)]
-        layers.choose_near(sets[:, planned[plan.ranking(size).ranks(group_of[sets])]], effort)
-    return layers
-
-
-def build(trick: Trick, attempts: int, seed: int, watch: Watch) -> MagicianTable | None:
-    """A strategy, or None, which proves nothing. Later attempts anneal for longer."""
-    random, spares = np.random.default_rng(seed), min(displays_of(trick, 0), trick.deck)
-    cards, size = trick.deck - spares, 2 * displays_of(trick, 1) + 1
-    whole, extra = divmod(cards, size)
-    for attempt in range(attempts):
-        effort = 10**8 * 3 ** min(attempt, 5)
-        plan = _in_groups(trick, max(whole + bool(extra), 1), effort, random, watch)
-        if plan.points < trick.hand or not plan.finish():
-            return MagicianTable(trick, spares, size, plan.layers)
-        if comb(cards, trick.hand) > MOST_POLISHED or trick.hand == 2:
-            continue
-        if extra > size // 2 and attempt % 2 == 0:
-            group_of = np.arange(cards) // size
-        else:  # The extra cards join the last group, or one group each.
-            plan = _in_groups(trick, whole, effort, random, watch) if extra else plan
-            joining = np.arange(extra) % whole if attempt % 3 == 2 else np.zeros(extra, int)
-            group_of = np.sort(np.append(np.arange(whole * size) // size, joining))
-        layers = _in_cards(plan, group_of, effort * 3)
-        if not layers.finish():
-            return MagicianTable(trick, spares, 1, layers.layers)
-    return None

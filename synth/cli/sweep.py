@@ -1,0 +1,63 @@
+"""`synth sweep` and `synth report`."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+import synth
+from synth.cli import console, options
+
+if TYPE_CHECKING:
+    from synth.study.report import Report
+    from synth.study.sweep import Sweep
+
+
+@click.command()
+@click.argument("spec", metavar="SPEC.toml", type=options.PATH)
+@options.output("The folder for the results. Run again to resume.", required=True)
+@click.option(
+    "--jobs", type=int, metavar="N", help="Cells at a time.  [default: one for each core]"
+)
+@click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask scheduler's workers.")
+@click.option("--report", "then_report", is_flag=True, help="Then write the report too.")
+@options.as_json
+def sweep(then_report: bool, as_json: bool, **settings: Any) -> int:
+    """Run solve, prove, limit, count or compare over a grid.
+
+    \b
+    Example:
+      synth sweep experiments/served.toml -o served
+    """
+    with console.progress() as progress:
+        result = synth.sweep(progress=progress, **settings)
+    written = describe_report(synth.report(result.output)) if then_report else ()
+    return console.show(result, as_json, lambda done: [*describe_sweep(done), *written])
+
+
+@click.command()
+@click.argument("folder", metavar="DIR", type=options.PATH)
+@options.output("Write here, and not in DIR.")
+@options.as_json
+def report(folder: Path, output: Path | None, as_json: bool) -> int:
+    """Turn a sweep into an HTML page, Markdown and LaTeX tables, and plots.
+
+    \b
+    Example:
+      synth report served
+    """
+    return console.show(synth.report(folder, output), as_json, describe_report)
+
+
+def describe_sweep(result: "Sweep") -> Iterator[str]:
+    statuses = ", ".join(
+        f"{count:,} {status}" for status, count in result.statuses.items() if count
+    )
+    yield f"{result.cells:,} cells ({result.ran:,} run now): {statuses}"
+    yield f"Saved {result.output / 'results.json'} and {result.output / 'results.csv'}"
+
+
+def describe_report(result: "Report") -> Iterator[str]:
+    yield f"Saved {result.files[0]}, with {', '.join(path.name for path in result.files[1:])}"
+    yield from console.details(result)

@@ -1,0 +1,112 @@
+"""Run one cell of a sweep in a process of its own, and record whatever becomes of it."""
+
+import contextlib
+import os
+import sys
+import tempfile
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+from synth.errors import CrashError, OutOfTimeError, SynthError
+from synth.files.documents import RESULT, plain, stamped
+from synth.model.trick import OPTIONS, Trick
+from synth.runtime.child import in_child
+from synth.runtime.watch import Progress, Watch
+from synth.search.sizing import estimate
+from synth.study.spec import Cell
+
+Record = dict[str, Any]
+GRACE_SECONDS = 60
+"""A time limit holds for the search. A cell is ended once it runs this long past thrice that."""
+_HOMES = {
+    "solve": "search.solve",
+    "prove": "search.solve",
+    "limit": "search.limit",
+    "count": "search.count",
+    "compare": "study.compare",
+}
+
+
+def run_cell(cell: Cell, folder: Path, progress: Progress | None = None) -> Record:
+    """The command's result, with a `cell` that says what was asked and how it went."""
+    watch = Watch(cell.time_limit and 3 * cell.time_limit + GRACE_SECONDS, progress)
+    try:
+        result, status, peak = in_child(_work, (cell, folder), watch)
+    except (SynthError, OutOfTimeError, CrashError) as error:
+        status = (
+            "refused"
+            if isinstance(error, SynthError)
+            else "crashed"
+            if isinstance(error, CrashError)
+            else "unknown"
+        )
+        return failure(cell, status, str(error), watch.elapsed)
+    return result | _stamp(cell, status, watch.elapsed, peak)
+
+
+def run_cell_afar(cell: Cell, files: dict[str, bytes]) -> Record:
+    """On a Dask worker, which shares no disk with the sweep."""
+    with tempfile.TemporaryDirectory() as folder:
+        for name, content in files.items():
+            Path(folder, name).parent.mkdir(parents=True, exist_ok=True)
+            Path(folder, name).write_bytes(content)
+        return run_cell(cell, Path(folder))
+
+
+def failure(cell: Cell, status: str, reason: str, seconds: float = 0.0) -> Record:
+    return stamped(RESULT, {"command": cell.command, "reason": reason}) | _stamp(
+        cell, status, seconds, None
+    )
+
+
+def _stamp(cell: Cell, status: str, seconds: float, peak: float | None) -> Record:
+    facts = {
+        "status": status,
+        "time_limit": cell.time_limit,
+        "wall_seconds": round(seconds, 3),
+        "peak_mib": peak,
+    }
+    return {"cell": {"name": cell.name, "options": plain(cell.options), **facts}}
+
+
+def _trick(cell: Cell) -> Trick:
+    rules = {name: value for name, value in cell.options.items() if name in OPTIONS}
+    return Trick.from_dict(rules, deck=cell.command != "limit")
+
+
+def _work(cell: Cell, folder: Path, watch: Watch) -> tuple[Record, str, float | None]:
+    os.chdir(folder)
+    command = getattr(import_module(f"synth.{_HOMES[cell.command]}"), cell.command)
+    trick, settings = _trick(cell), {k: v for k, v in cell.options.items() if k not in OPTIONS}
+    settings |= (
+        {"hand": trick.hand, **trick.variants()} if cell.command == "limit" else {"trick": trick}
+    )
+    result = command(time_limit=cell.time_limit, **settings)
+    status = {2: "refused", 3: "unknown"}.get(result.exit_status, "done")
+    return result.to_json(), status, _peak_mebibytes()
+
+
+def _peak_mebibytes() -> float | None:
+    """This process at its largest, and its largest worker."""
+    if sys.platform != "linux":
+        return None
+    import resource
+
+    # getrusage would count what the parent held when this process was forked.
+    own = int(Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0])
+    return round((own + resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss) / 1024, 1)
+
+
+def memory_for(cell: Cell) -> int:
+    """What to set aside while a cell runs."""
+    size = 0
+    with contextlib.suppress(SynthError):
+        trick = _trick(cell)
+        if cell.command == "count" or trick.face_down or (cell.command == "limit" and trick.hide):
+            size = 2 << 30
+        elif cell.command in ("solve", "compare") or trick.hide:
+            size = estimate(
+                trick, cell.options.get("engine", "auto"), 50 * cell.options.get("balanced", False)
+            )[1]
+    return size + (200 << 20)

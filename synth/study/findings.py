@@ -1,0 +1,187 @@
+"""The tables of a report, from the records of a sweep."""
+
+import tomllib
+from collections.abc import Iterator
+from functools import cache
+from importlib.resources import files
+from typing import Any, NamedTuple
+
+from synth.model.trick import Trick
+from synth.study.cells import Record
+from synth.words import spell, whole
+
+
+class Section(NamedTuple):
+    title: str
+    heads: list[str]
+    rows: list[list[str]]
+    numeric: range
+    """The columns that align right."""
+    note: str = ""
+
+
+def trick_of(record: Record) -> Trick:
+    return Trick.from_dict(record["trick"], deck="deck" in record["trick"])
+
+
+def _number(value: Any) -> str:
+    return "" if value is None else spell(whole(value))
+
+
+def _answered(records: list[Record], *commands: str) -> list[Record]:
+    return [record for record in records if record["command"] in commands and "trick" in record]
+
+
+@cache
+def _published() -> list[dict[str, Any]]:
+    return list(
+        tomllib.loads(files("synth.study").joinpath("published.toml").read_text())["figures"]
+    )
+
+
+def _against_published(trick: Trick, lower: int, upper: int | None) -> Iterator[tuple[str, str]]:
+    """Each published figure, and how ours stands to it."""
+    for entry in _published():
+        figure, source = entry["decks"].get(str(trick.hand)), entry["source"]
+        if figure is None or entry["trick"] != trick.variants():
+            continue
+        low, high = figure if entry["kind"] == "range" else (figure, figure)
+        if (upper is not None and upper < low) or (
+            lower > high and entry["kind"] != "construction"
+        ):
+            remark = f"CONTRADICTS {source}"
+        elif entry["kind"] == "construction" and lower > high:
+            remark = f"larger than the construction in {source}"
+        elif lower != upper:
+            remark = f"consistent with {source}"
+        else:
+            remark = (
+                f"closes the range in {source}" if entry["kind"] == "range" else f"equals {source}"
+            )
+        yield (f"{low} to {high}" if low < high else spell(low)), remark
+
+
+def _limit_row(record: Record) -> list[str]:
+    trick, lower = trick_of(record), whole(record["lower"])
+    upper = None if record["upper"] is None else whole(record["upper"])
+    ours = f"{spell(lower)} to {_number(upper) or '?'}"
+    if lower == upper:
+        ours = f"{spell(lower)}{' (tight)' * record['tight']}" if lower else "no deck"
+    figures = list(_against_published(trick, lower, upper))
+    remarks = [remark for _, remark in figures] + ["partly on a solver's word"] * bool(
+        record["trusted"]
+    )
+    variant = trick.describe(deck=False).partition(", ")[2] or "classic"
+    return [
+        variant,
+        str(trick.hand),
+        ours,
+        "; ".join(figure for figure, _ in figures),
+        "; ".join(remarks),
+    ]
+
+
+def shares(records: list[Record]) -> dict[str, dict[int, tuple[int, int]]]:
+    """For each trick and deck, the most hands served and the number of hands."""
+    found: dict[str, dict[int, tuple[int, int]]] = {}
+    for record in _answered(records, "solve", "prove"):
+        if record["served"] is not None:
+            decks = found.setdefault(trick_of(record).describe(deck=False), {})
+            decks[trick_of(record).deck] = whole(record["served"]), whole(record["hands"])
+    return {name: dict(sorted(decks.items())) for name, decks in found.items()}
+
+
+def searches(records: list[Record]) -> list[Record]:
+    """The cells in which an engine searched."""
+    engines = (None, "orbits", "counting")
+    return [r for r in _answered(records, "solve") if r["provenance"]["engine"] not in engines]
+
+
+def _search_row(record: Record) -> list[str]:
+    cell, provenance = record["cell"], record["provenance"]
+    seconds = "" if record["verdict"] == "unknown" else f"{record['seconds']['search']:.3f}"
+    memory = "" if cell["peak_mib"] is None else f"{cell['peak_mib']:,.0f}"
+    about = [
+        str(trick_of(record)),
+        provenance["engine"],
+        record["verdict"],
+        str(provenance["seed"]),
+    ]
+    return [*about, seconds, f"{cell['wall_seconds']:.2f}", memory]
+
+
+def _share(served: int, hands: int) -> str:
+    return "100%" if served == hands else f"{served * 10000 // hands / 100:.2f}%"
+
+
+def sections(records: list[Record]) -> list[Section]:
+    limits = list(map(_limit_row, _answered(records, "limit")))
+    served = [
+        [name, spell(deck), spell(hands), spell(most), _share(most, hands)]
+        for name, decks in shares(records).items()
+        for deck, (most, hands) in decks.items()
+    ]
+    verdicts = [
+        [str(trick_of(r)), r["verdict"], r["scope"], r["check"] or ""]
+        for r in _answered(records, "solve", "prove")
+        if r["served"] is None and r["verdict"] != "unknown"
+    ]
+    counts = [
+        [str(trick_of(r)), _number(r["count"])]
+        for r in _answered(records, "count")
+        if r["count"] is not None
+    ]
+    compared = [
+        [
+            str(trick_of(r)),
+            row["name"],
+            {True: "yes", False: "no", None: "?"}[row["valid"]],
+            _number(row["served"]),
+            _number(row["max_deck"]),
+        ]
+        for r in _answered(records, "compare")
+        for row in r["strategies"]
+    ]
+    troubles = [
+        [
+            r["command"],
+            ", ".join(f"{k} {v}" for k, v in r["cell"]["options"].items()),
+            r["cell"]["status"],
+            r.get("reason") or "",
+        ]
+        for r in records
+        if r["cell"]["status"] != "done"
+    ]
+    tight = "Tight: the largest deck has exactly as many hands as displays."
+    everything = [
+        Section(
+            "Largest decks",
+            ["Variant", "Hand", "Largest deck", "Published", "Remarks"],
+            limits,
+            range(1, 4),
+            tight,
+        ),
+        Section(
+            "Share of hands served",
+            ["Trick", "Deck", "Hands", "Most served", "Share"],
+            served,
+            range(1, 5),
+        ),
+        Section("Other verdicts", ["Trick", "Verdict", "Scope", "Check"], verdicts, range(0)),
+        Section(
+            "Time and memory by engine",
+            ["Trick", "Engine", "Verdict", "Seed", "Search, s", "Whole, s", "MiB"],
+            list(map(_search_row, searches(records))),
+            range(3, 7),
+            "Cells that run side by side slow each other down: time them with --jobs 1.",
+        ),
+        Section("Numbers of strategies", ["Trick", "Strategies"], counts, range(1, 2)),
+        Section(
+            "Comparisons",
+            ["Trick", "Strategy", "Valid", "Served", "Largest deck"],
+            compared,
+            range(3, 5),
+        ),
+        Section("Cells left open", ["Command", "Options", "Status", "Reason"], troubles, range(0)),
+    ]
+    return [section for section in everything if section.rows]
