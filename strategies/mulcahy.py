@@ -101,9 +101,9 @@ class Mulcahy(Construction):
             return [
                 f"{spell(hand[:1])} is a spare card: hide it, and lay all the others face down."
             ]
-        key, steps, _ = self._split(hand)
+        (key, steps, _), hidden = self._split(hand), self.decode(self.encode(hand))
         return [
-            f"Hide {spell([self.decode(self.encode(hand))])}: it lies {steps} round the suit of {spell([key])}.",
+            f"Hide {spell([hidden])}: it lies {steps} round the suit of {spell([key])}.",
             f"Make {spell([key])} the first face-up card, in layout {steps} of {self.most_steps}.",
         ]
 

@@ -115,3 +115,13 @@ def test_an_understated_packing_cannot_refute(tmp_path):
     assert "more than 4 orders" in verdict_on(certificate, tmp_path).counterexample["message"]
     packing["orders"][1] = packing["orders"][0]
     assert "confuse" in verdict_on(certificate, tmp_path).counterexample["message"]
+
+
+def test_a_partial_table_must_be_marked_and_true_to_its_rate(tmp_path):
+    synth.solve(Trick(9, 3), partial=True, output=tmp_path / "s.json")
+    table = json.loads((tmp_path / "s.json").read_text())
+    assert (table["partial"], table["success_rate"]) == (True, 72 / 84) and verdict_on(
+        table, tmp_path
+    ).valid
+    assert verdict_on(table | {"success_rate": 0.9}, tmp_path).counterexample["fault"] == "claim"
+    assert verdict_on(table | {"partial": False}, tmp_path).counterexample["fault"] == "missing"

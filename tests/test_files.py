@@ -208,7 +208,7 @@ def test_fuzzed_files_get_a_verdict_or_a_refusal(sample, random, tmp_path):
 @settings(max_examples=300)
 @given(st.randoms(use_true_random=False))
 def test_fuzzed_sweep_files(tmp_path, random):
-    text = b'command = "solve"\nseeds = [0, 1]\ntime_limit = 2\n[grid]\nhand = "2..3"\ndeck = [4]\nhide = ["ends"]'
+    text = b'command = "solve"\nseeds = [0, 1]\ntime_limit = 2\n[grid]\nhand = "2..3"\ndeck = [4]'
     (tmp_path / "s.toml").write_bytes(mangle(text, random))
     with contextlib.suppress(SynthError):
         assert all(cell.command == "solve" for cell in read_spec(tmp_path / "s.toml")[1])

@@ -6,8 +6,10 @@ from itertools import combinations
 from math import comb
 from typing import Any
 
+from synth.errors import TooLargeError
 from synth.model.trick import Trick
 
+MOST_WAYS = 50_000
 Card = Any
 """A face with its turn, or just a place."""
 
@@ -35,6 +37,7 @@ class Rules:
     @cached_property
     def picks(self) -> list[tuple[int, ...]]:
         """The sets of places that may be hidden."""
+        self._limit(comb(len(self.may_hide), self.trick.hidden), "ways to hide")
         return list(combinations(self.may_hide, self.trick.hidden))
 
     @property
@@ -64,9 +67,14 @@ class Rules:
                 for way in found
                 for a, b in swaps
             }
+            self._limit(len(found), "ways to heckle")
             if len(found) == before:
                 break
         return sorted(found)
+
+    def _limit(self, count: int, what: str) -> None:
+        if count > MOST_WAYS:
+            raise TooLargeError(f"too large: {self.trick} has over {MOST_WAYS:,} {what}")
 
     def starts(self, laid: Sequence[Card]) -> list[tuple[Card, ...]]:
         """The ways of reading the table that the magician cannot tell apart."""

@@ -74,16 +74,15 @@ def as_shape(path: Path, data: Any, shape: type[Shape]) -> Shape:
         raise SynthError(f"{path}: {error}") from None
 
 
-def trick_in(path: Path, document: dict[str, Any], deck: bool = True) -> Trick:
+def has_deck(document: dict[str, Any]) -> bool:
+    """Every file's trick has one, except that of a certificate for a limit."""
+    return document["format"] != CERTIFICATE or document.get("claim") in ("possible", "impossible")
+
+
+def trick_in(path: Path, document: dict[str, Any]) -> Trick:
     if not isinstance(document.get("trick"), dict):
         raise SynthError(f"{path} does not state its trick")
     try:
-        return Trick.from_dict(document["trick"], deck)
+        return Trick.from_dict(document["trick"], has_deck(document))
     except SynthError as error:
         raise SynthError(f"{path}: {error}") from None
-
-
-def is_partial(path: Path, document: dict[str, Any]) -> bool:
-    if not isinstance(partial := document.get("partial", False), bool):
-        raise SynthError(f'{path}: "partial" must be true or false')
-    return partial

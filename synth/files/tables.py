@@ -5,27 +5,34 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import numpy as np
+import msgspec
 
 from strategies.cards import Conventions
 from synth.check.rows import RowChecker, gather_displays, gather_moves
 from synth.errors import SynthError
-from synth.files import csv_table, json_table, npz
+from synth.files import compact, csv_table, json_table, npz
 from synth.files.disk import check_writable, write_atomically
-from synth.files.documents import STRATEGY, as_shape, is_partial, stamped, trick_in, write_document
-from synth.model.cyclic import CyclicTable
-from synth.model.magician import MagicianTable, require_tabulable
-from synth.model.matching import code_type
+from synth.files.documents import STRATEGY, as_shape, stamped, trick_in, write_document
+from synth.model.magician import MagicianTable
 from synth.model.ranking import hands_of
 from synth.model.rule import Rule, RuleText
 from synth.model.strategy import Rows, Strategy
 from synth.model.table import Table
 from synth.model.trick import Trick
-from synth.runtime.machine import require_memory
 from synth.runtime.watch import Watch
-from synth.words import unknown
 
 SUFFIXES = (".json", ".csv", ".npz")
+
+
+class Marks(msgspec.Struct, omit_defaults=True):
+    """What a header says of a table that leaves hands out."""
+
+    partial: bool = False
+    success_rate: float | None = None
+
+    def put_on(self, strategy: Strategy) -> Strategy:
+        strategy.partial, strategy.success_rate = self.partial, self.success_rate
+        return strategy
 
 
 def suffix_of(path: Path) -> str:
@@ -34,12 +41,17 @@ def suffix_of(path: Path) -> str:
     return path.suffix.lower()
 
 
+def read_header(path: Path) -> dict[str, Any]:
+    return npz.read_header(path) if suffix_of(path) == ".npz" else json_table.read_header(path)
+
+
 @dataclass(frozen=True)
 class TableFile:
     """A strategy file whose header has been read."""
 
     path: Path
     trick: Trick
+    marks: Marks
     header: Mapping[str, Any]
     conventions: Conventions
 
@@ -47,16 +59,11 @@ class TableFile:
     def open(cls, path: Path, header: dict[str, Any], conventions: Conventions) -> "TableFile":
         if header["format"] != STRATEGY:
             raise SynthError(f"{path} is a {header['format']}, not a strategy")
-        is_partial(path, header)
-        return cls(path, trick_in(path, header), header, conventions)
+        return cls(path, trick_in(path, header), as_shape(path, header, Marks), header, conventions)
 
     @property
     def lists_rows(self) -> bool:
-        return suffix_of(self.path) != ".npz" and "rule" not in self.header
-
-    @property
-    def partial(self) -> bool:
-        return bool(self.header.get("partial"))
+        return suffix_of(self.path) == ".csv" or "rows" in self.header
 
     def rows(self, watch: Watch) -> Iterator[Rows]:
         """The rows of a .json or .csv file, as they stand."""
@@ -69,55 +76,17 @@ class TableFile:
     def load(self, watch: Watch, lenient: bool = False) -> Strategy:
         """With `lenient`, rows that break the rules are left out rather than reported."""
         if suffix_of(self.path) == ".npz":
-            return self._load_arrays()
-        if "rule" in self.header:
+            return self.marks.put_on(compact.read(self.path, self.trick, self.header))
+        if "rule" in self.header and not self.lists_rows:
             return Rule(self.trick, as_shape(self.path, self.header["rule"], RuleText))
         unit = "line" if suffix_of(self.path) == ".csv" else "row"
-        return tabulate(RowChecker(self.trick, unit, lenient), self.rows(watch), self.partial)
-
-    def _load_arrays(self) -> Strategy:
-        path, trick = self.path, self.trick
-        kind, hands = self.header.get("kind"), hands_of(trick).count
-        if trick.face_down:
-            return self._load_layers()
-        if kind not in (Table.kind, CyclicTable.kind):
-            raise unknown(f"kind of strategy in {path}:", kind, [Table.kind, CyclicTable.kind])
-        places = npz.read_array(path, "places", (None, trick.places))
-        moves = (places, npz.read_array(path, "turns", places.shape))
-        if kind == CyclicTable.kind:
-            require_memory(hands, f"checking {trick}")
-            orbits = np.cumsum(npz.read_array(path, "steps", (None,), hands), dtype=np.int64)
-            codes = npz.read_array(path, "codes", (len(orbits) * trick.slots,))
-            table: Table = CyclicTable(trick, codes, *moves, orbits=orbits)
-        else:
-            table = Table(
-                trick, npz.read_array(path, "codes", (hands * trick.slots,)), *moves, self.partial
-            )
-        if complaint := table.malformed():
-            raise SynthError(f"{path}: {complaint}")
-        return table
-
-    def _load_layers(self) -> Strategy:
-        path, trick = self.path, self.trick
-        require_tabulable(trick)
-        spares, group = (as_shape(path, self.header.get(key), int) for key in ("spares", "group"))
-        layers = [
-            npz.read_array(path, f"layer{up}", (up + 4, None), 1 << 28) for up in range(trick.hand)
-        ]
-        table = MagicianTable(trick, spares, group, layers)
-        if complaint := table.malformed():
-            raise SynthError(f"{path}: {complaint}")
-        return table
+        return self.marks.put_on(tabulate(RowChecker(self.trick, unit, lenient), self.rows(watch)))
 
 
-def read_header(path: Path) -> dict[str, Any]:
-    return npz.read_header(path) if suffix_of(path) == ".npz" else json_table.read_header(path)
-
-
-def tabulate(checker: RowChecker, blocks: Iterable[Rows], partial: bool) -> Strategy:
+def tabulate(checker: RowChecker, blocks: Iterable[Rows]) -> Strategy:
     if checker.trick.face_down:
         return MagicianTable.from_displays(checker.trick, *gather_displays(checker, blocks))
-    return Table(checker.trick, *gather_moves(checker, blocks), partial)
+    return Table(checker.trick, *gather_moves(checker, blocks))
 
 
 def _watched(blocks: Iterable[Rows], trick: Trick, doing: str, watch: Watch) -> Iterator[Rows]:
@@ -135,59 +104,42 @@ def check_room(path: Path, trick: Trick) -> None:
     check_writable(path, hands_of(trick).count * trick.slots * per_row)
 
 
-def _header(trick: Trick, partial: bool, **more: Any) -> dict[str, Any]:
-    return stamped(
-        STRATEGY, {"trick": trick.to_dict(), **({"partial": True} if partial else {}), **more}
-    )
+def _header(trick: Trick, marks: Marks, **more: Any) -> dict[str, Any]:
+    return stamped(STRATEGY, {"trick": trick.to_dict(), **msgspec.to_builtins(marks), **more})
 
 
 def write_rows(
     path: Path,
     trick: Trick,
     blocks: Iterable[Rows],
-    partial: bool,
+    marks: Marks,
     watch: Watch,
     first_card: int = 0,
 ) -> None:
-    if suffix_of(path) == ".npz":
-        save(path, tabulate(RowChecker(trick, "row"), blocks, partial), watch)
-        return
     blocks = _watched(blocks, trick, f"writing {path.name}", watch)
+    if suffix_of(path) == ".npz":
+        save(path, marks.put_on(tabulate(RowChecker(trick, "row"), blocks)), watch)
+        return
     with write_atomically(path) as file:
         if suffix_of(path) == ".csv":
             csv_table.write(file, trick, blocks, first_card)
         else:
-            json_table.write(file, _header(trick, partial), trick, blocks)
+            json_table.write(file, _header(trick, marks), trick, blocks)
 
 
 def save_rule(path: Path, rule: Rule) -> None:
-    write_document(path, _header(rule.trick, False, rule=rule.text, words=rule.words()))
+    write_document(path, _header(rule.trick, Marks(), rule=rule.text, words=rule.words()))
 
 
 def save(path: Path, strategy: Strategy, watch: Watch, first_card: int = 0) -> None:
-    if isinstance(strategy, Rule):
-        check_room(path, strategy.trick)
-        strategy = strategy.table(watch)
-    if suffix_of(path) == ".npz" and isinstance(strategy, MagicianTable):
-        shape = {"kind": strategy.kind, "spares": strategy.spares, "group": strategy.group}
-        layers = {
-            f"layer{up}": a.astype(code_type(a.max(initial=0)))
-            for up, a in enumerate(strategy.layers)
-        }
-        with write_atomically(path) as file:
-            npz.write(file, _header(strategy.trick, False, **shape), layers, deflate=True)
-    elif suffix_of(path) == ".npz" and isinstance(strategy, Table):
+    trick, marks = strategy.trick, Marks(strategy.partial, strategy.success_rate)
+    if suffix_of(path) == ".npz" and isinstance(strategy, Table | MagicianTable):
         watch.tick(f"writing {path.name}")
-        arrays = {"codes": strategy.codes, "places": strategy.places, "turns": strategy.turns}
-        if isinstance(strategy, CyclicTable):
-            arrays["steps"] = np.diff(strategy.orbits, prepend=0)
         with write_atomically(path) as file:
-            npz.write(
-                file,
-                _header(strategy.trick, strategy.partial, kind=strategy.kind),
-                arrays,
-                "steps" in arrays,
-            )
+            compact.write(file, _header(trick, marks), strategy)
+        return
+    check_room(path, trick)
+    if isinstance(strategy, Rule):
+        save(path, strategy.table(watch), watch, first_card)
     else:
-        check_room(path, strategy.trick)
-        write_rows(path, strategy.trick, strategy.rows(), strategy.partial, watch, first_card)
+        write_rows(path, trick, strategy.rows(), marks, watch, first_card)

@@ -37,17 +37,16 @@ def capacities_of_sets(trick: Trick, capacity: Callable[[Pattern], int]) -> Arra
     return result
 
 
-def graph_of(trick: Trick, capacity: Array) -> Graph:
+def graph_of(trick: Trick, capacity: Array, watch: Watch | None = None) -> Graph:
     graph = HandGraph(hands_of(trick), kept_places(trick), trick.secret, capacity)
     if trick.chooser == "assistant":
         return graph
-    ends = HandGraph(graph.hands, graph.kept, 1, capacity).listed().ends
-    return ListedGraph(for_audience(trick, ends), capacity)
-
-
-def for_audience(trick: Trick, ends: Array) -> Array:
-    """Where the audience picks, each option of a hand is a row of its own, with no choice left."""
-    return np.repeat(ends.reshape(-1, 1), trick.secret, axis=0)
+    # Where the audience picks, each option of a hand is a row of its own, with no choice left.
+    ends = np.empty((graph.hands.count, graph.width, trick.secret), np.int32)
+    for start, cards in graph.hands.blocks(graph.width):
+        (watch or Watch()).tick("listing the audience's picks", start, len(ends))
+        ends[start : start + cards.shape[1]] = graph.ends_of(cards)[:, :, None]
+    return ListedGraph(ends.reshape(-1, 1), capacity)
 
 
 class Moves:

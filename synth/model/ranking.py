@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from math import comb
 from typing import Any
 
@@ -74,10 +74,12 @@ class SortedHands:
         return np.asarray((cards[self.copies :] != cards[: -self.copies]).all(axis=0))
 
 
+@lru_cache(maxsize=8)
 def hands_of(trick: Trick) -> SortedHands:
     return SortedHands(trick.deck, trick.hand, trick.copies)
 
 
+@lru_cache(maxsize=8)
 def shown_sets_of(trick: Trick) -> SortedHands:
     return SortedHands(trick.deck, trick.shown, trick.copies)
 

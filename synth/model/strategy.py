@@ -60,6 +60,8 @@ class Strategy(ABC):
     trick: Trick
     partial: bool = False
     """Whether it is meant to serve only some of the hands."""
+    success_rate: float | None = None
+    """The share that it serves, if that has been stated."""
     kind: ClassVar[str]
 
     @abstractmethod

@@ -26,7 +26,6 @@ class Table(Strategy):
     codes: Array
     places: Array
     turns: Array
-    partial: bool = False
     kind: ClassVar[str] = "table"
 
     @cached_property

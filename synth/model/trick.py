@@ -7,10 +7,11 @@ from itertools import combinations
 from math import comb
 from typing import Any
 
-from synth.errors import SynthError
+from synth.errors import SynthError, TooLargeError
 from synth.words import digits, plural, spell, unknown, whole
 
 LARGEST_HAND = 60
+MOST_OPTIONS = 1 << 15
 LARGEST_NUMBER = 10**1000
 CHOICES = {
     "chooser": ("assistant", "audience"),
@@ -18,6 +19,7 @@ CHOICES = {
     "swap_kind": ("adjacent", "any"),
 }
 _LEAST = {"hand": 2, "deck": 1, "hidden": 1, "rotations": 1, "secret": 1, "copies": 1, "swaps": 0}
+_MOST = {"hand": LARGEST_HAND, "rotations": 10**6}
 
 
 @dataclass(frozen=True)
@@ -44,15 +46,14 @@ class Trick:
     def __post_init__(self) -> None:
         for name, least in _LEAST.items():
             value = whole(getattr(self, name), name)
-            if not least <= value <= LARGEST_NUMBER:
-                bound = f"at least {least}" if value < least else "at most 10^1000"
+            most = _MOST.get(name, LARGEST_NUMBER)
+            if not least <= value <= most:
+                bound = f"at least {least}" if value < least else f"at most {spell(most)}"
                 raise SynthError(f"{name} must be {bound}, not {spell(value)}")
             object.__setattr__(self, name, value)
         for name, choices in CHOICES.items():
             if getattr(self, name) not in choices:
                 raise unknown(name.replace("_", " "), getattr(self, name), choices)
-        if self.hand > LARGEST_HAND:
-            raise SynthError(f"hand must be at most {LARGEST_HAND}, not {spell(self.hand)}")
         if self.hidden >= self.hand:
             raise SynthError(f"hiding {self.hidden} of a hand of {self.hand} leaves none to show")
         if self.deck < self.smallest_deck:
@@ -139,6 +140,10 @@ class Trick:
 
     def options(self) -> list[tuple[int, ...]]:
         """The sets of places that may be hidden, in lexicographic order."""
+        if self.width > MOST_OPTIONS:
+            raise TooLargeError(
+                f"too large: a table for {self} has {spell(self.width)} ways to hide"
+            )
         return list(combinations(self.hideable, self.hidden))
 
     def with_deck(self, deck: int) -> "Trick":

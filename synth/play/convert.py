@@ -31,7 +31,7 @@ def convert(
         file = origin and TableFile.open(origin, header_of(origin, trick, partial), conventions)
         if as_text and file and file.lists_rows:
             write_rows(
-                path, file.trick, file.rows(watch), file.partial, watch, conventions.first_card
+                path, file.trick, file.rows(watch), file.marks, watch, conventions.first_card
             )
             return Conversion(command="convert", trick=file.trick, output=path)
         strategy = resolve(source, trick, conventions, watch, partial)

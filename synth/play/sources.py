@@ -49,7 +49,7 @@ def header_of(path: Path, trick: TrickOptions, partial: bool = False) -> dict[st
         if "rule" in header and "deck" in given(trick):  # A rule can be tried on any deck.
             header["trick"] = trick_in(path, header).with_deck(given(trick)["deck"]).to_dict()
         if "trick" in header:
-            check_agreement(path, trick_in(path, header, header.get("claim") != "limit"), trick)
+            check_agreement(path, trick_in(path, header), trick)
         return header
     if not {"deck", "hand"} <= given(trick).keys():
         raise SynthError(f"a .csv file does not state its trick: give --deck and --hand for {path}")

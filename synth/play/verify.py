@@ -1,5 +1,6 @@
 """`verify`: hand a strategy or a certificate to the checker."""
 
+import math
 import re
 from pathlib import Path
 from typing import Any
@@ -14,7 +15,7 @@ from synth.check.sum_rules import check_sum_rule, play_sample
 from synth.check.tables import check_table
 from synth.errors import SynthError
 from synth.files.disk import read_whole
-from synth.files.documents import CERTIFICATE, as_shape, trick_in
+from synth.files.documents import CERTIFICATE, as_shape, has_deck, trick_in
 from synth.files.notation import Notation
 from synth.model.certificate import Certificate
 from synth.model.cyclic import CyclicTable
@@ -94,15 +95,19 @@ def verify(
     try:
         if path := is_file(source):
             header = header_of(path, trick, partial)
-            result.has_deck = header.get("claim") != "limit"  # type: ignore[misc]
-            result.trick = trick_in(path, header, result.has_deck)
+            result.has_deck = has_deck(header)  # type: ignore[misc]
+            result.trick = trick_in(path, header)
         if path and header["format"] == CERTIFICATE:
             result.subject = result.check = "certificate"
             _verify_certificate(path, header, result, watch)
         else:
             strategy = resolve(source, trick, conventions, watch, partial)
             result.trick, result.partial = strategy.trick, strategy.partial
-            _report(check_strategy(strategy, watch, seed), result)
+            checked = check_strategy(strategy, watch, seed)
+            stated, rate = strategy.success_rate, checked.served / checked.hands
+            if stated is not None and not math.isclose(stated, rate):
+                raise FaultError("claim", f"the table serves a share of {rate}, not {stated}")
+            _report(checked, result)
     except FaultError as fault:
         result.valid, result.counterexample = False, fault.counterexample
         if isinstance(strategy, Known) and "hand" in fault.counterexample:

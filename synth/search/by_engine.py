@@ -23,7 +23,7 @@ def decide_by_engine(
     """Leave a checked table in the decision: a whole one, or the best partial one and a violator."""
     trick = decision.trick
     capacity = capacities_of_sets(trick, capacities.at_most if generous else capacities.at_least)
-    matching, seconds = engine.search(graph_of(trick, capacity), decision.seed or 0, watch)
+    matching, seconds = engine.search(graph_of(trick, capacity, watch), decision.seed or 0, watch)
     decision.seconds["search"] += seconds
     if matching is None:
         raise CrashError(f"{engine.name} found no strategy where a flow finds one, which is a bug")

@@ -42,7 +42,9 @@ def accept_strategy(decision: Decision, strategy: Strategy, watch: Watch) -> Non
         raise CrashError("the checker counts other hands than the search does, which is a bug")
     decision.strategy, decision.served = strategy, checked.served
     decision.success_rate = checked.served / checked.hands
-    if not strategy.partial:
+    if strategy.partial:
+        strategy.success_rate = decision.success_rate
+    else:
         decision.verdict, decision.check = Verdict.POSSIBLE, checked.method
 
 

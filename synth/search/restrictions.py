@@ -66,5 +66,5 @@ class Restrictions:
             if replace(near.trick, deck=trick.deck, hide=trick.hide) != trick:
                 raise SynthError(f"--near {self.near} is for another trick: {near.trick}")
             if type(near) is not Table or near.trick != trick:
-                near = tabulate(RowChecker(trick, "row", lenient=True), near.rows(), partial=True)
+                near = tabulate(RowChecker(trick, "row", lenient=True), near.rows())
         return Demands(constraints, near if isinstance(near, Table) else None, self.balanced)

@@ -5,11 +5,9 @@ from math import comb
 from synth.engines import Engine, choose
 from synth.errors import TooLargeError
 from synth.model.orders import count_orders
-from synth.model.trick import Trick
+from synth.model.trick import MOST_OPTIONS, Trick
 from synth.runtime.machine import require_memory
 from synth.words import spell
-
-MOST_OPTIONS = 1 << 15
 
 
 def _ranked(trick: Trick, size: int) -> int:

@@ -1,0 +1,67 @@
+"""The arrays that each kind of table keeps in an .npz file."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import IO, Any
+
+import numpy as np
+
+from synth.errors import SynthError
+from synth.files import npz
+from synth.files.documents import as_shape
+from synth.model.cyclic import CyclicTable
+from synth.model.magician import MagicianTable, require_tabulable
+from synth.model.matching import code_type
+from synth.model.ranking import hands_of
+from synth.model.table import Table
+from synth.model.trick import Trick
+from synth.runtime.machine import require_memory
+from synth.words import unknown
+
+
+def write(file: IO[bytes], header: dict[str, Any], table: Table | MagicianTable) -> None:
+    header = header | {"kind": table.kind}
+    if isinstance(table, MagicianTable):
+        header |= {"spares": table.spares, "group": table.group}
+        arrays = {
+            f"layer{up}": a.astype(code_type(a.max(initial=0))) for up, a in enumerate(table.layers)
+        }
+    else:
+        arrays = {"codes": table.codes, "places": table.places, "turns": table.turns}
+    if isinstance(table, CyclicTable):
+        arrays["steps"] = np.diff(table.orbits, prepend=0)
+    # A full table's codes are close to random, so deflating them would only cost time.
+    npz.write(file, header, arrays, deflate=table.kind != Table.kind)
+
+
+def read(path: Path, trick: Trick, header: Mapping[str, Any]) -> Table | MagicianTable:
+    kinds = [MagicianTable.kind] if trick.face_down else [Table.kind, CyclicTable.kind]
+    if header.get("kind") not in kinds:
+        raise unknown(f"kind of table in {path}:", header.get("kind"), kinds)
+    table = (
+        _read_layers(path, trick, header) if trick.face_down else _read_moves(path, trick, header)
+    )
+    if complaint := table.malformed():
+        raise SynthError(f"{path}: {complaint}")
+    return table
+
+
+def _read_moves(path: Path, trick: Trick, header: Mapping[str, Any]) -> Table:
+    hands = hands_of(trick).count
+    require_memory(hands, f"a table of {trick}")
+    places = npz.read_array(path, "places", (None, trick.places))
+    moves = (places, npz.read_array(path, "turns", places.shape))
+    if header["kind"] == Table.kind:
+        return Table(trick, npz.read_array(path, "codes", (hands * trick.slots,)), *moves)
+    orbits = np.cumsum(npz.read_array(path, "steps", (None,), hands), dtype=np.int64)
+    codes = npz.read_array(path, "codes", (len(orbits) * trick.slots,))
+    return CyclicTable(trick, codes, *moves, orbits=orbits)
+
+
+def _read_layers(path: Path, trick: Trick, header: Mapping[str, Any]) -> MagicianTable:
+    require_tabulable(trick)
+    spares, group = (as_shape(path, header.get(key), int) for key in ("spares", "group"))
+    layers = [
+        npz.read_array(path, f"layer{up}", (up + 4, None), 1 << 28) for up in range(trick.hand)
+    ]
+    return MagicianTable(trick, spares, group, layers)
