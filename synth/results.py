@@ -131,7 +131,8 @@ class Verification(Result):
     """The result of `verify`."""
 
     subject: str
-    valid: bool
+    valid: bool | None
+    """None if the evidence could not be checked."""
     check: str
     counterexample: dict[str, Any] | None = None
     hands: int | None = None
@@ -144,7 +145,7 @@ class Verification(Result):
 
     @property
     def exit_status(self) -> int:
-        return 1 if not self.valid else 3 if self.check == "unchecked" else 0
+        return {True: 0, False: 1, None: 3}[self.valid]
 
 
 @dataclass(kw_only=True)

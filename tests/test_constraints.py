@@ -13,6 +13,8 @@ from pysat.solvers import Solver
 
 import synth
 from synth import Trick
+from synth.check.constraints import Row, confirm_conflict
+from synth.check.findings import FaultError
 from synth.runtime.watch import Watch
 
 TRICKS = [
@@ -147,3 +149,10 @@ def test_unsupported_combinations_are_refused_by_name(cli):
         "--symmetry is not supported with --hide"
         in cli("solve --deck 7 --hand 3 --hide ends --symmetry cyclic").err
     )
+
+
+def test_the_checker_rejects_a_false_conflict():
+    pin = Row(True, ((0, 1), (), 0), ((0, 0),))
+    assert confirm_conflict(Trick(3, 2), [pin, Row(False, ((1, 2), (), 0), ((1, 0),))])
+    with pytest.raises(FaultError):
+        confirm_conflict(Trick(3, 2), [pin])

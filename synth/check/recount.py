@@ -21,7 +21,7 @@ MASK = (1 << BITS) - 1
 
 def recount(trick: Trick, watch: Watch) -> int:
     rules, rows = Rules(trick), []
-    for hand in _hands(trick):
+    for hand in drawable_hands(trick):
         left = sorted(
             {tuple(c for p, c in enumerate(hand) if p not in pick) for pick in rules.picks}
         )
@@ -59,7 +59,7 @@ def recount(trick: Trick, watch: Watch) -> int:
     return sum(positions.values())
 
 
-def _hands(trick: Trick) -> list[Cards]:
+def drawable_hands(trick: Trick) -> list[Cards]:
     if trick.copies == 1:
         return list(combinations(range(trick.deck), trick.hand))
     drawn = combinations_with_replacement(range(trick.deck), trick.hand)

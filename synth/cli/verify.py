@@ -34,14 +34,8 @@ def verify(source: str, rules: dict[str, Any], as_json: bool, **settings: Any) -
 
 def describe(result: "Verification") -> Iterator[str]:
     about = f"{result.subject} for {result.trick.describe(result.has_deck)}" if result.trick else ""
-    word = (
-        "invalid"
-        if not result.valid
-        else "valid on a sample"
-        if result.check == "sampled"
-        else "valid"
-    )
-    yield console.headline("unknown" if result.check == "unchecked" else word, about)
+    valid = "valid on a sample" if result.check == "sampled" else "valid"
+    yield console.headline({True: valid, False: "invalid", None: "unknown"}[result.valid], about)
     if result.counterexample:
         yield f"  First fault: {result.counterexample['message']}."
     yield from console.details(result)

@@ -41,13 +41,13 @@ def classes(family: Family, count: int, deck: int, hands: Array) -> Array:
 
 def completions(shown: Array, deck: int) -> tuple[Array, Array, Array]:
     """For each shown set in turn and each card not in it: that card, its place and the hand."""
-    cards = np.arange(deck - len(shown))[None, :] + np.zeros((shown.shape[1], 1), int)
-    places = np.zeros_like(cards)
+    shown = shown.astype(np.int32)[:, :, None]
+    cards = unshown = np.arange(deck - len(shown), dtype=np.int32)
     for card in shown:
-        step = card[:, None] <= cards
-        cards, places = cards + step, places + step
-    hands = np.sort(np.vstack([np.repeat(shown, cards.shape[1], axis=1), cards.ravel()]), axis=0)
-    return cards.ravel(), places.ravel(), hands
+        cards = cards + (card <= cards)
+    below, above = [cards * 0, *shown], [*shown, cards * 0 + deck]
+    hands = np.array([np.clip(cards, low, high) for low, high in zip(below, above, strict=True)])
+    return cards.ravel(), (cards - unshown).ravel(), hands.reshape(len(hands), -1)
 
 
 @dataclass(eq=False)

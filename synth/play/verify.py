@@ -168,5 +168,7 @@ def _verify_certificate(
         bounds = (("at least", certificate.lower), ("at most", certificate.upper))
         stated = (f"{side} {spell(whole(bound))}" for side, bound in bounds if bound is not None)
         claim = f"the largest deck is {' and '.join(stated)}"
-    if checked.method != "unchecked":
+    if checked.method == "unchecked":
+        result.valid = None
+    else:
         result.explanation = [f"Rechecked from the rules: {claim}."]

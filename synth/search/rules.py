@@ -91,12 +91,13 @@ def _best(
 ) -> Iterator[tuple[Rule, str]]:
     """Bisect on the quick hunt alone, then step down until the checker agrees."""
     low, high = trick.hand - 1, ceiling + 1
+    culprits: list[Array] = []
     while high - low > 1:
         middle = (low + high) // 2
-        fits = _Synthesis(trick.with_deck(middle), family, count, seed, watch).propose()
+        fits = _Synthesis(trick.with_deck(middle), family, count, culprits, seed, watch).propose()
         low, high = (middle, high) if fits else (low, middle)
     for deck in range(low, trick.hand - 1, -1):
-        synthesis = _Synthesis(trick.with_deck(deck), family, count, seed, watch)
+        synthesis = _Synthesis(trick.with_deck(deck), family, count, culprits, seed, watch)
         while rule := synthesis.propose():
             try:
                 yield rule, check_strategy(rule, watch, seed).method
@@ -106,7 +107,16 @@ def _best(
 
 
 class _Synthesis:
-    def __init__(self, trick: Trick, family: Family, count: int, seed: int, watch: Watch) -> None:
+    def __init__(
+        self,
+        trick: Trick,
+        family: Family,
+        count: int,
+        culprits: list[Array],
+        seed: int,
+        watch: Watch,
+    ) -> None:
+        """`culprits` gathers the checker's counterexamples, which tend to hold at the next deck too."""
         from ortools.sat.python import cp_model
 
         self.trick, self.family, self.count, self.seed, self.watch = (
@@ -124,6 +134,11 @@ class _Synthesis:
         ]
         for choices in self.hides:
             self.model.add_exactly_one(choices.values())
+        self.culprits = culprits
+        for shown in culprits:
+            self._relieve(
+                np.minimum(shown, np.arange(trick.deck - trick.shown, trick.deck)[:, None])
+            )
 
     def propose(self) -> Rule | None:
         """A rule in which the hunt finds no overloaded set, or None if the family has none."""
@@ -189,4 +204,5 @@ class _Synthesis:
         overloaded = np.sort(shown)[:, None]
         if self._loads(rule, overloaded)[0] <= self.room:
             raise CrashError(f"the checker rejected a sound rule, which is a bug: {fault}")
+        self.culprits.append(overloaded)
         self._relieve(overloaded)

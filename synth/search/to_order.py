@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from synth.check.constraints import check_balance, check_row
+from synth.check.constraints import Row, check_balance, check_row, confirm_conflict
 from synth.engines import Engine, choose
 from synth.errors import CrashError
 from synth.files.dimacs import write_dimacs
@@ -136,7 +136,7 @@ def _explain_conflict(decision: Decision, search: _Search, problem: Constrained)
 
     suspects = list(problem.constraints)
     decision.verdict = Verdict.IMPOSSIBLE
-    decision.trusted.append(f"The refutation rests on {search.engine_used}'s word.")
+    engine = search.engine_used
     if (crowded := search.crowded) is not None:
         # Those that touch the Hall violator are nearly always enough.
         trapped = np.append(crowded, True)[problem.graph.ends[problem.rows]].all(axis=1)
@@ -148,6 +148,11 @@ def _explain_conflict(decision: Decision, search: _Search, problem: Constrained)
         suspects = touching if len(touching) < len(suspects) and clash(touching) else suspects
     conflict = [] if clash([]) else minimal_conflict([], suspects, clash)
     decision.conflict = [{"kind": c.kind, "text": c.text} for c in conflict]
+    rows = [Row(c.kind == "pin", c.situation, as_order(c.display)) for c in conflict]
+    if not search.demands.balanced and confirm_conflict(decision.trick, rows):
+        decision.check = "certificate"
+    else:
+        decision.trusted.append(f"The refutation rests on {engine}'s word.")
     if conflict:
         also = ", with --balanced," if search.demands.balanced else ""
         decision.explanation.append(f"These{also} cannot all hold, though any fewer can:")

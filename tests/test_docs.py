@@ -1,0 +1,79 @@
+"""The commands in the README, the docs and --help run as printed."""
+
+import doctest
+import re
+import shlex
+import shutil
+from pathlib import Path
+
+import pytest
+
+import synth
+from synth.cli.main import synth as commands
+from synth.study.spec import read_spec
+
+ROOT = Path(__file__).parent.parent
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+@pytest.fixture
+def shell(cli):
+    """Run one line, with its pipes, and hold it to the exit status that its comment gives."""
+    shutil.copytree(ROOT / "experiments", "experiments")
+
+    def run(line):
+        printed, (code, _, comment) = "", line.partition(" # ")
+        for part in code.split("|"):
+            outcome = cli("", *shlex.split(part)[1:], stdin=printed.encode())
+            printed = outcome.out
+        expected = re.match(r"exits (\d)", comment)
+        assert outcome.status == (int(expected[1]) if expected else 0), (line, outcome)
+
+    return run
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_pages(page, shell):
+    text = page.read_text()
+    for language, block in re.findall(r"```(\w+)\n(.*?)```", text, re.DOTALL):
+        if name := re.match(r"# (\S+\.\w+)\n", block):
+            Path(name[1]).write_text(block)
+        elif language == "json":
+            Path("example.json").write_text(block)
+            assert synth.verify("example.json").valid
+        for line in block.splitlines() if language == "sh" else ():
+            shell(line)
+    assert doctest.testfile(str(page), module_relative=False).failed == 0
+    for target in re.findall(r"\]\(([^)#]+)", text):
+        assert (page.parent / target).exists(), target
+
+
+def test_every_command_has_an_example_that_runs(shell):
+    for name, command in commands.commands.items():
+        examples = re.findall(rf"^ +(synth {name} .*)", command.help, re.MULTILINE)
+        assert examples, name
+        for line in examples:
+            shell(line)
+
+
+def test_the_library_page_names_the_whole_api():
+    page = (ROOT / "docs" / "library.md").read_text()
+    assert [name for name in synth.__all__ if name not in page] == ["__version__"]
+
+
+def test_the_table_of_limits_is_current():
+    page = (ROOT / "docs" / "limits.md").read_text()
+    cells = read_spec(ROOT / "experiments" / "limits.toml")[1]
+    assert f"{len(cells)} cells" in page and "CONTRADICTS" not in page
+    for cell in cells:
+        if cell.command == "limit" and not cell.options.keys() & {"hide", "swaps", "face_down"}:
+            result = synth.limit(**cell.options)
+            variant = result.trick.describe(deck=False).partition(", ")[2] or "classic"
+            assert f"| {variant} | {result.trick.hand} | {result.max_deck:,} " in page
+
+
+@pytest.mark.parametrize(
+    "spec", sorted((ROOT / "experiments").glob("*.toml")), ids=lambda path: path.name
+)
+def test_shipped_sweeps_are_well_formed(spec):
+    assert read_spec(spec)[1]
