@@ -20,6 +20,7 @@ lint: .venv/ready
 tables: .venv/ready
 	$(BIN)/synth sweep experiments/limits.toml -o out/limits --report
 	cp out/limits/report.md docs/limits.md
+	printf '\nMade by `make tables`, from experiments/limits.toml. The rules are in [variants](variants.md).\n' >> docs/limits.md
 
 records: .venv/ready
 	for record in experiments/records/*.npz; do $(BIN)/synth verify $$record || exit 1; done

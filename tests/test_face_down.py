@@ -122,30 +122,23 @@ def test_the_formula_counts_displays_exactly(named):
         assert solver.solve(assumed) == (sum(named) <= 2)
 
 
-@given(seed=st.integers(0, 10**6), cards=st.integers(11, 16))
-def test_the_inequality_behind_the_bound(seed, cards):
-    """If each card points at two, then 3 * unjoined triples >= (m - 10) * unjoined pairs."""
-    random = np.random.default_rng(seed)
-    joined = {
-        frozenset(
-            (
-                a,
-                (a // 5 * 5 + (a + s) % 5) % cards
-                if random.random() < 0.9
-                else random.integers(cards),
-            )
-        )
-        for a in range(cards)
-        for s in (1, 2)
-    }
-    pairs, triples = (
+@settings(max_examples=40)
+@given(seed=st.integers(0, 10**6), points=st.sampled_from([1, 2]), cards=st.integers(11, 16))
+def test_the_inequality_behind_the_bound(seed, points, cards):
+    """On graphs close to the cliques that make it tight: (s + 1) k(s + 1) >= (m - s g) k(s)."""
+    random, clique = np.random.default_rng(seed), 2 * points + 1
+    joined = set()
+    for card, step in product(range(cards), range(1, points + 1)):
+        partner = (card - card % clique + (card + step) % clique) % cards
+        joined.add(frozenset((card, partner if random.random() < 0.9 else random.integers(cards))))
+    unjoined = [
         sum(
-            not any(set(p) in joined for p in combinations(s, 2))
-            for s in combinations(range(cards), k)
+            joined.isdisjoint(map(frozenset, combinations(s, 2)))
+            for s in combinations(range(cards), size)
         )
-        for k in (2, 3)
-    )
-    assert 3 * triples >= (cards - 10) * pairs
+        for size in range(6)
+    ]
+    assert all((s + 1) * unjoined[s + 1] >= (cards - s * clique) * unjoined[s] for s in range(1, 5))
 
 
 def test_spoiled_refutations(cli, monkeypatch):
