@@ -96,3 +96,12 @@ def test_the_grid_marks_tight_cases(cli):
         ["2", "3*", "-", "-"],
         ["6", "725*", "31", "13*"],
     ]
+
+
+@pytest.mark.parametrize(("deck", "hand", "engine"), [(130, 5, "auto"), (8, 3, "sat")])
+def test_hide_is_refuted_by_the_cheapest_means(deck, hand, engine):
+    decision = synth.solve(Trick(deck, hand, hide="ends"), engine=engine)
+    assert (decision.verdict, decision.engine) == (
+        "impossible",
+        "orbits" if deck == 130 else "ortools",
+    )

@@ -40,7 +40,10 @@ def rules(rules: dict[str, Any], as_json: bool, **settings: Any) -> int:
 
 
 def describe(result: "FoundRules") -> Iterator[str]:
-    yield f"{result.trick.describe(deck=False)}: no strategy of any kind passes {result.limit} cards"
+    bound = (
+        f"no strategy of any kind passes {result.limit} cards" if result.limit else "no deck works"
+    )
+    yield f"{result.trick.describe(deck=False)}: {bound}"
     for rule in result.rules:
         yield f"{rule['max_deck']:>6} cards ({CHECKS[rule['check']]})\n       {rule['rule']}"
     if result.rules:

@@ -19,14 +19,15 @@ from synth.runtime.machine import require_memory
 def write(
     file: IO[bytes], header: dict[str, Any], arrays: dict[str, Array], deflate: bool = False
 ) -> None:
-    """Unlike `numpy.savez`, this gives the same bytes at any time and on any system."""
+    """Unlike `numpy.savez`, this writes no date."""
     members = {"header": np.frombuffer(json.dumps(header).encode(), np.uint8), **arrays}
     with zipfile.ZipFile(file, "w") as archive:
         for name, array in members.items():
             entry = zipfile.ZipInfo(f"{name}.npy")
             entry.create_system, entry.external_attr = 3, 0o644 << 16
             entry.compress_type = zipfile.ZIP_DEFLATED if deflate else zipfile.ZIP_STORED
-            with archive.open(entry, "w", force_zip64=True) as member:
+            entry.file_size = array.nbytes  # So that zipfile knows when it needs 64-bit sizes.
+            with archive.open(entry, "w") as member:
                 npy.write_array(member, np.ascontiguousarray(array), allow_pickle=False)
 
 

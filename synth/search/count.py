@@ -22,7 +22,7 @@ from synth.results import Decision, Result, Verdict
 from synth.runtime.watch import Progress, Watch
 from synth.search.by_orbits import count_displays, decide_by_orbits
 from synth.search.solve import open_decision
-from synth.words import spell
+from synth.words import plural, spell
 
 MOST_ROWS = 2000
 MOST_STATES = {False: 5 * 10**7, True: 3 * 10**8}
@@ -64,7 +64,7 @@ def count(
         result.count, result.check, result.engine = 0, decision.check, "orbits"
         return result
     result.bounds = _bounds(decision, capacities)
-    size = f"{spell(decision.hands)} rows"
+    size = f"{plural(decision.hands, 'row')} and {plural(trick.width, 'way')} to hide"
     if decision.hands <= MOST_ROWS and trick.width <= MOST_ROWS:
         plan = _Plan(trick, capacities, tight=decision.hands == decision.displays)
         size = f"up to {spell(plan.states)} states"

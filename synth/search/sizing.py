@@ -7,7 +7,7 @@ from synth.errors import TooLargeError
 from synth.model.orders import count_orders
 from synth.model.trick import MOST_OPTIONS, Trick
 from synth.runtime.machine import require_memory
-from synth.words import spell
+from synth.words import plural, spell
 
 
 def _ranked(trick: Trick, size: int) -> int:
@@ -30,20 +30,22 @@ def estimate(trick: Trick, name: str, listed_bytes: int = 0, shrink: int = 1) ->
     rows, sets, edges = _rows(trick), _ranked(trick, trick.shown), _edges(trick)
     engine = choose(name, edges // shrink)
     per_edge = engine.bytes_per_edge
+    orders = min(count_orders(trick, (1,) * trick.shown), edges // sets + 1)
     if engine.name in ("networkx", "sat"):  # These spell out the orders of each shown set.
-        orders = min(count_orders(trick, (1,) * trick.shown), edges // sets + 1)
         per_edge *= orders if engine.name == "networkx" else min(orders, 32) + 1
     per_edge += listed_bytes + 24 * (trick.chooser == "audience")
     # The table, a copy on its way from the engine, and the checker's record of what was seen.
     sights = ((trick.deck + 1) * trick.rotations) ** trick.places
-    return engine, (edges * per_edge + 2 * rows) // shrink + 32 * sets + min(sights, 17 * rows)
+    code = 1 if orders * trick.width < 2**8 else 2 if orders * trick.width < 2**16 else 4
+    table = (3 * code - 1) * rows
+    return engine, (edges * per_edge + table) // shrink + 32 * sets + min(sights, 17 * rows)
 
 
 def require_room(trick: Trick, name: str, listed_bytes: int = 0, shrink: int = 1) -> Engine:
     """The engine for this trick, if the machine has room."""
     engine, size = estimate(trick, name, listed_bytes, shrink)
     advice = "`synth prove` decides it without a table." if trick.relabelling_preserves else ""
-    work = f"a table of {spell(_rows(trick))} rows ({trick}) on the {engine.name} engine"
+    work = f"a table of {plural(_rows(trick), 'row')} ({trick}) on the {engine.name} engine"
     require_memory(size, work, advice)
     listed = listed_bytes or engine.bytes_per_edge or trick.chooser == "audience"
     indexed = max(_ranked(trick, trick.shown), _edges(trick) // shrink if listed else 0)

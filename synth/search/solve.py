@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from strategies.cards import Conventions
 from synth.engines import choose
-from synth.errors import OutOfTimeError, SynthError, TooLargeError
+from synth.errors import OutOfTimeError, SynthError
 from synth.files.disk import PathLike, check_writable
 from synth.model.capacity import Capacities
 from synth.model.trick import Trick
@@ -19,6 +19,8 @@ from synth.search.sizing import require_room
 
 if TYPE_CHECKING:
     from synth.play.sources import Source
+
+MOST_FLOWED = 10**7
 
 
 def solve(
@@ -171,25 +173,22 @@ def _refuted_first(decision: Decision, engine: str, capacities: Capacities, watc
     trick, maximises = decision.trick, choose(engine, 0).maximises
     if engine != "auto" and maximises:
         return False
-    if not trick.relabelling_preserves:
-        try:
-            flow = require_room(trick, "auto")
-        except TooLargeError:
-            pass  # The orbits may still refute it, though they cannot tell how many are served.
-        else:
-            if maximises:
-                return False
-            trial = open_decision("solve", trick, decision.seed or 0)
-            _match(trial, flow.name, capacities, watch)
-            if trial.verdict != Verdict.POSSIBLE:
-                vars(decision).update(vars(trial), displays=decision.displays, engine=flow.name)
-            return trial.verdict != Verdict.POSSIBLE
-    if trick.copies == 1 and decision.hands <= (decision.displays or 0):
-        return False  # One orbit, and it fits.
-    refuted = by_orbits.decide_by_orbits(decision, capacities, watch, only_refute=True)
-    if refuted:
+    # Under --hide the orbits cannot tell how many are served, so a small trick is left to a flow.
+    worth_a_flow = not trick.relabelling_preserves and decision.hands <= MOST_FLOWED
+    fits = trick.copies == 1 and decision.hands <= (decision.displays or 0)  # There is one orbit.
+    if not (worth_a_flow or fits) and by_orbits.decide_by_orbits(
+        decision, capacities, watch, only_refute=True
+    ):
         decision.engine = "orbits"
-    return refuted
+        return True
+    if trick.relabelling_preserves or maximises:
+        return False
+    trial = open_decision("solve", trick, decision.seed or 0)
+    trial.engine, trial.displays = require_room(trick, "auto").name, decision.displays
+    _match(trial, trial.engine, capacities, watch)
+    if trial.verdict != Verdict.POSSIBLE:
+        vars(decision).update(vars(trial))
+    return trial.verdict != Verdict.POSSIBLE
 
 
 def _solve_restricted(
