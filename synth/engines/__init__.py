@@ -45,8 +45,8 @@ ENGINES = {
         Engine("native", 0),
         Engine("ortools", 110),
         Engine("networkx", 400),
-        Engine("sat", 400, maximises=False),
-        Engine("cpsat", 3000, maximises=False),
+        Engine("sat", 800, maximises=False),
+        Engine("cpsat", 3500, maximises=False),
     )
 }
 

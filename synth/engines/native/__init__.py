@@ -28,7 +28,8 @@ def search(graph: Graph, seed: int, watch: Watch) -> Matching:
 
 def warm_up(graph: Graph) -> None:
     """Load or compile the kernels for this kind of graph, on a tiny one that needs them all."""
-    tiny = HandGraph(SortedHands(5, 3), ((1, 2), (0, 1)), 1, np.arange(10) % 2)
+    # It has both overloaded sets and spare room, so that the repair runs in full.
+    tiny = HandGraph(SortedHands(5, 3), ((1, 2), (0, 1)), 1, np.array([0] * 9 + [9]))
     search(tiny if isinstance(graph, HandGraph) else tiny.listed(), 0, Watch())
 
 
