@@ -24,16 +24,21 @@ def kept_places(trick: Trick) -> tuple[tuple[int, ...], ...]:
     return tuple(tuple(p for p in places if p not in hidden) for hidden in trick.options())
 
 
+def capacities_of(trick: Trick, sets: Array, capacity: Callable[[Pattern], int]) -> Array:
+    """The capacities of a block of shown sets."""
+    masks, which = np.unique(ties(sets), return_inverse=True)
+    patterns = (pattern_of(faces(mask, trick.shown)) for mask in masks.tolist())
+    values = [min(capacity(p), AMPLE) if p[0] <= trick.copies else 0 for p in patterns]
+    return np.asarray(np.array(values)[which])
+
+
 def capacities_of_sets(trick: Trick, capacity: Callable[[Pattern], int]) -> Array:
     sets = shown_sets_of(trick)
     if trick.copies == 1:
         return np.full(sets.count, min(capacity((1,) * trick.shown), AMPLE), np.int32)
     result = np.empty(sets.count, np.int32)
     for start, cards in sets.blocks():
-        masks, which = np.unique(ties(cards), return_inverse=True)
-        patterns = (pattern_of(faces(mask, trick.shown)) for mask in masks.tolist())
-        values = [min(capacity(p), AMPLE) if p[0] <= trick.copies else 0 for p in patterns]
-        result[start : start + len(which)] = np.array(values)[which]
+        result[start : start + cards.shape[1]] = capacities_of(trick, cards, capacity)
     return result
 
 
@@ -47,6 +52,11 @@ def graph_of(trick: Trick, capacity: Array, watch: Watch | None = None) -> Graph
         (watch or Watch()).tick("listing the audience's picks", start, len(ends))
         ends[start : start + cards.shape[1]] = graph.ends_of(cards)[:, :, None]
     return ListedGraph(ends.reshape(-1, 1), capacity)
+
+
+def usable_graph(capacities: Capacities) -> Graph:
+    """The graph with the capacities that a table can really use."""
+    return graph_of(capacities.trick, capacities_of_sets(capacities.trick, capacities.at_least))
 
 
 class Moves:

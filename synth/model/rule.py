@@ -13,7 +13,7 @@ from synth.model.build import kept_places, table_of
 from synth.model.capacity import Capacities
 from synth.model.matching import code_type, turns_in_queue
 from synth.model.ranking import Array, hands_of, shown_sets_of
-from synth.model.strategy import Answer, Display, Rows, Situation, Strategy
+from synth.model.strategy import Answer, Display, Rows, Situation, Strategy, refuse_variants
 from synth.model.table import Table
 from synth.model.trick import Trick
 from synth.runtime.machine import require_memory
@@ -58,8 +58,7 @@ class Rule(Strategy):
 
     def __post_init__(self) -> None:
         trick, places = self.trick, self.text.places
-        for option in sorted(trick.variants().keys() - {"hide", "secret"}):
-            raise SynthError(f"a rule does not play tricks with --{option.replace('_', '-')}")
+        refuse_variants("a rule", trick, "hide", "secret")
         if trick.deck > LARGEST_DECK or trick.hand > 20:
             raise TooLargeError(
                 f"too large: a rule takes at most {LARGEST_DECK:,} cards and a hand of 20"

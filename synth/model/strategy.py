@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
+from synth.errors import SynthError
 from synth.model.trick import Trick
 
 if TYPE_CHECKING:
@@ -52,6 +53,11 @@ class Rows:
 
     def select(self, which: "Array") -> "Rows":
         return Rows(*(None if a is None else a[..., which] for a in vars(self).values()))  # type: ignore[arg-type]
+
+
+def refuse_variants(player: str, trick: Trick, *allowed: str) -> None:
+    for option in sorted(trick.variants().keys() - set(allowed)):
+        raise SynthError(f"{player} does not play tricks with --{option.replace('_', '-')}")
 
 
 class Strategy(ABC):

@@ -19,13 +19,9 @@ from synth.errors import SynthError
 from synth.model.orders import DOWN
 from synth.model.procedure import Procedure
 from synth.model.ranking import Array
+from synth.model.strategy import refuse_variants
 from synth.model.trick import Trick
 from synth.words import whole
-
-
-def _refuse_variants(name: str, trick: Trick, *allowed: str) -> None:
-    for option in sorted(trick.variants().keys() - set(allowed)):
-        raise SynthError(f"{name} does not play tricks with --{option.replace('_', '-')}")
 
 
 class Known(Procedure):
@@ -37,7 +33,7 @@ class Known(Procedure):
         self.name, self.trick, face_down = name, trick, name in FACE_DOWN
         if face_down and not trick.face_down:
             raise SynthError(f"{name} needs --face-down")
-        _refuse_variants(name, trick, *(("face_down", "rotations") if face_down else ("hide",)))
+        refuse_variants(name, trick, *(("face_down", "rotations") if face_down else ("hide",)))
         turns = {"rotations": trick.rotations} if face_down else {}
         try:
             self.construction = CONSTRUCTIONS[name](trick.deck, trick.hand, conventions, **turns)
@@ -76,7 +72,7 @@ class Own(Procedure):
     kind = "own"
 
     def __init__(self, name: str, trick: Trick) -> None:
-        _refuse_variants(name, trick, "hide", "face_down")
+        refuse_variants(name, trick, "hide", "face_down")
         self.name, self.trick = name, trick
         file, _, self.attribute = name.rpartition(":")
         self.path, self._turn = Path(file), Lock()

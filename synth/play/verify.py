@@ -17,6 +17,7 @@ from synth.errors import SynthError
 from synth.files.disk import read_whole
 from synth.files.documents import CERTIFICATE, as_shape, has_deck, trick_in
 from synth.files.notation import Notation
+from synth.files.tables import TableFile
 from synth.model.certificate import Certificate
 from synth.model.cyclic import CyclicTable
 from synth.model.magician import MagicianTable
@@ -101,7 +102,10 @@ def verify(
             result.subject = result.check = "certificate"
             _verify_certificate(path, header, result, watch)
         else:
-            strategy = resolve(source, trick, conventions, watch, partial)
+            if path:  # Reading a .json header takes a pass over the file, so use the one in hand.
+                strategy = TableFile.open(path, header, conventions).load(watch)
+            else:
+                strategy = resolve(source, trick, conventions, watch)
             result.trick, result.partial = strategy.trick, strategy.partial
             checked = check_strategy(strategy, watch, seed)
             stated, rate = strategy.success_rate, checked.served / checked.hands

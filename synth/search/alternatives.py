@@ -3,7 +3,6 @@
 import hashlib
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from itertools import count as counting
 from pathlib import Path
 
 import numpy as np
@@ -11,7 +10,7 @@ import numpy as np
 from synth.errors import CrashError, OutOfTimeError, SynthError
 from synth.files.disk import PathLike, check_writable, make_folder
 from synth.files.tables import save
-from synth.model.build import capacities_of_sets, graph_of, table_of
+from synth.model.build import table_of, usable_graph
 from synth.model.capacity import Capacities
 from synth.model.ranking import Array, hands_of
 from synth.model.table import Table
@@ -118,9 +117,9 @@ def alternatives(
 
 def _draws(trick: Trick, capacities: Capacities, seed: int, watch: Watch) -> Iterator[Table]:
     engine, random = require_room(trick, "auto"), np.random.default_rng(seed)
-    graph = graph_of(trick, capacities_of_sets(trick, capacities.at_least))
+    graph = usable_graph(capacities)
     ends = graph.listed().ends if graph.rows <= MOST_LISTED_ROWS else None
-    for _ in counting():
+    while True:
         matching = engine.search(graph, int(random.integers(2**31)), watch)[0]
         if matching is None or matching.crowded is not None:
             raise CrashError("an engine found no strategy for a possible trick, which is a bug")

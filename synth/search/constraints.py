@@ -10,7 +10,7 @@ import numpy as np
 
 from strategies.cards import Conventions
 from synth.errors import SynthError, TooLargeError
-from synth.model.build import capacities_of_sets, graph_of
+from synth.model.build import usable_graph
 from synth.model.capacity import Capacities
 from synth.model.graph import NOWHERE, ListedGraph
 from synth.model.matching import turns_in_queue
@@ -62,9 +62,7 @@ class Space:
 
     def __init__(self, capacities: Capacities) -> None:
         self.trick, self.capacities = capacities.trick, capacities
-        self.graph = graph_of(
-            self.trick, capacities_of_sets(self.trick, capacities.at_least)
-        ).listed()
+        self.graph = usable_graph(capacities).listed()
         self._numbers = cache(self._number_orders)
 
     def _number_orders(self, shape: tuple[int, ...]) -> dict[Order, int]:

@@ -12,7 +12,7 @@ import numpy as np
 
 from synth.check.recount import recount
 from synth.errors import CrashError, OutOfTimeError, SynthError
-from synth.model.build import capacities_of_sets, graph_of
+from synth.model.build import usable_graph
 from synth.model.capacity import Capacities
 from synth.model.graph import NOWHERE
 from synth.model.orders import pattern_of
@@ -86,7 +86,7 @@ class _Plan:
     """The rows in lexicographic order, and where in a 64-bit state each open set keeps its load."""
 
     def __init__(self, trick: Trick, capacities: Capacities, tight: bool) -> None:
-        graph = graph_of(trick, capacities_of_sets(trick, capacities.at_least)).listed()
+        graph = usable_graph(capacities).listed()
         self.capacity = self._exact_capacities(trick, capacities)
         # Colex order backwards is lexicographic order from the top card: one card's hands at a time.
         self.rows = [

@@ -12,13 +12,13 @@ import numpy as np
 from synth.check.orbits import check_fixed_hand
 from synth.engines import Engine
 from synth.errors import TooLargeError
-from synth.model.build import AMPLE, Moves, kept_places, lay
+from synth.model.build import Moves, capacities_of, kept_places, lay
 from synth.model.capacity import Capacities
 from synth.model.cyclic import CyclicTable, first_option, lowest_shifts, representatives, shifted
 from synth.model.graph import NOWHERE, ListedGraph, drop_repeats
 from synth.model.matching import code_type
 from synth.model.orders import DOWN, Order, as_seen, count_orders, heckled, orders, pattern_of
-from synth.model.ranking import Array, faces, hands_of, shown_sets_of, ties
+from synth.model.ranking import Array, hands_of, shown_sets_of, ties
 from synth.results import Decision, Verdict
 from synth.runtime.watch import Watch
 from synth.search.by_orbits import noun
@@ -70,12 +70,7 @@ class _Quotient:
         watch.tick("listing orbits")
         self.hands, stabilisers = representatives(hands_of(trick))
         self.sets, set_stabilisers = representatives(shown_sets_of(trick))
-        masks, which = np.unique(ties(self.sets), return_inverse=True)
-        values = [
-            min(capacities.at_least(pattern_of(faces(m, trick.shown))), AMPLE)
-            for m in masks.tolist()
-        ]
-        self.capacity: list[int] = np.array(values)[which].tolist()
+        self.capacity: list[int] = capacities_of(trick, self.sets, capacities.at_least).tolist()
         self.sorted_orders: dict[int, list[Order]] = {}
         self.nodes: dict[tuple[int, int], int] = {}
         for node in np.flatnonzero(set_stabilisers > 1).tolist():
@@ -168,14 +163,8 @@ class _Quotient:
         place = lowest_shifts(sets, shown)[1]
         # Rows that agree in all of these make the same move, so one of each is worked out.
         key = np.zeros(len(rows), np.int64)
-        for part in (
-            ties(hands),
-            node * np.isin(node, list(self.sorted_orders))
-            + np.isin(node, list(self.sorted_orders)),
-            order,
-            option,
-            place,
-        ):
+        symmetric_set = (node + 1) * np.isin(node, list(self.sorted_orders))
+        for part in (ties(hands), symmetric_set, order, option, place):
             key = key * (int(part.max()) + 1) + part
             key = np.unique(key, return_inverse=True)[1] if key.max() > 1 << 30 else key
         _, examples, which = np.unique(key, return_index=True, return_inverse=True)

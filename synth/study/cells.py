@@ -4,10 +4,10 @@ import contextlib
 import os
 import sys
 import tempfile
-from importlib import import_module
 from pathlib import Path
 from typing import Any
 
+import synth
 from synth.errors import CrashError, OutOfTimeError, SynthError
 from synth.files.documents import RESULT, plain, stamped
 from synth.model.trick import OPTIONS, Trick
@@ -19,13 +19,6 @@ from synth.study.spec import Cell
 Record = dict[str, Any]
 GRACE_SECONDS = 60
 """A time limit holds for the search. A cell is ended once it runs this long past thrice that."""
-_HOMES = {
-    "solve": "search.solve",
-    "prove": "search.solve",
-    "limit": "search.limit",
-    "count": "search.count",
-    "compare": "study.compare",
-}
 
 
 def run_cell(cell: Cell, folder: Path, progress: Progress | None = None) -> Record:
@@ -77,7 +70,7 @@ def _trick(cell: Cell) -> Trick:
 
 def _work(cell: Cell, folder: Path, watch: Watch) -> tuple[Record, str, float | None]:
     os.chdir(folder)
-    command = getattr(import_module(f"synth.{_HOMES[cell.command]}"), cell.command)
+    command = getattr(synth, cell.command)
     trick, settings = _trick(cell), {k: v for k, v in cell.options.items() if k not in OPTIONS}
     settings |= (
         {"hand": trick.hand, **trick.variants()} if cell.command == "limit" else {"trick": trick}

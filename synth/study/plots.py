@@ -8,7 +8,7 @@ import matplotlib
 import numpy as np
 from matplotlib.figure import Figure
 
-from synth.model.build import capacities_of_sets, graph_of
+from synth.model.build import usable_graph
 from synth.model.capacity import Capacities
 from synth.model.ranking import hands_of, shown_sets_of
 from synth.model.trick import Trick
@@ -119,7 +119,7 @@ def _graphs(records: list[Record]) -> Iterator[Picture]:
 def _graph(trick: Trick) -> Picture:
     decision = solve(trick, engine="ortools", partial=True)
     assert decision.strategy is not None
-    graph = graph_of(trick, capacities_of_sets(trick, Capacities(trick, Watch()).at_least)).listed()
+    graph = usable_graph(Capacities(trick, Watch())).listed()
     hands, sets = (
         ranking.unrank(np.arange(ranking.count))
         for ranking in (hands_of(trick), shown_sets_of(trick))

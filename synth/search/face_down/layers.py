@@ -3,31 +3,21 @@
 from math import comb
 
 import numpy as np
-from ortools.graph.python.max_flow import SimpleMaxFlow
 
 from synth.model.magician import displays_of
 from synth.model.matching import turns_in_queue
 from synth.model.ranking import Array, SortedHands
 from synth.model.trick import Trick
+from synth.runtime.flow import largest_flow
 from synth.runtime.watch import Watch
 
 
 def share_out(faces: Array, demand: int, capacity: int) -> Array:
     """A maximum flow: how much of each set's demand each of its faces meets."""
     distinct, heads = np.unique(faces, return_inverse=True)
-    sets, network = faces.shape[1], SimpleMaxFlow()
-    source, sink = sets + len(distinct), sets + len(distinct) + 1
-    for arcs in (
-        (np.tile(np.arange(sets), len(faces)), sets + heads.ravel(), demand),
-        (source, np.arange(sets), demand),
-        (sets + np.arange(len(distinct)), sink, capacity),
-    ):
-        tails, ends, room = np.broadcast_arrays(*arcs)
-        network.add_arcs_with_capacity(
-            tails.astype(np.int32), ends.astype(np.int32), room.astype(np.int64)
-        )
-    network.solve(source, sink)
-    return np.asarray(network.flows(np.arange(faces.size, dtype=np.int32)).reshape(faces.shape))
+    sets = faces.shape[1]
+    tails, room = np.tile(np.arange(sets), len(faces)), np.full(len(distinct), capacity)
+    return largest_flow(sets, demand, tails, heads.ravel(), room).reshape(faces.shape)
 
 
 class Layers:
