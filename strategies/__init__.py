@@ -1,12 +1,12 @@
 """The known constructions, and the names of cards. Nothing here imports synth."""
 
-from strategies.berlekamp import Berlekamp
-from strategies.construction import Construction
-from strategies.extreme import Extreme
-from strategies.gap import Gap
-from strategies.median import Median
-from strategies.mulcahy import Mulcahy
-from strategies.pigeonhole import Pigeonhole
+from .berlekamp import Berlekamp
+from .construction import Construction
+from .extreme import Extreme
+from .gap import Gap
+from .median import Median
+from .mulcahy import Mulcahy
+from .pigeonhole import Pigeonhole
 
 __all__: list[str] = []  # Use these through `synth`, by name.
 

@@ -7,8 +7,8 @@ magician knows the remainder of that number mod n, and the order gives its quoti
 
 from collections.abc import Sequence
 
-from strategies.arithmetic import Card, arrange, in_order, mod, order_number, take
-from strategies.construction import Construction, Spell
+from .arithmetic import Card, arrange, in_order, mod, order_number, take
+from .construction import Construction, Spell
 
 
 class Berlekamp(Construction):

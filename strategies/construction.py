@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from math import factorial
 
-from strategies.arithmetic import Card, arrange, in_order, order_number, take
-from strategies.cards import Conventions
+from .arithmetic import Card, arrange, in_order, order_number, take
+from .cards import Conventions
 
 Spell = Callable[[Sequence[int]], str]
 """Writes cards as the user does."""

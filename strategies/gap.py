@@ -7,8 +7,8 @@ steps after the highest shown card, and the order gives the steps.
 
 from collections.abc import Sequence
 
-from strategies.arithmetic import Card, arrange, in_order, mod, order_number, take
-from strategies.construction import Construction, Spell
+from .arithmetic import Card, arrange, in_order, mod, order_number, take
+from .construction import Construction, Spell
 
 
 class Gap(Construction):

@@ -11,8 +11,8 @@ from dataclasses import dataclass
 from itertools import combinations
 from math import factorial
 
-from strategies.arithmetic import Card, arrange, either, mod, order_number, take
-from strategies.construction import Construction, Spell
+from .arithmetic import Card, arrange, either, mod, order_number, take
+from .construction import Construction, Spell
 
 DOWN = -1
 

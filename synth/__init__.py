@@ -6,25 +6,25 @@ from typing import TYPE_CHECKING, Any
 from synth.version import __version__
 
 if TYPE_CHECKING:
-    from strategies.cards import Conventions
+    from synth.commands.alternatives import alternatives
+    from synth.commands.convert import convert
+    from synth.commands.count import count
+    from synth.commands.end_picking import end_picking, scan_end_picking
+    from synth.commands.limit import limit
+    from synth.commands.limit_grid import limit_grid
+    from synth.commands.perform import decode, encode
+    from synth.commands.rules import rules
+    from synth.commands.solve import prove, solve
+    from synth.commands.verify import verify
     from synth.errors import SynthError, TooLargeError
+    from synth.files.sources import load
     from synth.model.strategy import Answer, Display
-    from synth.model.trick import Trick
-    from synth.play.convert import convert
-    from synth.play.perform import decode, encode
-    from synth.play.sources import load
-    from synth.play.verify import verify
     from synth.results import Verdict
-    from synth.search.alternatives import alternatives
-    from synth.search.count import count
-    from synth.search.end_picking import end_picking, scan_end_picking
-    from synth.search.limit import limit
-    from synth.search.limit_grid import limit_grid
-    from synth.search.rules import rules
-    from synth.search.solve import prove, solve
+    from synth.strategies.cards import Conventions
     from synth.study.compare import compare
     from synth.study.report import report
     from synth.study.sweep import sweep
+    from synth.trick import Trick
 
 __all__ = [
     "Answer",
@@ -56,23 +56,23 @@ __all__ = [
 
 # Each name is imported on first use, so that a command loads only what it needs.
 _HOMES = {
-    "strategies.cards": "Conventions",
+    "synth.strategies.cards": "Conventions",
     "synth.errors": "SynthError TooLargeError",
     "synth.model.strategy": "Answer Display",
-    "synth.model.trick": "Trick",
-    "synth.play.convert": "convert",
-    "synth.play.perform": "decode encode",
-    "synth.play.sources": "load",
-    "synth.play.verify": "verify",
+    "synth.trick": "Trick",
+    "synth.commands.convert": "convert",
+    "synth.commands.perform": "decode encode",
+    "synth.files.sources": "load",
+    "synth.commands.verify": "verify",
     "synth.results": "Verdict",
-    "synth.search.limit": "limit",
-    "synth.search.solve": "prove solve",
+    "synth.commands.limit": "limit",
+    "synth.commands.solve": "prove solve",
     "synth.study.compare": "compare",
-    "synth.search.end_picking": "end_picking scan_end_picking",
-    "synth.search.limit_grid": "limit_grid",
-    "synth.search.alternatives": "alternatives",
-    "synth.search.count": "count",
-    "synth.search.rules": "rules",
+    "synth.commands.end_picking": "end_picking scan_end_picking",
+    "synth.commands.limit_grid": "limit_grid",
+    "synth.commands.alternatives": "alternatives",
+    "synth.commands.count": "count",
+    "synth.commands.rules": "rules",
     "synth.study.sweep": "sweep",
     "synth.study.report": "report",
 }

@@ -10,7 +10,7 @@ from typing import Any, ClassVar
 from synth.files.documents import RESULT, stamped
 from synth.model.certificate import Certificate
 from synth.model.strategy import Strategy
-from synth.model.trick import Trick
+from synth.trick import Trick
 from synth.version import __version__
 
 NOT_IN_JSON = {"json": False}

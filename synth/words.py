@@ -8,7 +8,7 @@ from synth.errors import SynthError
 
 MOST_DIGITS = 100_000
 LONGEST_RANGE = 10_000
-Whole = int | str
+StoredInteger = int | str
 """An integer in a file: past 2**53 it is a string of digits."""
 
 
@@ -16,7 +16,7 @@ def digits(number: int) -> str:
     return f"{Decimal(number):f}"
 
 
-def whole(value: object, name: str = "a count") -> int:
+def as_integer(value: object, name: str = "a count") -> int:
     """Read an integer in either of its forms."""
     if isinstance(value, str) and value.isascii() and value.isdigit() and len(value) <= MOST_DIGITS:
         return int(Decimal(value))
@@ -59,7 +59,7 @@ def number_range(text: str, name: str) -> list[int]:
     ([2, 3, 4], [7])
     """
     first, dots, last = (part.strip() for part in text.partition(".."))
-    low, high = whole(first, name), whole(last if dots else first, name)
+    low, high = as_integer(first, name), as_integer(last if dots else first, name)
     if not 0 <= high - low < LONGEST_RANGE:
         raise SynthError(
             f"{name} {text}: a range runs upwards, over at most {LONGEST_RANGE:,} values"

@@ -7,7 +7,8 @@ import synth
 
 ROOT = Path(__file__).parent.parent
 LAYERS = (
-    "version errors words runtime model check proofs engines files results play search study cli"
+    "version errors words strategies runtime game variants trick games model check engines files "
+    "results methods commands study cli"
 )
 
 
@@ -34,7 +35,7 @@ def test_constructions_never_import_synth():
 
 
 def test_the_checker_takes_only_plain_data_from_the_model():
-    plain = ("synth.model.trick.Trick", "synth.model.certificate.", "synth.model.strategy.Rows")
+    plain = ("synth.trick.Trick", "synth.model.certificate.", "synth.model.strategy.Rows")
     neutral = ("synth.check.", "synth.errors.", "synth.words.", "synth.runtime.")
     for path, name in imports("synth/check"):
         assert not name.startswith(("synth", "strategies")) or name.startswith(plain + neutral), (

@@ -5,8 +5,8 @@ from itertools import combinations, permutations
 import pytest
 
 import synth
-from strategies.end_picking import forced_card
 from synth import Trick
+from synth.strategies.end_picking import forced_card
 
 
 def test_figures_match_playing_each_hand():

@@ -29,7 +29,7 @@ TRICKS = [
 @pytest.fixture
 def in_process(monkeypatch):
     monkeypatch.setattr(
-        "synth.search.to_order.in_child", lambda work, given, _: work(*given, Watch())
+        "synth.methods.constraints.decide.in_child", lambda work, given, _: work(*given, Watch())
     )
 
 

@@ -8,9 +8,9 @@ import numpy as np
 import pytest
 
 import synth
-from strategies import Pigeonhole
 from synth import Conventions, Trick
 from synth.files.notation import Notation
+from synth.strategies import Pigeonhole
 
 EXAMPLES = json.loads(Path(__file__).with_name("examples.json").read_text())
 REACH = {

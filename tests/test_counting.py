@@ -13,7 +13,7 @@ import synth
 from synth import Trick
 from synth.check.findings import FaultError
 from synth.check.sum_rules import check_sum_rule
-from synth.model.rule import Rule, RuleText
+from synth.model.rule import HidingRule, HidingRuleText
 from synth.runtime.watch import Watch
 
 COUNTS = {
@@ -113,7 +113,7 @@ def test_rules_reach_the_limit(options, deck, cli):
 @given(st.lists(st.integers(1, 3), min_size=1, max_size=4), st.integers(3, 9))
 def test_the_proof_of_a_sum_rule_agrees_with_playing_it(places, deck):
     trick = Trick(deck, 3)
-    played = synth.verify(Rule(trick, RuleText("sum", places)).table(Watch())).valid
+    played = synth.verify(HidingRule(trick, HidingRuleText("sum", places)).table(Watch())).valid
     try:
         proved = check_sum_rule(trick, places, Watch()).method == "certificate"
     except FaultError:

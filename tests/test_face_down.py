@@ -16,10 +16,10 @@ from synth.check.covering import Covering
 from synth.check.findings import FaultError
 from synth.check.layers import check_layers
 from synth.check.plays import check_plays
+from synth.methods.face_down.bound import first_refuted
+from synth.methods.face_down.construct import build
 from synth.model.magician import COUNT, FIRST, NAMED, START
-from synth.proofs.covering import first_refuted
 from synth.runtime.watch import Watch
-from synth.search.face_down.construct import build
 
 RECORDS = sorted((Path(__file__).parent.parent / "experiments" / "records").glob("*.npz"))
 

@@ -12,9 +12,9 @@ from synth.check.hecklers import Bounds
 from synth.check.rules import Rules
 from synth.errors import TooLargeError
 from synth.model.certificate import Certificate, Flow, Violator
-from synth.model.trick import Trick
 from synth.runtime.watch import Watch
-from synth.words import spell, whole
+from synth.trick import Trick
+from synth.words import as_integer, spell
 
 
 class Beside(NamedTuple):
@@ -49,7 +49,7 @@ def check_certificate(certificate: Certificate, beside: Beside, watch: Watch) ->
             served, hands = orbits.carried(certificate.flow or []), sum(orbits.situations.values())
             if served != hands - short:
                 raise FaultError("flow", "the flow and the violator disagree on the most served")
-    if certificate.served is not None and whole(certificate.served) != served:
+    if certificate.served is not None and as_integer(certificate.served) != served:
         raise FaultError("flow", f"the flow serves {spell(served)} hands, not the number stated")
     return Checked("certificate", served, hands, orbits.bounds.trusted)
 
@@ -58,11 +58,11 @@ def _check_limit(certificate: Certificate, beside: Beside, watch: Watch) -> Chec
     trick = Trick.from_dict(certificate.trick, deck=False)
     smallest = -(-trick.hand // trick.copies)
     sides = []
-    if certificate.lower is not None and whole(certificate.lower):
-        sides.append(("possible", certificate.possible, whole(certificate.lower)))
+    if certificate.lower is not None and as_integer(certificate.lower):
+        sides.append(("possible", certificate.possible, as_integer(certificate.lower)))
     if certificate.upper is not None:
         sides.append(
-            ("impossible", certificate.impossible, max(whole(certificate.upper) + 1, smallest))
+            ("impossible", certificate.impossible, max(as_integer(certificate.upper) + 1, smallest))
         )
     if not sides:
         raise FaultError("claim", "the certificate states neither bound")
@@ -105,7 +105,7 @@ class _Orbits:
         sent: Counter[Counts] = Counter()
         received: Counter[Counts] = Counter()
         for edge in flow:
-            orbit, shown, amount = tuple(edge.orbit), tuple(edge.shown), whole(edge.amount)
+            orbit, shown, amount = tuple(edge.orbit), tuple(edge.shown), as_integer(edge.amount)
             real = orbit in self.situations and shown in self.shown and self._joined(orbit, shown)
             if not real or amount < 0:
                 raise FaultError("flow", f"nothing can flow so from {edge.orbit} to {edge.shown}")
@@ -145,7 +145,7 @@ class _Orbits:
         if hands <= displays:
             message = f"the violator violates nothing: {counts}"
             raise FaultError("violator", message, hands=hands, displays=displays)
-        if (hands, displays) != (whole(violator.hands), whole(violator.displays)):
+        if (hands, displays) != (as_integer(violator.hands), as_integer(violator.displays)):
             message = f"the violator misstates its size: {counts}"
             raise FaultError("violator", message, hands=hands, displays=displays)
         return hands - displays

@@ -12,7 +12,7 @@ from synth.check.findings import FaultError
 from synth.check.hands import Array
 from synth.check.recount import Cards, drawable_hands
 from synth.check.rules import Card, Rules
-from synth.model.trick import Trick
+from synth.trick import Trick
 
 MOST_EDGES = 500_000
 

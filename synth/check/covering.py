@@ -8,10 +8,10 @@ from math import comb, factorial, prod
 from synth.check.findings import Checked, FaultError
 from synth.errors import TooLargeError
 from synth.model.certificate import Certificate, Counting
-from synth.model.trick import Trick
 from synth.runtime.child import in_child
 from synth.runtime.watch import Watch
-from synth.words import spell, whole
+from synth.trick import Trick
+from synth.words import as_integer, spell
 
 MOST_CLAUSES = 2 * 10**7
 ReadBeside = Callable[[str], str]
@@ -57,7 +57,7 @@ def _refutes(formula: str, proof: str, watch: Watch) -> bool:
 
 
 def _check_counting(trick: Trick, counting: Counting) -> None:
-    deck, n = whole(counting.deck), trick.hand
+    deck, n = as_integer(counting.deck), trick.hand
     cards, clique = deck - displays_with(trick, 0), 2 * displays_with(trick, 1) + 1
     if deck > trick.deck or cards <= (n - 1) * clique:
         raise FaultError(

@@ -13,9 +13,9 @@ from synth.check.covering import displays_with
 from synth.check.findings import Checked, FaultError, listing
 from synth.check.hands import Array, Ranker, all_hands
 from synth.check.rules import Rules
-from synth.model.trick import Trick
 from synth.runtime.machine import require_memory
 from synth.runtime.watch import Watch
+from synth.trick import Trick
 
 
 def check_layers(

@@ -10,8 +10,8 @@ from synth.check.findings import Checked, FaultError, listing
 from synth.check.hands import BLOCK, Array, Ranker
 from synth.check.rules import Rules
 from synth.check.tables import Player, play_all
-from synth.model.trick import Trick
 from synth.runtime.watch import Watch
+from synth.trick import Trick
 
 
 def check_cyclic(

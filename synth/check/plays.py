@@ -10,9 +10,9 @@ import numpy as np
 from synth.check.findings import Checked, FaultError, listing
 from synth.check.hands import Array, all_hands
 from synth.check.rules import Rules
-from synth.model.trick import Trick
 from synth.runtime.machine import in_parallel
 from synth.runtime.watch import Watch
+from synth.trick import Trick
 
 Part = Callable[[Sequence[Array]], Any]
 """Takes one array for each place, with an entry for each hand."""

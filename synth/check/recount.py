@@ -10,8 +10,8 @@ from itertools import combinations, combinations_with_replacement
 
 from synth.check.counts import layouts
 from synth.check.rules import Rules
-from synth.model.trick import Trick
 from synth.runtime.watch import Watch
+from synth.trick import Trick
 
 Cards = tuple[int, ...]
 BITS = 12

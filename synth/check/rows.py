@@ -9,8 +9,8 @@ from synth.check.findings import FaultError, listing
 from synth.check.hands import Array, Ranker, can_be_drawn, first_pick
 from synth.check.rules import Rules
 from synth.model.strategy import Rows
-from synth.model.trick import Trick
 from synth.runtime.machine import require_memory
+from synth.trick import Trick
 from synth.words import spell
 
 

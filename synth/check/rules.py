@@ -7,7 +7,7 @@ from math import comb
 from typing import Any
 
 from synth.errors import TooLargeError
-from synth.model.trick import Trick
+from synth.trick import Trick
 
 MOST_WAYS = 50_000
 Card = Any

@@ -10,8 +10,8 @@ import numpy as np
 from synth.check.findings import Checked, FaultError, listing
 from synth.check.rules import Rules
 from synth.errors import SynthError, TooLargeError
-from synth.model.trick import Trick
 from synth.runtime.watch import Watch
+from synth.trick import Trick
 
 SAMPLES = 300
 

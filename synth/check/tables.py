@@ -8,9 +8,9 @@ import numpy as np
 from synth.check.findings import Checked, FaultError, listing
 from synth.check.hands import Array, all_hands, can_be_drawn, first_pick, real_picks
 from synth.check.rules import Rules
-from synth.model.trick import Trick
 from synth.runtime.machine import in_parallel, require_memory
 from synth.runtime.watch import Watch
+from synth.trick import Trick
 
 Block = tuple[int, Array]
 

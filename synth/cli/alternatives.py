@@ -7,14 +7,14 @@ import click
 
 import synth
 from synth.cli import console, options
-from synth.model.trick import Trick
+from synth.trick import Trick
 
 if TYPE_CHECKING:
-    from synth.search.alternatives import Alternatives
+    from synth.commands.alternatives import Alternatives
 
 
 @click.command()
-@options.rules
+@options.trick
 @click.option("--count", type=int, required=True, metavar="K", help="How many strategies.")
 @click.option(
     "--up-to-relabelling", is_flag=True, help="Count relabelled strategies as one (small decks)."
@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 @options.time_limit
 @options.output("The folder to write them in.", required=True)
 @options.as_json
-def alternatives(rules: dict[str, Any], as_json: bool, **settings: Any) -> int:
+def alternatives(variant: dict[str, Any], as_json: bool, **settings: Any) -> int:
     """Write several distinct, checked strategies. The sample is not uniform.
 
     \b
@@ -31,7 +31,7 @@ def alternatives(rules: dict[str, Any], as_json: bool, **settings: Any) -> int:
       synth alternatives --deck 8 --hand 3 --count 5 -o tables
     """
     with console.progress() as progress:
-        result = synth.alternatives(Trick.from_dict(rules), progress=progress, **settings)
+        result = synth.alternatives(Trick.from_dict(variant), progress=progress, **settings)
     return console.show(result, as_json, describe)
 
 

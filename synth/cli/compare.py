@@ -17,13 +17,13 @@ MOST_PAIRS = 10
 
 @click.command()
 @click.argument("strategies", nargs=-1, metavar="[STRATEGY]...")
-@options.rules
+@options.trick
 @options.conventions
 @options.seed
 @options.time_limit
 @options.as_json
 def compare(
-    strategies: tuple[str, ...], rules: dict[str, Any], as_json: bool, **settings: Any
+    strategies: tuple[str, ...], variant: dict[str, Any], as_json: bool, **settings: Any
 ) -> int:
     """Put found tables and constructions side by side.
 
@@ -35,7 +35,7 @@ def compare(
       synth compare --deck 27 --hand 4
     """
     with console.progress() as progress:
-        result = synth.compare(strategies, rules, progress=progress, **settings)
+        result = synth.compare(strategies, variant, progress=progress, **settings)
     return console.show(result, as_json, describe)
 
 

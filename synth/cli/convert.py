@@ -12,12 +12,12 @@ from synth.cli import console, options
 @click.command()
 @click.argument("source", metavar="STRATEGY")
 @click.argument("output", metavar="OUT", type=options.PATH)
-@options.rules
+@options.trick
 @options.conventions
 @options.partial_csv
 @options.as_json
 def convert(
-    source: str, output: Path, rules: dict[str, Any], as_json: bool, **settings: Any
+    source: str, output: Path, variant: dict[str, Any], as_json: bool, **settings: Any
 ) -> int:
     """Write a strategy as .json, .csv or .npz.
 
@@ -26,5 +26,5 @@ def convert(
       synth convert strategy.json strategy.csv
     """
     with console.progress() as progress:
-        result = synth.convert(source, output, rules, progress=progress, **settings)
+        result = synth.convert(source, output, variant, progress=progress, **settings)
     return console.show(result, as_json, lambda done: [f"Saved {done.output} ({done.trick})"])

@@ -8,18 +8,18 @@ import click
 import synth
 from synth.cli import console, options
 from synth.errors import TooLargeError
-from synth.model.trick import Trick
+from synth.trick import Trick
 from synth.words import digits
 
 if TYPE_CHECKING:
-    from synth.search.count import Count
+    from synth.commands.count import Count
 
 
 @click.command()
-@options.rules
+@options.trick
 @options.time_limit
 @options.as_json
-def count(rules: dict[str, Any], as_json: bool, **settings: Any) -> int:
+def count(variant: dict[str, Any], as_json: bool, **settings: Any) -> int:
     """Count the strategies exactly.
 
     \b
@@ -27,7 +27,7 @@ def count(rules: dict[str, Any], as_json: bool, **settings: Any) -> int:
       synth count --deck 5 --hand 3
     """
     with console.progress() as progress:
-        result = synth.count(Trick.from_dict(rules), progress=progress, **settings)
+        result = synth.count(Trick.from_dict(variant), progress=progress, **settings)
     if not result.refused or as_json:
         console.show(result, as_json, describe)
     if result.refused:

@@ -8,10 +8,10 @@ import click
 import synth
 from synth.cli import console, options
 from synth.errors import SynthError
-from synth.words import number_range, spell, whole
+from synth.words import as_integer, number_range, spell
 
 if TYPE_CHECKING:
-    from synth.search.end_picking import EndPicking, EndPickingScan
+    from synth.commands.end_picking import EndPicking, EndPickingScan
 
 
 @click.command("end-picking")
@@ -45,7 +45,7 @@ def end_picking(row: str, picks: str, order: str | None, as_json: bool, **settin
     cards = (
         None
         if order is None
-        else [whole(card, "a card") for card in order.replace(",", " ").split()]
+        else [as_integer(card, "a card") for card in order.replace(",", " ").split()]
     )
     with console.progress() as progress:
         result = synth.end_picking(rows[0], counts[0], order=cards, progress=progress, **settings)

@@ -8,21 +8,21 @@ import click
 import synth
 from synth.cli import console, options
 from synth.errors import SynthError
-from synth.model.trick import OPTIONS
+from synth.trick import OPTIONS
 from synth.words import digits, number_range
 
 if TYPE_CHECKING:
+    from synth.commands.limit_grid import LimitGrid
     from synth.results import Limit
-    from synth.search.limit_grid import LimitGrid
 
 
 @click.command()
-@options.ranged_rules
+@options.ranged_trick
 @options.seed
 @options.time_limit
 @options.output("Save the certificate for both sides.")
 @options.as_json
-def limit(rules: dict[str, Any], as_json: bool, **settings: Any) -> int:
+def limit(variant: dict[str, Any], as_json: bool, **settings: Any) -> int:
     """Find the largest deck that has a strategy. Ranges give a grid.
 
     \b
@@ -30,19 +30,19 @@ def limit(rules: dict[str, Any], as_json: bool, **settings: Any) -> int:
       synth limit --hand 5 --copies 2
       synth limit --hand 2..7 --hidden 1..3
     """
-    if "hand" not in rules:
+    if "hand" not in variant:
         raise SynthError("the trick needs --hand")
     ranges: dict[str, Any] = {
-        k: number_range(v, f"--{k}") for k, v in rules.items() if ".." in str(v) and k != "hide"
+        k: number_range(v, f"--{k}") for k, v in variant.items() if ".." in str(v) and k != "hide"
     }
     if ranges:
         if settings.pop("output"):
             raise SynthError("-o saves the certificate of one trick: leave out the ranges")
         with console.progress() as progress:
-            grid = synth.limit_grid(progress=progress, **(rules | ranges), **settings)
+            grid = synth.limit_grid(progress=progress, **(variant | ranges), **settings)
         return console.show(grid, as_json, describe_grid)
     with console.progress() as progress:
-        result = synth.limit(progress=progress, **rules, **settings)
+        result = synth.limit(progress=progress, **variant, **settings)
     return console.show(result, as_json, describe)
 
 

@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from synth.errors import SynthError
-from synth.model.trick import CHOICES
+from synth.trick import CHOICES
 
 Command = Callable[..., Any]
 Decorator = Callable[[Command], Command]
@@ -28,7 +28,7 @@ _CHOICES = {
     "layout": "How the cards are laid out.",
     "swap_kind": "Which two cards a swap exchanges.",
 }
-_RULES: dict[str, dict[str, Any]] = {
+_TRICK: dict[str, dict[str, Any]] = {
     **{name: {"type": int, "metavar": "N", "help": text} for name, text in _NUMBERS.items()},
     **{
         name: {"type": click.Choice(CHOICES[name]), "help": text} for name, text in _CHOICES.items()
@@ -75,7 +75,7 @@ def gathered(
 
 
 def _conventions(**chosen: Any) -> Any:
-    from strategies.cards import Conventions
+    from synth.strategies.cards import Conventions
 
     try:
         return Conventions(**chosen)
@@ -83,16 +83,16 @@ def _conventions(**chosen: Any) -> Any:
         raise SynthError(str(error)) from None
 
 
-def some_rules(*names: str) -> Decorator:
-    return gathered("rules", {name: _RULES[name] for name in names})
+def some_of_trick(*names: str) -> Decorator:
+    return gathered("variant", {name: _TRICK[name] for name in names})
 
 
-rules = gathered("rules", _RULES)
-ranged_rules = gathered(
-    "rules",
+trick = gathered("variant", _TRICK)
+ranged_trick = gathered(
+    "variant",
     {
         name: {**settings, "type": str, "metavar": "N|A..B"} if name in _NUMBERS else settings
-        for name, settings in _RULES.items()
+        for name, settings in _TRICK.items()
         if name != "deck"
     },
 )

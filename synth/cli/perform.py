@@ -18,7 +18,7 @@ def _performer(command: options.Command) -> click.Command:
         options.as_json,
         click.option("--explain", is_flag=True, help="Show the working, step by step."),
         options.conventions,
-        options.rules,
+        options.trick,
         click.argument("cards", nargs=-1, metavar="[CARD]..."),
         click.argument("source", metavar="STRATEGY"),
     ):
@@ -66,15 +66,15 @@ def _perform(
     command: str,
     source: str,
     cards: tuple[str, ...],
-    rules: dict[str, Any],
+    variant: dict[str, Any],
     conventions: Any,
     as_json: bool,
     explain: bool,
 ) -> None:
-    from synth.play.perform import perform
+    from synth.commands.perform import perform
 
     with console.progress() as progress:
-        strategy = synth.load(source, rules, conventions=conventions, progress=progress)
+        strategy = synth.load(source, variant, conventions=conventions, progress=progress)
     for where, line in [("", " ".join(cards))] if cards else _lines():
         try:
             result = perform(command, strategy, line, conventions, explain)
@@ -88,7 +88,7 @@ def _perform(
 
 
 def _with_suits(text: str) -> str:
-    from strategies.cards import SYMBOLS
+    from synth.strategies.cards import SYMBOLS
 
     def paint(card: re.Match[str]) -> str:
         return click.style(

@@ -10,7 +10,7 @@ from synth.cli import console, options
 from synth.errors import SynthError
 
 if TYPE_CHECKING:
-    from synth.search.rules import FoundRules
+    from synth.commands.rules import FoundRules
 
 CHECKS = {
     "exhaustive": "played on every hand",
@@ -20,22 +20,22 @@ CHECKS = {
 
 
 @click.command()
-@options.some_rules("hand", "hide", "secret")
+@options.some_of_trick("hand", "hide", "secret")
 @options.seed
 @options.time_limit
 @options.output("Save the best rule, as a .json strategy.")
 @options.as_json
-def rules(rules: dict[str, Any], as_json: bool, **settings: Any) -> int:
+def rules(variant: dict[str, Any], as_json: bool, **settings: Any) -> int:
     """Synthesise strategies that are short enough to remember.
 
     \b
     Example:
       synth rules --hand 3 -o rule.json
     """
-    if "hand" not in rules:
+    if "hand" not in variant:
         raise SynthError("the trick needs --hand")
     with console.progress() as progress:
-        result = synth.rules(progress=progress, **rules, **settings)
+        result = synth.rules(progress=progress, **variant, **settings)
     return console.show(result, as_json, describe)
 
 

@@ -9,7 +9,7 @@ import click
 
 import synth
 from synth.cli import console, options
-from synth.model.trick import Trick
+from synth.trick import Trick
 from synth.words import spell
 
 if TYPE_CHECKING:
@@ -19,7 +19,7 @@ ENGINES = ("auto", "native", "ortools", "networkx", "sat", "cpsat")
 
 
 @click.command()
-@options.rules
+@options.trick
 @click.option("--engine", type=click.Choice(ENGINES), default="auto", help="What searches.")
 @click.option("--partial", is_flag=True, help="If it is impossible, save the best partial table.")
 @click.option(
@@ -37,7 +37,7 @@ ENGINES = ("auto", "native", "ortools", "networkx", "sat", "cpsat")
 @options.time_limit
 @options.output("Save the table (.json, .csv or .npz), or else the certificate.")
 @options.as_json
-def solve(rules: dict[str, Any], as_json: bool, **settings: Any) -> int:
+def solve(variant: dict[str, Any], as_json: bool, **settings: Any) -> int:
     """Find a strategy and check it on every hand, or refute the trick.
 
     \b
@@ -48,17 +48,17 @@ def solve(rules: dict[str, Any], as_json: bool, **settings: Any) -> int:
     for name in ("pin", "forbid"):
         settings[name] = [row for value in settings[name] for row in _rows(value)]
     with console.progress() as progress:
-        decision = synth.solve(Trick.from_dict(rules), progress=progress, **settings)
+        decision = synth.solve(Trick.from_dict(variant), progress=progress, **settings)
     return console.show(decision, as_json, describe)
 
 
 @click.command()
-@options.rules
+@options.trick
 @options.seed
 @options.time_limit
 @options.output("Save the certificate.")
 @options.as_json
-def prove(rules: dict[str, Any], as_json: bool, **settings: Any) -> int:
+def prove(variant: dict[str, Any], as_json: bool, **settings: Any) -> int:
     """Decide whether a strategy exists, without building a table.
 
     \b
@@ -66,7 +66,7 @@ def prove(rules: dict[str, Any], as_json: bool, **settings: Any) -> int:
       synth prove --deck 725 --hand 6 -o certificate.json
     """
     with console.progress() as progress:
-        decision = synth.prove(Trick.from_dict(rules), progress=progress, **settings)
+        decision = synth.prove(Trick.from_dict(variant), progress=progress, **settings)
     return console.show(decision, as_json, describe)
 
 

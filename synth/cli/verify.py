@@ -14,12 +14,12 @@ if TYPE_CHECKING:
 
 @click.command()
 @click.argument("source", metavar="FILE|STRATEGY")
-@options.rules
+@options.trick
 @options.conventions
 @options.partial_csv
 @options.seed
 @options.as_json
-def verify(source: str, rules: dict[str, Any], as_json: bool, **settings: Any) -> int:
+def verify(source: str, variant: dict[str, Any], as_json: bool, **settings: Any) -> int:
     """Check a strategy or a certificate, and name the first fault.
 
     \b
@@ -28,7 +28,7 @@ def verify(source: str, rules: dict[str, Any], as_json: bool, **settings: Any) -
       synth verify berlekamp --deck 27 --hand 4
     """
     with console.progress() as progress:
-        result = synth.verify(source, rules, progress=progress, **settings)
+        result = synth.verify(source, variant, progress=progress, **settings)
     return console.show(result, as_json, describe)
 
 

@@ -9,7 +9,7 @@ from synth.check.findings import FaultError
 from synth.errors import SynthError
 from synth.model.ranking import Array
 from synth.model.strategy import Rows
-from synth.model.trick import Trick
+from synth.trick import Trick
 
 Cells = Sequence[Sequence[int | None]]
 

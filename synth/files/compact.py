@@ -14,8 +14,8 @@ from synth.model.magician import MagicianTable, require_tabulable
 from synth.model.matching import code_type
 from synth.model.ranking import hands_of
 from synth.model.table import Table
-from synth.model.trick import Trick
 from synth.runtime.machine import require_memory
+from synth.trick import Trick
 from synth.words import unknown
 
 

@@ -9,14 +9,14 @@ from typing import IO
 import numpy as np
 from more_itertools import chunked
 
-from strategies.cards import Conventions
 from synth.errors import SynthError
 from synth.files.blocks import as_rows, column, fill, widths
 from synth.files.disk import read_text
 from synth.files.notation import LONGEST_LINE, Notation
 from synth.model.ranking import Array
 from synth.model.strategy import Rows
-from synth.model.trick import Trick
+from synth.strategies.cards import Conventions
+from synth.trick import Trick
 
 COLUMNS = ("hand", "show", "hide")
 TITLE_LINES = 100

@@ -10,7 +10,7 @@ import msgspec
 from synth.errors import SynthError
 from synth.files.disk import write_text
 from synth.model.certificate import Certificate
-from synth.model.trick import Trick
+from synth.trick import Trick
 from synth.words import digits
 
 VERSION = 1

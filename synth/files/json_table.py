@@ -14,7 +14,7 @@ from synth.files.blocks import as_rows, column, fill, widths
 from synth.files.disk import read_text, read_whole
 from synth.files.documents import LARGEST_DOCUMENT, parse_document
 from synth.model.strategy import Rows
-from synth.model.trick import Trick
+from synth.trick import Trick
 
 CHUNK = 1 << 20
 _ROWS_START = re.compile(r'"rows"\s*:\s*\[')

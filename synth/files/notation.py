@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from strategies import cards
-from strategies.cards import Conventions
 from synth.errors import SynthError
+from synth.strategies import cards
+from synth.strategies.cards import Conventions
 from synth.words import digits
 
 LONGEST_LINE = 1 << 16

@@ -7,7 +7,6 @@ from typing import Any
 
 import msgspec
 
-from strategies.cards import Conventions
 from synth.check.rows import RowChecker, gather_displays, gather_moves
 from synth.errors import SynthError
 from synth.files import compact, csv_table, json_table, npz
@@ -15,11 +14,12 @@ from synth.files.disk import check_writable, write_atomically
 from synth.files.documents import STRATEGY, as_shape, stamped, trick_in, write_document
 from synth.model.magician import MagicianTable
 from synth.model.ranking import hands_of
-from synth.model.rule import Rule, RuleText
+from synth.model.rule import HidingRule, HidingRuleText
 from synth.model.strategy import Rows, Strategy
 from synth.model.table import Table
-from synth.model.trick import Trick
 from synth.runtime.watch import Watch
+from synth.strategies.cards import Conventions
+from synth.trick import Trick
 
 SUFFIXES = (".json", ".csv", ".npz")
 
@@ -78,7 +78,7 @@ class TableFile:
         if suffix_of(self.path) == ".npz":
             return self.marks.put_on(compact.read(self.path, self.trick, self.header))
         if "rule" in self.header and not self.lists_rows:
-            return Rule(self.trick, as_shape(self.path, self.header["rule"], RuleText))
+            return HidingRule(self.trick, as_shape(self.path, self.header["rule"], HidingRuleText))
         unit = "line" if suffix_of(self.path) == ".csv" else "row"
         return self.marks.put_on(tabulate(RowChecker(self.trick, unit, lenient), self.rows(watch)))
 
@@ -127,7 +127,7 @@ def write_rows(
             json_table.write(file, _header(trick, marks), trick, blocks)
 
 
-def save_rule(path: Path, rule: Rule) -> None:
+def save_rule(path: Path, rule: HidingRule) -> None:
     write_document(path, _header(rule.trick, Marks(), rule=rule.text, words=rule.words()))
 
 
@@ -139,7 +139,7 @@ def save(path: Path, strategy: Strategy, watch: Watch, first_card: int = 0) -> N
             compact.write(file, _header(trick, marks), strategy)
         return
     check_room(path, trick)
-    if isinstance(strategy, Rule):
+    if isinstance(strategy, HidingRule):
         save(path, strategy.table(watch), watch, first_card)
     else:
         write_rows(path, trick, strategy.rows(), marks, watch, first_card)

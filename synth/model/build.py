@@ -10,8 +10,8 @@ from synth.model.matching import code_type
 from synth.model.orders import DOWN, Order, Pattern, pattern_of
 from synth.model.ranking import Array, faces, hands_of, shown_sets_of, ties
 from synth.model.table import Table
-from synth.model.trick import Trick
 from synth.runtime.watch import Watch
+from synth.trick import Trick
 
 AMPLE = 2**31 - 1
 """No shown set of a graph that fits in memory has more rows than this next to it."""

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 
 from synth.model.orders import DOWN, Order, Pattern, count_orders, orders, pattern_of, turnings
 from synth.model.packing import Packing, pack
-from synth.model.trick import Trick
 from synth.runtime.watch import Watch
+from synth.trick import Trick
 
 
 class Capacities:

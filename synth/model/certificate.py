@@ -4,7 +4,7 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
-from synth.words import Whole
+from synth.words import StoredInteger
 
 
 class _Part(Struct, omit_defaults=True, kw_only=True):
@@ -16,14 +16,14 @@ class Flow(_Part, kw_only=True):
 
     orbit: list[int]
     shown: list[int]
-    amount: Whole
+    amount: StoredInteger
 
 
 class Violator(_Part, kw_only=True):
     """Situations that outnumber the displays that they can use."""
 
-    hands: Whole
-    displays: Whole
+    hands: StoredInteger
+    displays: StoredInteger
     orbits: list[list[int]] | None = None
     shown_sets: list[tuple[int, int]] | None = None
     """Runs of colex ranks. The violator is every situation that can leave no other set."""
@@ -40,7 +40,7 @@ class HecklerProof(_Part, kw_only=True):
 class Counting(_Part, kw_only=True):
     """A face-down trick fails by counting at this deck, and so at every larger one."""
 
-    deck: Whole
+    deck: StoredInteger
     argument: str
 
 
@@ -49,7 +49,7 @@ class Certificate(_Part, kw_only=True):
 
     trick: dict[str, Any]
     claim: Literal["possible", "impossible", "limit"]
-    served: Whole | None = None
+    served: StoredInteger | None = None
     flow: list[Flow] | None = None
     violator: Violator | None = None
     packings: list[HecklerProof] | None = None
@@ -58,7 +58,7 @@ class Certificate(_Part, kw_only=True):
     counting: Counting | None = None
     cnf: str | None = None
     drat: str | None = None
-    lower: Whole | None = None
-    upper: Whole | None = None
+    lower: StoredInteger | None = None
+    upper: StoredInteger | None = None
     possible: "Certificate | None" = None
     impossible: "Certificate | None" = None

@@ -8,7 +8,7 @@ import numpy as np
 from synth.model.ranking import Array, SortedHands, hands_of
 from synth.model.strategy import Situation
 from synth.model.table import Table
-from synth.model.trick import Trick
+from synth.trick import Trick
 
 
 def shifted(cards: Array, place: int, deck: int) -> Array:

@@ -18,7 +18,7 @@ from synth.errors import TooLargeError
 from synth.model.orders import DOWN
 from synth.model.procedure import Procedure
 from synth.model.ranking import Array, SortedHands
-from synth.model.trick import Trick
+from synth.trick import Trick
 
 NAMED, START, COUNT, FIRST = -4, -3, -2, -1
 """The rows of a layer that follow its face-up groups."""

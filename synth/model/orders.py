@@ -8,7 +8,7 @@ from math import factorial, gcd, prod
 from more_itertools import distinct_permutations
 
 from synth.model.strategy import Display
-from synth.model.trick import Trick
+from synth.trick import Trick
 
 DOWN = -1
 """Stands for a face-down card wherever only integers will do."""

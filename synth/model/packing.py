@@ -6,9 +6,9 @@ from math import floor
 
 from synth.errors import TooLargeError
 from synth.model.orders import Order, Pattern, count_orders, heckled, orders
-from synth.model.trick import Trick
 from synth.runtime.child import in_child
 from synth.runtime.watch import Watch
+from synth.trick import Trick
 from synth.words import spell
 
 MOST_ORDERS = 5040

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from synth.model.trick import Trick
+from synth.trick import Trick
 
 Array = NDArray[Any]
 BLOCK = 1 << 16

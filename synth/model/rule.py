@@ -7,7 +7,6 @@ from typing import Annotated, ClassVar, Literal
 import msgspec
 import numpy as np
 
-from strategies.arithmetic import arrange, order_number
 from synth.errors import SynthError, TooLargeError
 from synth.model.build import kept_places, table_of
 from synth.model.capacity import Capacities
@@ -15,16 +14,17 @@ from synth.model.matching import code_type, turns_in_queue
 from synth.model.ranking import Array, hands_of, shown_sets_of
 from synth.model.strategy import Answer, Display, Rows, Situation, Strategy, refuse_variants
 from synth.model.table import Table
-from synth.model.trick import Trick
 from synth.runtime.machine import require_memory
 from synth.runtime.watch import Watch
+from synth.strategies.arithmetic import arrange, order_number
+from synth.trick import Trick
 from synth.words import spell
 
 LARGEST_DECK = 50_000
 Family = Literal["sum", "gaps"]
 
 
-class RuleText(msgspec.Struct):
+class HidingRuleText(msgspec.Struct):
     """For each class of hands, the place to hide, from 1."""
 
     family: Family
@@ -51,9 +51,9 @@ def completions(shown: Array, deck: int) -> tuple[Array, Array, Array]:
 
 
 @dataclass(eq=False)
-class Rule(Strategy):
+class HidingRule(Strategy):
     trick: Trick
-    text: RuleText
+    text: HidingRuleText
     kind: ClassVar[str] = "rule"
 
     def __post_init__(self) -> None:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
 from synth.errors import SynthError
-from synth.model.trick import Trick
+from synth.trick import Trick
 
 if TYPE_CHECKING:
     from synth.model.ranking import Array

@@ -12,7 +12,7 @@ from synth.errors import SynthError
 from synth.model.orders import DOWN, as_order, as_seen, heckled
 from synth.model.ranking import Array, hands_of
 from synth.model.strategy import Answer, Display, Rows, Situation, Strategy
-from synth.model.trick import Trick
+from synth.trick import Trick
 
 
 @dataclass(eq=False, repr=False)

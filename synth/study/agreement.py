@@ -9,9 +9,9 @@ import numpy as np
 
 from synth.model.ranking import Array, hands_of
 from synth.model.strategy import Rows, Strategy
-from synth.model.trick import Trick
 from synth.runtime.machine import in_parallel
 from synth.runtime.watch import Watch
+from synth.trick import Trick
 
 
 @dataclass

@@ -10,11 +10,11 @@ from typing import Any
 import synth
 from synth.errors import CrashError, OutOfTimeError, SynthError
 from synth.files.documents import RESULT, plain, stamped
-from synth.model.trick import OPTIONS, Trick
+from synth.methods.matching.sizing import estimate
 from synth.runtime.child import in_child
 from synth.runtime.watch import Progress, Watch
-from synth.search.sizing import estimate
 from synth.study.spec import Cell
+from synth.trick import OPTIONS, Trick
 
 Record = dict[str, Any]
 GRACE_SECONDS = 60

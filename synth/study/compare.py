@@ -4,15 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from strategies import CONSTRUCTIONS, FACE_DOWN
-from strategies.cards import Conventions
 from synth.check.findings import FaultError
+from synth.commands.end_picking import scan_end_picking
+from synth.commands.limit import limit
+from synth.commands.solve import solve
+from synth.commands.verify import check_strategy
 from synth.errors import SynthError, TooLargeError
 from synth.files.documents import trick_in
-from synth.model.procedure import Procedure
-from synth.model.strategy import Strategy
-from synth.model.trick import Trick
-from synth.play.sources import (
+from synth.files.sources import (
     Source,
     TrickOptions,
     given,
@@ -21,14 +20,15 @@ from synth.play.sources import (
     resolve_for,
     trick_for,
 )
-from synth.play.verify import check_strategy
+from synth.methods.orbits.decide import count_situations
+from synth.model.procedure import Procedure
+from synth.model.strategy import Strategy
 from synth.results import Result
 from synth.runtime.watch import Progress, Watch
-from synth.search.by_orbits import count_situations
-from synth.search.end_picking import scan_end_picking
-from synth.search.limit import limit
-from synth.search.solve import solve
+from synth.strategies import CONSTRUCTIONS, FACE_DOWN
+from synth.strategies.cards import Conventions
 from synth.study.agreement import Entry, play_together
+from synth.trick import Trick
 from synth.words import spell
 
 MOST_COMPARED = 3 * 10**8

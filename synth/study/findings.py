@@ -6,9 +6,9 @@ from functools import cache
 from importlib.resources import files
 from typing import Any, NamedTuple
 
-from synth.model.trick import Trick
 from synth.study.cells import Record
-from synth.words import spell, whole
+from synth.trick import Trick
+from synth.words import as_integer, spell
 
 
 class Section(NamedTuple):
@@ -25,7 +25,7 @@ def trick_of(record: Record) -> Trick:
 
 
 def _number(value: Any) -> str:
-    return "" if value is None else spell(whole(value))
+    return "" if value is None else spell(as_integer(value))
 
 
 def _answered(records: list[Record], *commands: str) -> list[Record]:
@@ -62,8 +62,8 @@ def _against_published(trick: Trick, lower: int, upper: int | None) -> Iterator[
 
 
 def _limit_row(record: Record) -> list[str]:
-    trick, lower = trick_of(record), whole(record["lower"])
-    upper = None if record["upper"] is None else whole(record["upper"])
+    trick, lower = trick_of(record), as_integer(record["lower"])
+    upper = None if record["upper"] is None else as_integer(record["upper"])
     ours = f"{spell(lower)} to {_number(upper) or '?'}"
     if lower == upper:
         ours = f"{spell(lower)}{' (tight)' * record['tight']}" if lower else "no deck"
@@ -87,7 +87,7 @@ def shares(records: list[Record]) -> dict[str, dict[int, tuple[int, int]]]:
     for record in _answered(records, "solve", "prove"):
         if record["served"] is not None:
             decks = found.setdefault(trick_of(record).describe(deck=False), {})
-            decks[trick_of(record).deck] = whole(record["served"]), whole(record["hands"])
+            decks[trick_of(record).deck] = as_integer(record["served"]), as_integer(record["hands"])
     return {name: dict(sorted(decks.items())) for name, decks in found.items()}
 
 

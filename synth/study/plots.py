@@ -8,16 +8,16 @@ import matplotlib
 import numpy as np
 from matplotlib.figure import Figure
 
+from synth.commands.solve import solve
 from synth.model.build import usable_graph
 from synth.model.capacity import Capacities
 from synth.model.ranking import hands_of, shown_sets_of
-from synth.model.trick import Trick
 from synth.runtime.watch import Watch
-from synth.search.solve import solve
 from synth.study.cells import Record
 from synth.study.findings import searches, shares, trick_of
 from synth.study.markup import Picture
-from synth.words import whole
+from synth.trick import Trick
+from synth.words import as_integer
 
 BLUE, RED, GREY = "#1f6fb2", "#c8442b", "#c4c4c4"
 MOST_DRAWN, MOST_LINES = 24, 10
@@ -84,7 +84,7 @@ def _engines(records: list[Record]) -> Iterator[Picture]:
         sorted({r["provenance"]["engine"] for r in settled}), "os^vD", strict=False
     ):
         own = [record for record in settled if record["provenance"]["engine"] == engine]
-        hands = [float(whole(record["hands"])) for record in own]
+        hands = [float(as_integer(record["hands"])) for record in own]
         time.loglog(hands, [max(r["seconds"]["search"], 1e-4) for r in own], marker, label=engine)
         memory.semilogx(hands, [r["cell"]["peak_mib"] or np.nan for r in own], marker)
     _tidy(time, "hands", "search, seconds")

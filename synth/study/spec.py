@@ -15,8 +15,8 @@ from synth.engines import ENGINES
 from synth.errors import SynthError, TooLargeError
 from synth.files.disk import read_bytes, read_whole
 from synth.files.documents import plain
-from synth.model.trick import CHOICES, OPTIONS
-from synth.words import number_range, spell, unknown, whole
+from synth.trick import CHOICES, OPTIONS
+from synth.words import as_integer, number_range, spell, unknown
 
 LARGEST_SPEC, MOST_CELLS = 1 << 20, 100_000
 COMMANDS = {
@@ -159,7 +159,7 @@ def _expand(name: str, item: Any) -> list[Any]:
         ) and not re.fullmatch(r"[0-9, ]+", item):
             raise unknown(name, item, named)
     else:
-        return number_range(item, name) if isinstance(item, str) else [whole(item, name)]
+        return number_range(item, name) if isinstance(item, str) else [as_integer(item, name)]
     return [None if item == "none" else item]
 
 

@@ -13,7 +13,7 @@ from synth.model.graph import HandGraph
 from synth.model.ranking import Array
 
 # Unsigned indices spare Numba its test for negative ones.
-at = np.uint64
+unsigned = np.uint64
 
 
 class Implicit(NamedTuple):
@@ -43,10 +43,10 @@ def unrank(g: Implicit, rank: int, size: int, cards: Array) -> None:
         card, span = 0, g.deck
         while span > 1:
             half = span >> 1
-            card += half * (g.terms[at(place), at(card + half)] <= rank)
+            card += half * (g.terms[unsigned(place), unsigned(card + half)] <= rank)
             span -= half
-        cards[at(place)] = card
-        rank -= g.terms[at(place), at(card)]
+        cards[unsigned(place)] = card
+        rank -= g.terms[unsigned(place), unsigned(card)]
 
 
 @inner
@@ -56,8 +56,11 @@ def open_run(g: Implicit, cards: Array, first_set: Array) -> int:
     for option in range(width):
         rank = 0
         for place in range(1, size):
-            rank += g.terms[at(g.seat[at(option), at(place)]), at(cards[at(place)])]
-        first_set[at(option)] = rank
+            rank += g.terms[
+                unsigned(g.seat[unsigned(option), unsigned(place)]),
+                unsigned(cards[unsigned(place)]),
+            ]
+        first_set[unsigned(option)] = rank
     if g.copies == 1:
         return int(cards[1])
     for place in range(1, size - g.copies):
@@ -72,10 +75,10 @@ def next_run(g: Implicit, cards: Array) -> int:
     gap = 1 if g.copies == 1 else 0
     length: int = cards[1] + 1 - gap
     place = 1
-    while place + 1 < len(cards) and cards[at(place)] + gap == cards[at(place + 1)]:
-        cards[at(place)] = place * gap
+    while place + 1 < len(cards) and cards[unsigned(place)] + gap == cards[unsigned(place + 1)]:
+        cards[unsigned(place)] = place * gap
         place += 1
-    cards[at(place)] += 1
+    cards[unsigned(place)] += 1
     return length
 
 
@@ -91,7 +94,7 @@ def count_degrees(g: Implicit, spans: Array, degree: Array) -> None:
             for option in range(width):
                 if g.seat[option, 0] == 0:
                     for lowest in range(length):
-                        degree[at(first_set[option] + lowest)] += g.demand
+                        degree[unsigned(first_set[option] + lowest)] += g.demand
                 elif length:
                     degree[first_set[option]] += g.demand * length
             hand += next_run(g, cards)
@@ -120,14 +123,16 @@ def place_greedily(
                 for _ in range(g.demand):
                     best, luck = -(1 << 62), (row * 5) & (len(noise) // 2 - 1)
                     for option in range(width):
-                        shown = at(first_set[at(option)] + lowest * steps[at(option)])
-                        left = at(to_come[shown])
+                        shown = unsigned(
+                            first_set[unsigned(option)] + lowest * steps[unsigned(option)]
+                        )
+                        left = unsigned(to_come[shown])
                         to_come[shown] -= 1
                         score = room[shown] * scale[left, 0] + scale[left, 1]
-                        best = max(best, score + noise[at(luck + option)] + option)
+                        best = max(best, score + noise[unsigned(luck + option)] + option)
                     best &= 0xFFFF
-                    choice[at(row)] = best + 1
-                    room[at(first_set[at(best)] + lowest * steps[at(best)])] -= 1
+                    choice[unsigned(row)] = best + 1
+                    room[unsigned(first_set[unsigned(best)] + lowest * steps[unsigned(best)])] -= 1
                     row += 1
             hand += next_run(g, cards)
 
@@ -147,11 +152,13 @@ def deal(
             row = hand * g.demand
             for lowest in range(open_run(g, cards, first_set)):
                 for _ in range(g.demand):
-                    option = choice[at(row)] - 1
-                    shown = at(first_set[at(option)] + lowest * steps[at(option)])
+                    option = choice[unsigned(row)] - 1
+                    shown = unsigned(first_set[unsigned(option)] + lowest * steps[unsigned(option)])
                     order = dealt[shown]
                     dealt[shown] = order + 1
-                    codes[at(row)] = order * width + option + 1 if order < capacity[shown] else 0
+                    codes[unsigned(row)] = (
+                        order * width + option + 1 if order < capacity[shown] else 0
+                    )
                     row += 1
             hand += next_run(g, cards)
 
@@ -186,28 +193,38 @@ def find_arcs(
     while True:
         hand = 0
         for place in range(size):
-            hand += g.terms[at(place), at(cards[at(place)])] * (place != low)
+            hand += g.terms[unsigned(place), unsigned(cards[unsigned(place)])] * (place != low)
         for other in range(width):
             rank = 0
             for place in range(size):
-                term = g.terms[at(g.seat[at(other), at(place)]), at(cards[at(place)])]
+                term = g.terms[
+                    unsigned(g.seat[unsigned(other), unsigned(place)]),
+                    unsigned(cards[unsigned(place)]),
+                ]
                 rank += term * (place != low)
-            rest[at(other)] = rank
+            rest[unsigned(other)] = rank
         # Gather first, without a branch, so that the cache misses overlap.
         found = 0
         for card in range(cards[low], cards[low + 1] + 1 - gap):
-            first_row = (hand + g.terms[at(low), at(card)]) * g.demand
+            first_row = (hand + g.terms[unsigned(low), unsigned(card)]) * g.demand
             for row in range(first_row, first_row + g.demand):
-                now = choice[at(row)]
-                scratch[3, at(found)] = row
-                scratch[4, at(found)] = card
+                now = choice[unsigned(row)]
+                scratch[3, unsigned(found)] = row
+                scratch[4, unsigned(found)] = card
                 found += (now != 0) & ((now == option + 1) != inward)
         for index in range(found):
-            row, card = scratch[3, at(index)], scratch[4, at(index)]
-            first = choice[at(row)] - 1 if inward else 0
+            row, card = scratch[3, unsigned(index)], scratch[4, unsigned(index)]
+            first = choice[unsigned(row)] - 1 if inward else 0
             for other in range(first, first + 1 if inward else width):
-                end = rest[at(other)] + g.terms[at(g.seat[at(other), at(low)]), at(card)]
-                arcs[at(count), 0], arcs[at(count), 1], arcs[at(count), 2] = row, other, end
+                end = (
+                    rest[unsigned(other)]
+                    + g.terms[unsigned(g.seat[unsigned(other), unsigned(low)]), unsigned(card)]
+                )
+                arcs[unsigned(count), 0], arcs[unsigned(count), 1], arcs[unsigned(count), 2] = (
+                    row,
+                    other,
+                    end,
+                )
                 count += end != shown
         # Any further hidden cards turn like an odometer.
         place = low + 1

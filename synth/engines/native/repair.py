@@ -11,7 +11,7 @@ import numpy as np
 from numba.extending import overload
 
 from synth.engines.native import explicit, implicit
-from synth.engines.native.implicit import at
+from synth.engines.native.implicit import unsigned
 from synth.engines.native.jit import kernel
 from synth.model.ranking import Array
 
@@ -60,9 +60,9 @@ def discharge(
         for turn in range(parts):
             part = (turn + head) % parts
             for arc in range(find_arcs(g, choice, shown, part, False, arcs, scratch)):
-                row, end = arcs[at(arc), 0], arcs[at(arc), 2]
-                if label[at(end)] >= height:
-                    lowest = min(lowest, label[at(end)])
+                row, end = arcs[unsigned(arc), 0], arcs[unsigned(arc), 2]
+                if label[unsigned(end)] >= height:
+                    lowest = min(lowest, label[unsigned(end)])
                 elif row != moved:
                     choice[row], moved = arcs[arc, 1] + 1, row
                     room[shown] += 1
@@ -91,6 +91,6 @@ def widen(
         further = distance[shown] + 1
         for part in range(parts):
             for arc in range(find_arcs(g, choice, shown, part, True, arcs, scratch)):
-                end = at(arcs[at(arc), 2])
+                end = unsigned(arcs[unsigned(arc), 2])
                 if distance[end] > further:
                     distance[end] = further

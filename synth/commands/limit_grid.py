@@ -1,0 +1,67 @@
+"""`limit` over ranges of its options."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from itertools import product
+from math import prod
+from typing import Any
+
+from synth.commands.limit import limit
+from synth.errors import SynthError, TooLargeError
+from synth.results import NOT_IN_JSON, Limit, Result
+from synth.runtime.watch import Progress, Watch
+from synth.trick import Trick
+from synth.words import spell
+
+MOST_CELLS = 10_000
+
+
+@dataclass(kw_only=True)
+class LimitGrid(Result):
+    """`skipped` holds the cells that are no trick, or are too large, each with the reason."""
+
+    axes: dict[str, list[Any]]
+    results: list[Limit] = field(default_factory=list, metadata=NOT_IN_JSON)
+    skipped: list[dict[str, Any]] = field(default_factory=list)
+
+    @property
+    def exit_status(self) -> int:
+        return 3 if any(cell.max_deck is None for cell in self.results) else 0
+
+    def to_json(self) -> dict[str, Any]:
+        return {**super().to_json(), "results": [cell.to_json() for cell in self.results]}
+
+
+def limit_grid(
+    *,
+    seed: int = 0,
+    time_limit: float | None = None,
+    progress: Progress | None = None,
+    **options: Any,
+) -> LimitGrid:
+    """`limit` for each combination of the options that are ranges or lists. Time is for each cell.
+
+    >>> [cell.max_deck for cell in limit_grid(hand=range(3, 6), hidden=2).results]
+    [4, 7, 14]
+    """
+    axes = {
+        k: list(v) for k, v in options.items() if isinstance(v, Iterable) and not isinstance(v, str)
+    }
+    if (cells := prod(map(len, axes.values()))) > MOST_CELLS:
+        raise TooLargeError(
+            f"too large: the grid has {spell(cells)} cells, and the most is {MOST_CELLS:,}"
+        )
+    grid, watch = LimitGrid(command="limit", axes=axes, seed=seed), Watch(None, progress)
+    for done, values in enumerate(product(*axes.values())):
+        watch.tick("finding limits", done, cells)
+        cell = options | dict(zip(axes, values, strict=True))
+        try:
+            trick = Trick.from_dict(cell, deck=False)
+            grid.results.append(
+                limit(trick.hand, seed=seed, time_limit=time_limit, **trick.variants())
+            )
+        except SynthError as error:
+            grid.skipped.append({"options": cell, "reason": str(error)})
+    if not grid.results:
+        raise SynthError(grid.skipped[0]["reason"] if grid.skipped else "the grid is empty")
+    return grid

@@ -1,0 +1,62 @@
+"""From typed cards to a situation or a display of one trick."""
+
+from collections import Counter
+
+from synth.errors import SynthError
+from synth.files.notation import Notation, Typed
+from synth.model.strategy import Display, Situation
+from synth.strategies.cards import Conventions
+from synth.trick import Trick
+from synth.words import plural
+
+
+def read_line(line: str, trick: Trick, conventions: Conventions) -> tuple[Typed, Notation]:
+    """The cards, and the notation in which to answer: names for names, numbers for numbers."""
+    typed = Notation(trick.deck, conventions).parse(line)
+    return typed, Notation(trick.deck, conventions, typed.named)
+
+
+def _face_up(typed: Typed, trick: Trick, notation: Notation) -> list[int]:
+    cards = [card for card in typed.cards if card is not None]
+    for card, count in Counter(cards).items():
+        if not 0 <= card < trick.deck:
+            span = f"{notation.card(0)} to {notation.card(trick.deck - 1)}"
+            raise SynthError(
+                f"card {notation.card(card)} is not in the deck, which runs from {span}"
+            )
+        if count > trick.copies:
+            most = f" more than {trick.copies} times" if trick.copies > 1 else ""
+            raise SynthError(f"card {notation.card(card)} is repeated{most}")
+    return cards
+
+
+def as_situation(typed: Typed, trick: Trick, notation: Notation) -> Situation:
+    if len(typed.cards) != trick.hand:
+        raise SynthError(f"a hand has {trick.hand} cards, not {len(typed.cards)}")
+    hand = _face_up(typed, trick, notation)
+    if len(hand) < trick.hand or any(typed.turns):
+        raise SynthError("the cards of a hand are neither face down nor turned")
+    if trick.chooser == "assistant" and typed.pick:
+        raise SynthError("the assistant picks what is hidden, unless --chooser is audience")
+    if trick.chooser == "audience" and len(typed.pick) != trick.hidden:
+        raise SynthError(
+            f"the audience picks {plural(trick.hidden, 'card')}: add pick=CARD for each"
+        )
+    if typed.secret is None and trick.secret > 1:
+        raise SynthError(f"add the audience's secret, from secret=0 to secret={trick.secret - 1}")
+    if not 0 <= (typed.secret or 0) < trick.secret:
+        raise SynthError(f"the secret must be from 0 to {trick.secret - 1}, not {typed.secret}")
+    return Situation(tuple(sorted(hand)), tuple(sorted(typed.pick)), typed.secret or 0)
+
+
+def as_display(typed: Typed, trick: Trick, notation: Notation) -> Display:
+    if typed.pick or typed.secret is not None:
+        raise SynthError("the magician sees neither the pick nor the secret")
+    if len(typed.cards) != trick.places or len(typed.turns) != trick.places:
+        raise SynthError(f"a display has {plural(trick.places, 'card')}, not {len(typed.cards)}")
+    down = trick.places - len(_face_up(typed, trick, notation))
+    if not trick.face_down and down != trick.places - trick.shown:
+        raise SynthError(f"a display has {trick.places - trick.shown} cards face down, not {down}")
+    if not all(0 <= turn < trick.rotations for turn in typed.turns):
+        raise SynthError(f"a turn must be from 0 to {trick.rotations - 1} in this trick")
+    return Display(tuple(typed.cards), tuple(typed.turns) if trick.rotations > 1 else ())

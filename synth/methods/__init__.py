@@ -1,0 +1,1 @@
+"""From a game to evidence. Each method declares the variants that it knows."""

@@ -1,0 +1,1 @@
+"""Matchings under pins, forbidden rows, `--near` and `--balanced`."""

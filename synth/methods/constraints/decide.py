@@ -1,0 +1,204 @@
+"""Solve a trick under pins, forbidden rows, `--near` and `--balanced`."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from synth.check.constraints import Row, check_balance, check_row, confirm_conflict
+from synth.engines import Engine, choose
+from synth.errors import CrashError
+from synth.files.dimacs import write_dimacs
+from synth.methods.constraints import balance
+from synth.methods.constraints.nearest import nearest, wishes_of
+from synth.methods.constraints.pins import Constrained, Constraint, Space
+from synth.methods.evidence import accept_strategy, timed
+from synth.methods.orbits.decide import noun
+from synth.model.build import table_of
+from synth.model.capacity import Capacities
+from synth.model.formula import Formula
+from synth.model.graph import NOWHERE, ListedGraph
+from synth.model.orders import as_order
+from synth.model.ranking import Array, hands_of, shown_sets_of
+from synth.model.table import Table
+from synth.results import Decision, Verdict
+from synth.runtime.child import in_child
+from synth.runtime.watch import Watch
+from synth.words import plural
+
+FEW_EDGES = 500
+"""CP-SAT settles a balance this small sooner than flows give up on it."""
+Found = tuple[Array, Array | None]
+
+
+@dataclass
+class Demands:
+    """What the user asks of the strategy."""
+
+    constraints: list[Constraint]
+    near: Table | None
+    balanced: bool
+
+
+def decide_constrained(
+    decision: Decision, demands: Demands, engine: Engine, capacities: Capacities, watch: Watch
+) -> None:
+    with timed(decision, "search"):
+        search = _Search(Space(capacities), demands, engine, decision.seed or 0, watch)
+        found = search.run(problem := Constrained(search.space, demands.constraints), demands.near)
+        decision.engine = search.engine_used
+        if found is None:
+            _explain_conflict(decision, search, problem)
+            return
+        table = table_of(decision.trick, problem.codes(*found), capacities, watch)
+    accept_strategy(decision, table, watch)
+    with timed(decision, "check"):
+        for rule in demands.constraints:
+            laid = as_order(table.encode(rule.situation))
+            check_row(decision.trick, laid, as_order(rule.display), rule.kind == "pin", rule.text)
+        if demands.balanced:
+            decision.hidden_places = check_balance(decision.trick, table.codes, table.places)
+    played = plural(decision.hands, noun(decision.trick))
+    decision.explanation.append(
+        f"Found a strategy with {decision.engine}, and played all {played}."
+    )
+    if demands.balanced:
+        decision.explanation.append(f"Times that each place is hidden: {decision.hidden_places}.")
+    if demands.near is not None and found[1] is not None:
+        decision.changed = decision.hands - int(np.count_nonzero(found[1] >= 0))
+        decision.explanation.append(
+            f"It changes {plural(decision.changed, 'row')} of the given strategy."
+        )
+        decision.trusted.append(f"That no fewer will do rests on {decision.engine}'s word.")
+
+
+def _hides(problem: Constrained) -> Array:
+    trick, graph = problem.space.trick, problem.graph
+    by_option = np.array(
+        [[place in option for place in trick.hideable] for option in trick.options()]
+    )
+    rows = np.arange(graph.rows)
+    return np.stack([by_option[problem.options(rows, nodes)] for nodes in graph.ends.T], axis=1)
+
+
+class _Search:
+    def __init__(
+        self, space: Space, demands: Demands, engine: Engine, seed: int, watch: Watch
+    ) -> None:
+        self.space, self.demands, self.engine, self.seed, self.watch = (
+            space,
+            demands,
+            engine,
+            seed,
+            watch,
+        )
+        self.engine_used = engine.name
+        self.crowded: Array | None = None
+
+    def run(self, problem: Constrained, near: Table | None = None) -> Found | None:
+        graph, seed, watch = problem.graph, self.seed, self.watch
+        flow = self.engine if self.engine.maximises else choose("auto", graph.ends.size)
+        matching = flow.search(graph, seed, watch)[0]
+        assert matching is not None
+        self.engine_used, self.crowded = flow.name, matching.crowded
+        if matching.crowded is not None:
+            return None
+        wishes = None if near is None else wishes_of(near, problem, watch)
+        columns = (matching.codes.astype(int) - 1) % graph.width
+        if self.demands.balanced:
+            hides = _hides(problem)
+            if self.engine.name == "sat":
+                self.engine_used = "sat"
+                return in_child(balance.balance_by_sat, (graph, hides, seed), watch)
+            if self.engine.maximises and not wishes and graph.ends.size > FEW_EDGES:
+                nodes = in_child(balance.level_out, (graph, hides, columns, seed), watch)
+                if nodes is not None:
+                    return nodes, None
+            self.engine_used = "cpsat"
+            return in_child(balance.balance_exactly, (graph, hides, wishes, seed), watch)
+        if wishes:
+            self.engine_used = "ortools"
+            return in_child(nearest, (graph, wishes, seed), watch)
+        if flow is not self.engine:
+            self.engine_used, matching = self.engine.name, self.engine.search(graph, seed, watch)[0]
+            if matching is None:
+                raise CrashError(
+                    f"{self.engine.name} found no strategy where a flow finds one, which is a bug"
+                )
+            columns = (matching.codes.astype(int) - 1) % graph.width
+        return np.where(matching.codes, graph.ends[np.arange(graph.rows), columns], NOWHERE), None
+
+
+def _explain_conflict(decision: Decision, search: _Search, problem: Constrained) -> None:
+    def clash(constraints: Sequence[Constraint]) -> bool:
+        return search.run(Constrained(search.space, constraints)) is None
+
+    suspects = list(problem.constraints)
+    decision.verdict = Verdict.IMPOSSIBLE
+    engine = search.engine_used
+    if (crowded := search.crowded) is not None:
+        # Those that touch the Hall violator are nearly always enough.
+        trapped = np.append(crowded, True)[problem.graph.ends[problem.rows]].all(axis=1)
+        touching = [
+            c
+            for c, inside in zip(suspects, trapped | crowded[problem.nodes], strict=True)
+            if inside
+        ]
+        suspects = touching if len(touching) < len(suspects) and clash(touching) else suspects
+    conflict = [] if clash([]) else minimal_conflict([], suspects, clash)
+    decision.conflict = [{"kind": c.kind, "text": c.text} for c in conflict]
+    rows = [Row(c.kind == "pin", c.situation, as_order(c.display)) for c in conflict]
+    if not search.demands.balanced and confirm_conflict(decision.trick, rows):
+        decision.check = "certificate"
+    else:
+        decision.trusted.append(f"The refutation rests on {engine}'s word.")
+    if conflict:
+        also = ", with --balanced," if search.demands.balanced else ""
+        decision.explanation.append(f"These{also} cannot all hold, though any fewer can:")
+        decision.explanation += [f'  --{c.kind} "{c.text}"' for c in conflict]
+    elif search.demands.balanced:
+        decision.explanation.append("No strategy hides each place equally often.")
+
+
+def minimal_conflict(
+    given: list[Constraint],
+    suspects: list[Constraint],
+    clash: Callable[[Sequence[Constraint]], bool],
+) -> list[Constraint]:
+    """Junker's QuickXplain. `given` alone is consistent, and with all the suspects it is not."""
+    if len(suspects) <= 1:
+        return suspects
+    first, second = suspects[: len(suspects) // 2], suspects[len(suspects) // 2 :]
+    later = [] if clash(given + first) else minimal_conflict(given + first, second, clash)
+    earlier = (
+        [] if later and clash(given + later) else minimal_conflict(given + later, first, clash)
+    )
+    return earlier + later
+
+
+def export_cnf(path: Path, demands: Demands, capacities: Capacities, watch: Watch) -> None:
+    """The formula that `--engine sat` would solve. It leaves out `--near`, which is a preference."""
+    problem = Constrained(Space(capacities), demands.constraints)
+    trick, graph = capacities.trick, problem.graph
+    rows, _, nodes = edges = graph.edges(0)
+    formula = in_child(
+        _formula, (problem.graph, _hides(problem) if demands.balanced else None, edges), watch
+    )
+    sets = problem.space.graph.ends[rows, problem.options(rows, nodes)]
+    hands = hands_of(trick).unrank(rows.astype(np.int64) // trick.slots).T.tolist()
+    shown = shown_sets_of(trick).unrank(sets.astype(np.int64)).T.tolist()
+    orders = {node: f" order {number}" for (_, number), node in problem.node_of.items()}
+    names = (
+        f"hand {' '.join(map(str, hand))}{f' slot {row % trick.slots}' if trick.slots > 1 else ''} "
+        f"shows {' '.join(map(str, cards))}{orders.get(node, '')}"
+        for hand, cards, row, node in zip(hands, shown, rows.tolist(), nodes.tolist(), strict=True)
+    )
+    write_dimacs(path, str(trick), names, formula.variables, formula.clauses)
+
+
+def _formula(
+    graph: ListedGraph, hides: Array | None, edges: tuple[Array, Array, Array], watch: Watch
+) -> Formula:
+    watch.tick("writing the formula")
+    return balance.balanced_formula(graph, hides, edges)

@@ -1,0 +1,161 @@
+"""Pins and forbidden rows: read them, and build the graph that obeys them."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cache
+from itertools import islice
+
+import numpy as np
+
+from synth.errors import SynthError, TooLargeError
+from synth.files.typed import as_display, as_situation, read_line
+from synth.model.build import usable_graph
+from synth.model.capacity import Capacities
+from synth.model.graph import NOWHERE, ListedGraph
+from synth.model.matching import turns_in_queue
+from synth.model.orders import DOWN, Order, as_order, as_seen
+from synth.model.ranking import Array, shown_sets_of
+from synth.model.strategy import Display, Situation
+from synth.model.table import row_of
+from synth.runtime.machine import require_memory
+from synth.strategies.cards import Conventions
+from synth.trick import Trick
+
+MOST_ORDERS = 10**6
+
+
+@dataclass(frozen=True)
+class Constraint:
+    """A situation that must (`pin`) or must not (`forbid`) get a display."""
+
+    kind: str
+    text: str
+    situation: Situation
+    display: Display
+
+
+def read_constraints(
+    kind: str, lines: Iterable[str], trick: Trick, conventions: Conventions
+) -> list[Constraint]:
+    found = []
+    for text in [lines] if isinstance(lines, str) else lines:
+        try:
+            hand, colon, show = text.partition(":")
+            if not colon:
+                raise SynthError('write the hand, a colon and the display, as in "0 1 2: 1 0"')
+            typed, notation = read_line(hand, trick, conventions)
+            situation = as_situation(typed, trick, notation)
+            display = as_display(read_line(show, trick, conventions)[0], trick, notation)
+            shown = [card for card in display.show if card is not None]
+            if any(shown.count(card) > situation.hand.count(card) for card in shown):
+                raise SynthError("the display has a card from outside the hand")
+            row_of(trick, situation)
+        except SynthError as error:
+            raise SynthError(f"--{kind} {text.strip()!r:.80}: {error}") from None
+        found.append(Constraint(kind, text.strip(), situation, display))
+    return found
+
+
+class Space:
+    """A trick's graph written out, and the numbering of each shown set's orders."""
+
+    def __init__(self, capacities: Capacities) -> None:
+        self.trick, self.capacities = capacities.trick, capacities
+        self.graph = usable_graph(capacities).listed()
+        self._numbers = cache(self._number_orders)
+
+    def _number_orders(self, shape: tuple[int, ...]) -> dict[Order, int]:
+        listed = islice(self.capacities.orders(shape), MOST_ORDERS + 1)
+        numbers = {order: number for number, order in enumerate(listed)}
+        if len(numbers) > MOST_ORDERS:
+            raise TooLargeError(
+                f"too large: a shown set has over {MOST_ORDERS:,} orders to tell apart"
+            )
+        return numbers
+
+    def locate(self, order: Order) -> tuple[int, int]:
+        """A display's shown set, and the number of its order."""
+        shown = sorted(card for card, _ in order if card != DOWN)
+        face = {DOWN: DOWN} | {card: number for number, card in enumerate(sorted(set(shown)))}
+        lowest = as_seen(self.trick, tuple((face[card], turn) for card, turn in order))
+        return shown_sets_of(self.trick).rank(shown), self._numbers(
+            tuple(map(face.__getitem__, shown))
+        )[lowest]
+
+
+class Constrained:
+    """The graph in which each display that a constraint names is a node of its own."""
+
+    def __init__(self, space: Space, constraints: Sequence[Constraint]) -> None:
+        self.space, self.constraints, free = space, constraints, space.graph
+        self.rows = [row_of(space.trick, c.situation) for c in constraints]
+        displays = [space.locate(as_order(c.display)) for c in constraints]
+        self.node_of = {d: len(free.capacity) + n for n, d in enumerate(sorted(set(displays)))}
+        self.nodes = [self.node_of[display] for display in displays]
+        self.named = np.array(list(self.node_of), np.int64).reshape(-1, 2)
+        """For each such node, its shown set and its order."""
+        pooled = free.capacity - np.bincount(self.named[:, 0], minlength=len(free.capacity))
+        capacity = np.concatenate([pooled, np.ones(len(self.named), int), [0]])
+        self.graph = ListedGraph(self._connect(len(capacity) - 1), capacity)
+
+    def _connect(self, dead_end: int) -> Array:
+        free = self.space.graph
+        pins: dict[int, set[int]] = defaultdict(set)
+        banned: dict[int, set[int]] = defaultdict(set)
+        for constraint, row, node in zip(self.constraints, self.rows, self.nodes, strict=True):
+            (pins if constraint.kind == "pin" else banned)[row].add(node)
+        unpinned = set(self.nodes).difference(*pins.values())
+        in_set: dict[int, list[int]] = defaultdict(list)
+        extra: dict[int, list[int]] = defaultdict(list)
+        for (shown, _), node in self.node_of.items():
+            in_set[shown] += [node] * (node in unpinned)
+        open_sets = [shown for shown, nodes in in_set.items() if nodes]
+        for row, option in np.argwhere(np.isin(free.ends, open_sets)).tolist():
+            extra[row] += [
+                node for node in in_set[free.ends[row, option]] if node not in banned[row]
+            ]
+        for row, nodes in pins.items():
+            node = min(nodes)
+            allowed = (
+                self.named[node - len(free.capacity), 0] in free.ends[row]
+                and node not in banned[row]
+            )
+            extra[row] = [node if allowed and len(nodes) == 1 else dead_end]
+        width = free.width + max(map(len, extra.values()), default=0)
+        require_memory(
+            16 * free.rows * width, f"a graph of {free.rows:,} rows with {width} options each"
+        )
+        ends = np.full((free.rows, width), NOWHERE, np.int32)
+        ends[:, : free.width] = free.ends
+        ends[list(pins)] = NOWHERE
+        for row, nodes_open in extra.items():
+            ends[row, free.width : free.width + len(nodes_open)] = nodes_open
+        return ends
+
+    def options(self, rows: Array, nodes: Array) -> Array:
+        """The trick's own option behind each of these edges."""
+        free = self.space.graph
+        sets = np.concatenate([np.arange(len(free.capacity)), self.named[:, 0], [NOWHERE]])[nodes]
+        return np.asarray((free.ends[rows] == sets[:, None]).argmax(axis=1))
+
+    def codes(self, nodes: Array, kept: Array | None = None) -> Array:
+        """Codes for the trick's graph, from each row's node and any order (else -1) that it keeps."""
+        free = self.space.graph
+        rows = np.flatnonzero(nodes != NOWHERE)
+        nodes, options = nodes[rows], self.options(rows, nodes[rows])
+        sets = free.ends[rows, options].astype(np.int64)
+        order = np.full(len(rows), -1) if kept is None else kept[rows]
+        named = nodes >= len(free.capacity)
+        order[named] = self.named[nodes[named] - len(free.capacity), 1]
+        # The other rows take, in turn, the orders that are neither named nor kept.
+        span = 2 * MOST_ORDERS + len(rows)
+        taken = np.union1d(self.named @ [span, 1], (sets * span + order)[order >= 0])
+        free_below = taken - turns_in_queue(taken // span)
+        start, turn = sets[order < 0] * span, turns_in_queue(sets[order < 0])
+        order[order < 0] = (
+            turn + free_below.searchsorted(start + turn, "right") - free_below.searchsorted(start)
+        )
+        codes = np.zeros(free.rows, np.int64)
+        codes[rows] = 1 + order * free.width + options
+        return codes

@@ -1,0 +1,1 @@
+"""Methods for any Game, which need nothing but its rules."""

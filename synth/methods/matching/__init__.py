@@ -1,0 +1,1 @@
+"""Tricks as matchings of hands into shown sets, on the engines."""

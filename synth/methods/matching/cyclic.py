@@ -1,0 +1,189 @@
+"""Search the quotient graph for a strategy with cyclic symmetry.
+
+Such a strategy matches orbits of situations to orbits of displays with the same stabiliser. A few
+shown sets are their own shifts: their orders are sorted into orbits one by one.
+"""
+
+from collections import defaultdict
+from itertools import islice
+
+import numpy as np
+
+from synth.check.orbits import check_fixed_hand
+from synth.engines import Engine
+from synth.errors import TooLargeError
+from synth.methods.evidence import accept_strategy, timed
+from synth.methods.orbits.decide import noun
+from synth.model.build import Moves, capacities_of, kept_places, lay
+from synth.model.capacity import Capacities
+from synth.model.cyclic import CyclicTable, first_option, lowest_shifts, representatives, shifted
+from synth.model.graph import NOWHERE, ListedGraph, drop_repeats
+from synth.model.matching import code_type
+from synth.model.orders import DOWN, Order, as_seen, count_orders, heckled, orders, pattern_of
+from synth.model.ranking import Array, hands_of, shown_sets_of, ties
+from synth.results import Decision, Verdict
+from synth.runtime.watch import Watch
+from synth.words import plural
+
+MOST_SORTED_ORDERS = 10**6
+
+
+def decide_cyclic(decision: Decision, engine: Engine, capacities: Capacities, watch: Watch) -> None:
+    trick = decision.trick
+    with timed(decision, "search"):
+        quotient = _Quotient(capacities, watch)
+    if trick.layout != "circle" and (fixed := quotient.fixed_situation()):
+        with timed(decision, "check"):
+            decision.explanation.append(check_fixed_hand(trick, *fixed))
+        decision.verdict, decision.check = Verdict.IMPOSSIBLE, "certificate"
+        return
+    matching, seconds = engine.search(quotient.graph, decision.seed or 0, watch)
+    decision.seconds["search"] += seconds
+    if matching is not None and matching.crowded is None:
+        with timed(decision, "search"):
+            table = quotient.table(matching.codes)
+        accept_strategy(decision, table, watch)
+        decision.rows = int(np.count_nonzero(table.codes))
+        decision.explanation.append(
+            f"Found a symmetric strategy of {plural(decision.rows, 'row')} with {engine.name}, "
+            f"and played all {plural(decision.hands, noun(trick))}."
+        )
+    elif trick.swaps and (quotient.sorted_orders or not capacities.exact):
+        decision.reason = (
+            "no symmetric strategy was found, but other heckler-proof orders might give one"
+        )
+    else:
+        decision.verdict = Verdict.IMPOSSIBLE
+        decision.trusted.append(
+            f"That the quotient graph has no full matching rests on {engine.name}'s word."
+        )
+
+
+def _shift(order: Order, by: int, deck: int) -> Order:
+    return tuple((card if card == DOWN else (card + by) % deck, turn) for card, turn in order)
+
+
+class _Quotient:
+    def __init__(self, capacities: Capacities, watch: Watch) -> None:
+        self.trick = trick = capacities.trick
+        self.capacities, self.watch, self.kept = capacities, watch, kept_places(trick)
+        watch.tick("listing orbits")
+        self.hands, stabilisers = representatives(hands_of(trick))
+        self.sets, set_stabilisers = representatives(shown_sets_of(trick))
+        self.capacity: list[int] = capacities_of(trick, self.sets, capacities.at_least).tolist()
+        self.sorted_orders: dict[int, list[Order]] = {}
+        self.nodes: dict[tuple[int, int], int] = {}
+        for node in np.flatnonzero(set_stabilisers > 1).tolist():
+            watch.tick("listing orbits")
+            self._sort_orders(node, int(set_stabilisers[node]))
+        self.graph = self._connect(stabilisers)
+
+    def _sort_orders(self, node: int, stabiliser: int) -> None:
+        trick, cards = self.trick, self.sets[:, node].tolist()
+        if count_orders(trick, pattern_of(cards)) > MOST_SORTED_ORDERS:
+            raise TooLargeError(
+                f"too large: a symmetric shown set has over {MOST_SORTED_ORDERS:,} orders"
+            )
+        steps = range(0, trick.deck, trick.deck // stabiliser)
+        taken: set[Order] = set()
+        by_stabiliser: dict[int, list[Order]] = defaultdict(list, {1: []})
+        for order in orders(trick, cards):
+            orbit = {as_seen(trick, _shift(order, step, trick.deck)) for step in steps}
+            sights = [sight for member in orbit for sight in heckled(trick, member)]
+            if taken.isdisjoint(sights) and len(set(sights)) == len(sights):
+                taken.update(sights)
+                by_stabiliser[stabiliser // len(orbit)].append(order)
+        for size, found in by_stabiliser.items():
+            number = node if size == 1 else len(self.capacity)
+            self.capacity[number : number + 1] = [len(found)]
+            self.nodes[node, size], self.sorted_orders[number] = number, found
+
+    def _connect(self, stabilisers: Array) -> ListedGraph:
+        trick, sets = self.trick, shown_sets_of(self.trick)
+        # Every orbit of shown sets has members that start with card 0: index those.
+        starting = [shifted(self.sets, place, trick.deck) for place in range(trick.shown)]
+        orbit_of = np.zeros(sets.count, np.int32)
+        for cards in starting:
+            real = cards[-1] < trick.deck
+            orbit_of[sets.ranks(cards[:, real])] = np.flatnonzero(real)
+        columns = []
+        for kept in self.kept:
+            self.watch.tick("listing orbits")
+            columns.append(orbit_of[sets.ranks(self.hands[list(kept)] - self.hands[kept[0]])])
+        ends = np.stack(columns, axis=1)
+        self.stabilisers = np.repeat(stabilisers[:, None], trick.width, axis=1)
+        if trick.chooser == "audience":
+            self._settle_picks(ends, stabilisers)
+        dead_end = len(self.capacity)
+        for hand, option in np.argwhere((self.stabilisers > 1) & (ends != NOWHERE)).tolist():
+            ends[hand, option] = self.nodes.get(
+                (ends[hand, option], self.stabilisers[hand, option]), dead_end
+            )
+        ends = ends.reshape(-1, 1) if trick.chooser == "audience" else drop_repeats(ends)
+        return ListedGraph(np.repeat(ends, trick.secret, axis=0), np.array([*self.capacity, 0]))
+
+    def _settle_picks(self, ends: Array, stabilisers: Array) -> None:
+        """Keep one pick from each orbit of picks, and find its own stabiliser."""
+        trick = self.trick
+        for option, places in enumerate(trick.options()):
+            ends[first_option(trick, self.hands, self.hands[list(places)]) != option, option] = (
+                NOWHERE
+            )
+            for row in np.flatnonzero(stabilisers > 1).tolist():
+                hand, steps = (
+                    self.hands[:, [row]],
+                    np.arange(0, trick.deck, trick.deck // stabilisers[row]),
+                )
+                orbit = first_option(
+                    trick, hand, np.sort((hand[list(places)] + steps) % trick.deck, axis=0)
+                )
+                self.stabilisers[row, option] = np.count_nonzero(orbit == orbit[0])
+                if orbit.min() < option:
+                    ends[row, option] = NOWHERE
+
+    def fixed_situation(self) -> tuple[list[int], list[int], int] | None:
+        """A hand, a pick and a shift that leaves both as they are."""
+        for row, option in np.argwhere(self.stabilisers > 1)[:1].tolist():
+            hand = self.hands[:, row].tolist()
+            places = self.trick.options()[option] if self.trick.chooser == "audience" else ()
+            return (
+                hand,
+                [hand[p] for p in places],
+                self.trick.deck // int(self.stabilisers[row, option]),
+            )
+        return None
+
+    def table(self, codes: Array) -> CyclicTable:
+        trick, sets = self.trick, shown_sets_of(self.trick)
+        rows = np.flatnonzero(codes)
+        order, column = np.divmod(codes[rows].astype(int) - 1, self.graph.width)
+        option = rows // trick.secret % trick.width if trick.chooser == "audience" else column
+        hands, node = self.hands[:, rows // trick.slots], self.graph.ends[rows, column]
+        shown = np.take_along_axis(hands, np.array(self.kept)[option].T, axis=0)
+        place = lowest_shifts(sets, shown)[1]
+        # Rows that agree in all of these make the same move, so one of each is worked out.
+        key = np.zeros(len(rows), np.int64)
+        symmetric_set = (node + 1) * np.isin(node, list(self.sorted_orders))
+        for part in (ties(hands), symmetric_set, order, option, place):
+            key = key * (int(part.max()) + 1) + part
+            key = np.unique(key, return_inverse=True)[1] if key.max() > 1 << 30 else key
+        _, examples, which = np.unique(key, return_index=True, return_inverse=True)
+        moves, numbers = Moves(trick, self.capacities), []
+        for row in examples.tolist():
+            if node[row] in self.sorted_orders:
+                laid = self.sorted_orders[node[row]][order[row]]
+            else:
+                laid = next(
+                    islice(
+                        self.capacities.orders(self.sets[:, node[row]].tolist()), order[row], None
+                    )
+                )
+            laid = _shift(laid, int(shown[place[row], row]), trick.deck)
+            numbers.append(
+                moves.number(lay(tuple(hands[:, row].tolist()), self.kept[option[row]], laid))
+            )
+        numbered = np.zeros(len(codes), code_type(len(moves.numbers)))
+        numbered[rows] = np.array(numbers)[which]
+        return CyclicTable(
+            trick, numbered, *moves.arrays(), orbits=hands_of(trick).ranks(self.hands)
+        )

@@ -1,0 +1,1 @@
+"""Hall's theorem on the orbit network, at any deck size."""

@@ -1,1 +1,0 @@
-"""The commands that take a strategy: load, verify, convert, encode, decode."""

@@ -1,1 +1,0 @@
-"""Hall's theorem on the orbit network."""

@@ -1,1 +1,0 @@
-"""The commands that find strategies, refutations and limits."""
