@@ -6,34 +6,55 @@ from typing import TYPE_CHECKING, Any
 from synth.version import __version__
 
 if TYPE_CHECKING:
-    from synth.commands.alternatives import alternatives
+    from synth.commands.alternatives import Alternatives, alternatives
     from synth.commands.convert import convert
-    from synth.commands.count import count
-    from synth.commands.end_picking import end_picking, scan_end_picking
+    from synth.commands.count import Count, count
+    from synth.commands.end_picking import EndPicking, EndPickingScan, end_picking, scan_end_picking
+    from synth.commands.gallery import Gallery, gallery
     from synth.commands.limit import limit
-    from synth.commands.limit_grid import limit_grid
+    from synth.commands.limit_game import GameLimit
+    from synth.commands.limit_grid import LimitGrid, limit_grid
     from synth.commands.perform import decode, encode
-    from synth.commands.rules import rules
+    from synth.commands.rules import FoundRules, rules
     from synth.commands.solve import prove, solve
     from synth.commands.verify import verify
     from synth.errors import SynthError, TooLargeError
+    from synth.files.game_source import load_game
     from synth.files.sources import load
-    from synth.model.strategy import Answer, Display
-    from synth.results import Verdict
+    from synth.game import Game, Verdict
+    from synth.hands import Answer, Display
+    from synth.results import Conversion, Decision, Limit, Result, Verification
     from synth.strategies.cards import Conventions
-    from synth.study.compare import compare
-    from synth.study.report import report
-    from synth.study.sweep import sweep
+    from synth.study.compare import Comparison, compare
+    from synth.study.report import Report, report
+    from synth.study.sweep import Sweep, sweep
     from synth.trick import Trick
 
 __all__ = [
+    "Alternatives",
     "Answer",
+    "Comparison",
     "Conventions",
+    "Conversion",
+    "Count",
+    "Decision",
     "Display",
+    "EndPicking",
+    "EndPickingScan",
+    "FoundRules",
+    "Gallery",
+    "Game",
+    "GameLimit",
+    "Limit",
+    "LimitGrid",
+    "Report",
+    "Result",
+    "Sweep",
     "SynthError",
     "TooLargeError",
     "Trick",
     "Verdict",
+    "Verification",
     "__version__",
     "alternatives",
     "compare",
@@ -42,9 +63,11 @@ __all__ = [
     "decode",
     "encode",
     "end_picking",
+    "gallery",
     "limit",
     "limit_grid",
     "load",
+    "load_game",
     "prove",
     "report",
     "rules",
@@ -56,32 +79,36 @@ __all__ = [
 
 # Each name is imported on first use, so that a command loads only what it needs.
 _HOMES = {
-    "synth.strategies.cards": "Conventions",
-    "synth.errors": "SynthError TooLargeError",
-    "synth.model.strategy": "Answer Display",
-    "synth.trick": "Trick",
-    "synth.commands.convert": "convert",
-    "synth.commands.perform": "decode encode",
-    "synth.files.sources": "load",
-    "synth.commands.verify": "verify",
-    "synth.results": "Verdict",
-    "synth.commands.limit": "limit",
-    "synth.commands.solve": "prove solve",
-    "synth.study.compare": "compare",
-    "synth.commands.end_picking": "end_picking scan_end_picking",
-    "synth.commands.limit_grid": "limit_grid",
-    "synth.commands.alternatives": "alternatives",
-    "synth.commands.count": "count",
-    "synth.commands.rules": "rules",
-    "synth.study.sweep": "sweep",
-    "synth.study.report": "report",
+    "commands.alternatives": "Alternatives alternatives",
+    "commands.convert": "convert",
+    "commands.count": "Count count",
+    "commands.end_picking": "EndPicking EndPickingScan end_picking scan_end_picking",
+    "commands.gallery": "Gallery gallery",
+    "commands.limit": "limit",
+    "commands.limit_game": "GameLimit",
+    "commands.limit_grid": "LimitGrid limit_grid",
+    "commands.perform": "decode encode",
+    "commands.rules": "FoundRules rules",
+    "commands.solve": "prove solve",
+    "commands.verify": "verify",
+    "errors": "SynthError TooLargeError",
+    "files.game_source": "load_game",
+    "files.sources": "load",
+    "game": "Game Verdict",
+    "hands": "Answer Display",
+    "results": "Conversion Decision Limit Result Verification",
+    "strategies.cards": "Conventions",
+    "study.compare": "Comparison compare",
+    "study.report": "Report report",
+    "study.sweep": "Sweep sweep",
+    "trick": "Trick",
 }
 
 
 def __getattr__(name: str) -> Any:
     for module, names in _HOMES.items():
         if name in names.split():
-            return getattr(import_module(module), name)
+            return getattr(import_module(f"synth.{module}"), name)
     raise AttributeError(f"module 'synth' has no attribute {name!r}")
 
 

@@ -9,6 +9,10 @@ class TooLargeError(SynthError):
     """Work that this machine cannot hold. The message gives its size."""
 
 
+class NoGameError(SynthError):
+    """These settings leave the audience nothing to decide."""
+
+
 class OutOfTimeError(Exception):
     """The time limit passed. Commands turn this into the verdict unknown."""
 

@@ -1,45 +1,34 @@
 """What the commands return. `to_json` gives the object that `--json` prints."""
 
-import enum
 import sys
 from dataclasses import dataclass, field, fields
 from functools import cache
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import Any, NotRequired, TypedDict
 
-from synth.files.documents import RESULT, stamped
+from synth.check.findings import Counterexample
+from synth.files.documents import RESULT, Json, stamped
+from synth.game import Verdict
+from synth.model.about import GameName, describe_game
 from synth.model.certificate import Certificate
-from synth.model.strategy import Strategy
+from synth.model.strategy import GameStrategy, Strategy
 from synth.trick import Trick
 from synth.version import __version__
+from synth.words import StoredInteger
 
 NOT_IN_JSON = {"json": False}
 
 
-class Verdict(enum.StrEnum):
-    """Three-valued, so it has no truth value: compare it with a member, or with its name."""
-
-    POSSIBLE = "possible"
-    IMPOSSIBLE = "impossible"
-    UNKNOWN = "unknown"
-
-    def __bool__(self) -> bool:
-        raise TypeError("a verdict may be unknown, so compare it: verdict == 'possible'")
-
-    @property
-    def exit_status(self) -> int:
-        return {"possible": 0, "impossible": 1, "unknown": 3}[self.value]
-
-
-@dataclass(kw_only=True)
+@dataclass(frozen=True, kw_only=True)
 class Result:
-    """The part that every result has."""
+    """The part that every result has. It is about a `trick`, or another `game`, or neither."""
 
     command: str
     trick: Trick | None = None
+    game: GameName | None = None
     engine: str | None = field(default=None, metadata=NOT_IN_JSON)
     seed: int | None = field(default=None, metadata=NOT_IN_JSON)
-    has_deck: ClassVar[bool] = True
+    has_deck: bool = field(default=True, metadata=NOT_IN_JSON, repr=False)
 
     def __bool__(self) -> bool:
         raise TypeError("a result has no truth value: look at its verdict, or at valid")
@@ -48,12 +37,16 @@ class Result:
     def exit_status(self) -> int:
         return 0
 
-    def to_json(self) -> dict[str, Any]:
+    @property
+    def title(self) -> str:
+        if self.trick:
+            return self.trick.describe(self.has_deck)
+        return describe_game(self.game) if self.game else ""
+
+    def to_json(self) -> Json:
         body = {f.name: getattr(self, f.name) for f in fields(self) if f.metadata != NOT_IN_JSON}
-        if self.trick is None:
-            del body["trick"]
-        else:
-            body["trick"] = self.trick.to_dict(self.has_deck)
+        body["trick"] = self.trick and self.trick.to_dict(self.has_deck)
+        body = {key: value for key, value in body.items() if key not in ("trick", "game") or value}
         provenance = {"versions": _versions(), "engine": self.engine, "seed": self.seed}
         return stamped(RESULT, {**body, "provenance": provenance})
 
@@ -68,78 +61,94 @@ def _versions() -> dict[str, str]:
     return {"cardtrick-synth": __version__, "python": sys.version.split()[0], **libraries}
 
 
-@dataclass(kw_only=True)
-class Decision(Result):
-    """The result of `solve` and `prove`. `hands` counts situations: see docs/variants.md."""
+class Seconds(TypedDict):
+    search: float
+    check: float
 
-    trick: Trick
-    verdict: Verdict = Verdict.UNKNOWN
+
+class ViolatorSize(TypedDict):
+    hands: StoredInteger
+    displays: StoredInteger
+    orbits: NotRequired[list[list[int]]]
+    needs: NotRequired[int]
+
+
+class ConflictingRow(TypedDict):
+    kind: str
+    text: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Decision(Result):
+    """The result of `solve` and `prove`. `hands` counts situations, and `displays` sights."""
+
+    verdict: Verdict
     scope: str = "all"
-    hands: int
-    displays: int | None = None
-    served: int | None = None
-    check: str | None = None
-    seconds: dict[str, float] = field(default_factory=lambda: {"search": 0.0, "check": 0.0})
-    violator: dict[str, Any] | None = None
-    success_rate: float | None = None
+    hands: int | None
+    displays: int | None
+    served: int | None
+    check: str | None
+    seconds: Seconds
+    violator: ViolatorSize | None
+    success_rate: float | None
     unrestricted: Verdict | None = None
-    """Where the scope is `restricted`, the verdict on the trick itself."""
-    rows: int | None = None
-    changed: int | None = None
-    hidden_places: list[int] | None = None
-    attachments: dict[str, str] = field(default_factory=dict, metadata=NOT_IN_JSON, repr=False)
+    """Where the scope is `restricted`, the verdict on the game itself."""
+    rows: int | None
+    changed: int | None
+    hidden_places: list[int] | None
+    attachments: dict[str, str] = field(metadata=NOT_IN_JSON, repr=False)
     """Files that the certificate needs beside it, by their extension."""
-    conflict: list[dict[str, str]] | None = None
-    reason: str | None = None
-    explanation: list[str] = field(default_factory=list)
-    trusted: list[str] = field(default_factory=list)
+    conflict: list[ConflictingRow] | None
+    reason: str | None
+    explanation: list[str]
+    trusted: list[str]
     output: Path | None = None
-    strategy: Strategy | None = field(default=None, metadata=NOT_IN_JSON, repr=False)
-    certificate: Certificate | None = field(default=None, metadata=NOT_IN_JSON, repr=False)
+    strategy: Strategy | GameStrategy | None = field(metadata=NOT_IN_JSON, repr=False)
+    certificate: Certificate | None = field(metadata=NOT_IN_JSON, repr=False)
 
     @property
     def exit_status(self) -> int:
         return self.verdict.exit_status
 
 
-@dataclass(kw_only=True)
+@dataclass(frozen=True, kw_only=True)
 class Limit(Result):
     """Decks up to `lower` work and decks above `upper` do not. 0 means no deck at all."""
 
     trick: Trick
-    lower: int = 0
-    upper: int | None = None
-    max_deck: int | None = None
-    tight: bool = False
+    lower: int
+    upper: int | None
+    max_deck: int | None
+    tight: bool
     """Whether the largest deck has exactly as many hands as displays."""
-    check: str | None = None
-    seconds: float = 0.0
-    reason: str | None = None
-    explanation: list[str] = field(default_factory=list)
-    trusted: list[str] = field(default_factory=list)
-    output: Path | None = None
-    certificate: Certificate | None = field(default=None, metadata=NOT_IN_JSON, repr=False)
-    has_deck: ClassVar[bool] = False
+    check: str | None
+    seconds: float
+    reason: str | None
+    explanation: list[str]
+    trusted: list[str]
+    output: Path | None
+    certificate: Certificate | None = field(metadata=NOT_IN_JSON, repr=False)
+    has_deck: bool = field(default=False, metadata=NOT_IN_JSON, repr=False)
 
     @property
     def exit_status(self) -> int:
         return 3 if self.max_deck is None else 0 if self.max_deck else 1
 
 
-@dataclass(kw_only=True)
+@dataclass(frozen=True, kw_only=True)
 class Verification(Result):
     """The result of `verify`."""
 
     subject: str
     valid: bool | None
-    """None if the evidence could not be checked."""
+    """None if some step could not be checked."""
     check: str
-    counterexample: dict[str, Any] | None = None
+    counterexample: Counterexample | None = None
     hands: int | None = None
     served: int | None = None
     sampled: int | None = None
     partial: bool = False
-    seconds: float = 0.0
+    seconds: float
     explanation: list[str] = field(default_factory=list)
     trusted: list[str] = field(default_factory=list)
 
@@ -148,14 +157,19 @@ class Verification(Result):
         return {True: 0, False: 1, None: 3}[self.valid]
 
 
-@dataclass(kw_only=True)
+@dataclass(frozen=True, kw_only=True)
 class Conversion(Result):
     """The result of `convert`."""
 
     output: Path
 
 
-@dataclass(kw_only=True)
+class Guess(TypedDict):
+    hide: list[int]
+    secret: int
+
+
+@dataclass(frozen=True, kw_only=True)
 class Performance(Result):
     """One line of `encode` or `decode`. Cards are numbered from 0; `text` is as the user writes."""
 
@@ -164,5 +178,19 @@ class Performance(Result):
     hide: list[int]
     turns: list[int]
     secret: int
+    guesses: list[Guess]
+    """All that `decode` names. `hide` and `secret` are the first."""
+    text: str
+    explanation: list[str]
+
+
+@dataclass(frozen=True, kw_only=True)
+class GamePerformance(Result):
+    """The same for a game: `situation` and `move`, or `sight` and `answers`, as in its file."""
+
+    situation: Any = None
+    move: Any = None
+    sight: Any = None
+    answers: list[Any] | None = None
     text: str
     explanation: list[str] = field(default_factory=list)

@@ -1,29 +1,42 @@
-"""The rules of one trick, as data."""
+"""Cheney's trick as a Game, composed from the files in `variants`."""
 
-import re
-from collections.abc import Mapping
-from dataclasses import MISSING, dataclass, fields, replace
-from itertools import combinations
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from itertools import combinations, combinations_with_replacement, permutations
 from math import comb
-from typing import Any
+from types import ModuleType
+from typing import Any, TypeVar
 
 from synth.errors import SynthError, TooLargeError
-from synth.words import as_integer, digits, plural, spell, unknown
+from synth.game import Game
+from synth.hands import DOWN, Answer, Cards, Order, Situation
+from synth.variants import Option, every_variant
+from synth.variants.layout import LAYOUTS, Layout
+from synth.words import digits, flag, plural, spell, unknown
 
 LARGEST_HAND = 60
 MOST_OPTIONS = 1 << 15
-LARGEST_NUMBER = 10**1000
-CHOICES = {
-    "chooser": ("assistant", "audience"),
-    "layout": ("row", "circle", "inline"),
-    "swap_kind": ("adjacent", "any"),
-}
-_LEAST = {"hand": 2, "deck": 1, "hidden": 1, "rotations": 1, "secret": 1, "copies": 1, "swaps": 0}
-_MOST = {"hand": LARGEST_HAND, "rotations": 10**6}
+SIZES = (
+    Option("deck", 0, "Cards in the deck (faces, with --copies).", least=1),
+    Option("hand", 0, "Cards that the audience draws.", least=2, most=LARGEST_HAND),
+)
+_DECLARED = [option for variant in every_variant() for option in variant.OPTIONS]
+Part = TypeVar("Part")
+
+
+def _with_every_option(cls: type[Part]) -> type[Part]:
+    """So that a new variant needs no line here."""
+    for option in _DECLARED:
+        cls.__annotations__.setdefault(option.name, Any)
+        setattr(cls, option.name, option.default)
+    return cls
 
 
 @dataclass(frozen=True)
-class Trick:
+@_with_every_option
+class Trick(Game):
     """A deck, a hand size, and any departures from the classic rules.
 
     >>> print(Trick(13, 6, hidden=3))
@@ -42,73 +55,110 @@ class Trick:
     swaps: int = 0
     swap_kind: str = "adjacent"
     face_down: bool = False
+    guesses: int = 1
+    jokers: int = 0
 
     def __post_init__(self) -> None:
-        for name, least in _LEAST.items():
-            value = as_integer(getattr(self, name), name)
-            most = _MOST.get(name, LARGEST_NUMBER)
-            if not least <= value <= most:
-                bound = f"at least {least}" if value < least else f"at most {spell(most)}"
-                raise SynthError(f"{name} must be {bound}, not {spell(value)}")
-            object.__setattr__(self, name, value)
-        for name, choices in CHOICES.items():
-            if getattr(self, name) not in choices:
-                raise unknown(name.replace("_", " "), getattr(self, name), choices)
-        if self.hidden >= self.hand:
-            raise SynthError(f"hiding {self.hidden} of a hand of {self.hand} leaves none to show")
-        if self.deck < self.smallest_deck:
-            cards = plural(self.deck * self.copies, "card")
-            raise SynthError(f"a hand of {self.hand} cannot be drawn from a deck of {cards}")
-        if self.swap_kind != "adjacent" and not self.swaps:
-            raise SynthError("--swap-kind means nothing without --swaps")
-        self._settle_hide()
-        self._check_face_down()
+        for name, option in OPTIONS.items():
+            object.__setattr__(self, name, option.read(self.option(name)))
+        for variant in _in_force_now(self):
+            settled = variant.settle(self) if hasattr(variant, "settle") else None
+            for name, value in (settled or {}).items():
+                object.__setattr__(self, name, value)
+        if (cards := self._cards(self.deck)) < self.hand:
+            raise SynthError(
+                f"a hand of {self.hand} cannot be drawn from a deck of {plural(cards, 'card')}"
+            )
 
-    def _settle_hide(self) -> None:
-        hide: Any = self.hide
-        if isinstance(hide, list | tuple | int):
-            hide = ",".join(map(str, [hide] if isinstance(hide, int) else hide))
-        if hide is not None and not isinstance(hide, str):
-            raise SynthError(f"hide must be a name or places, not {hide!r:.40}")
-        object.__setattr__(self, "hide", hide)
-        places = self.hideable
-        if len(places) < self.hidden:
-            raise SynthError(f"--hide {hide} allows too few places to hide {self.hidden} cards")
-        if hide is not None:
-            names = [name for name, named in self._named_places().items() if named == places]
-            spelled = ",".join(str(place + 1) for place in places)
-            object.__setattr__(self, "hide", names[0] if names else spelled)
+    # The rules. Each starts from the classic trick, and passes through the variants in force.
 
-    def _check_face_down(self) -> None:
-        if not isinstance(self.face_down, bool):
-            raise SynthError(f"face_down must be true or false, not {self.face_down!r:.40}")
-        others = sorted(self.variants().keys() - {"face_down", "rotations"})
-        if self.face_down and others:
-            raise SynthError(f"--face-down is not supported with --{others[0].replace('_', '-')}")
-
-    def _named_places(self) -> dict[str, tuple[int, ...]]:
-        last = self.hand - 1
-        middle = {"middle": (last // 2,)} if self.hand % 2 else {}
-        return {"ends": (0, last), "lowest": (0,), "highest": (last,), **middle}
+    def _varied(self, rule: str, *given: object, classic: Part) -> Part:
+        for variant in _in_force(self):
+            if hasattr(variant, rule):
+                classic = getattr(variant, rule)(self, *given, classic)
+        return classic
 
     @property
-    def hideable(self) -> tuple[int, ...]:
+    def stock(self) -> list[tuple[int, int]]:
+        """The cards, from face 0 up, as runs of so many faces with so many copies of each."""
+        return self._varied("stock", classic=[(self.deck, 1)])
+
+    @property
+    def hideable(self) -> Cards:
         """The places of the sorted hand, from 0, that may be hidden."""
-        if self.hide is None:
-            return tuple(range(self.hand))
-        if self.hide in self._named_places():
-            return self._named_places()[self.hide]
-        if self.hide == "middle":
-            low, high = self.hand // 2, self.hand // 2 + 1
-            raise SynthError(
-                f"a hand of {self.hand} has no middle place: use --hide {low}, {high} or {low},{high}"
+        return self._varied("hideable", classic=tuple(range(self.hand)))
+
+    def situations(self) -> Iterator[Situation]:
+        draw = combinations_with_replacement if self.repeats else combinations
+        hands = filter(self.can_draw, draw(range(self.faces), self.hand))
+        return self._varied("situations", classic=map(Situation, hands))
+
+    def splits(self, situation: Situation) -> dict[Cards, Cards]:
+        """The cards that may be hidden, each with the cards that are then left."""
+        hand, pick, _ = situation
+        splits = {
+            tuple(hand[p] for p in hidden): tuple(c for p, c in enumerate(hand) if p not in hidden)
+            for hidden in self.options()
+        }
+        return {hidden: left for hidden, left in splits.items() if pick in ((), hidden)}
+
+    def moves(self, situation: Situation) -> Iterable[Order]:
+        blanks = (DOWN,) * (self.places - self.shown)
+        rows = (
+            row for left in self.splits(situation).values() for row in permutations(left + blanks)
+        )
+        orders = (tuple((card, 0) for card in row) for row in rows)
+        return dict.fromkeys(self._varied("moves", situation, classic=orders))
+
+    def sights(self, situation: Situation | None, move: Order) -> list[Order]:
+        seen = self._varied("sights", move, classic=[self.as_seen(move)])
+        return list(dict.fromkeys(map(self.as_seen, seen)))
+
+    def answers(self, situation: Situation, sight: Order) -> Iterable[Answer]:
+        face_up = Counter(card for card, _ in sight if card != DOWN)
+        splits = self.splits(situation).items()
+        right = [Answer(hide, situation[2]) for hide, left in splits if face_up <= Counter(left)]
+        return self._varied("answers", situation, sight, classic=right)
+
+    def as_seen(self, order: Order) -> Order:
+        """One name for all the orders that look alike."""
+        if self.arrangement.unordered:
+            return tuple(sorted(order))
+        return min(self.arrangement.group(order))  # type: ignore[arg-type,unused-ignore]
+
+    def can_draw(self, cards: Iterable[int]) -> bool:
+        return all(count <= self.copies_of(card) for card, count in Counter(cards).items())
+
+    def copies_of(self, card: int) -> int:
+        for faces, copies in self.stock:
+            if 0 <= card < faces:
+                return copies
+            card -= faces
+        return 0
+
+    def options(self) -> list[Cards]:
+        """The sets of places that may be hidden, in lexicographic order."""
+        if self.width > MOST_OPTIONS:
+            raise TooLargeError(
+                f"too large: a table for {self} has {spell(self.width)} ways to hide"
             )
-        if not re.fullmatch(r" *[0-9]{1,9} *(, *[0-9]{1,9} *)*", self.hide):
-            raise unknown("--hide", self.hide, [*self._named_places(), "places such as 1,3"])
-        places = sorted({int(place) - 1 for place in self.hide.split(",")})
-        if places[0] < 0 or places[-1] >= self.hand:
-            raise SynthError(f"--hide {self.hide}: places run from 1 to {self.hand}")
-        return tuple(places)
+        return list(combinations(self.hideable, self.hidden))
+
+    # Sizes that follow from the rules.
+
+    @property
+    def arrangement(self) -> Layout:
+        return LAYOUTS[self.layout]
+
+    @property
+    def faces(self) -> int:
+        """How many cards can be told apart."""
+        return sum(faces for faces, _ in self.stock)
+
+    @property
+    def repeats(self) -> bool:
+        """Whether a hand can hold a face twice."""
+        return any(copies > 1 for _, copies in self.stock)
 
     @property
     def shown(self) -> int:
@@ -118,15 +168,24 @@ class Trick:
     @property
     def places(self) -> int:
         """How many cards lie on the table, face up or not."""
-        return self.hand if self.layout == "inline" else self.shown
+        return self.hand if self.arrangement.inline else self.shown
+
+    def _cards(self, deck: int) -> int:
+        (_, copies), *others = self.stock
+        return deck * copies + sum(faces * copies for faces, copies in others)
 
     @property
     def smallest_deck(self) -> int:
-        return -(-self.hand // self.copies)
+        return next(deck for deck in range(1, self.hand + 1) if self._cards(deck) >= self.hand)
 
     @property
     def relabelling_preserves(self) -> bool:
         return len(self.hideable) == self.hand
+
+    @property
+    def shrinks(self) -> bool:
+        """Whether a strategy for one deck serves every smaller deck."""
+        return all(getattr(variant, "SHRINKS", False) for variant in _in_force(self))
 
     @property
     def width(self) -> int:
@@ -138,23 +197,26 @@ class Trick:
         """Rows of a table for each hand: one for each thing that the audience can choose."""
         return self.secret * (self.width if self.chooser == "audience" else 1)
 
-    def options(self) -> list[tuple[int, ...]]:
-        """The sets of places that may be hidden, in lexicographic order."""
-        if self.width > MOST_OPTIONS:
-            raise TooLargeError(
-                f"too large: a table for {self} has {spell(self.width)} ways to hide"
-            )
-        return list(combinations(self.hideable, self.hidden))
+    # The options, by name.
+
+    def option(self, name: str) -> Any:
+        return getattr(self, name)
 
     def with_deck(self, deck: int) -> "Trick":
         return replace(self, deck=deck)
 
     def variants(self) -> dict[str, Any]:
         """The options that differ from the classic trick."""
-        optional = (field for field in fields(self) if field.default is not MISSING)
-        return {
-            f.name: getattr(self, f.name) for f in optional if getattr(self, f.name) != f.default
-        }
+        optional = (option for option in OPTIONS.values() if option not in SIZES)
+        return {o.name: self.option(o.name) for o in optional if self.option(o.name) != o.default}
+
+    def is_within(self, known: str) -> bool:
+        """Whether it has no option but these. Whoever does not know a variant must refuse it."""
+        return self.variants().keys() <= set(known.split())
+
+    def require_within(self, known: str, who: str) -> None:
+        for name in sorted(self.variants().keys() - set(known.split())):
+            raise SynthError(f"{who} is not supported with {flag(name)}")
 
     def to_dict(self, deck: bool = True) -> dict[str, Any]:
         return {**({"deck": self.deck} if deck else {}), "hand": self.hand, **self.variants()}
@@ -162,7 +224,7 @@ class Trick:
     @classmethod
     def from_dict(cls, options: Mapping[str, Any], deck: bool = True) -> "Trick":
         """Read a trick. Without `deck` it gets the smallest deck that holds a hand."""
-        for name in options.keys() - set(OPTIONS):
+        for name in options.keys() - OPTIONS.keys():
             raise unknown("trick option", name, OPTIONS)
         for name in ("deck", "hand") if deck else ("hand",):
             if name not in options:
@@ -185,4 +247,25 @@ class Trick:
         return self.describe()
 
 
-OPTIONS = tuple(field.name for field in fields(Trick))
+_BY_NAME = {option.name: option for option in (*SIZES, *_DECLARED)}
+OPTIONS = {name: _BY_NAME[name] for name in Trick.__annotations__}
+
+
+def _in_force_now(trick: Trick) -> list[ModuleType]:
+    return [
+        variant
+        for variant in every_variant()
+        if any(trick.option(option.name) != option.default for option in variant.OPTIONS)
+    ]
+
+
+_in_force = lru_cache(maxsize=64)(_in_force_now)
+
+
+def as_trick(game: object) -> Trick | None:
+    """A subclass that changes the rules is a game of its own, which no fast method knows."""
+    if not isinstance(game, Trick):
+        return None
+    own = {name for kind in type(game).__mro__ if kind not in Trick.__mro__ for name in vars(kind)}
+    changed = {name for name in own - OPTIONS.keys() if name[0] != "_" and hasattr(Trick, name)}
+    return None if changed else game

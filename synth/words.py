@@ -1,6 +1,7 @@
 """Numbers and names in words. Decimal avoids Python's limit of 4,300 digits."""
 
 import difflib
+import re
 from collections.abc import Iterable
 from decimal import Decimal
 
@@ -45,11 +46,21 @@ def plural(number: int, noun: str) -> str:
     return f"{spell(number)} {noun}{'' if number == 1 else 's'}"
 
 
+def flag(name: str) -> str:
+    return f"--{name.replace('_', '-')}"
+
+
 def unknown(kind: str, name: object, known: Iterable[str]) -> SynthError:
     """The error for a misspelt name, with the nearest real one."""
     known = list(known)
     nearest = difflib.get_close_matches(str(name)[:100], known, n=1)
-    hint = f"did you mean {nearest[0]!r}?" if nearest else f"choose from {', '.join(known)}"
+    hint = (
+        f"did you mean {nearest[0]!r}?"
+        if nearest
+        else f"choose from {', '.join(known)}"
+        if known
+        else "there is none"
+    )
     return SynthError(f"unknown {kind} {name!r:.60}: {hint}")
 
 
@@ -65,3 +76,14 @@ def number_range(text: str, name: str) -> list[int]:
             f"{name} {text}: a range runs upwards, over at most {LONGEST_RANGE:,} values"
         )
     return list(range(low, high + 1))
+
+
+def read_setting(text: str) -> int | str | list[int]:
+    """A value of `--set`.
+
+    >>> read_setting("-3"), read_setting("1..3"), read_setting("red")
+    (-3, [1, 2, 3], 'red')
+    """
+    if re.fullmatch(r" *[0-9]+ *\.\. *[0-9]+ *", text):
+        return number_range(text, "--set")
+    return int(text) if re.fullmatch(r" *[-+]?[0-9]{1,4000} *", text) else text

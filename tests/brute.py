@@ -3,17 +3,18 @@
 from collections import Counter
 from dataclasses import replace
 from functools import cache
-from itertools import combinations, combinations_with_replacement, permutations, product
+from itertools import combinations, permutations, product
 
 import networkx as nx
 from hypothesis import strategies as st
+from scipy.optimize import milp
 
 from synth import Trick
 
 
 def hands(trick):
-    drawn = combinations_with_replacement(range(trick.deck), trick.hand)
-    return [hand for hand in drawn if max(Counter(hand).values()) <= trick.copies]
+    cards = sorted([*range(trick.deck)] * trick.copies + [trick.deck] * trick.jokers)
+    return sorted(set(combinations(cards, trick.hand)))
 
 
 def hidings(trick, hand):
@@ -50,14 +51,22 @@ def sights(trick, laid):
             if (
                 trick.swap_kind == "any"
                 or j - i == 1
-                or (trick.layout == "circle" and j - i == n - 1)
+                or (trick.layout in ("circle", "necklace") and j - i == n - 1)
             ):
                 swapped = list(row)
                 swapped[i], swapped[j] = row[j], row[i]
                 found.add(tuple(swapped))
-    if trick.layout == "circle":
-        return frozenset(min(row[i:] + row[:i] for i in range(n)) for row in found)
-    return frozenset(found)
+    return frozenset(min(readings(trick.layout, row)) for row in found)
+
+
+def readings(layout, row):
+    turned = [row[i:] + row[:i] for i in range(len(row))]
+    return {
+        "circle": turned,
+        "necklace": turned + [other[::-1] for other in turned],
+        "reversible": [row, row[::-1]],
+        "pile": permutations(row),
+    }.get(layout, [row])
 
 
 @cache
@@ -68,7 +77,19 @@ def capacity(trick, shown):
         sights(trick, tuple(zip(p, t, strict=True))) for p in permutations(cards) for t in turns
     }
     if not trick.swaps:
-        return len(seen)
+        return len(seen) * trick.guesses
+    if trick.guesses > 1:
+        # Each sight lets so many of the chosen orders through.
+        orders = {
+            min(readings(trick.layout, tuple(zip(p, t, strict=True))))
+            for p in permutations(cards)
+            for t in turns
+        }
+        reach = [[sight in sights(trick, order) for order in orders] for sight in orders]
+        ones = [1] * len(orders)
+        return round(
+            -milp([-1] * len(orders), integrality=ones, constraints=(reach, 0, trick.guesses)).fun
+        )
     rivals = nx.Graph((a, b) for a, b in product(seen, seen) if a & b)
     rivals.remove_edges_from(list(nx.selfloop_edges(rivals)))
     parts = (nx.complement(rivals.subgraph(part)) for part in nx.connected_components(rivals))
@@ -101,7 +122,8 @@ def works(trick, rows):
         for sight in sights(
             trick, tuple(zip(faces, row.get("turns", [0] * len(faces)), strict=True))
         ):
-            if named.setdefault(sight, (hide, secret)) != (hide, secret):
+            named.setdefault(sight, set()).add((hide, secret))
+            if len(named[sight]) > trick.guesses:
                 return False
     audience = trick.chooser == "audience"
     return listed == Counter((h, s, c[0][0] if audience else None) for h, s, c in situations(trick))
@@ -112,11 +134,15 @@ def small_tricks(draw):
     hand = draw(st.sampled_from([2, 3, 3, 4, 4, 4, 5]))
     hidden = draw(st.integers(2 if hand == 5 else 1, hand - 1))
     copies = draw(st.sampled_from([1, 1, 2, 3]))
-    layout = draw(st.sampled_from(["row", "circle", "inline"][: 2 if hand == 5 else 3]))
+    layouts = ["row", "circle", "necklace", "reversible", "pile", "row", "inline", "inline"]
+    layout = draw(st.sampled_from(layouts[: 6 if hand == 5 else 8]))
+    jokers = draw(st.sampled_from([0, 0, 0, 1, 2, 3]))
     swaps = draw(st.sampled_from([0, 0, 0, 1, 2]))
     places = draw(st.none() | st.lists(st.integers(1, hand), min_size=hidden, unique=True))
     return Trick(
-        deck=draw(st.integers(-(-hand // copies), 9 if copies == 1 else 6)),
+        deck=draw(st.integers(max(-((jokers - hand) // copies), 1), 9 if copies == 1 else 6)),
+        jokers=jokers,
+        guesses=draw(st.sampled_from([1, 1, 1, 2, 3])),
         hand=hand,
         hidden=hidden,
         copies=copies,

@@ -1,14 +1,17 @@
 """Imports run one way, and the checker stands apart."""
 
 import ast
+import sys
 from pathlib import Path
+
+import pytest
 
 import synth
 
 ROOT = Path(__file__).parent.parent
 LAYERS = (
-    "version errors words strategies runtime game variants trick games model check engines files "
-    "results methods commands study cli"
+    "version errors words strategies runtime game values guard hands trick,variants games referee "
+    "model check engines files results methods commands study cli"
 )
 
 
@@ -22,11 +25,14 @@ def imports(folder):
 
 
 def test_imports_run_one_way():
-    height = {name: level for level, name in enumerate(LAYERS.split())}
+    height = {name: level for level, row in enumerate(LAYERS.split()) for name in row.split(",")}
     for path, name in imports("synth"):
         layer = path.relative_to(ROOT).parts[1].removesuffix(".py")
         assert not name.startswith("experiments")
         if name.startswith("synth.") and not layer.startswith("__"):
+            if layer == "games":
+                assert name == "synth.Game", path  # As a user would write it.
+                continue
             assert height[name.split(".")[1]] <= height[layer], (path, name)
 
 
@@ -35,8 +41,16 @@ def test_constructions_never_import_synth():
 
 
 def test_the_checker_takes_only_plain_data_from_the_model():
-    plain = ("synth.trick.Trick", "synth.model.certificate.", "synth.model.strategy.Rows")
-    neutral = ("synth.check.", "synth.errors.", "synth.words.", "synth.runtime.")
+    plain = ("synth.trick.Trick", "synth.game.", "synth.hands.", "synth.model.strategy.Rows")
+    neutral = (
+        "synth.check.",
+        "synth.errors.",
+        "synth.words.",
+        "synth.runtime.",
+        "synth.referee.",
+        "synth.guard.",
+        "synth.values.",
+    )
     for path, name in imports("synth/check"):
         assert not name.startswith(("synth", "strategies")) or name.startswith(plain + neutral), (
             path
@@ -51,3 +65,12 @@ def test_no_engine_imports_another():
 
 def test_every_public_name_exists():
     assert all(getattr(synth, name) is not None for name in synth.__all__)
+
+
+@pytest.mark.parametrize(
+    ("file", "lines"), [("check/reference.py", 100), ("referee/check.py", 500)]
+)
+def test_two_checkers_are_short_and_need_only_the_standard_library(file, lines):
+    used = {name.split(".")[0] for path, name in imports("synth") if path == ROOT / "synth" / file}
+    assert used and used <= sys.stdlib_module_names
+    assert len((ROOT / "synth" / file).read_text().splitlines()) <= lines

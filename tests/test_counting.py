@@ -34,7 +34,7 @@ def test_known_counts(sizes):
 @settings(max_examples=60)
 @given(trick=brute.small_tricks())
 def test_counts_match_brute_force(trick):
-    assume(not trick.swaps and len(list(brute.situations(trick))) <= 8)
+    assume(not trick.swaps and trick.guesses == 1 and len(list(brute.situations(trick))) <= 8)
     listed = sum(1 for _ in islice(brute.strategies(trick), 20_000))
     assert min(synth.count(trick).count, 20_000) == listed
 

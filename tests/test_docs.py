@@ -50,7 +50,7 @@ def test_pages(page, shell):
 
 def test_every_command_has_an_example_that_runs(shell):
     for name, command in commands.commands.items():
-        examples = re.findall(rf"^ +(synth {name} .*)", command.help, re.MULTILINE)
+        examples = re.findall(rf"^ +(synth {name}\b.*)", command.help, re.MULTILINE)
         assert examples, name
         for line in examples:
             shell(line)

@@ -12,12 +12,12 @@ from pysat.solvers import Solver
 
 import synth
 from synth import Trick
-from synth.check.covering import Covering
 from synth.check.findings import FaultError
 from synth.check.layers import check_layers
 from synth.check.plays import check_plays
 from synth.methods.face_down.bound import first_refuted
 from synth.methods.face_down.construct import build
+from synth.methods.face_down.exact import covering
 from synth.model.magician import COUNT, FIRST, NAMED, START
 from synth.runtime.watch import Watch
 
@@ -108,16 +108,14 @@ def test_the_formula_agrees_with_trying_every_magician(deck):
         all(m[-1] in (a, b) or m[a] == b or m[b] == a for a, b in combinations(range(deck), 2))
         for m in magicians
     )
-    with Solver(bootstrap_with=Covering(face_down(deck, 2)).clauses) as solver:
+    with Solver(bootstrap_with=covering(face_down(deck, 2))[0].clauses) as solver:
         assert solver.solve() == exists
 
 
 @given(st.lists(st.booleans(), min_size=6, max_size=6))
 def test_the_formula_counts_displays_exactly(named):
-    formula = Covering(face_down(9, 3))
-    assumed = [
-        formula.names[(0, 1), card] * (1 if yes else -1) for card, yes in enumerate(named, 2)
-    ]
+    formula, names = covering(face_down(9, 3))
+    assumed = [names[(0, 1), card] * (1 if yes else -1) for card, yes in enumerate(named, 2)]
     with Solver(bootstrap_with=formula.clauses) as solver:
         assert solver.solve(assumed) == (sum(named) <= 2)
 
@@ -141,12 +139,9 @@ def test_the_inequality_behind_the_bound(seed, points, cards):
     assert all((s + 1) * unjoined[s + 1] >= (cards - s * clique) * unjoined[s] for s in range(1, 5))
 
 
-def test_spoiled_refutations(cli, monkeypatch):
+def test_spoiled_refutations(cli):
     cli("solve --deck 8 --hand 2 --rotations 2 --face-down --engine sat -o c.json")
     assert cli("verify c.json --json").json["check"] == "certificate"
-    with monkeypatch.context() as patch:
-        patch.setattr("synth.check.covering.find_spec", lambda name: None)
-        assert cli("verify c.json").status == 3 and "unchecked" in cli("verify c.json").out
     Path("c.deck8.drat").write_text("0\n")
     assert cli("verify c.json").status == 1
     cli("prove --deck 17 --hand 3 --face-down -o c.json")

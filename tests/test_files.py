@@ -126,7 +126,7 @@ def test_card_names_and_cards_from_one(cli):
 )
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_reformatted_json(style, encoding, chunk, tmp_path, monkeypatch):
-    monkeypatch.setattr("synth.files.json_table.CHUNK", chunk + 100 * ("indent" in style))
+    monkeypatch.setattr("synth.files.headers.CHUNK", chunk + 100 * ("indent" in style))
     (tmp_path / "t.json").write_text(json.dumps(json.loads(JSON), **style), encoding)
     assert synth.verify(tmp_path / "t.json").served == 56
 

@@ -25,6 +25,12 @@ FIGURES = [
     ({"hide": "ends"}, {2: 3, 3: 7, 4: 23}),
     ({"hide": "middle"}, {5: 28}),
     ({"hide": "lowest"}, {5: 28}),
+    ({"guesses": 2}, {3: 14, 5: 244, 20: 2 * factorial(20) + 19}),
+    ({"jokers": 1}, {n: factorial(n) + n - 2 for n in (2, 3, 4, 5, 12)}),
+    ({"jokers": 2}, {3: 6, 4: 25, 5: 122}),
+    ({"layout": "necklace"}, {5: 19}),
+    ({"layout": "reversible"}, {3: 5, 4: 15}),
+    ({"layout": "pile"}, {n: 2 * n - 1 for n in (2, 3, 5, 60)}),
     ({"swaps": 1}, {5: 29}),
     ({"swaps": 1, "swap_kind": "any"}, {5: 14}),
 ]
@@ -105,3 +111,8 @@ def test_hide_is_refuted_by_the_cheapest_means(deck, hand, engine):
         "impossible",
         "orbits" if deck == 130 else "ortools",
     )
+
+
+def test_two_jokers_with_one_card_too_many():
+    decision = synth.solve(Trick(7, 3, jokers=2))
+    assert (decision.served, decision.hands) == (57, 63)

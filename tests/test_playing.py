@@ -23,9 +23,13 @@ def test_the_magician_is_always_right(trick, random):
         faces = [-1 if card is None else card for card in display.show]
         laid = tuple(zip(faces, display.turns or [0] * len(faces), strict=True))
         faces, turns = zip(*random.choice(sorted(brute.sights(trick, laid))), strict=True)
-        answer = synth.decode(strategy, Display(tuple(None if f < 0 else f for f in faces), turns))
-        assert (answer.hide, tuple(sorted(f for f in faces if f >= 0))) in splits
-        assert answer.secret == secret
+        named = synth.decode(strategy, Display(tuple(None if f < 0 else f for f in faces), turns))
+        answers, shown = (
+            named if trick.guesses > 1 else [named],
+            tuple(sorted(f for f in faces if f >= 0)),
+        )
+        assert any((a.hide, shown) in splits and a.secret == secret for a in answers)
+        assert len(answers) <= trick.guesses
 
 
 @settings(max_examples=40)

@@ -15,9 +15,9 @@ from synth import Trick
 @settings(max_examples=200)
 @given(trick=brute.small_tricks())
 def test_matches_brute_force(trick, tmp_path):
-    trick = replace(trick, hide=None)
+    trick = replace(trick, hide=None, jokers=0, deck=max(trick.deck, trick.hand))
     decision = synth.solve(trick, symmetry="cyclic", output=tmp_path / "s.npz")
-    if not trick.swaps:
+    if not trick.swaps and trick.guesses == 1:
         assert (decision.verdict == "possible") == brute.has_cyclic_strategy(trick)
     if decision.verdict == "possible":
         synth.convert(tmp_path / "s.npz", tmp_path / "s.json")

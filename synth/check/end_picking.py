@@ -3,18 +3,27 @@
 from collections import deque
 from collections.abc import Iterator, Sequence
 from itertools import product
-from typing import Any
+from typing import NotRequired, TypedDict
 
 from synth.check.findings import Method
 
 MOST_SEQUENCES = 1 << 16
 
 
+class Play(TypedDict):
+    picks: str
+    taken: list[int]
+    sum: int
+    place: int | None
+    card: int | None
+    message: NotRequired[str]
+
+
 def method_for(picks: int) -> Method:
     return "exhaustive" if 2**picks <= MOST_SEQUENCES else "certificate"
 
 
-def plays(order: Sequence[int], picks: int, divisor: int) -> Iterator[dict[str, Any]]:
+def plays(order: Sequence[int], picks: int, divisor: int) -> Iterator[Play]:
     """Every sequence of picks or, if they are too many, one for each set of cards taken."""
     sequences = ("L" * (picks - right) + "R" * right for right in range(picks + 1))
     if method_for(picks) == "exhaustive":
@@ -33,11 +42,9 @@ def plays(order: Sequence[int], picks: int, divisor: int) -> Iterator[dict[str, 
         }
 
 
-def find_force(
-    order: Sequence[int], picks: int, divisor: int
-) -> tuple[int | None, dict[str, Any] | None]:
+def find_force(order: Sequence[int], picks: int, divisor: int) -> tuple[int | None, Play | None]:
     """The card that every sequence leads to, or else a sequence that breaks the force."""
-    first: dict[str, Any] = {}
+    first: Play | None = None
     for play in plays(order, picks, divisor):
         first = first or play
         if play["place"] is None:
@@ -51,4 +58,4 @@ def find_force(
         else:
             continue
         return None, {**play, "message": f"picking {play['picks']}: {why}"}
-    return first["card"], None
+    return first["card"] if first else None, None

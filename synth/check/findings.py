@@ -1,31 +1,72 @@
 """What the checker reports."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass, field
-from typing import Any, Literal
+import contextlib
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import Any, Literal, Required, TypedDict, cast
 
-from synth.errors import SynthError
+from synth.errors import SynthError, TooLargeError
 
 Method = Literal["exhaustive", "certificate", "sampled", "unchecked"]
 
 
+class Counterexample(TypedDict, total=False):
+    """The kind of fault, and whichever of the other keys show it."""
+
+    fault: Required[str]
+    message: Required[str]
+    hand: list[int]
+    hands: list[list[int]] | int
+    display: list[int | None]
+    displays: int
+    turns: list[int]
+    hide: list[int]
+    named: int
+    cards: list[int]
+    groups: list[int]
+    row: int
+    line: int
+    situation: str
+
+
 class FaultError(SynthError):
-    """The first thing found wrong. `details` holds the hands and displays that show it."""
+    """The first thing found wrong."""
 
     def __init__(self, fault: str, message: str, **details: Any) -> None:
         super().__init__(message)
-        self.counterexample = {"fault": fault, "message": message, **details}
+        self.counterexample = cast(Counterexample, {"fault": fault, "message": message, **details})
+
+    def __reduce__(self) -> Any:
+        return FaultError, ("", str(self)), vars(self)
 
 
-@dataclass
+@dataclass(frozen=True)
 class Checked:
     """What a check that found no fault did."""
 
     method: Method
     served: int = 0
     hands: int = 0
-    trusted: list[str] = field(default_factory=list)
-    """Steps that rest on a solver's word."""
+    trusted: tuple[str, ...] = ()
+    """Steps that were not recomputed."""
+
+
+@contextlib.contextmanager
+def translated() -> Iterator[None]:
+    """The referee's checker stands alone, so it has errors of its own."""
+    from synth.referee.check import InvalidError
+
+    try:
+        yield
+    except InvalidError as error:
+        fault, message, details = error.args
+        raise FaultError(fault, message, **details) from None
+    except OverflowError as error:
+        raise TooLargeError(str(error)) from None
+    except SynthError:
+        raise
+    except ValueError as error:
+        raise SynthError(str(error)) from None
 
 
 def listing(cards: Iterable[int | None]) -> str:

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from synth.check.rules import Rules
+from synth.check.table_rules import TableRules
 
 Array = NDArray[Any]
 BLOCK = 1 << 17
@@ -16,9 +16,9 @@ def card_type(deck: int) -> type[np.signedinteger[Any]]:
     return np.int16 if deck < 1 << 15 else np.int64
 
 
-def all_hands(rules: Rules, size: int, rows_each: int = 1) -> Iterator[tuple[int, Array]]:
+def all_hands(rules: TableRules, size: int, rows_each: int = 1) -> Iterator[tuple[int, Array]]:
     """Blocks of hands, each with the number of hands before it."""
-    deck, repeats = rules.trick.deck, int(rules.trick.copies > 1)
+    deck, repeats = rules.faces, int(rules.repeats)
     most = max(BLOCK // rows_each, 1)
     # The hands of a smaller deck come first, so one list of lowest hands serves every deck.
     lowest = {0: np.zeros((0, 1), card_type(deck)), 1: np.arange(deck, dtype=card_type(deck))[None]}
@@ -57,8 +57,8 @@ def all_hands(rules: Rules, size: int, rows_each: int = 1) -> Iterator[tuple[int
 class Ranker:
     """The position of a sorted hand in `all_hands`: count those that first differ, from the top, lower."""
 
-    def __init__(self, rules: Rules, size: int) -> None:
-        total, cards = 2**56, range(rules.trick.deck)
+    def __init__(self, rules: TableRules, size: int) -> None:
+        total, cards = 2**56, range(rules.faces)
         self.before = np.array(
             [[min(rules.ranked(place + 1, card), total) for card in cards] for place in range(size)]
         )
@@ -76,14 +76,16 @@ class Ranker:
         )
 
 
-def can_be_drawn(rules: Rules, hands: Array) -> Array:
+def can_be_drawn(rules: TableRules, hands: Array) -> Array:
     drawn = np.ones(hands.shape[1], bool)
-    for place in range(len(hands) - min(rules.trick.copies, len(hands))):
-        drawn &= hands[place] != hands[place + rules.trick.copies]
+    for place in range(max(len(hands) - rules.copies, 0)):
+        drawn &= (hands[place] != hands[place + rules.copies]) | (hands[place] == rules.deck)
+    if 0 < rules.jokers < len(hands):
+        drawn &= hands[-1 - rules.jokers] != rules.deck
     return drawn
 
 
-def first_pick(rules: Rules, hands: Array, hidden: Array) -> Array:
+def first_pick(rules: TableRules, hands: Array, hidden: Array) -> Array:
     """The first of the rules' picks that hides these cards, or -1."""
     found = np.full(hands.shape[1], -1)
     for number, pick in reversed(list(enumerate(rules.picks))):
@@ -91,10 +93,10 @@ def first_pick(rules: Rules, hands: Array, hidden: Array) -> Array:
     return found
 
 
-def real_picks(rules: Rules, hands: Array) -> Array:
+def real_picks(rules: TableRules, hands: Array) -> Array:
     """For each hand and pick: can it happen, and is it no earlier pick over again?"""
     real = np.repeat(can_be_drawn(rules, hands)[:, None], len(rules.picks), axis=1)
-    if rules.trick.copies > 1:
+    if rules.repeats:
         for number, pick in enumerate(rules.picks):
             real[:, number] &= first_pick(rules, hands, hands[list(pick)]) == number
     return real

@@ -9,10 +9,10 @@ from math import comb
 
 import numpy as np
 
-from synth.check.covering import displays_with
 from synth.check.findings import Checked, FaultError, listing
+from synth.check.formulas import displays_with
 from synth.check.hands import Array, Ranker, all_hands
-from synth.check.rules import Rules
+from synth.check.table_rules import TableRules
 from synth.runtime.machine import require_memory
 from synth.runtime.watch import Watch
 from synth.trick import Trick
@@ -21,6 +21,7 @@ from synth.trick import Trick
 def check_layers(
     trick: Trick, spares: int, size: int, layers: list[Array], watch: Watch
 ) -> Checked:
+    trick.require_within("face_down rotations", "a check of layers")
     reserved = {0: spares, 1: size // 2}
     if size % 2 == 0 or any(used > displays_with(trick, up) for up, used in reserved.items()):
         raise FaultError("layer", "the spare cards or the groups need more displays than there are")
@@ -28,7 +29,7 @@ def check_layers(
     if groups < trick.hand:
         return Checked("certificate", hands, hands)
     require_memory(2 * comb(groups, min(trick.hand, groups // 2)), f"checking {groups:,} groups")
-    rules, served = Rules(Trick(groups, trick.hand)), np.zeros(1, bool)
+    rules, served = TableRules(Trick(groups, trick.hand)), np.zeros(1, bool)
     for up, layer in enumerate(layers):
         shown, (named, start, count, first) = layer[:up].astype(int), layer[up:].astype(int)
         together = np.sort(np.vstack([shown, named]), axis=0)

@@ -5,13 +5,14 @@ from typing import Any
 
 import numpy as np
 
-from synth.check.counts import situations_by_orbit
 from synth.check.findings import Checked, FaultError, listing
 from synth.check.hands import BLOCK, Array, Ranker
-from synth.check.rules import Rules
+from synth.check.table_rules import TableRules
 from synth.check.tables import Player, play_all
 from synth.runtime.watch import Watch
 from synth.trick import Trick
+
+KNOWN = "hidden chooser layout rotations secret copies swaps swap_kind guesses"
 
 
 def check_cyclic(
@@ -19,18 +20,24 @@ def check_cyclic(
 ) -> Checked:
     if trick.hide:
         raise FaultError("hide", "shifting a hand changes its places, so --hide cannot be kept")
-    checked = play_all(_Shifter(Rules(trick), orbits, codes, places, turns, watch))
-    checked.hands = sum(situations_by_orbit(Rules(trick)).values())
-    if checked.served != checked.hands:
-        raise FaultError(
-            "missing", f"the orbits hold {checked.served:,} of the {checked.hands:,} hands"
-        )
-    return checked
+    rules = TableRules(trick, KNOWN)
+    if not codes.any():
+        raise FaultError("missing", "the table serves no hand")
+    served = play_all(_Shifter(rules, orbits, codes, places, turns, watch)).served
+    if served != (hands := sum(rules.situations_by_orbit().values())):
+        raise FaultError("missing", f"the orbits hold {served:,} of the {hands:,} hands")
+    return Checked("exhaustive", served, hands)
 
 
 class _Shifter(Player):
     def __init__(
-        self, rules: Rules, orbits: Array, codes: Array, places: Array, turns: Array, watch: Watch
+        self,
+        rules: TableRules,
+        orbits: Array,
+        codes: Array,
+        places: Array,
+        turns: Array,
+        watch: Watch,
     ) -> None:
         super().__init__(rules, codes, places, turns, True, watch)
         trick, self.rank = rules.trick, Ranker(rules, rules.trick.hand)
@@ -90,7 +97,8 @@ def check_fixed_hand(trick: Trick, hand: list[int], pick: list[int], shift: int)
     )
     legal = len(hand) == trick.hand and all(hand.count(card) <= trick.copies for card in hand)
     picked = len(pick) == (trick.hidden if trick.chooser == "audience" else 0)
-    if not (fixed and legal and picked and 0 < shift < trick.deck) or trick.layout == "circle":
+    ordered = TableRules(trick, KNOWN).layout in ("row", "inline")
+    if not (fixed and legal and picked and 0 < shift < trick.deck) or not ordered:
         raise FaultError(
             "violator", f"adding {shift} proves nothing about the hand {listing(hand)}"
         )

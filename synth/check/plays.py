@@ -9,7 +9,7 @@ import numpy as np
 
 from synth.check.findings import Checked, FaultError, listing
 from synth.check.hands import Array, all_hands
-from synth.check.rules import Rules
+from synth.check.table_rules import TableRules
 from synth.runtime.machine import in_parallel
 from synth.runtime.watch import Watch
 from synth.trick import Trick
@@ -29,7 +29,8 @@ def check_plays(
     tally: bool = False,
 ) -> Checked:
     """Every hand if there are at most `most`, else a sample. `tally` counts failures, not raises."""
-    rules, hands = Rules(trick), comb(trick.deck, trick.hand)
+    known = "face_down rotations" if trick.face_down else "hide"
+    rules, hands = TableRules(trick, known), comb(trick.deck, trick.hand)
     whole = hands <= most
     total = hands if whole else min(SAMPLES * 8 // max(trick.hand, 8), most)
 

@@ -6,30 +6,27 @@ ranges does not change the number of ways to finish.
 """
 
 from collections import Counter, defaultdict
-from itertools import combinations, combinations_with_replacement
 
-from synth.check.counts import layouts
-from synth.check.rules import Rules
+from synth.check.table_rules import TableRules
+from synth.referee.check import Cards, shape_of
 from synth.runtime.watch import Watch
 from synth.trick import Trick
 
-Cards = tuple[int, ...]
 BITS = 12
 """A position is one integer, with so many bits for the load of each shown set."""
 MASK = (1 << BITS) - 1
 
 
 def recount(trick: Trick, watch: Watch) -> int:
-    rules, rows = Rules(trick), []
-    for hand in drawable_hands(trick):
-        left = sorted(
-            {tuple(c for p, c in enumerate(hand) if p not in pick) for pick in rules.picks}
-        )
-        choices = [[shown] for shown in left] if rules.audience else [left]
-        rows += [(hand[:2], options) for options in choices] * trick.secret
+    rules, rows = TableRules(trick, "hidden chooser layout rotations secret copies hide jokers"), []
+    for hand, pick, _ in rules.situations():
+        splits = rules.splits(hand)
+        rows.append((hand[:2], [splits[pick]] if pick else sorted(splits.values())))
     to_come = Counter(shown for _, options in rows for shown in options)
     at = {shown: BITS * number for number, shown in enumerate(sorted(to_come))}
-    room = {shown: layouts(rules, tuple(Counter(shown).values())) for shown in at}
+    room = {
+        shown: rules.count_orders(shape_of(shown + rules.blanks), rules.rotations) for shown in at
+    }
     spare = sum(room.values()) - len(rows)
     positions = {0: 1}
     for done, (lowest, options) in enumerate(rows):
@@ -53,17 +50,14 @@ def recount(trick: Trick, watch: Watch) -> int:
                     else:
                         after[position & still_open] += ways * free
         positions = after
-        if not trick.hide and done + 1 < len(rows) and rows[done + 1][0] != lowest:
+        if (
+            not (trick.hide or trick.jokers)
+            and done + 1 < len(rows)
+            and rows[done + 1][0] != lowest
+        ):
             open_sets = {shown: place for shown, place in at.items() if to_come[shown]}
             positions = _merge_alike(positions, open_sets, lowest, watch)
     return sum(positions.values())
-
-
-def drawable_hands(trick: Trick) -> list[Cards]:
-    if trick.copies == 1:
-        return list(combinations(range(trick.deck), trick.hand))
-    drawn = combinations_with_replacement(range(trick.deck), trick.hand)
-    return [hand for hand in drawn if max(Counter(hand).values()) <= trick.copies]
 
 
 def _merge_alike(

@@ -7,7 +7,7 @@ import numpy as np
 
 from synth.check.findings import FaultError, listing
 from synth.check.hands import Array, Ranker, can_be_drawn, first_pick
-from synth.check.rules import Rules
+from synth.check.table_rules import TableRules
 from synth.model.strategy import Rows
 from synth.runtime.machine import require_memory
 from synth.trick import Trick
@@ -18,7 +18,7 @@ class RowChecker:
     """Finds the rows that are wrong in themselves, whatever the other rows say."""
 
     def __init__(self, trick: Trick, unit: str, lenient: bool = False) -> None:
-        self.rules, self.trick, self.unit, self.lenient = Rules(trick), trick, unit, lenient
+        self.rules, self.trick, self.unit, self.lenient = TableRules(trick), trick, unit, lenient
         self.size = self.rules.ranked(trick.hand) * self.rules.rows_per_hand
         require_memory(3 * self.size, f"a table of {spell(self.size)} rows ({trick})")
         self.rank = Ranker(self.rules, trick.hand)
@@ -41,7 +41,7 @@ class RowChecker:
         faults: list[tuple[str, Any, str]] = [
             (
                 "hand",
-                (hand[0] < 0) | (hand[-1] >= trick.deck),
+                (hand[0] < 0) | (hand[-1] >= rules.faces),
                 "has a card that is not in the deck",
             ),
             ("hand", ~can_be_drawn(rules, hand), "repeats a card"),
@@ -49,7 +49,7 @@ class RowChecker:
             ("outside", ~held.all(axis=0), "uses one of its cards twice"),
             (
                 "layout",
-                (down != rules.length - rules.face_up) & (not trick.face_down),
+                (down != rules.places - rules.shown) & (not trick.face_down),
                 "has the wrong number of cards face down",
             ),
             ("hide", pick < 0, "hides a card that it may not"),
@@ -92,7 +92,7 @@ class RowChecker:
 
 def gather_moves(checker: RowChecker, blocks: Iterable[Rows]) -> tuple[Array, Array, Array]:
     """The codes, places and turns that `check_table` takes."""
-    length = checker.rules.length
+    length = checker.rules.places
     codes = np.zeros(checker.size, np.uint8)
     numbers: dict[bytes, int] = {}
     for block in blocks:
@@ -111,7 +111,7 @@ def gather_moves(checker: RowChecker, blocks: Iterable[Rows]) -> tuple[Array, Ar
 
 def gather_displays(checker: RowChecker, blocks: Iterable[Rows]) -> tuple[Array, Array, Array]:
     """Face down, many hands may share a display: the cards, turns and named card of each one."""
-    length = checker.rules.length
+    length = checker.rules.places
     named: dict[bytes, tuple[int, int]] = {}
     for block in blocks:
         rows, where, _ = checker.admit(block)

@@ -8,8 +8,9 @@ from typing import Any
 import numpy as np
 
 from synth.check.findings import Checked, FaultError, listing
-from synth.check.rules import Rules
+from synth.check.table_rules import TableRules
 from synth.errors import SynthError, TooLargeError
+from synth.hands import Display, Situation
 from synth.runtime.watch import Watch
 from synth.trick import Trick
 
@@ -23,7 +24,7 @@ def check_sum_rule(trick: Trick, places: list[int], watch: Watch) -> Checked:
     to the cards shown so far and the final sum mod m, so the worst set is a longest path.
     """
     modulus, shown, deck = len(places), trick.hand - 1, trick.deck
-    if not {place - 1 for place in places} <= set(Rules(trick).may_hide):
+    if not {place - 1 for place in places} <= set(TableRules(trick, "hide secret").may_hide):
         raise FaultError("hide", "the rule hides a place that it may not")
     if deck * trick.hand * modulus**2 > 10**8:
         raise TooLargeError(f"too large: proving a modulus of {modulus} on {deck:,} cards")
@@ -57,14 +58,14 @@ def check_sum_rule(trick: Trick, places: list[int], watch: Watch) -> Checked:
 def play_sample(
     trick: Trick, encode: Callable[..., Any], decode: Callable[..., Any], seed: int, watch: Watch
 ) -> Checked:
-    generator, may_hide = random.Random(seed), Rules(trick).may_hide
+    generator, may_hide = random.Random(seed), TableRules(trick, "hide secret").may_hide
     for done in range(SAMPLES):
         watch.tick("playing a sample", done, SAMPLES)
         hand = tuple(sorted(generator.sample(range(trick.deck), trick.hand)))
         secret = generator.randrange(trick.secret)
         try:
-            show = encode(hand, secret)
-            hide, named = decode(show)
+            show = encode(Situation(hand, (), secret)).show
+            hide, named = decode(Display(show))
         except SynthError as error:
             raise FaultError(
                 "overloaded", f"the hand {listing(hand)} fails: {error}", hand=hand

@@ -1,13 +1,15 @@
 """Play every row of a table, and see that no two leave the magician with the same sight."""
 
+from collections import defaultdict
 from collections.abc import Iterator
+from threading import Lock
 from typing import Any
 
 import numpy as np
 
 from synth.check.findings import Checked, FaultError, listing
 from synth.check.hands import Array, all_hands, can_be_drawn, first_pick, real_picks
-from synth.check.rules import Rules
+from synth.check.table_rules import MATCHING, TableRules
 from synth.runtime.machine import in_parallel, require_memory
 from synth.runtime.watch import Watch
 from synth.trick import Trick
@@ -19,14 +21,14 @@ def check_table(
     trick: Trick, codes: Array, places: Array, turns: Array, partial: bool, watch: Watch
 ) -> Checked:
     """Row r lays out the places `places[codes[r]]` of its hand. Raises the first fault."""
-    rules = Rules(trick)
+    rules = TableRules(trick, MATCHING)
     if len(codes) != rules.ranked(trick.hand) * rules.rows_per_hand:
         raise FaultError("size", f"{len(codes):,} rows is the wrong number for {trick}")
     return play_all(Player(rules, codes, places, turns, partial, watch))
 
 
 def play_all(player: "Player") -> Checked:
-    seen = player.blank_record()
+    seen, guesses, turn = player.blank_record(), player.guesses, Lock()
     listed: list[Array] = []
 
     def play(block: Block) -> tuple[int, int, int]:
@@ -34,8 +36,11 @@ def play_all(player: "Player") -> Checked:
         keys = player.keys(hands, moves)[0]
         if seen is None:
             listed.append(keys)
+        elif guesses == 1:
+            seen[keys] = 1
         else:
-            seen[keys] = True
+            with turn:
+                np.add.at(seen, keys, seen.dtype.type(1))
         return len(moves), wanted, len(keys)
 
     counts = list(in_parallel(play, player.blocks("checking every hand")))
@@ -43,34 +48,51 @@ def play_all(player: "Player") -> Checked:
     if seen is None:
         keys = np.concatenate(listed)
         keys.sort()
-        player.examine(np.unique(keys[1:][keys[1:] == keys[:-1]]))
-    elif np.count_nonzero(seen) < sights:
+        player.examine(np.unique(keys[guesses:][keys[guesses:] == keys[:-guesses]]))
+    elif (np.count_nonzero(seen) if guesses == 1 else seen.sum()) < sights or seen.max() > guesses:
         player.examine(player.first_repeats(seen))
     return Checked("exhaustive", served, wanted)
 
 
 class Player:
     def __init__(
-        self, rules: Rules, codes: Array, places: Array, turns: Array, partial: bool, watch: Watch
+        self,
+        rules: TableRules,
+        codes: Array,
+        places: Array,
+        turns: Array,
+        partial: bool,
+        watch: Watch,
     ) -> None:
         self.rules, self.trick, self.partial, self.watch = rules, rules.trick, partial, watch
         self.codes, self.places, self.turns = codes, places.astype(int), turns
+        self.size = rules.ranked(rules.hand) * rules.rows_per_hand
+        self.guesses: int = min(rules.guesses, self.size)
         self.hidden = np.array([self._hidden_by(move) for move in range(len(places))])
         numbers = {pick: number for number, pick in enumerate(rules.picks)}
         self.pick_of = np.array([numbers.get(tuple(hidden), -1) for hidden in self.hidden.tolist()])
         # A sight is read as a number, with one digit for each place on the table.
-        self.faces = self.trick.deck + (self.trick.layout == "inline")
-        self.space = (self.faces * self.trick.rotations) ** rules.length
+        self.faces = rules.faces + bool(rules.blanks)
+        base = self.faces * rules.rotations
+        self.space = base**rules.places
         self.kind = np.uint32 if self.space < 2**32 else np.uint64
-        self.readings = [[self._weights(way) for way in rules.starts(h)] for h in rules.heckles]
+        # Numbers that do not fit wrap round into a hash; `examine` then compares real sights.
+        base = base if self.space < 2**64 else 0x9E3779B97F4A7C15
+        self.units = np.array([pow(base, p, 2**64) for p in range(rules.places)], np.uint64)
+        ways = len(rules.heckles) * len(rules.group)
+        require_memory(8 * ways * len(places) * (rules.hand + 1), f"checking {len(places):,} moves")
+        self.readings = [
+            [self._weights([heckle[place] for place in way]) for way in rules.group]
+            for heckle in rules.heckles
+        ]
 
     def _hidden_by(self, move: int) -> list[int]:
         trick, laid, turns = self.trick, self.places[move].tolist(), self.turns[move]
         hidden = sorted(set(range(trick.hand)) - set(laid))
         if move == 0:
             return list(range(trick.hidden))
-        down = self.rules.length - self.rules.face_up
-        if len(laid) != self.rules.length or laid.count(-1) != down or len(hidden) != trick.hidden:
+        down = self.rules.places - self.rules.shown
+        if len(laid) != self.rules.places or laid.count(-1) != down or len(hidden) != trick.hidden:
             raise FaultError(
                 "outside", f"move {move} lays out {laid}: not distinct places of a hand"
             )
@@ -78,27 +100,21 @@ class Player:
             raise FaultError("turn", f"move {move} turns a card in a way that the trick lacks")
         return hidden
 
-    def _weights(self, way: tuple[int, ...]) -> Array:
+    def _weights(self, way: list[int]) -> Array:
         """What each card of the hand (and, last, the move itself) adds to the number."""
-        # Numbers that do not fit wrap round into a hash; `examine` then compares real sights.
-        fits = self.space < 2**64
-        base = self.faces * self.trick.rotations if fits else 0x9E3779B97F4A7C15
-        weights = np.zeros((self.trick.hand + 1, len(self.places)), np.uint64)
-        for position, source in enumerate(way):
-            unit = np.full(len(self.places), pow(base, position, 2**64), np.uint64)
-            down = self.places[:, source] < 0
-            for place in range(self.trick.hand):
-                weights[place] += unit * (self.places[:, source] == place)
-            digit = self.turns[:, source].astype(np.uint64) * np.uint64(self.faces)
-            weights[-1] += unit * (digit + down * np.uint64(self.trick.deck))
+        laid, turns = self.places[:, way], self.turns[:, way].astype(np.uint64)
+        weights = np.zeros((self.rules.hand + 1, len(laid)), np.uint64)
+        weights[laid, np.arange(len(laid))[:, None]] = self.units
+        down = (laid < 0) * np.uint64(self.rules.faces)
+        weights[-1] = (turns * np.uint64(self.faces) + down) @ self.units
         return weights.astype(self.kind)
 
     def blank_record(self) -> Array | None:
-        """One flag for each possible sight, unless a sorted list of the real ones is smaller."""
-        rows = self.rules.ranked(self.trick.hand) * self.rules.rows_per_hand
-        listed = 17 * rows * len(self.readings)
-        require_memory(min(self.space, listed), f"checking {rows:,} rows")
-        return np.zeros(self.space, bool) if self.space <= max(listed, 1 << 20) else None
+        """A count for each possible sight, unless a sorted list of the real ones is smaller."""
+        listed, kind = 17 * self.size * len(self.readings), np.min_scalar_type(self.guesses)
+        require_memory(min(self.space * kind.itemsize, listed), f"checking {self.size:,} rows")
+        dense = self.space * kind.itemsize <= max(listed, 1 << 20)
+        return np.zeros(self.space, kind) if dense else None
 
     def blocks(self, doing: str) -> Iterator[Block]:
         each = self.rules.rows_per_hand
@@ -121,7 +137,7 @@ class Player:
             self._refuse(hands, real.ravel() & ~served, "missing", "is missing")
         if rules.audience or trick.hide:
             picks = self.pick_of[moves]
-            if trick.copies > 1:
+            if rules.repeats:
                 picks = first_pick(rules, hands, np.take_along_axis(hands, self.hidden[moves].T, 0))
             asked = np.arange(len(moves)) % each // trick.secret
             wrong = picks != asked if rules.audience else picks < 0
@@ -138,6 +154,10 @@ class Player:
 
     def keys(self, hands: Array, moves: Array) -> tuple[Array, Array | None]:
         """A number for each distinct sight of each row, and its row if a row can have several."""
+        if self.rules.layout == "pile":
+            faces = np.take_along_axis(hands, self.places[moves].T, axis=0)
+            digits = np.sort(self.turns[moves].T.astype(int) * self.faces + faces, axis=0)
+            return self.units @ digits.astype(np.uint64), None
         cards = hands.astype(self.kind)
 
         def read(weights: Array) -> Array:
@@ -160,18 +180,17 @@ class Player:
         return ordered[fresh], np.nonzero(fresh)[0]
 
     def first_repeats(self, seen: Array) -> Array:
-        seen[:] = False
+        seen[:] = 0
         for block in self.blocks("finding the fault"):
-            keys = np.sort(self.keys(*self.rows(block)[:2])[0])
-            repeats = np.union1d(keys[seen[keys]], keys[1:][keys[1:] == keys[:-1]])
-            if len(repeats):
-                return repeats
-            seen[keys] = True
+            keys, counts = np.unique(self.keys(*self.rows(block)[:2])[0], return_counts=True)
+            if len(repeats := keys[seen[keys] + counts > self.guesses]):
+                return np.asarray(repeats)
+            seen[keys] += counts.astype(seen.dtype)
         raise AssertionError("a repeat that was counted has gone")
 
     def examine(self, suspects: Array) -> None:
         """Replay, card by card, the rows with these numbers, and raise the first true clash."""
-        first: dict[Any, list[int]] = {}
+        sharing: dict[Any, list[list[int]]] = defaultdict(list)
         for block in self.blocks("finding the fault") if len(suspects) else ():
             hands, moves, _ = self.rows(block)
             keys, owners = self.keys(hands, moves)
@@ -180,21 +199,19 @@ class Player:
                 hand, move = hands[:, row].tolist(), moves[row]
                 cards = [hand[place] if place >= 0 else -1 for place in self.places[move]]
                 for sight in sorted(
-                    self.rules.sights(list(zip(cards, self.turns[move].tolist(), strict=True)))
+                    self.rules.sights(tuple(zip(cards, self.turns[move].tolist(), strict=True)))
                 ):
-                    if sight in first:
-                        raise _clash(first[sight], sorted(hand), sight, self.trick)
-                    first[sight] = sorted(hand)
+                    sharing[sight].append(sorted(hand))
+                    if len(sharing[sight]) > self.guesses:
+                        raise _clash(sharing[sight], sight, self.trick)
 
 
-def _clash(
-    one: list[int], other: list[int], sight: tuple[tuple[int, int], ...], trick: Trick
-) -> FaultError:
+def _clash(hands: list[list[int]], sight: tuple[tuple[int, int], ...], trick: Trick) -> FaultError:
     show = [None if card < 0 else card for card, _ in sight]
     turns = {"turns": [turn for _, turn in sight]} if trick.rotations > 1 else {}
-    who = f"the hands {listing(one)} and {listing(other)}"
-    if one == other:
-        who = f"two secrets for the hand {listing(one)}"
-    verb = "can both be heckled into" if trick.swaps else "share"
+    who = f"the hands {' and '.join(map(listing, hands[:5]))}{' and others' * (len(hands) > 5)}"
+    if hands == hands[:1] * 2:
+        who = f"two secrets for the hand {listing(hands[0])}"
+    verb = "can be heckled into" if trick.swaps else "share"
     message = f"{who} {verb} the display {listing(show)}"
-    return FaultError("collision", message, hands=[one, other], display=show, **turns)
+    return FaultError("collision", message, hands=hands, display=show, **turns)

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 @options.time_limit
 @options.output("The folder to write them in.", required=True)
 @options.as_json
-def alternatives(variant: dict[str, Any], as_json: bool, **settings: Any) -> int:
+def alternatives(variant: options.Settings, as_json: bool, **settings: Any) -> int:
     """Write several distinct, checked strategies. The sample is not uniform.
 
     \b

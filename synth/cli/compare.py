@@ -10,6 +10,7 @@ from synth.cli import console, options
 from synth.words import spell
 
 if TYPE_CHECKING:
+    from synth.study.agreement import Measures, Pair
     from synth.study.compare import Comparison
 
 MOST_PAIRS = 10
@@ -23,7 +24,7 @@ MOST_PAIRS = 10
 @options.time_limit
 @options.as_json
 def compare(
-    strategies: tuple[str, ...], variant: dict[str, Any], as_json: bool, **settings: Any
+    strategies: tuple[str, ...], variant: options.Settings, as_json: bool, **settings: Any
 ) -> int:
     """Put found tables and constructions side by side.
 
@@ -43,21 +44,23 @@ def _figure(value: int | None) -> str:
     return "n/a" if value is None else spell(value)
 
 
-def _strategy(row: dict[str, Any]) -> list[str]:
+def _strategy(row: "Measures") -> list[str]:
     valid = {True: "sampled" if row["check"] == "sampled" else "yes", False: "no", None: "?"}[
         row["valid"]
     ]
     places = row["hidden_places"] or []
     shares = " ".join(f"{100 * count / (sum(places) or 1):3.0f}" for count in places)
-    figures = (_figure(row[key]) for key in ("served", "max_deck", "displays_used", "size_bytes"))
+    figures = map(
+        _figure, (row["served"], row["max_deck"], row["displays_used"], row["size_bytes"])
+    )
     return [row["name"], valid, *figures, shares or "n/a"]
 
 
-def _pair(pair: dict[str, Any]) -> list[str]:
+def _pair(pair: "Pair") -> list[str]:
     first = pair["first_difference"]
     hand, a, b = (
-        " ".join("_" if card is None else str(card) for card in first[key] or "-") if first else ""
-        for key in ("hand", "a", "b")
+        " ".join("_" if card is None else str(card) for card in cards or "-")
+        for cards in ((first["hand"], first["a"], first["b"]) if first else "---")
     )
     same = [spell(pair["same_hidden"]), spell(pair["same_display"])]
     return [pair["a"], pair["b"], *same, f"{hand}: {a} | {b}" if first else "none"]

@@ -17,7 +17,7 @@ from synth.cli import console, options
 @options.partial_csv
 @options.as_json
 def convert(
-    source: str, output: Path, variant: dict[str, Any], as_json: bool, **settings: Any
+    source: str, output: Path, variant: options.Settings, as_json: bool, **settings: Any
 ) -> int:
     """Write a strategy as .json, .csv or .npz.
 
@@ -27,4 +27,6 @@ def convert(
     """
     with console.progress() as progress:
         result = synth.convert(source, output, variant, progress=progress, **settings)
-    return console.show(result, as_json, lambda done: [f"Saved {done.output} ({done.trick})"])
+    return console.show(
+        result, as_json, lambda done: [f"Saved {done.output} ({done.title or 'a game'})"]
+    )

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 @options.trick
 @options.time_limit
 @options.as_json
-def count(variant: dict[str, Any], as_json: bool, **settings: Any) -> int:
+def count(variant: options.Settings, as_json: bool, **settings: Any) -> int:
     """Count the strategies exactly.
 
     \b

@@ -12,27 +12,41 @@ from synth.trick import OPTIONS
 from synth.words import digits, number_range
 
 if TYPE_CHECKING:
+    from synth.commands.limit_game import GameLimit
     from synth.commands.limit_grid import LimitGrid
     from synth.results import Limit
 
 
 @click.command()
 @options.ranged_trick
+@options.game
 @options.seed
 @options.time_limit
 @options.output("Save the certificate for both sides.")
 @options.as_json
-def limit(variant: dict[str, Any], as_json: bool, **settings: Any) -> int:
+def limit(
+    variant: options.Settings, chosen: options.Chosen | None, as_json: bool, **settings: Any
+) -> int:
     """Find the largest deck that has a strategy. Ranges give a grid.
+
+    For a game, try every value of a range.
 
     \b
     Example:
       synth limit --hand 5 --copies 2
       synth limit --hand 2..7 --hidden 1..3
+      synth limit --game coins --set n=1..6
     """
+    if chosen:
+        from synth.commands.limit_game import limit_game
+
+        options.require_alone(chosen, variant)
+        with console.progress() as progress:
+            tried = limit_game(*chosen, progress=progress, **settings)
+        return console.show(tried, as_json, describe_game)
     if "hand" not in variant:
         raise SynthError("the trick needs --hand")
-    ranges: dict[str, Any] = {
+    ranges: options.Settings = {
         k: number_range(v, f"--{k}") for k, v in variant.items() if ".." in str(v) and k != "hide"
     }
     if ranges:
@@ -61,6 +75,22 @@ def describe(result: "Limit") -> Iterator[str]:
     yield from console.details(result)
 
 
+def describe_game(result: "GameLimit") -> Iterator[str]:
+    def spelled(case: Any) -> str:
+        return f"({', '.join(map(str, case.values()))})" if isinstance(case, dict) else str(case)
+
+    yield result.title
+    names = result.varies[0] if len(result.varies) == 1 else f"({', '.join(result.varies)})"
+    for verdict in ("possible", "impossible", "unknown"):
+        if cases := getattr(result, verdict):
+            yield "  " + console.headline(verdict, f"{names} = {', '.join(map(spelled, cases))}")
+    for case in result.results:
+        how = case.reason or f"{case.engine}, checked ({case.check})"
+        yield f"    {case.title}: {case.verdict}; {how}"
+    yield from (f"    {spelled(case['options'])}: {case['reason']}" for case in result.skipped)
+    yield from console.details(result)
+
+
 def _cell(result: "Limit") -> str:
     if result.max_deck is None:
         return f"{digits(result.lower)}..{'' if result.upper is None else digits(result.upper)} "
@@ -71,7 +101,7 @@ def _cell(result: "Limit") -> str:
 
 def describe_grid(grid: "LimitGrid") -> Iterator[str]:
     """The last range runs across, unless it is the only one."""
-    down = sorted(grid.axes, key=OPTIONS.index)
+    down = sorted(grid.axes, key=list(OPTIONS).index)
     across = down.pop() if len(down) > 1 else None
     heads = [f"{across} {value} " for value in grid.axes[across]] if across else ["largest deck "]
     rows: dict[tuple[Any, ...], list[str]] = {}

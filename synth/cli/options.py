@@ -1,45 +1,40 @@
 """Options that several commands share."""
 
 import functools
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import click
 
+import synth
 from synth.errors import SynthError
-from synth.trick import CHOICES
+from synth.game import Game
+from synth.trick import OPTIONS, SIZES, Trick
+from synth.variants import Option
+from synth.words import flag, read_setting
 
 Command = Callable[..., Any]
 Decorator = Callable[[Command], Command]
+Settings = dict[str, Any]
+"""Keyword arguments, by the names of their flags."""
 PATH = click.Path(path_type=Path, readable=False)
 
-_NUMBERS = {
-    "deck": "Cards in the deck (faces, with --copies).",
-    "hand": "Cards that the audience draws.",
-    "hidden": "Cards hidden, and named as a set.  [default: 1]",
-    "rotations": "Directions in which a card can lie.  [default: 1]",
-    "secret": "Values that the audience can pick as a secret.  [default: 1]",
-    "copies": "Times that each face occurs.  [default: 1]",
-    "swaps": "Swaps that a heckler may make.  [default: 0]",
-}
-_CHOICES = {
-    "chooser": "Who picks what is hidden.",
-    "layout": "How the cards are laid out.",
-    "swap_kind": "Which two cards a swap exchanges.",
-}
-_TRICK: dict[str, dict[str, Any]] = {
-    **{name: {"type": int, "metavar": "N", "help": text} for name, text in _NUMBERS.items()},
-    **{
-        name: {"type": click.Choice(CHOICES[name]), "help": text} for name, text in _CHOICES.items()
-    },
-    "hide": {
-        "metavar": "PLACES",
-        "help": "What may be hidden: ends, lowest, highest, middle or 1,3.",
-    },
-    "face_down": {"is_flag": True, "help": "Any card on the table may lie face down."},
-}
-_CONVENTIONS: dict[str, dict[str, Any]] = {
+
+def _as_flag(option: Option) -> Settings:
+    if option.is_number:
+        default = f"  [default: {option.default}]" if option not in SIZES else ""
+        return {"type": int, "metavar": "N", "help": option.help + default}
+    if option.choices:
+        return {"type": click.Choice(option.choices), "help": option.help}
+    return {
+        "help": option.help,
+        **({"is_flag": True} if option.default is False else {"metavar": "TEXT"}),
+    }
+
+
+_TRICK = {name: _as_flag(option) for name, option in OPTIONS.items()}
+_CONVENTIONS: dict[str, Settings] = {
     "first_card": {
         "type": int,
         "metavar": "0|1",
@@ -55,7 +50,7 @@ _CONVENTIONS: dict[str, dict[str, Any]] = {
 
 
 def gathered(
-    target: str, options: dict[str, dict[str, Any]], build: Callable[..., Any] = dict
+    target: str, options: dict[str, Settings], build: Callable[..., Any] = dict
 ) -> Decorator:
     """Add options, and pass those that the user gave to the command as one argument."""
 
@@ -68,7 +63,7 @@ def gathered(
 
         decorated: Command = gather
         for name, settings in reversed(options.items()):
-            decorated = click.option(f"--{name.replace('_', '-')}", **settings)(decorated)
+            decorated = click.option(flag(name), **settings)(decorated)
         return decorated
 
     return decorate
@@ -91,7 +86,9 @@ trick = gathered("variant", _TRICK)
 ranged_trick = gathered(
     "variant",
     {
-        name: {**settings, "type": str, "metavar": "N|A..B"} if name in _NUMBERS else settings
+        name: {**settings, "type": str, "metavar": "N|A..B"}
+        if OPTIONS[name].is_number
+        else settings
         for name, settings in _TRICK.items()
         if name != "deck"
     },
@@ -111,3 +108,57 @@ partial_csv = click.option(
 
 def output(what: str, required: bool = False) -> Decorator:
     return click.option("-o", "--output", type=PATH, required=required, help=what)
+
+
+class Chosen(NamedTuple):
+    """The game that `--game` and `--set` name."""
+
+    source: str
+    settings: Settings
+
+
+def _choose(game: str | None = None, set: Sequence[str] = ()) -> Chosen | None:
+    settings: Settings = {}
+    for text in set:
+        name, equals, value = text.partition("=")
+        if not (equals and game):
+            raise SynthError(f"--set {text}: it goes with --game, and is written NAME=VALUE")
+        if (name := name.strip()) in settings:
+            raise SynthError(f"--set {name} is given twice")
+        settings[name] = read_setting(value)
+    return Chosen(game, settings) if game else None
+
+
+game = gathered(
+    "chosen",
+    {
+        "game": {"metavar": "NAME|FILE.py:CLASS", "help": "Play this game, and not Cheney's."},
+        "set": {"multiple": True, "metavar": "NAME=VALUE", "help": "An argument of the game."},
+    },
+    _choose,
+)
+
+
+def require_alone(chosen: Chosen, variant: Settings) -> None:
+    for name in variant:
+        raise SynthError(f"{flag(name)} is for Cheney's trick: with --game, use --set {name}=...")
+
+
+def the_game(chosen: Chosen | None, variant: Settings) -> Game:
+    if chosen is None:
+        return Trick.from_dict(variant)
+    require_alone(chosen, variant)
+    for name in (name for name, value in chosen.settings.items() if isinstance(value, list)):
+        raise SynthError(f"--set {name} is a range, which only `synth limit` takes")
+    return synth.load_game(chosen.source, **chosen.settings)
+
+
+def the_files_game(chosen: Chosen | None, variant: Settings) -> Any:
+    """What a file must agree with. It supplies any setting that is left out."""
+    if chosen is None:
+        return variant
+    from synth.files.game_source import game_class
+
+    require_alone(chosen, variant)
+    fixed = {name: value for name, value in chosen.settings.items() if not isinstance(value, list)}
+    return functools.partial(game_class(chosen.source), **fixed)

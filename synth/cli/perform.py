@@ -18,6 +18,7 @@ def _performer(command: options.Command) -> click.Command:
         options.as_json,
         click.option("--explain", is_flag=True, help="Show the working, step by step."),
         options.conventions,
+        options.game,
         options.trick,
         click.argument("cards", nargs=-1, metavar="[CARD]..."),
         click.argument("source", metavar="STRATEGY"),
@@ -31,6 +32,7 @@ def encode(**arguments: Any) -> None:
     """Lay out a hand. With no cards, answer each line of standard input.
 
     Add pick=CARD for each card that the audience picks, and secret=N for its secret.
+    For a game, give a situation as Python writes it.
 
     \b
     Example:
@@ -66,7 +68,8 @@ def _perform(
     command: str,
     source: str,
     cards: tuple[str, ...],
-    variant: dict[str, Any],
+    variant: options.Settings,
+    chosen: options.Chosen | None,
     conventions: Any,
     as_json: bool,
     explain: bool,
@@ -74,7 +77,12 @@ def _perform(
     from synth.commands.perform import perform
 
     with console.progress() as progress:
-        strategy = synth.load(source, variant, conventions=conventions, progress=progress)
+        strategy = synth.load(
+            source,
+            options.the_files_game(chosen, variant),
+            conventions=conventions,
+            progress=progress,
+        )
     for where, line in [("", " ".join(cards))] if cards else _lines():
         try:
             result = perform(command, strategy, line, conventions, explain)

@@ -25,7 +25,7 @@ CHECKS = {
 @options.time_limit
 @options.output("Save the best rule, as a .json strategy.")
 @options.as_json
-def rules(variant: dict[str, Any], as_json: bool, **settings: Any) -> int:
+def rules(variant: options.Settings, as_json: bool, **settings: Any) -> int:
     """Synthesise strategies that are short enough to remember.
 
     \b

@@ -9,7 +9,6 @@ import click
 
 import synth
 from synth.cli import console, options
-from synth.trick import Trick
 from synth.words import spell
 
 if TYPE_CHECKING:
@@ -20,10 +19,13 @@ ENGINES = ("auto", "native", "ortools", "networkx", "sat", "cpsat")
 
 @click.command()
 @options.trick
+@options.game
 @click.option("--engine", type=click.Choice(ENGINES), default="auto", help="What searches.")
 @click.option("--partial", is_flag=True, help="If it is impossible, save the best partial table.")
 @click.option(
-    "--symmetry", type=click.Choice(["cyclic"]), help="Adding 1 to a hand adds 1 to its display."
+    "--symmetry",
+    type=click.Choice(["cyclic"]),
+    help="Only strategies that commute with adding 1, or with the game's symmetry.",
 )
 @click.option(
     "--pin", multiple=True, metavar="ROW|FILE", help='Require a row, such as "0 1 2: 1 0".'
@@ -37,28 +39,34 @@ ENGINES = ("auto", "native", "ortools", "networkx", "sat", "cpsat")
 @options.time_limit
 @options.output("Save the table (.json, .csv or .npz), or else the certificate.")
 @options.as_json
-def solve(variant: dict[str, Any], as_json: bool, **settings: Any) -> int:
+def solve(
+    variant: options.Settings, chosen: options.Chosen | None, as_json: bool, **settings: Any
+) -> int:
     """Find a strategy and check it on every hand, or refute the trick.
 
     \b
     Example:
       synth solve --deck 27 --hand 4 -o strategy.json
       synth solve --deck 8 --hand 3 --pin "0 1 2: 1 0" --balanced
+      synth solve --game coins --set n=4
     """
     for name in ("pin", "forbid"):
         settings[name] = [row for value in settings[name] for row in _rows(value)]
     with console.progress() as progress:
-        decision = synth.solve(Trick.from_dict(variant), progress=progress, **settings)
+        decision = synth.solve(options.the_game(chosen, variant), progress=progress, **settings)
     return console.show(decision, as_json, describe)
 
 
 @click.command()
 @options.trick
+@options.game
 @options.seed
 @options.time_limit
 @options.output("Save the certificate.")
 @options.as_json
-def prove(variant: dict[str, Any], as_json: bool, **settings: Any) -> int:
+def prove(
+    variant: options.Settings, chosen: options.Chosen | None, as_json: bool, **settings: Any
+) -> int:
     """Decide whether a strategy exists, without building a table.
 
     \b
@@ -66,7 +74,7 @@ def prove(variant: dict[str, Any], as_json: bool, **settings: Any) -> int:
       synth prove --deck 725 --hand 6 -o certificate.json
     """
     with console.progress() as progress:
-        decision = synth.prove(Trick.from_dict(variant), progress=progress, **settings)
+        decision = synth.prove(options.the_game(chosen, variant), progress=progress, **settings)
     return console.show(decision, as_json, describe)
 
 
@@ -82,8 +90,8 @@ def _rows(value: str) -> list[str]:
 
 def describe(decision: "Decision") -> Iterator[str]:
     scope = " under these restrictions" if decision.scope == "restricted" else ""
-    yield console.headline(f"{decision.verdict}{scope}", decision.trick)
-    if decision.served is not None and decision.served < decision.hands:
+    yield console.headline(f"{decision.verdict}{scope}", decision.title)
+    if decision.served is not None and decision.hands and decision.served < decision.hands:
         rate = f"{decision.served / decision.hands:.2%}".replace("100.00%", "over 99.99%")
         yield f"  At most {spell(decision.served)} of {spell(decision.hands)} can be served ({rate})."
     yield from console.details(decision)

@@ -15,11 +15,18 @@ if TYPE_CHECKING:
 @click.command()
 @click.argument("source", metavar="FILE|STRATEGY")
 @options.trick
+@options.game
 @options.conventions
 @options.partial_csv
 @options.seed
 @options.as_json
-def verify(source: str, variant: dict[str, Any], as_json: bool, **settings: Any) -> int:
+def verify(
+    source: str,
+    variant: options.Settings,
+    chosen: options.Chosen | None,
+    as_json: bool,
+    **settings: Any,
+) -> int:
     """Check a strategy or a certificate, and name the first fault.
 
     \b
@@ -28,12 +35,14 @@ def verify(source: str, variant: dict[str, Any], as_json: bool, **settings: Any)
       synth verify berlekamp --deck 27 --hand 4
     """
     with console.progress() as progress:
-        result = synth.verify(source, variant, progress=progress, **settings)
+        result = synth.verify(
+            source, options.the_files_game(chosen, variant), progress=progress, **settings
+        )
     return console.show(result, as_json, describe)
 
 
 def describe(result: "Verification") -> Iterator[str]:
-    about = f"{result.subject} for {result.trick.describe(result.has_deck)}" if result.trick else ""
+    about = f"{result.subject} for {result.title}"
     valid = "valid on a sample" if result.check == "sampled" else "valid"
     yield console.headline({True: valid, False: "invalid", None: "unknown"}[result.valid], about)
     if result.counterexample:

@@ -4,31 +4,44 @@ import hashlib
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import TypedDict
 
 import numpy as np
 
-from synth.commands.solve import decide, open_decision
+from synth.commands.judge import judge
+from synth.commands.solve import decide
 from synth.errors import CrashError, OutOfTimeError, SynthError
 from synth.files.disk import PathLike, check_writable, make_folder
 from synth.files.tables import save
-from synth.methods.evidence import accept_strategy
+from synth.game import Verdict
+from synth.methods import require_trick
+from synth.methods.evidence import Evidence, Question
 from synth.methods.matching.enumeration import Relabellings, every_strategy
 from synth.methods.matching.sizing import require_room
+from synth.methods.orbits.decide import count_situations
 from synth.model.build import table_of, usable_graph
 from synth.model.capacity import Capacities
 from synth.model.ranking import Array, hands_of
 from synth.model.table import Table
-from synth.results import Result, Verdict
+from synth.results import Result
 from synth.runtime.watch import Progress, Watch
 from synth.trick import Trick
 
 MOST_JSON_ROWS, MOST_LISTED_ROWS = 200_000, 20_000_000
+KNOWN = "hidden chooser layout rotations secret copies hide swaps swap_kind jokers"
 PATIENCE = 10
 """After so many repeats in a row, strategies are scarce enough to list."""
 MOST_MEASURED, MOST_MEASURED_ROWS = 200, 5 * 10**8
 
 
-@dataclass(kw_only=True)
+class Distance(TypedDict):
+    min: int
+    mean: float
+    max: int
+    strategies: int
+
+
+@dataclass(frozen=True, kw_only=True)
 class Alternatives(Result):
     """`complete` says that there are no others. `distance` is in rows with different displays."""
 
@@ -38,7 +51,7 @@ class Alternatives(Result):
     count: int = 0
     complete: bool = False
     files: list[Path] = field(default_factory=list)
-    distance: dict[str, float] | None = None
+    distance: Distance | None = None
     check: str | None = None
     reason: str | None = None
 
@@ -60,29 +73,28 @@ def alternatives(
     """Write `count` distinct, checked strategies into a folder, or all of them if there are fewer."""
     if count < 1:
         raise SynthError(f"--count must be at least 1, not {count}")
-    if trick.face_down:
-        raise SynthError(
-            "alternatives is not supported with --face-down: run solve with several seeds"
-        )
+    require_trick(trick, KNOWN, "alternatives")
     if up_to_relabelling and not trick.relabelling_preserves:
         raise SynthError(
             "--up-to-relabelling is not supported with --hide, which relabelling breaks"
         )
     watch, folder = Watch(time_limit, progress), Path(output)
-    capacities = Capacities(trick, watch)
-    whole = decide(trick, capacities, seed, watch)
+    question = Question(trick, seed, watch)
+    whole, hands = decide(question), count_situations(trick)
     result = Alternatives(
-        command="alternatives", trick=trick, seed=seed, verdict=whole.verdict, hands=whole.hands
+        command="alternatives", trick=trick, seed=seed, verdict=whole.verdict, hands=hands
     )
     if whole.verdict != Verdict.POSSIBLE:
         return replace(
             result, complete=whole.reason is None, check=whole.check, reason=whole.reason
         )
-    result.engine = require_room(trick, "auto", listed_bytes=2).name
-    group = Relabellings(trick, whole.hands + (whole.displays or 0)) if up_to_relabelling else None
+    engine, capacities = require_room(trick, "auto", listed_bytes=2).name, question.capacities
+    group = Relabellings(trick, hands + (whole.displays or 0)) if up_to_relabelling else None
+    files: list[Path] = []
+    complete, reason = False, None
     make_folder(folder)
-    suffix = ".json" if whole.hands <= MOST_JSON_ROWS else ".npz"
-    check_writable(folder / f"strategy{suffix}", min(count, 1000) * whole.hands)
+    suffix = ".json" if hands <= MOST_JSON_ROWS else ".npz"
+    check_writable(folder / f"strategy{suffix}", min(count, 1000) * hands)
     known: set[bytes] = set()
     measured: list[Array] = []
 
@@ -92,9 +104,13 @@ def alternatives(
         if identity in known:
             return False
         known.add(identity)
-        accept_strategy(open_decision("solve", trick, seed), table, watch)
-        result.files.append(folder / f"strategy-{len(known):0{len(str(count))}}{suffix}")
-        save(result.files[-1], table, watch.untimed())
+        judge(
+            "solve",
+            replace(question, watch=watch.untimed()),
+            lambda _: Evidence(engine, strategy=table),
+        )
+        files.append(folder / f"strategy-{len(known):0{len(str(count))}}{suffix}")
+        save(files[-1], table, watch.untimed())
         if len(measured) < min(MOST_MEASURED, max(2, MOST_MEASURED_ROWS // len(prints))):
             measured.append(prints)
         watch.tick("finding strategies", len(known), count)
@@ -105,13 +121,20 @@ def alternatives(
         while len(known) < count and repeats < PATIENCE:
             repeats = 0 if keep(next(draws)) else repeats + 1
         if len(known) < count:
-            result.complete = not any(
+            complete = not any(
                 keep(t) and len(known) == count for t in every_strategy(trick, watch)
             )
     except OutOfTimeError as error:
-        result.reason = str(error)
+        reason = str(error)
     return replace(
-        result, count=len(result.files), check="exhaustive", distance=_distance(measured)
+        result,
+        engine=engine,
+        files=files,
+        complete=complete,
+        reason=reason,
+        count=len(files),
+        check="exhaustive",
+        distance=_distance(measured),
     )
 
 
@@ -147,7 +170,7 @@ def _fingerprints(table: Table) -> Array:
     return prints
 
 
-def _distance(prints: list[Array]) -> dict[str, float] | None:
+def _distance(prints: list[Array]) -> Distance | None:
     apart = [int(np.count_nonzero(a != b)) for i, a in enumerate(prints) for b in prints[:i]]
     if not apart:
         return None

@@ -3,11 +3,12 @@
 from pathlib import Path
 
 from synth.check.findings import FaultError
+from synth.commands.saving import save_strategy
 from synth.errors import SynthError
-from synth.files.disk import PathLike, check_writable
+from synth.files.disk import PathLike, check_writable, suffix_of
+from synth.files.documents import STRATEGY
 from synth.files.sources import Source, TrickOptions, header_of, is_file, resolve
-from synth.files.tables import TableFile, save, suffix_of, write_rows
-from synth.model.procedure import Procedure
+from synth.files.tables import TableFile, write_rows
 from synth.results import Conversion
 from synth.runtime.watch import Progress, Watch
 from synth.strategies.cards import Conventions
@@ -28,16 +29,17 @@ def convert(
     check_writable(path)
     try:
         origin = is_file(source)
-        file = origin and TableFile.open(origin, header_of(origin, trick, partial), conventions)
-        if as_text and file and file.lists_rows:
+        header = header_of(origin, trick, partial) if origin else {}
+        in_rows = origin and ("rows" in header or suffix_of(origin) == ".csv")
+        if as_text and origin and in_rows and header["format"] == STRATEGY:
+            file = TableFile.open(origin, header, conventions)
             write_rows(
                 path, file.trick, file.rows(watch), file.marks, watch, conventions.first_card
             )
             return Conversion(command="convert", trick=file.trick, output=path)
         strategy = resolve(source, trick, conventions, watch, partial)
-        if isinstance(strategy, Procedure):
-            strategy.require_reach()
-        save(path, strategy, watch, conventions.first_card)
+        strategy.require_reach()
+        save_strategy(path, strategy, watch, conventions.first_card)
     except FaultError as fault:
         raise SynthError(f"cannot convert {source}: {fault}") from None
     return Conversion(command="convert", trick=strategy.trick, output=path)

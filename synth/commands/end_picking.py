@@ -1,13 +1,14 @@
 """`end-picking`: prove a force, refute it, or find a row that makes one."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from math import comb
-from typing import Any
+from typing import TypedDict
 
-from synth.check.end_picking import find_force, method_for
+from synth.check.end_picking import Play, find_force, method_for
 from synth.errors import CrashError, OutOfTimeError, SynthError, TooLargeError
-from synth.results import Result, Verdict
+from synth.game import Verdict
+from synth.results import Result
 from synth.runtime.child import in_child
 from synth.runtime.watch import Progress, Watch
 from synth.strategies.end_picking import forced_card, outcomes
@@ -16,7 +17,15 @@ from synth.words import spell
 LONGEST_ROW, LONGEST_SEARCHED_ROW, MOST_SCANNED = 5000, 500, 10**8
 
 
-@dataclass(kw_only=True)
+class Outcome(TypedDict):
+    from_right: int
+    total: int
+    place: int | None
+    card: int | None
+    sequences: int
+
+
+@dataclass(frozen=True, kw_only=True)
 class EndPicking(Result):
     """`possible` means that the row `order` forces the card `forced`."""
 
@@ -26,8 +35,8 @@ class EndPicking(Result):
     order: list[int] | None = None
     divisor: int | None = None
     forced: int | None = None
-    counterexample: dict[str, Any] | None = None
-    outcomes: list[dict[str, Any]] = field(default_factory=list)
+    counterexample: Play | None = None
+    outcomes: list[Outcome] = field(default_factory=list)
     check: str | None = None
     reason: str | None = None
     explanation: list[str] = field(default_factory=list)
@@ -38,7 +47,7 @@ class EndPicking(Result):
         return self.verdict.exit_status
 
 
-@dataclass(kw_only=True)
+@dataclass(frozen=True, kw_only=True)
 class EndPickingScan(Result):
     """The sizes at which the row in counting order forces a card."""
 
@@ -71,19 +80,18 @@ def end_picking(
     if not 1 <= force <= row:
         raise SynthError(f"--force must be a card from 1 to {row}, not {force}")
     if row <= 2 * picks:
-        result.verdict, result.check = Verdict.IMPOSSIBLE, "certificate"
-        result.explanation = ["Wherever the card lies, the audience can take it."]
-        return result
-    result.engine = "cpsat"
+        why = "Wherever the card lies, the audience can take it."
+        return replace(result, verdict=Verdict.IMPOSSIBLE, check="certificate", explanation=[why])
+    result = replace(result, engine="cpsat")
     try:
         found = in_child(_synthesise, (row, picks, divisor, force), Watch(time_limit, progress))
     except OutOfTimeError as error:
-        result.reason = str(error)
-        return result
+        return replace(result, reason=str(error))
     if found is None:
-        result.verdict = Verdict.IMPOSSIBLE
-        result.trusted = [f"That no order and divisor force {force} rests on CP-SAT's word."]
-    elif sorted(found[0]) != list(range(1, row + 1)) or _play(result, *found).forced != force:
+        word = f"That no order and divisor force {force} rests on CP-SAT's word."
+        return replace(result, verdict=Verdict.IMPOSSIBLE, trusted=[word])
+    result = _play(result, *found)
+    if sorted(found[0]) != list(range(1, row + 1)) or result.forced != force:
         raise CrashError("the checker rejected CP-SAT's row, which is a bug")
     return result
 
@@ -118,21 +126,31 @@ def _check_sizes(row: int, picks: int, divisor: int | None, longest: int) -> Non
 
 def _play(result: EndPicking, order: list[int], divisor: int) -> EndPicking:
     picks = result.picks
-    result.order, result.divisor, result.check = order, divisor, method_for(picks)
-    result.forced, result.counterexample = find_force(order, picks, divisor)
-    if result.forced != forced_card(order, picks, divisor):
+    (forced, counterexample), check = find_force(order, picks, divisor), method_for(picks)
+    if forced != forced_card(order, picks, divisor):
         raise CrashError("the checker disagrees with the model of end-picking, which is a bug")
-    result.verdict = Verdict.POSSIBLE if result.forced else Verdict.IMPOSSIBLE
-    result.outcomes = [
-        {**outcome._asdict(), "sequences": comb(picks, outcome.from_right)}
-        for outcome in outcomes(order, picks, divisor)
-    ]
-    if result.forced:
-        how = "Played" if result.check == "exhaustive" else f"These {picks + 1} outcomes cover"
-        result.explanation = [
-            f"{how} all {spell(2**picks)} sequences of picks: each leads to {result.forced}."
-        ]
-    return result
+    how = "Played" if check == "exhaustive" else f"These {picks + 1} outcomes cover"
+    said = f"{how} all {spell(2**picks)} sequences of picks: each leads to {forced}."
+    return replace(
+        result,
+        verdict=Verdict.POSSIBLE if forced else Verdict.IMPOSSIBLE,
+        order=order,
+        divisor=divisor,
+        forced=forced,
+        counterexample=counterexample,
+        outcomes=[
+            {
+                "from_right": right,
+                "total": total,
+                "place": place,
+                "card": card,
+                "sequences": comb(picks, right),
+            }
+            for right, total, place, card in outcomes(order, picks, divisor)
+        ],
+        check=check,
+        explanation=[said] * bool(forced),
+    )
 
 
 def _synthesise(

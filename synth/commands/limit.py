@@ -1,112 +1,114 @@
 """`limit`: the largest deck, with evidence on both sides."""
 
+import functools
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, overload
 
-from synth.commands.solve import decide, open_decision
+from synth.commands.judge import judge
+from synth.commands.limit_game import GameLimit, limit_game
+from synth.commands.saving import certificate_of, certificate_path
+from synth.commands.solve import decide
 from synth.errors import OutOfTimeError, SynthError, TooLargeError
-from synth.files.disk import PathLike, check_writable
+from synth.files.disk import PathLike
 from synth.files.documents import write_certificate
-from synth.methods.evidence import certificate_path, evidence_of
-from synth.methods.orbits import decide as by_orbits
+from synth.game import Game, Verdict
+from synth.methods import is_fast
+from synth.methods.evidence import Question
+from synth.methods.orbits.decide import UNSETTLED_PACKING, has_orbits, noun
 from synth.methods.orbits.hall import largest_deck
-from synth.model.capacity import Capacities
 from synth.model.certificate import Certificate
-from synth.results import Decision, Limit, Verdict
+from synth.results import Decision, Limit
 from synth.runtime.watch import Progress, Watch
 from synth.trick import Trick
 from synth.words import plural, spell
 
 
+@overload
+def limit(hand: int, **options: Any) -> Limit: ...
+@overload
+def limit(hand: str | type[Game], **options: Any) -> GameLimit: ...
 def limit(
-    hand: int,
+    hand: int | str | type[Game],
     *,
     seed: int = 0,
     time_limit: float | None = None,
     output: PathLike | None = None,
     progress: Progress | None = None,
     **variant: Any,
-) -> Limit:
+) -> Limit | GameLimit:
     """Find the largest deck for which a strategy exists. `variant` takes the options of Trick.
+
+    Given a game in place of the hand, try each value of the settings that are ranges.
 
     >>> limit(5).max_deck, limit(5, copies=2).max_deck
     (124, 110)
+    >>> limit("coins", n=range(1, 6)).possible
+    [1, 2, 4]
     """
+    if isinstance(hand, type) or (isinstance(hand, str) and not hand.isdigit()):
+        return limit_game(hand, variant, seed, time_limit, output, progress)
     if "deck" in variant:
         raise SynthError("limit finds the deck: leave out --deck")
     trick = Trick.from_dict({"hand": hand, **variant}, deck=False)
-    watch = Watch(time_limit, progress)
-    path = None if output is None else certificate_path(Path(output))
-    if path:
-        check_writable(path)
-    bracket = Bracket(trick, seed, watch)
+    path = certificate_path(output)
+    bracket = Bracket(Question(trick, seed, Watch(time_limit, progress)))
     try:
         bracket.close()
     except (OutOfTimeError, TooLargeError) as error:
         if isinstance(error, TooLargeError) and not bracket.sides():
             raise
         bracket.reason = str(error)
-    result = bracket.result()
-    if sides := bracket.sides():
-        result.certificate = Certificate(
-            trick=trick.to_dict(deck=False),
-            claim="limit",
-            lower=result.lower,
-            upper=result.upper,
-            **{side.verdict.value: evidence_of(side, path, watch) for side in sides},  # type: ignore[arg-type]
-        )
-        if path:
-            write_certificate(path, result.certificate)
-            result.output = path
-    result.seconds = watch.elapsed
-    return result
+    return bracket.result(path)
 
 
 class Bracket:
     """The largest deck shown to work and the smallest shown not to."""
 
-    def __init__(self, trick: Trick, seed: int, watch: Watch) -> None:
-        self.trick, self.seed, self.watch = trick, seed, watch
-        self.capacities = Capacities(trick, watch)
+    def __init__(self, question: Question) -> None:
+        self.question, self.trick, self.watch = question, question.trick, question.watch
         self.works: Decision | None = None
         self.fails: Decision | None = None
+        self.low, self.high = self.trick.smallest_deck - 1, 0
         self.reason: str | None = None
-
-    @property
-    def low(self) -> int:
-        return self.trick.smallest_deck - 1 if self.works is None else self.works.trick.deck
 
     def sides(self) -> list[Decision]:
         return [side for side in (self.works, self.fails) if side is not None]
 
-    def record(self, decision: Decision) -> bool:
-        if decision.verdict == Verdict.POSSIBLE:
-            self.works = decision
-        elif decision.verdict == Verdict.IMPOSSIBLE:
-            self.fails = decision
-        else:
-            self.reason = decision.reason
-        return decision.verdict != Verdict.UNKNOWN
+    def try_deck(self, deck: int, watch: Watch, attempts: int | None = None) -> bool:
+        question = replace(self.question.with_deck(deck), watch=watch)
+        if attempts:
+            from synth.methods.face_down.decide import by_covering
 
-    def try_deck(self, deck: int, watch: Watch) -> bool:
-        return self.record(decide(self.trick.with_deck(deck), self.capacities, self.seed, watch))
+            decision = judge("prove", question, functools.partial(by_covering, attempts=attempts))
+        else:
+            decision = decide(question)
+        if decision.verdict == Verdict.POSSIBLE:
+            self.works, self.low = decision, deck
+        elif decision.verdict == Verdict.UNKNOWN:
+            self.reason = decision.reason
+            watch.check_time()
+        elif self.trick.shrinks:
+            self.fails, self.high = decision, deck
+        else:
+            self.reason = f"deck {deck} is impossible, but a larger one of this variant may not be"
+        return decision.verdict == Verdict.POSSIBLE
 
     def close(self) -> None:
-        trick, capacities = self.trick, self.capacities
+        trick = self.trick
+        if not is_fast(trick):  # Small decks only, so one card at a time.
+            while self.try_deck(self.low + 1, self.watch):
+                pass
+            return
         if trick.face_down:
             from synth.methods.face_down.climb import climb
 
-            climb(
-                trick,
-                lambda sized: open_decision("prove", sized, self.seed),
-                self.record,
-                self.watch,
-            )
+            climb(trick, self.try_deck, self.watch)
             return
-        if by_orbits.has_orbits(trick):
+        if has_orbits(trick):
             # Only the packings take long, and they keep to the time limit themselves.
-            quick = self.watch.untimed()
+            quick, capacities = self.watch.untimed(), self.question.capacities
             upper = largest_deck(trick, capacities.at_most, quick)
             self.try_deck(upper + 1, quick)
             if trick.relabelling_preserves:
@@ -115,13 +117,13 @@ class Bracket:
                 )
                 if lower >= trick.smallest_deck:
                     self.try_deck(lower, quick)
-                self.reason = by_orbits.UNSETTLED_PACKING
+                self.reason = UNSETTLED_PACKING
                 return
         self._bisect()
 
     def _bisect(self) -> None:
         """Real matchings. Large decks cost the most, so the bracket is climbed from below."""
-        ceiling = None if self.fails is None else self.fails.trick.deck
+        ceiling = self.high or None
         while ceiling is None or ceiling - self.low > 1:
             deck = self.low + 1 + self.low // 2
             deck = deck if ceiling is None else min(deck, (self.low + ceiling) // 2)
@@ -132,32 +134,51 @@ class Bracket:
             ceiling = ceiling if self.low == deck else deck
             self.watch.check_time()
 
-    def result(self) -> Limit:
-        result = Limit(command="limit", trick=self.trick, seed=self.seed)
-        if self.works is not None:
-            result.lower = self.works.trick.deck
-        if self.fails is not None:
-            deck = self.fails.trick.deck
-            result.upper = deck - 1 if deck > self.trick.smallest_deck else 0
-        if result.lower == result.upper:
-            result.max_deck = result.lower
-            matches = self.works is not None and self.works.hands == self.works.displays
-            result.tight = matches and not self.trick.face_down
-        else:
-            result.reason = self.reason
-        for side in self.sides():
-            result.engine, result.check = side.engine, "certificate"
-            result.trusted += [step for step in side.trusted if step not in result.trusted]
-        result.explanation = list(_explain(self.sides()))
-        return result
+    def result(self, path: Path | None) -> Limit:
+        trick, works, sides, certificate = self.trick, self.works, self.sides(), None
+        lower = 0 if works is None else self.low
+        upper = (self.high - 1 if self.high > trick.smallest_deck else 0) if self.high else None
+        if sides:
+            possible, impossible = (
+                None if side is None else certificate_of(side, path, self.watch)
+                for side in (works, self.fails)
+            )
+            certificate = Certificate(
+                trick=trick.to_dict(deck=False),
+                claim="limit",
+                lower=lower,
+                upper=upper,
+                possible=possible,
+                impossible=impossible,
+            )
+            if path:
+                write_certificate(path, certificate)
+        settled, matching = lower == upper, is_fast(trick) and not trick.face_down
+        return Limit(
+            command="limit",
+            trick=trick,
+            seed=self.question.seed,
+            engine=sides[-1].engine if sides else None,
+            lower=lower,
+            upper=upper,
+            max_deck=lower if settled else None,
+            tight=settled and matching and works is not None and works.hands == works.displays,
+            check="certificate" if sides else None,
+            seconds=self.watch.elapsed,
+            reason=None if settled else self.reason,
+            explanation=list(_explain(sides, trick)),
+            trusted=list(dict.fromkeys(step for side in sides for step in side.trusted)),
+            output=path if sides else None,
+            certificate=certificate,
+        )
 
 
-def _explain(sides: list[Decision]) -> Iterable[str]:
+def _explain(sides: list[Decision], trick: Trick) -> Iterable[str]:
     for side in sides:
-        hands = plural(side.hands, by_orbits.noun(side.trick))
+        assert side.trick
         yield (
-            f"Deck {spell(side.trick.deck)} is {side.verdict}: {hands}, "
+            f"Deck {spell(side.trick.deck)} is {side.verdict}: {plural(side.hands or 0, noun(trick))}, "
             f"{plural(side.displays or 0, 'display')}. {side.explanation[-1]}"
         )
-    if sides:
+    if sides and trick.shrinks:
         yield "A strategy for one deck serves every smaller deck too."

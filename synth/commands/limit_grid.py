@@ -7,7 +7,9 @@ from math import prod
 from typing import Any
 
 from synth.commands.limit import limit
+from synth.commands.limit_game import Skipped
 from synth.errors import SynthError, TooLargeError
+from synth.files.documents import Json
 from synth.results import NOT_IN_JSON, Limit, Result
 from synth.runtime.watch import Progress, Watch
 from synth.trick import Trick
@@ -16,19 +18,19 @@ from synth.words import spell
 MOST_CELLS = 10_000
 
 
-@dataclass(kw_only=True)
+@dataclass(frozen=True, kw_only=True)
 class LimitGrid(Result):
     """`skipped` holds the cells that are no trick, or are too large, each with the reason."""
 
     axes: dict[str, list[Any]]
-    results: list[Limit] = field(default_factory=list, metadata=NOT_IN_JSON)
-    skipped: list[dict[str, Any]] = field(default_factory=list)
+    results: list[Limit] = field(metadata=NOT_IN_JSON)
+    skipped: list[Skipped]
 
     @property
     def exit_status(self) -> int:
         return 3 if any(cell.max_deck is None for cell in self.results) else 0
 
-    def to_json(self) -> dict[str, Any]:
+    def to_json(self) -> Json:
         return {**super().to_json(), "results": [cell.to_json() for cell in self.results]}
 
 
@@ -51,17 +53,15 @@ def limit_grid(
         raise TooLargeError(
             f"too large: the grid has {spell(cells)} cells, and the most is {MOST_CELLS:,}"
         )
-    grid, watch = LimitGrid(command="limit", axes=axes, seed=seed), Watch(None, progress)
+    results, skipped, watch = [], list[Skipped](), Watch(None, progress)
     for done, values in enumerate(product(*axes.values())):
         watch.tick("finding limits", done, cells)
         cell = options | dict(zip(axes, values, strict=True))
         try:
             trick = Trick.from_dict(cell, deck=False)
-            grid.results.append(
-                limit(trick.hand, seed=seed, time_limit=time_limit, **trick.variants())
-            )
+            results.append(limit(trick.hand, seed=seed, time_limit=time_limit, **trick.variants()))
         except SynthError as error:
-            grid.skipped.append({"options": cell, "reason": str(error)})
-    if not grid.results:
-        raise SynthError(grid.skipped[0]["reason"] if grid.skipped else "the grid is empty")
-    return grid
+            skipped.append({"options": cell, "reason": str(error)})
+    if not results:
+        raise SynthError(skipped[0]["reason"] if skipped else "the grid is empty")
+    return LimitGrid(command="limit", axes=axes, seed=seed, results=results, skipped=skipped)

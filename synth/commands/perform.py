@@ -4,29 +4,36 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
+from synth.errors import SynthError
 from synth.files.notation import Notation, Typed
-from synth.files.procedures import KnownStrategy
-from synth.files.sources import Source, TrickOptions, load
+from synth.files.sources import AnyStrategy, Source, TrickOptions, load
 from synth.files.typed import as_display, as_situation, read_line
-from synth.model.orders import as_order
-from synth.model.strategy import Answer, Display, Strategy
-from synth.results import Performance
+from synth.game import Value
+from synth.hands import Answer, Display, as_order
+from synth.model.strategy import NO_WORKING, GameStrategy
+from synth.results import GamePerformance, Performance
 from synth.strategies.cards import Conventions
 from synth.trick import Trick
+from synth.values import KINDS, are_values, parse_value, text_of, to_json
 from synth.words import as_integer
 
 
 def encode(
     strategy: Source,
-    hand: str | Sequence[int],
+    hand: str | Sequence[int] | Value,
     trick: TrickOptions = None,
     *,
     pick: Sequence[int] = (),
     secret: int | None = None,
     conventions: Conventions | None = None,
-) -> Display:
-    """Lay out a hand, given in any order, as numbers from 0 or as typed text."""
+) -> Any:
+    """The Display for a hand, given in any order, as numbers from 0 or as typed text.
+
+    For a game that is no Trick: the move for a situation.
+    """
     player = load(strategy, trick, conventions=conventions)
+    if player.trick is None:
+        return _general(player).move_in(_value(hand))
     typed, notation = _read(hand, player.trick, conventions)
     typed.pick += [as_integer(card, "a card") for card in pick]
     typed.secret = typed.secret if secret is None else secret
@@ -35,82 +42,102 @@ def encode(
 
 def decode(
     strategy: Source,
-    display: str | Display | Sequence[int | None],
+    display: str | Display | Sequence[int | None] | Value,
     trick: TrickOptions = None,
     *,
     conventions: Conventions | None = None,
-) -> Answer:
-    """Name what is hidden, from the display alone."""
+) -> Any:
+    """The Answer, from the display alone.
+
+    For a Trick with several guesses, and for any other game: a tuple of the answers to a sight.
+    """
     player = load(strategy, trick, conventions=conventions)
+    if player.trick is None:
+        return _general(player).answers_to(_value(display))
     cards = display.show if isinstance(display, Display) else display
     typed, notation = _read(cards, player.trick, conventions)
     if isinstance(display, Display) and display.turns:
         typed.turns = list(display.turns)
-    return player.decode(as_display(typed, player.trick, notation))
+    answers = player.guesses(as_display(typed, player.trick, notation))
+    return answers if player.trick.guesses > 1 else answers[0]
+
+
+def _general(strategy: AnyStrategy) -> GameStrategy:
+    assert isinstance(strategy, GameStrategy)
+    return strategy
+
+
+def _value(value: Value) -> Value:
+    if not are_values([value]):
+        raise SynthError(f"{value!r:.80} is no value: {KINDS}")
+    return value
+
+
+def _read(cards: Any, trick: Trick, conventions: Conventions | None) -> tuple[Typed, Notation]:
+    if isinstance(cards, str):
+        return read_line(cards, trick, conventions or Conventions())
+    numbers = [None if card is None else as_integer(card, "a card") for card in cards]
+    return Typed(numbers, [0] * len(numbers)), Notation(trick.deck)
 
 
 def perform(
-    command: str, strategy: Strategy, line: str, conventions: Conventions, explain: bool
-) -> Performance:
+    command: str, strategy: AnyStrategy, line: str, conventions: Conventions, explain: bool
+) -> Performance | GamePerformance:
     """Answer one typed line, in the notation that it used."""
-    trick = strategy.trick
+    if (trick := strategy.trick) is None:
+        return _perform_game(command, _general(strategy), line, explain)
     typed, notation = read_line(line, trick, conventions)
     if command == "encode":
         situation = as_situation(typed, trick, notation)
-        display = strategy.encode(situation)
+        display, given = strategy.encode(situation), situation.hand
         unseen = Counter(situation.hand) - Counter(c for c in display.show if c is not None)
-        answer = (
-            strategy.decode(display)
-            if trick.face_down
-            else Answer(tuple(unseen.elements()), situation.secret)
-        )
+        answers = [Answer(tuple(unseen.elements()), situation.secret)]
+        if trick.face_down:  # Several cards are out of sight, and the magician says which is meant.
+            right = list(trick.answers(situation, as_order(display)))
+            answers = [a for a in strategy.guesses(display) if a in right][:1] or right[:1]
         hand, text = list(situation.hand), notation.cards(*display)
     else:
         display = as_display(typed, trick, notation)
-        answer = strategy.decode(display)
-        hand = sorted(card for card in (*display.show, *answer.hide) if card is not None)
-        text = notation.cards(answer.hide) + (
-            f" secret={answer.secret}" if trick.secret > 1 else ""
+        show, turns = zip(*as_order(display), strict=True)
+        answers, given = list(strategy.guesses(display)), show + turns * trick.face_down
+        hand = sorted(card for card in (*display.show, *answers[0].hide) if card is not None)
+        text = " or ".join(
+            notation.cards(hide) + f" secret={secret}" * (trick.secret > 1)
+            for hide, secret in answers
         )
     return Performance(
         command=command,
         trick=trick,
         hand=hand,
         show=list(display.show),
-        hide=list(answer.hide),
+        hide=list(answers[0].hide),
         turns=list(display.turns),
-        secret=answer.secret,
+        secret=answers[0].secret,
+        guesses=[{"hide": list(hide), "secret": secret} for hide, secret in answers],
         text=text,
-        explanation=working(
-            strategy, command, hand if command == "encode" else _as_given(display, trick), notation
+        explanation=strategy.working(command, given, notation.cards) if explain else [],
+    )
+
+
+def _perform_game(
+    command: str, strategy: GameStrategy, line: str, explain: bool
+) -> GamePerformance:
+    # A line that is one of the game's own strings needs no quotes.
+    known = strategy.moves if command == "encode" else strategy.answers
+    value = line.strip() if line.strip() in known else parse_value(line)
+    if command == "encode":
+        move = strategy.move_in(value)
+        parts, text = {"situation": to_json(value), "move": to_json(move)}, text_of(move)
+    else:
+        answers = strategy.answers_to(value)
+        parts, text = (
+            {"sight": to_json(value), "answers": to_json(answers)},
+            " or ".join(map(text_of, answers)),
         )
-        if explain
-        else [],
+    return GamePerformance(
+        command=command,
+        game=strategy.about["game"],
+        text=text,
+        explanation=[NO_WORKING] * explain,
+        **parts,
     )
-
-
-def _as_given(display: Display, trick: Trick) -> tuple[int, ...]:
-    """A display as a construction takes it."""
-    show, turns = zip(*as_order(display), strict=True)
-    return show + turns * trick.face_down
-
-
-def working(
-    strategy: Strategy, command: str, cards: Sequence[Any], notation: Notation
-) -> list[str]:
-    """The steps from a hand to its display, or from a display to its card."""
-    if not isinstance(strategy, KnownStrategy):
-        return ["This strategy has no working to show: the answer is looked up or computed whole."]
-    rule = strategy.construction
-    return (rule.explain_encode if command == "encode" else rule.explain_decode)(
-        cards, notation.cards
-    )
-
-
-def _read(
-    cards: str | Sequence[int | None], trick: Trick, conventions: Conventions | None
-) -> tuple[Typed, Notation]:
-    if isinstance(cards, str):
-        return read_line(cards, trick, conventions or Conventions())
-    numbers = [None if card is None else as_integer(card, "a card") for card in cards]
-    return Typed(numbers, [0] * len(numbers)), Notation(trick.deck)

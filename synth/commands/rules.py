@@ -1,42 +1,43 @@
-"""`rules`: let CP-SAT choose a hiding rule, and feed it overloaded shown sets until none is left."""
+"""`rules`: strategies that need no table."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from math import factorial
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import TypedDict
 
-import numpy as np
-
-from synth.check.findings import FaultError
-from synth.commands.verify import check_strategy
-from synth.errors import CrashError, OutOfTimeError, SynthError, TooLargeError
+from synth.errors import OutOfTimeError, SynthError, TooLargeError
 from synth.files.disk import PathLike, check_writable
 from synth.files.tables import save_rule
+from synth.methods.hiding_rules import best_rule
 from synth.methods.orbits.hall import largest_deck
 from synth.model.capacity import Capacities
-from synth.model.ranking import Array
-from synth.model.rule import Family, HidingRule, HidingRuleText, classes, completions
+from synth.model.rule import Family, HidingRule
 from synth.results import NOT_IN_JSON, Result
 from synth.runtime.watch import Progress, Watch
 from synth.trick import Trick
 
 LARGEST_HAND = 7
-CANDIDATES = 60_000
-"""How many hands one round of the hunt for overloaded sets looks at."""
 
 
-@dataclass(kw_only=True)
+class FoundRule(TypedDict):
+    rule: str
+    max_deck: int
+    check: str
+    family: str
+    places: list[int]
+
+
+@dataclass(frozen=True, kw_only=True)
 class FoundRules(Result):
     """The best rule of each family, best first. `limit` is the bound for strategies of any kind."""
 
     trick: Trick
     limit: int
-    rules: list[dict[str, Any]] = field(default_factory=list)
+    rules: list[FoundRule]
     reason: str | None = None
     output: Path | None = None
     strategy: HidingRule | None = field(default=None, metadata=NOT_IN_JSON, repr=False)
-    has_deck: ClassVar[bool] = False
+    has_deck: bool = field(default=False, metadata=NOT_IN_JSON, repr=False)
 
     @property
     def exit_status(self) -> int:
@@ -64,145 +65,33 @@ def rules(
             raise SynthError(f"{output}: a rule is saved as .json")
         check_writable(Path(output))
     ceiling = largest_deck(trick, Capacities(trick, watch).at_most, watch.untimed())
-    result = FoundRules(
-        command="rules", trick=trick, limit=ceiling * (ceiling >= hand), engine="cpsat", seed=seed
-    )
     families: list[tuple[Family, int]] = [("sum", modulus) for modulus in range(1, hand + 2)]
-    found = []
+    found, reason = [], None
     try:
         for family, count in [*families, ("gaps", hand**2)]:
-            found += list(_best(trick, family, count, ceiling, seed, watch))
+            found += list(best_rule(trick, family, count, ceiling, seed, watch))
     except OutOfTimeError as error:
-        result.reason = str(error)
-    for rule, check in sorted(found, key=lambda pair: (-pair[0].trick.deck, pair[0].size())):
-        result.strategy = result.strategy or rule
-        text = {"family": rule.text.family, "places": rule.text.places}
-        result.rules.append(
-            {"rule": rule.words(), "max_deck": rule.trick.deck, "check": check, **text}
-        )
-    if output is not None and result.strategy:
-        save_rule(Path(output), result.strategy)
-        result.output = Path(output)
-    return result
-
-
-def _best(
-    trick: Trick, family: Family, count: int, ceiling: int, seed: int, watch: Watch
-) -> Iterator[tuple[HidingRule, str]]:
-    """Bisect on the quick hunt alone, then step down until the checker agrees."""
-    low, high = trick.hand - 1, ceiling + 1
-    culprits: list[Array] = []
-    while high - low > 1:
-        middle = (low + high) // 2
-        fits = _Synthesis(trick.with_deck(middle), family, count, culprits, seed, watch).propose()
-        low, high = (middle, high) if fits else (low, middle)
-    for deck in range(low, trick.hand - 1, -1):
-        synthesis = _Synthesis(trick.with_deck(deck), family, count, culprits, seed, watch)
-        while rule := synthesis.propose():
-            try:
-                yield rule, check_strategy(rule, watch, seed).method
-                return
-            except FaultError as fault:
-                synthesis.learn_from(fault, rule)
-
-
-class _Synthesis:
-    def __init__(
-        self,
-        trick: Trick,
-        family: Family,
-        count: int,
-        culprits: list[Array],
-        seed: int,
-        watch: Watch,
-    ) -> None:
-        """`culprits` gathers the checker's counterexamples, which tend to hold at the next deck too."""
-        from ortools.sat.python import cp_model
-
-        self.trick, self.family, self.count, self.seed, self.watch = (
-            trick,
-            family,
-            count,
-            seed,
-            watch,
-        )
-        self.room = factorial(trick.shown) // trick.secret
-        self.random = np.random.default_rng(seed)
-        self.model = cp_model.CpModel()
-        self.hides = [
-            {p: self.model.new_bool_var("") for p in trick.hideable} for _ in range(count)
-        ]
-        for choices in self.hides:
-            self.model.add_exactly_one(choices.values())
-        self.culprits = culprits
-        for shown in culprits:
-            self._relieve(
-                np.minimum(shown, np.arange(trick.deck - trick.shown, trick.deck)[:, None])
-            )
-
-    def propose(self) -> HidingRule | None:
-        """A rule in which the hunt finds no overloaded set, or None if the family has none."""
-        from synth.runtime.cpsat import satisfy
-
-        while solver := satisfy(self.model, self.seed):
-            self.watch.tick(f"trying rules on {self.family} for {self.trick.deck} cards")
-            places = [
-                next(p for p, chosen in c.items() if solver.value(chosen)) + 1 for c in self.hides
-            ]
-            rule = HidingRule(self.trick, HidingRuleText(self.family, places))
-            overloaded = self._hunt(rule)
-            if not overloaded.shape[1]:
-                return rule
-            self._relieve(overloaded)
-        return None
-
-    def _loads(self, rule: HidingRule, shown: Array) -> Array:
-        _, places, hands = completions(shown, self.trick.deck)
-        return np.asarray(
-            (rule.hidden_places(hands) == places).reshape(shown.shape[1], -1).sum(axis=1)
-        )
-
-    def _hunt(self, rule: HidingRule) -> Array:
-        """Overloaded shown sets, by breeding the most loaded of a random population."""
-        deck, size, random = self.trick.deck, self.trick.shown, self.random
-        population = max(200, min(CANDIDATES // deck, 1000))
-        shown = np.sort(
-            random.random((deck, population)).argpartition(size - 1, axis=0)[:size], axis=0
-        )
-        for _ in range(8):
-            loads = self._loads(rule, shown)
-            fittest = np.argsort(-loads, kind="stable")[:20]
-            if loads[fittest[0]] > self.room:
-                return np.asarray(shown[:, fittest[loads[fittest] > self.room]])
-            children = shown[:, random.choice(fittest, population)]
-            leaps = random.normal(size=children.shape) * deck ** random.random(population) / 2
-            children = np.sort(
-                (children + leaps.round().astype(int) * (random.random(children.shape) < 0.5))
-                % deck,
-                axis=0,
-            )
-            shown = np.hstack(
-                [shown[:, fittest], children[:, (np.diff(children, axis=0) > 0).all(axis=0)]]
-            )
-        return np.asarray(shown[:, :0])
-
-    def _relieve(self, overloaded: Array) -> None:
-        for shown in np.unique(overloaded, axis=1).T:
-            _, places, hands = completions(shown[:, None], self.trick.deck)
-            kinds = classes(self.family, self.count, self.trick.deck, hands)
-            pairs, times = np.unique([kinds, places], axis=1, return_counts=True)
-            terms = zip(pairs.T.tolist(), times.tolist(), strict=True)
-            self.model.add(
-                sum(n * self.hides[kind].get(p, 0) for (kind, p), n in terms) <= self.room
-            )
-
-    def learn_from(self, fault: FaultError, rule: HidingRule) -> None:
-        hand = fault.counterexample.get("hand", ())
-        shown = fault.counterexample.get("display") or np.delete(
-            hand, rule.hidden_places(np.array(hand)[:, None])
-        )
-        overloaded = np.sort(shown)[:, None]
-        if self._loads(rule, overloaded)[0] <= self.room:
-            raise CrashError(f"the checker rejected a sound rule, which is a bug: {fault}")
-        self.culprits.append(overloaded)
-        self._relieve(overloaded)
+        reason = str(error)
+    found.sort(key=lambda pair: (-pair[0].trick.deck, pair[0].size()))
+    if path := Path(output) if output is not None and found else None:
+        save_rule(path, found[0][0])
+    return FoundRules(
+        command="rules",
+        trick=trick,
+        engine="cpsat",
+        seed=seed,
+        limit=ceiling * (ceiling >= hand),
+        rules=[
+            {
+                "rule": rule.words(),
+                "max_deck": rule.trick.deck,
+                "check": check,
+                "family": rule.text.family,
+                "places": rule.text.places,
+            }
+            for rule, check in found
+        ],
+        reason=reason,
+        output=path,
+        strategy=found[0][0] if found else None,
+    )

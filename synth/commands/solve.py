@@ -1,30 +1,42 @@
-"""`solve` and `prove`."""
+"""`solve` and `prove`: choose the method. Heavy ones are imported late, so that `prove` starts fast."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from synth.commands.judge import judge
+from synth.commands.saving import certificate_of, certificate_path, save_strategy
 from synth.engines import choose
-from synth.errors import OutOfTimeError, SynthError
-from synth.files.disk import PathLike, check_writable
+from synth.errors import SynthError
+from synth.files.disk import PathLike, check_writable, suffix_of, write_text
+from synth.files.documents import write_certificate
+from synth.files.game_table import require_json
+from synth.game import Game, Verdict
+from synth.methods import is_fast
 from synth.methods.constraints.restrictions import Restrictions
-from synth.methods.evidence import save_evidence
+from synth.methods.evidence import Evidence, Question
 from synth.methods.matching.sizing import require_room
-from synth.methods.orbits import decide as by_orbits
-from synth.model.capacity import Capacities
-from synth.results import Decision, Verdict
+from synth.methods.orbits.decide import (
+    UNSETTLED_PACKING,
+    by_orbits,
+    count_displays,
+    count_situations,
+)
+from synth.results import Decision
 from synth.runtime.watch import Progress, Watch
 from synth.strategies.cards import Conventions
-from synth.trick import Trick
+from synth.trick import Trick  # noqa: F401 (the examples use it)
 
 if TYPE_CHECKING:
     from synth.files.sources import Source
 
 MOST_FLOWED = 10**7
+SIDE_SECONDS = 5.0
 
 
 def solve(
-    trick: Trick,
+    trick: Game,
     *,
     engine: str = "auto",
     seed: int = 0,
@@ -40,7 +52,7 @@ def solve(
     conventions: Conventions | None = None,
     progress: Progress | None = None,
 ) -> Decision:
-    """Find a strategy and check it on every hand, or refute the trick.
+    """Find a strategy for a Trick or any other Game and check it, or refute the game.
 
     `output` gets the table, or else the certificate; with `partial`, the best partial table.
     A `pin` or `forbid` is a hand and a display, such as "0 1 2: 1 0".
@@ -48,46 +60,44 @@ def solve(
     >>> solve(Trick(deck=28, hand=4)).served
     19656
     """
-    from synth.files.tables import check_room, save, suffix_of
-
-    watch, path = Watch(time_limit, progress), None if output is None else Path(output)
-    if partial and not choose(engine, 0).maximises:
-        raise SynthError(f"--partial needs a flow engine: {engine} finds only whole strategies")
-    restrictions = Restrictions(symmetry, pin, forbid, near, balanced)
+    question = Question(trick, seed, Watch(time_limit, progress), engine, partial)
+    if partial and is_fast(trick):
+        if question.trick.face_down:
+            raise SynthError("--partial is not supported with --face-down")
+        if not choose(engine, 0).maximises:
+            raise SynthError(f"--partial needs a flow engine: {engine} finds only whole strategies")
+    restrictions = Restrictions(symmetry, pin, forbid, near, balanced, conventions or Conventions())
     restrictions.check(trick, engine, partial=partial, dimacs=dimacs)
-    conventions = conventions or Conventions()
-    if path:
-        suffix_of(path)
+    if path := None if output is None else Path(output):
+        (suffix_of if is_fast(trick) else require_json)(path)
         check_writable(path)
-    decision = open_decision("solve", trick, seed)
-    try:
-        capacities = Capacities(trick, watch)
-        decision.displays = by_orbits.count_displays(trick, capacities)
+
+    def method(question: Question) -> Evidence:
         if dimacs is not None:
-            _export(Path(dimacs), restrictions, capacities, conventions, watch)
-        if trick.face_down:
-            _cover(decision, engine, watch)
-        elif symmetry or restrictions.constrained:
-            _solve_restricted(decision, restrictions, engine, capacities, conventions, watch)
-        elif partial or not _refuted_first(decision, engine, capacities, watch):
-            decision.engine = require_room(trick, engine).name
-            if path:
-                check_room(path, trick)
-            _match(decision, decision.engine, capacities, watch)
-    except OutOfTimeError as error:
-        decision.reason = str(error)
-    if not partial and decision.verdict != Verdict.POSSIBLE:
-        decision.strategy = None
+            _export(Path(dimacs), question, restrictions)
+        if symmetry or restrictions.constrained:
+            return _restricted(question, restrictions)
+        return _unrestricted(question, path)
+
+    decision = judge("solve", question, method)
+    if (
+        (symmetry or restrictions.constrained)
+        and decision.strategy is None
+        and not decision.certificate
+    ):
+        decision = _beside_the_whole_game(decision, question)
     if path and decision.strategy:
-        save(path, decision.strategy, watch.untimed(), conventions.first_card)
-        decision.output = path
-    elif path and decision.certificate:
-        save_evidence(decision, path, watch)
-    return decision
+        save_strategy(path, decision.strategy, question.watch, restrictions.conventions.first_card)
+        return replace(decision, output=path)
+    return (
+        _saved(decision, certificate_path(path), question.watch)
+        if decision.certificate
+        else decision
+    )
 
 
 def prove(
-    trick: Trick,
+    trick: Game,
     *,
     seed: int = 0,
     time_limit: float | None = None,
@@ -99,123 +109,116 @@ def prove(
     >>> prove(Trick(deck=125, hand=5)).verdict
     <Verdict.IMPOSSIBLE: 'impossible'>
     """
-    watch = Watch(time_limit, progress)
-    if output is not None:
-        check_writable(Path(output))
-    decision = decide(trick, Capacities(trick, watch), seed, watch)
-    if output is not None and decision.verdict != Verdict.UNKNOWN:
-        save_evidence(decision, Path(output), watch)
-    return decision
-
-
-def decide(trick: Trick, capacities: Capacities, seed: int, watch: Watch) -> Decision:
-    """`prove`, for a caller that keeps the clock and the capacities."""
-    decision = open_decision("prove", trick, seed)
-    try:
-        decision.displays = by_orbits.count_displays(trick, capacities)
-        if trick.face_down:
-            _cover(decision, "auto", watch)
-        elif by_orbits.decide_by_orbits(decision, capacities, watch):
-            decision.engine = "orbits"
-        elif trick.relabelling_preserves:
-            decision.reason = by_orbits.UNSETTLED_PACKING
-        else:
-            decision.engine = require_room(trick, "auto").name
-            _match(decision, decision.engine, capacities, watch)
-    except OutOfTimeError as error:
-        decision.reason = str(error)
-    if decision.verdict != Verdict.POSSIBLE:
-        decision.strategy = None
-    return decision
-
-
-def open_decision(command: str, trick: Trick, seed: int) -> Decision:
-    if seed < 0:
-        raise SynthError(f"the seed must be at least 0, not {seed}")
-    return Decision(
-        command=command, trick=trick, seed=seed, hands=by_orbits.count_situations(trick)
+    question = Question(trick, seed, Watch(time_limit, progress))
+    path = certificate_path(output)
+    decision = decide(question)
+    return (
+        decision if decision.verdict == Verdict.UNKNOWN else _saved(decision, path, question.watch)
     )
 
 
-def _match(decision: Decision, engine: str, capacities: Capacities, watch: Watch) -> None:
-    # Imported late, so that `prove` starts without NumPy.
-    from synth.methods.matching.decide import decide_by_engine
-
-    decide_by_engine(decision, choose(engine, 0), capacities, watch)
+def decide(question: Question) -> Decision:
+    """`prove`, for a caller that keeps the clock."""
+    return judge("prove", question, _briefest)
 
 
-def _cover(decision: Decision, engine: str, watch: Watch) -> None:
-    from synth.methods.face_down.decide import decide_face_down
+def _saved(decision: Decision, path: Path | None, watch: Watch) -> Decision:
+    if path:
+        write_certificate(path, certificate_of(decision, path, watch))
+    return replace(decision, output=path)
 
-    decide_face_down(decision, engine, watch)
+
+def _briefest(question: Question) -> Evidence:
+    if is_fast(question.game) and (evidence := by_orbits(question)):
+        return evidence
+    if (
+        is_fast(question.game)
+        and question.trick.relabelling_preserves
+        and not question.trick.face_down
+    ):
+        return Evidence(None, reason=UNSETTLED_PACKING)
+    return _search(question)
 
 
-def _export(
-    path: Path,
-    restrictions: Restrictions,
-    capacities: Capacities,
-    conventions: Conventions,
-    watch: Watch,
-) -> None:
+def _search(question: Question, path: Path | None = None) -> Evidence:
+    if not is_fast(question.game):
+        from synth.methods.general.decide import by_rules
+
+        return by_rules(question)
+    if question.trick.face_down:
+        from synth.methods.face_down.decide import by_covering
+
+        return by_covering(question)
+    from synth.methods.matching.decide import by_matching
+
+    engine = require_room(question.trick, question.engine)
+    if path:
+        from synth.files.tables import check_room
+
+        check_room(path, question.trick)
+    return by_matching(question, engine)
+
+
+def _unrestricted(question: Question, path: Path | None) -> Evidence:
+    """Refute by counting or flow first, unless a named engine can find its own violator."""
+    maximises = choose(question.engine, 0).maximises
+    finds_its_own = question.partial or (question.engine != "auto" and maximises)
+    if finds_its_own or not is_fast(question.game) or (trick := question.trick).face_down:
+        return _search(question, path)
+    hands = count_situations(trick)
+    # Under --hide the orbits cannot tell how many are served, so a small trick is left to a flow.
+    worth_a_flow = not trick.relabelling_preserves and hands <= MOST_FLOWED
+    one_orbit_fits = not trick.repeats and hands <= count_displays(trick, question.capacities)
+    evidence = None if worth_a_flow or one_orbit_fits else by_orbits(question)
+    if not (_refutes(evidence) or trick.relabelling_preserves or maximises):
+        evidence = _search(replace(question, engine="auto"))
+    return evidence if evidence and _refutes(evidence) else _search(question, path)
+
+
+def _refutes(evidence: Evidence | None) -> bool:
+    return bool(evidence and evidence.certificate and evidence.certificate.claim == "impossible")
+
+
+def _restricted(question: Question, restrictions: Restrictions) -> Evidence:
+    if not is_fast(question.game):
+        from synth.methods.general.decide import by_rules
+
+        return by_rules(question, symmetric=True)
+    trick = question.trick
+    if _refutes(whole := _briefest(replace(question, engine="auto"))):
+        return whole
+    if restrictions.symmetry:
+        from synth.methods.matching.cyclic import by_cyclic_matching
+
+        return by_cyclic_matching(question, require_room(trick, question.engine, 60, trick.deck))
+    from synth.methods.constraints.decide import by_constraints
+
+    engine = require_room(trick, question.engine, listed_bytes=200 if restrictions.near else 50)
+    return by_constraints(question, restrictions.demands(trick, question.watch), engine)
+
+
+def _beside_the_whole_game(decision: Decision, question: Question) -> Decision:
+    """A restricted "no" says nothing about the game, so settle that too, if it is quick."""
+    watch = question.watch
+    seconds = min(max(watch.left, 0.5), float("inf") if is_fast(question.game) else SIDE_SECONDS)
+    whole = decide(replace(question, engine="auto", watch=Watch(seconds, watch.progress)))
+    if whole.verdict == Verdict.IMPOSSIBLE:
+        return replace(whole, command=decision.command)
+    said = f"The {'trick' if decision.trick else 'game'} itself is {whole.verdict}."
+    explanation = [*decision.explanation, said]
+    return replace(
+        decision, scope="restricted", unrestricted=whole.verdict, explanation=explanation
+    )
+
+
+def _export(path: Path, question: Question, restrictions: Restrictions) -> None:
     from synth.methods.constraints.decide import export_cnf
-    from synth.methods.face_down.exact import export_covering
+    from synth.methods.face_down.exact import covering_dimacs
 
-    trick = capacities.trick
-    if trick.face_down:
-        export_covering(path, trick)
+    if (trick := question.trick).face_down:
+        write_text(path, covering_dimacs(trick))
     else:
         require_room(trick, "sat")
-        export_cnf(path, restrictions.demands(trick, conventions, watch), capacities, watch)
-
-
-def _refuted_first(decision: Decision, engine: str, capacities: Capacities, watch: Watch) -> bool:
-    """Refute by counting or flow, unless a named engine can find its own violator."""
-    trick, maximises = decision.trick, choose(engine, 0).maximises
-    if engine != "auto" and maximises:
-        return False
-    # Under --hide the orbits cannot tell how many are served, so a small trick is left to a flow.
-    worth_a_flow = not trick.relabelling_preserves and decision.hands <= MOST_FLOWED
-    fits = trick.copies == 1 and decision.hands <= (decision.displays or 0)  # There is one orbit.
-    if not (worth_a_flow or fits) and by_orbits.decide_by_orbits(
-        decision, capacities, watch, only_refute=True
-    ):
-        decision.engine = "orbits"
-        return True
-    if trick.relabelling_preserves or maximises:
-        return False
-    trial = open_decision("solve", trick, decision.seed or 0)
-    trial.engine, trial.displays = require_room(trick, "auto").name, decision.displays
-    _match(trial, trial.engine, capacities, watch)
-    if trial.verdict != Verdict.POSSIBLE:
-        vars(decision).update(vars(trial))
-    return trial.verdict != Verdict.POSSIBLE
-
-
-def _solve_restricted(
-    decision: Decision,
-    restrictions: Restrictions,
-    engine: str,
-    capacities: Capacities,
-    conventions: Conventions,
-    watch: Watch,
-) -> None:
-    from synth.methods.constraints.decide import decide_constrained
-    from synth.methods.matching.cyclic import decide_cyclic
-
-    trick = decision.trick
-    whole = decide(trick, capacities, decision.seed or 0, watch)
-    if whole.verdict == Verdict.IMPOSSIBLE:
-        vars(decision).update(vars(whole), command=decision.command)
-        return
-    if restrictions.symmetry:
-        chosen = require_room(trick, engine, listed_bytes=60, shrink=trick.deck)
-        decision.engine = chosen.name
-        decide_cyclic(decision, chosen, capacities, watch)
-    else:
-        chosen = require_room(trick, engine, listed_bytes=200 if restrictions.near else 50)
-        decide_constrained(
-            decision, restrictions.demands(trick, conventions, watch), chosen, capacities, watch
+        export_cnf(
+            path, restrictions.demands(trick, question.watch), question.capacities, question.watch
         )
-    if decision.verdict != Verdict.POSSIBLE:
-        decision.scope, decision.unrestricted = "restricted", whole.verdict
-        decision.explanation.append(f"The trick itself is {whole.verdict}.")

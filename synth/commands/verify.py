@@ -1,77 +1,40 @@
 """`verify`: hand a strategy or a certificate to the checker."""
 
+import functools
 import math
 import re
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
-from synth.check.certificates import Beside, check_certificate
+from synth.check.certificates import NamedFiles, check_certificate
 from synth.check.findings import Checked, FaultError
-from synth.check.layers import check_layers
-from synth.check.orbits import check_cyclic
-from synth.check.plays import check_plays
-from synth.check.sum_rules import check_sum_rule, play_sample
-from synth.check.tables import check_table
-from synth.commands.perform import working
+from synth.check.strategies import check_strategy
 from synth.errors import SynthError
-from synth.files.disk import read_whole
-from synth.files.documents import CERTIFICATE, as_shape, has_deck, trick_in
+from synth.files.disk import read_all_bytes
+from synth.files.documents import CERTIFICATE, Json, as_shape, game_named_in, has_deck, trick_in
+from synth.files.game_source import game_in, is_game_source, kind_and_settings
 from synth.files.notation import Notation
-from synth.files.procedures import KnownStrategy
-from synth.files.sources import Source, TrickOptions, header_of, is_file, resolve
-from synth.files.tables import TableFile
+from synth.files.sources import (
+    AnyStrategy,
+    Source,
+    TrickOptions,
+    header_of,
+    is_file,
+    open_strategy,
+    resolve,
+)
+from synth.game import Game
+from synth.guard import Steady
+from synth.model.about import describe_game
 from synth.model.certificate import Certificate
-from synth.model.cyclic import CyclicTable
-from synth.model.magician import MagicianTable
-from synth.model.procedure import Procedure
-from synth.model.ranking import hands_of
-from synth.model.rule import HidingRule
-from synth.model.strategy import Display, Situation, Strategy
-from synth.model.table import Table
+from synth.model.strategy import GameStrategy
 from synth.results import Verification
 from synth.runtime.watch import Progress, Watch
 from synth.strategies.cards import Conventions
-from synth.trick import Trick
+from synth.trick import as_trick
 from synth.words import as_integer, plural, spell
 
-MOST_TABULATED = 30_000_000
-
-
-def check_strategy(strategy: Strategy, watch: Watch, seed: int = 0, tally: bool = False) -> Checked:
-    """Raises the first fault. With `tally`, a procedure's wrong answers are counted instead."""
-    if isinstance(strategy, Procedure):
-        parts = (strategy.encode_all, strategy.decode_all)
-        played = check_plays(strategy.trick, *parts, strategy.most_played, seed, watch, tally)
-        if isinstance(strategy, MagicianTable) and played.method == "sampled":
-            proved = check_layers(
-                strategy.trick, strategy.spares, strategy.group, strategy.layers, watch
-            )
-            return proved if played.served == played.hands else played
-        return played
-    if isinstance(strategy, HidingRule):
-        return _check_rule(strategy, watch, seed)
-    if not isinstance(strategy, Table):
-        raise SynthError(f"there is no check for a strategy of the kind {strategy.kind}")
-    arrays = (strategy.codes, strategy.places, strategy.turns)
-    if isinstance(strategy, CyclicTable):
-        return check_cyclic(strategy.trick, strategy.orbits, *arrays, watch)
-    return check_table(strategy.trick, *arrays, strategy.partial, watch)
-
-
-def _check_rule(rule: HidingRule, watch: Watch, seed: int) -> Checked:
-    """The rule's own encoder and decoder play a sample, whatever else proves it."""
-    trick, text = rule.trick, rule.text
-    proved = check_sum_rule(trick, text.places, watch) if text.family == "sum" else None
-    if hands_of(trick).count * trick.secret <= (MOST_TABULATED // 20 if proved else MOST_TABULATED):
-        proved = check_strategy(rule.table(watch), watch)
-    sampled = play_sample(
-        trick,
-        lambda hand, secret: rule.encode(Situation(hand, (), secret)).show,
-        lambda show: rule.decode(Display(show)),
-        seed,
-        watch,
-    )
-    return proved or sampled
+LARGEST_PROOF = 1 << 30
 
 
 def verify(
@@ -83,67 +46,138 @@ def verify(
     seed: int = 0,
     progress: Progress | None = None,
 ) -> Verification:
-    """Check a strategy or a certificate against the rules of its trick.
+    """Check a strategy or a certificate against the rules of its game.
 
+    A file from a game of your own needs that game, or its class, as `trick`.
     `partial` says that a .csv file, which cannot say so itself, is meant to leave hands out.
     """
-    watch = Watch(None, progress)
-    result = Verification(
-        command="verify", subject="strategy", valid=True, check="exhaustive", seed=seed
+    watch, conventions = Watch(None, progress), conventions or Conventions()
+    path, strategy = is_file(source), None
+    header = header_of(path, trick, partial) if path else {}
+    name = game_named_in(path, header) if path else None
+    stated = trick_in(path, header) if path and not name else None
+    certified = header.get("format") == CERTIFICATE
+    report = functools.partial(
+        Verification,
+        command="verify",
+        subject="certificate" if certified else "strategy",
+        seed=seed,
+        has_deck=not path or has_deck(header),
     )
-    conventions = conventions or Conventions()
-    strategy = None
     try:
-        if path := is_file(source):
-            header = header_of(path, trick, partial)
-            result.has_deck = has_deck(header)  # type: ignore[misc]
-            result.trick = trick_in(path, header)
-        if path and header["format"] == CERTIFICATE:
-            result.subject = result.check = "certificate"
-            _verify_certificate(path, header, result, watch)
+        if path and certified:
+            checked, said = _check_certificate(path, header, trick, watch)
         else:
             if path:  # Reading a .json header takes a pass over the file, so use the one in hand.
-                strategy = TableFile.open(path, header, conventions).load(watch)
+                game = game_in(path, name, trick) if name else None
+                strategy = open_strategy(path, header, game, conventions, watch)
             else:
-                strategy = resolve(source, trick, conventions, watch)
-            result.trick, result.partial = strategy.trick, strategy.partial
-            checked = check_strategy(strategy, watch, seed)
-            stated, rate = strategy.success_rate, checked.served / checked.hands
-            if stated is not None and not math.isclose(stated, rate):
-                raise FaultError("claim", f"the table serves a share of {rate}, not {stated}")
-            _report(checked, result)
+                strategy = _with_its_game(resolve(source, trick, conventions, watch), trick)
+                name = strategy.about.get("game") if isinstance(strategy, GameStrategy) else None
+            stated = strategy.trick
+            checked = _check_strategy(strategy, watch, seed)
+            said = _say_what_was_played(checked, "hand" if stated else "situation")
     except FaultError as fault:
-        result.valid, result.counterexample = False, fault.counterexample
-        if isinstance(strategy, KnownStrategy) and "hand" in fault.counterexample:
-            result.explanation = working(
-                strategy, "encode", fault.counterexample["hand"], Notation(0)
-            )
-    result.seconds = watch.elapsed
-    return result
+        hand = fault.counterexample.get("hand")
+        return report(
+            trick=stated,
+            game=name,
+            valid=False,
+            check="certificate" if certified else "exhaustive",
+            counterexample=fault.counterexample,
+            partial=bool(strategy and strategy.partial),
+            seconds=watch.elapsed,
+            explanation=strategy.working("encode", hand, Notation(0).cards)
+            if hand and strategy and strategy.kind == "construction"
+            else [],
+        )
+    counted = checked.hands and checked.method != "sampled"
+    return report(
+        trick=stated,
+        game=name,
+        valid=None if checked.trusted else True,
+        check=checked.method,
+        hands=checked.hands if counted else None,
+        served=checked.served if counted else None,
+        sampled=checked.hands if checked.method == "sampled" else None,
+        partial=bool(strategy and strategy.partial),
+        seconds=watch.elapsed,
+        explanation=[] if checked.trusted else said,
+        trusted=list(checked.trusted),
+    )
 
 
-def _report(checked: Checked, result: Verification) -> None:
-    result.check, result.hands, result.served = checked.method, checked.hands, checked.served
+def _with_its_game(strategy: AnyStrategy, given: TrickOptions) -> AnyStrategy:
+    if not isinstance(strategy, GameStrategy) or "game" not in strategy.about:
+        return strategy
+    if strategy.game and not given:
+        return strategy
+    return replace(strategy, game=game_in(Path("the strategy"), strategy.about["game"], given))
+
+
+def _check_strategy(strategy: AnyStrategy, watch: Watch, seed: int = 0) -> Checked:
+    if isinstance(strategy, GameStrategy) and strategy.game:
+        strategy = replace(strategy, game=Steady(strategy.game, watch))
+    checked = check_strategy(strategy, watch, seed)
+    stated, rate = strategy.success_rate, checked.served / checked.hands
+    if stated is not None and not math.isclose(stated, rate):
+        raise FaultError("claim", f"the table serves a share of {rate}, not {stated}")
+    return checked
+
+
+def _say_what_was_played(checked: Checked, noun: str) -> list[str]:
     if checked.method == "sampled":
-        result.hands = result.served = None
-        result.sampled = checked.hands
-        result.explanation = [
+        return [
             f"Too many hands to play. A sample of {spell(checked.hands)} had no fault, which is not a proof."
         ]
-    elif checked.method == "certificate":
-        result.explanation = [
-            f"Proved for all {plural(checked.hands, 'hand')}, without playing each."
-        ]
-    elif checked.served < checked.hands:
+    if checked.method == "certificate":
+        return [f"Proved for all {plural(checked.hands, noun)}, without playing each."]
+    if checked.served < checked.hands:
         share = f"{spell(checked.served)} of {spell(checked.hands)} ({checked.served / checked.hands:.2%})"
-        result.explanation = [f"This is a partial table. It serves {share} of the hands."]
-    else:
-        result.explanation = [f"Played all {plural(checked.hands, 'hand')}."]
+        return [f"This is a partial table. It serves {share} of the {noun}s."]
+    return [f"Played all {plural(checked.hands, noun)}."]
 
 
-def _verify_certificate(
-    path: Path, header: dict[str, Any], result: Verification, watch: Watch
-) -> None:
+def _check_certificate(
+    path: Path, header: Json, given: TrickOptions, watch: Watch
+) -> tuple[Checked, list[str]]:
+    body = {key: value for key, value in header.items() if key not in ("format", "version")}
+    certificate, files = as_shape(path, body, Certificate), _files_beside(path, watch)
+    if certificate.claim == "cases":
+        return _check_cases(path, body, given, watch)
+    name = game_named_in(path, body)
+    game = Steady(game_in(path, name, given), watch) if name else None
+    checked = check_certificate(body, game, files, watch)
+    claim = f"{describe_game(name) if name else 'the trick'} is {certificate.claim}"
+    if certificate.claim == "limit":
+        bounds = (("at least", certificate.lower), ("at most", certificate.upper))
+        stated = (
+            f"{side} {spell(as_integer(bound))}" for side, bound in bounds if bound is not None
+        )
+        claim = f"the largest deck is {' and '.join(stated)}"
+    return checked, [f"Rechecked from the rules: {claim}."]
+
+
+def _check_cases(
+    path: Path, body: Json, given: TrickOptions, watch: Watch
+) -> tuple[Checked, list[str]]:
+    """What `limit` saves for a game: a certificate for each value that it settled."""
+    family = game_named_in(path, body)
+    if not family or body.keys() != {"game", "claim", "cases"} or not body["cases"]:
+        raise FaultError("claim", "the certificate lists no cases of a game")
+    if is_game_source(given):
+        kind, settings = kind_and_settings(given)
+        given = functools.partial(kind, **settings)
+    said = []
+    for case in body["cases"]:
+        name = game_named_in(path, case)
+        if not name or name["name"] != family["name"] or name["set"] | family["set"] != name["set"]:
+            raise FaultError("claim", "one of the cases is about another game")
+        said += _check_certificate(path, case, given, watch)[1]
+    return Checked("certificate"), said
+
+
+def _files_beside(path: Path, watch: Watch) -> NamedFiles:
     def beside(name: str) -> Path:
         if not re.fullmatch(r"[^/\\\0]{1,250}\.(npz|json|cnf|drat)", name):
             raise SynthError(
@@ -151,30 +185,17 @@ def _verify_certificate(
             )
         return path.with_name(name)
 
-    def check_beside(name: str, trick: Trick) -> Checked:
-        strategy = resolve(beside(name), None, Conventions(), watch)
-        if strategy.trick != trick or strategy.partial:
-            raise FaultError("claim", f"{name} is not a whole strategy for {trick}")
-        checked = check_strategy(strategy, watch)
+    def check_table(name: str, game: Game) -> Checked:
+        game = game.game if isinstance(game, Steady) else game
+        header = header_of(beside(name), None)
+        if stated := game_named_in(beside(name), header):
+            game = game_in(beside(name), stated, game)
+        strategy = open_strategy(beside(name), header, game, Conventions(), watch)
+        if strategy.trick != as_trick(game) or strategy.partial:
+            raise FaultError("claim", f"{name} is not a whole strategy for this game")
+        checked = _check_strategy(strategy, watch)
         if checked.method == "sampled":
             raise FaultError("claim", f"{name} can only be sampled, which proves nothing")
         return checked
 
-    certificate = as_shape(path, header, Certificate)
-    checked = check_certificate(
-        certificate, Beside(check_beside, lambda name: read_whole(beside(name), 1 << 30)), watch
-    )
-    result.trusted, result.check = checked.trusted, checked.method
-    if checked.hands:
-        result.hands, result.served = checked.hands, checked.served
-    claim = f"the trick is {certificate.claim}"
-    if certificate.claim == "limit":
-        bounds = (("at least", certificate.lower), ("at most", certificate.upper))
-        stated = (
-            f"{side} {spell(as_integer(bound))}" for side, bound in bounds if bound is not None
-        )
-        claim = f"the largest deck is {' and '.join(stated)}"
-    if checked.method == "unchecked":
-        result.valid = None
-    else:
-        result.explanation = [f"Rechecked from the rules: {claim}."]
+    return NamedFiles(check_table, lambda name: read_all_bytes(beside(name), LARGEST_PROOF))

@@ -9,5 +9,5 @@ from synth.runtime.watch import Watch
 def search(graph: Graph, seed: int, watch: Watch) -> Matching:
     graph = graph.listed()
     rows, options, ends = graph.edges(seed)
-    used = largest_flow(graph.rows, 1, rows, ends, graph.capacity) > 0
+    used = largest_flow(graph.rows, 1, rows, ends, graph.capacity).carried > 0
     return from_edges(graph, rows[used], options[used])

@@ -8,7 +8,7 @@ import numpy as np
 
 from synth.errors import SynthError
 from synth.files import npz
-from synth.files.documents import as_shape
+from synth.files.documents import Json, as_shape
 from synth.model.cyclic import CyclicTable
 from synth.model.magician import MagicianTable, require_tabulable
 from synth.model.matching import code_type
@@ -19,7 +19,7 @@ from synth.trick import Trick
 from synth.words import unknown
 
 
-def write(file: IO[bytes], header: dict[str, Any], table: Table | MagicianTable) -> None:
+def write(file: IO[bytes], header: Json, table: Table | MagicianTable) -> None:
     header = header | {"kind": table.kind}
     if isinstance(table, MagicianTable):
         header |= {"spares": table.spares, "group": table.group}

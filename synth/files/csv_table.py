@@ -52,13 +52,13 @@ def read_rows(path: Path, trick: Trick, conventions: Conventions) -> Iterator[Ro
 
 def _from_first_card(path: Path, trick: Trick, blocks: Iterable[Rows]) -> Iterator[Rows]:
     """A table numbered from 1 is not invalid, only misread."""
-    lowest = trick.deck
+    lowest = trick.faces
     for rows in blocks:
         lowest = min(lowest, int(rows.hand.min()))
-        if lowest == 1 and rows.hand.max() == trick.deck and rows.lines is not None:
+        if lowest == 1 and rows.hand.max() == trick.faces and rows.lines is not None:
             raise SynthError(
                 f"{path}, line {rows.lines[rows.hand.max(axis=0).argmax()]}: the cards seem to run from 1 "
-                f"to {trick.deck}. If so, give --first-card 1"
+                f"to {trick.faces}. If so, give --first-card 1"
             )
         yield rows
 
@@ -89,7 +89,7 @@ class _Block:
         self, path: Path, trick: Trick, conventions: Conventions, names: list[str]
     ) -> None:
         self.path, self.trick, self.names = path, trick, names
-        self.notation = Notation(trick.deck, conventions)
+        self.notation = Notation.of(trick, conventions)
         self.wanted = [name for name in (*COLUMNS, "turns", "secret") if name in names]
 
     def read(self, records: list[tuple[int, list[str]]]) -> Rows:

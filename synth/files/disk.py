@@ -15,6 +15,13 @@ from synth.words import spell_bytes
 
 PathLike = str | os.PathLike[str]
 PARTIAL_SUFFIX = ".part"
+SUFFIXES = (".json", ".csv", ".npz")
+
+
+def suffix_of(path: Path) -> str:
+    if path.suffix.lower() not in SUFFIXES:
+        raise SynthError(f"{path}: a table's name must end in .json, .csv or .npz")
+    return path.suffix.lower()
 
 
 @contextlib.contextmanager
@@ -56,6 +63,13 @@ def read_whole(path: Path, most: int) -> str:
     if len(text) > most:
         raise TooLargeError(f"too large: {path} is over {spell_bytes(most)}")
     return text
+
+
+def read_all_bytes(path: Path, most: int) -> bytes:
+    with read_bytes(path) as file:
+        if os.fstat(file.fileno()).st_size > most:
+            raise TooLargeError(f"too large: {path} is over {spell_bytes(most)}")
+        return file.read()
 
 
 def check_writable(path: Path, size: int = 0) -> None:

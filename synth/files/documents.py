@@ -9,6 +9,7 @@ import msgspec
 
 from synth.errors import SynthError
 from synth.files.disk import write_text
+from synth.model.about import GameName
 from synth.model.certificate import Certificate
 from synth.trick import Trick
 from synth.words import digits
@@ -17,6 +18,8 @@ VERSION = 1
 STRATEGY, CERTIFICATE, RESULT = "synth-strategy", "synth-certificate", "synth-result"
 LARGEST_DOCUMENT = 32 << 20
 Shape = TypeVar("Shape")
+Json = dict[str, Any]
+"""A document as it is read or written."""
 
 
 def plain(value: Any) -> Any:
@@ -34,11 +37,11 @@ def plain(value: Any) -> Any:
     return str(value) if isinstance(value, Path) else value
 
 
-def stamped(kind: str, body: dict[str, Any]) -> dict[str, Any]:
+def stamped(kind: str, body: Json) -> Json:
     return {"format": kind, "version": VERSION, **plain(body)}
 
 
-def write_document(path: Path, document: dict[str, Any]) -> None:
+def write_document(path: Path, document: Json) -> None:
     lines = (f" {json.dumps(key)}: {json.dumps(value)}" for key, value in document.items())
     write_text(path, "{\n" + ",\n".join(lines) + "\n}\n")
 
@@ -47,7 +50,7 @@ def write_certificate(path: Path, certificate: Certificate) -> None:
     write_document(path, stamped(CERTIFICATE, msgspec.to_builtins(certificate)))
 
 
-def parse_document(path: Path, text: str | bytes) -> dict[str, Any]:
+def parse_document(path: Path, text: str | bytes) -> Json:
     """A document of ours, of a version that this release can read."""
     try:
         document = msgspec.json.decode(text)
@@ -74,12 +77,26 @@ def as_shape(path: Path, data: Any, shape: type[Shape]) -> Shape:
         raise SynthError(f"{path}: {error}") from None
 
 
-def has_deck(document: dict[str, Any]) -> bool:
+def has_deck(document: Json) -> bool:
     """Every file's trick has one, except that of a certificate for a limit."""
     return document["format"] != CERTIFICATE or document.get("claim") in ("possible", "impossible")
 
 
-def trick_in(path: Path, document: dict[str, Any]) -> Trick:
+def game_named_in(path: Path, document: Json) -> GameName | None:
+    if "game" not in document:
+        return None
+    if (
+        "trick" in document
+        or not isinstance(document["game"], dict)
+        or set(document["game"]) != {"name", "set"}
+    ):
+        raise SynthError(f'{path} must state a trick, or else a game with its "name" and "set"')
+    return as_shape(path, document["game"], GameName)
+
+
+def trick_in(path: Path, document: Json) -> Trick:
+    if "game" in document:
+        raise SynthError(f"{path} is for a game, and only a trick will do here")
     if not isinstance(document.get("trick"), dict):
         raise SynthError(f"{path} does not state its trick")
     try:

@@ -7,12 +7,14 @@ from dataclasses import dataclass, field
 from synth.errors import SynthError
 from synth.strategies import cards
 from synth.strategies.cards import Conventions
+from synth.trick import Trick
 from synth.words import digits
 
 LONGEST_LINE = 1 << 16
 _GAP = re.compile(r"""[\s,;\[\](){}<>"'\ufeff\u200b]*""")
 _LABEL = re.compile(r"(SECRET|PICK)\s*=\s*")
 _PLAIN = re.compile(r"(?:([0-9]{1,1001})(?:\.0+)?|_|NULL)(?![\w.+-])")
+_JOKER = re.compile(r"(JOKER|🃏|🃟|🂿)(?!\w)")
 _TURN = re.compile(r"/([0-9]{1,18})(?![\w.])")
 _WORD = re.compile(r"[^\s,;\[\](){}]{1,30}")
 
@@ -33,6 +35,12 @@ class Notation:
     deck: int
     conventions: Conventions = field(default_factory=Conventions)
     named: bool = False
+    jokers: bool = False
+    """Whether the face after the deck's last is the joker."""
+
+    @classmethod
+    def of(cls, trick: Trick, conventions: Conventions, named: bool = False) -> "Notation":
+        return cls(trick.deck, conventions, named, bool(trick.jokers))
 
     def parse(self, line: str) -> Typed:
         """
@@ -43,6 +51,7 @@ class Notation:
             raise SynthError(f"a line of cards may have at most {LONGEST_LINE:,} characters")
         text, typed, numbered = line.upper(), Typed(), False
         at = _skip(text, 0)
+        card: int | None
         while at < len(text):
             label = _LABEL.match(text, at)
             at = label.end() if label else at
@@ -52,7 +61,9 @@ class Notation:
                     raise SynthError("give one secret, as a number, such as secret=1")
                 typed.secret, at = int(plain[1]), _skip(text, plain.end())
                 continue
-            if name := cards.NAME.match(text, at):
+            if joker := self.jokers and _JOKER.match(text, at):
+                card, at = self.deck, joker.end()
+            elif name := cards.NAME.match(text, at):
                 card, at, typed.named = self._by_name(name), name.end(), True
             elif plain:
                 card, at = self._by_number(plain[1]), plain.end()
@@ -87,6 +98,8 @@ class Notation:
     def card(self, card: int | None) -> str:
         if card is None:
             return "_"
+        if self.jokers and card == self.deck and self.named:
+            return "JOKER"
         if self.named and 0 <= card < cards.DECK:
             return self.conventions.name(card)
         return digits(card + self.conventions.first_card)

@@ -4,21 +4,19 @@ import json
 import zipfile
 from math import prod
 from pathlib import Path
-from typing import IO, Any
+from typing import IO
 
 import numpy as np
 from numpy.lib import format as npy
 
 from synth.errors import SynthError
 from synth.files.disk import read_bytes
-from synth.files.documents import parse_document
+from synth.files.documents import Json, parse_document
 from synth.model.ranking import Array
 from synth.runtime.machine import require_memory
 
 
-def write(
-    file: IO[bytes], header: dict[str, Any], arrays: dict[str, Array], deflate: bool = False
-) -> None:
+def write(file: IO[bytes], header: Json, arrays: dict[str, Array], deflate: bool = False) -> None:
     """Unlike `numpy.savez`, this writes no date."""
     members = {"header": np.frombuffer(json.dumps(header).encode(), np.uint8), **arrays}
     with zipfile.ZipFile(file, "w") as archive:
@@ -65,5 +63,5 @@ def read_array(path: Path, name: str, shape: tuple[int | None, ...], most: int =
             raise SynthError(f"{path} is damaged or is no .npz file: {error}") from None
 
 
-def read_header(path: Path) -> dict[str, Any]:
+def read_header(path: Path) -> Json:
     return parse_document(path, read_array(path, "header", (None,), 1 << 20).tobytes())

@@ -1,6 +1,5 @@
 """Strategies that are code and not tables: the constructions, and a user's own."""
 
-import importlib.util
 import inspect
 import sys
 from collections.abc import Callable, Sequence
@@ -14,10 +13,10 @@ import numpy as np
 
 from synth.check.findings import FaultError
 from synth.errors import SynthError
-from synth.model.orders import DOWN
+from synth.files.game_source import run_file
+from synth.hands import DOWN
 from synth.model.procedure import Procedure
 from synth.model.ranking import Array
-from synth.model.strategy import refuse_variants
 from synth.strategies import CONSTRUCTIONS, FACE_DOWN
 from synth.strategies.cards import Conventions
 from synth.trick import Trick
@@ -33,7 +32,7 @@ class KnownStrategy(Procedure):
         self.name, self.trick, face_down = name, trick, name in FACE_DOWN
         if face_down and not trick.face_down:
             raise SynthError(f"{name} needs --face-down")
-        refuse_variants(name, trick, *(("face_down", "rotations") if face_down else ("hide",)))
+        trick.require_within("face_down rotations" if face_down else "hide", name)
         turns = {"rotations": trick.rotations} if face_down else {}
         try:
             self.construction = CONSTRUCTIONS[name](trick.deck, trick.hand, conventions, **turns)
@@ -57,6 +56,10 @@ class KnownStrategy(Procedure):
     def decode_all(self, shows: Sequence[Array]) -> Array:
         return np.asarray(self.construction.decode(self._fit(shows)))
 
+    def working(self, command: str, cards: Sequence[int], spell: Callable[..., str]) -> list[str]:
+        rule = self.construction
+        return (rule.explain_encode if command == "encode" else rule.explain_decode)(cards, spell)
+
     def size(self) -> int:
         parts = (self.construction.encode, self.construction.decode)
         helpers = [
@@ -72,7 +75,7 @@ class UserStrategy(Procedure):
     kind = "own"
 
     def __init__(self, name: str, trick: Trick) -> None:
-        refuse_variants(name, trick, "hide", "face_down")
+        trick.require_within("face_down" if trick.face_down else "hide", name)
         self.name, self.trick = name, trick
         file, _, self.attribute = name.rpartition(":")
         self.path, self._turn = Path(file), Lock()
@@ -82,14 +85,9 @@ class UserStrategy(Procedure):
         self._encode, self._decode = self._load("encode"), self._load("decode")
 
     def _load(self, part: str) -> Callable[[list[Any]], Any]:
-        spec = importlib.util.spec_from_file_location(f"_synth_own_{part}", self.path)
-        assert spec and spec.loader
-        sys.modules[spec.name] = module = importlib.util.module_from_spec(spec)
-        sys.path.insert(0, str(self.path.parent))
         try:
             with redirect_stdout(sys.stderr):
-                spec.loader.exec_module(module)
-                player = getattr(module, self.attribute)
+                player = getattr(run_file(self.path, f"synth_strategy.{part}"), self.attribute)
                 if inspect.isclass(player) or not hasattr(player, part):
                     sizes = (self.trick.deck, self.trick.hand)
                     player = player(*sizes[: len(inspect.signature(player).parameters)])
@@ -99,8 +97,6 @@ class UserStrategy(Procedure):
                 f"cannot load {self.name}, which needs encode(hand) and decode(show): "
                 f"{type(error).__name__}: {error}"
             ) from None
-        finally:
-            sys.path.remove(str(self.path.parent))
 
     def _call(self, part: Callable[[list[Any]], Any], cards: Sequence[Array], length: int) -> Array:
         answers = []

@@ -6,25 +6,31 @@ from typing import Any
 
 from synth.check.findings import FaultError
 from synth.errors import SynthError
-from synth.files.disk import PathLike
-from synth.files.documents import STRATEGY, trick_in
-from synth.files.procedures import KnownStrategy, UserStrategy
-from synth.files.tables import SUFFIXES, TableFile, read_header, suffix_of
-from synth.model.procedure import Procedure
-from synth.model.strategy import Strategy
+from synth.files import game_table
+from synth.files.disk import SUFFIXES, PathLike, suffix_of
+from synth.files.documents import STRATEGY, Json, game_named_in, trick_in
+from synth.files.game_source import GameMaker, game_in
+from synth.files.headers import read_header
+from synth.game import Game
+from synth.model.strategy import GameStrategy, Strategy
 from synth.runtime.watch import Progress, Watch
 from synth.strategies import CONSTRUCTIONS, FACE_DOWN
 from synth.strategies.cards import Conventions
-from synth.trick import Trick
+from synth.trick import OPTIONS, Trick, as_trick
 from synth.words import unknown
 
-Source = Strategy | PathLike
-TrickOptions = Trick | Mapping[str, Any] | None
-"""A trick, or as many of its options as the user gave."""
+AnyStrategy = Strategy | GameStrategy
+Source = AnyStrategy | PathLike
+TrickOptions = Game | GameMaker | Mapping[str, Any] | None
+"""A trick, or as many of its options as the user gave; or else a game."""
 
 
 def given(trick: TrickOptions) -> dict[str, Any]:
-    return dict(vars(trick) if isinstance(trick, Trick) else trick or {})
+    if known := as_trick(trick):
+        return {name: known.option(name) for name in OPTIONS}
+    if not isinstance(trick, Mapping | None):
+        raise SynthError("that is for a trick, and not for this game")
+    return dict(trick or {})
 
 
 def trick_for(trick: TrickOptions) -> Trick:
@@ -33,19 +39,21 @@ def trick_for(trick: TrickOptions) -> Trick:
 
 
 def is_file(source: Source) -> Path | None:
-    named = not isinstance(source, Strategy) and Path(source).suffix.lower() in SUFFIXES
+    named = not isinstance(source, AnyStrategy) and Path(source).suffix.lower() in SUFFIXES
     return Path(str(source)) if named else None
 
 
 def check_agreement(name: object, stated: Trick, trick: TrickOptions) -> None:
     """A file brings its own trick, and options must not contradict it."""
-    if Trick.from_dict(vars(stated) | given(trick)) != stated:
+    if Trick.from_dict(given(stated) | given(trick)) != stated:
         raise SynthError(f"{name} is for {stated}, which is not the trick asked for")
 
 
-def header_of(path: Path, trick: TrickOptions, partial: bool = False) -> dict[str, Any]:
+def header_of(path: Path, trick: TrickOptions, partial: bool = False) -> Json:
     if suffix_of(path) != ".csv":
         header = read_header(path)
+        if game_named_in(path, header):
+            return header
         if "rule" in header and "deck" in given(trick):  # A rule can be tried on any deck.
             header["trick"] = trick_in(path, header).with_deck(given(trick)["deck"]).to_dict()
         if "trick" in header:
@@ -56,6 +64,23 @@ def header_of(path: Path, trick: TrickOptions, partial: bool = False) -> dict[st
     return {"format": STRATEGY, "trick": given(trick), "partial": partial}
 
 
+def open_strategy(
+    path: Path,
+    header: Json,
+    game: Game | None,
+    conventions: Conventions,
+    watch: Watch,
+    lenient: bool = False,
+) -> AnyStrategy:
+    if header["format"] != STRATEGY:
+        raise SynthError(f"{path} is a {header['format']}, not a strategy")
+    if "game" in header or "moves" in header:
+        return game_table.read(path, header, game if "game" in header else trick_in(path, header))
+    from synth.files.tables import TableFile
+
+    return TableFile.open(path, header, conventions).load(watch, lenient)
+
+
 def resolve(
     source: Source,
     trick: TrickOptions,
@@ -63,16 +88,20 @@ def resolve(
     watch: Watch,
     partial: bool = False,
     lenient: bool = False,
-) -> Strategy:
+) -> AnyStrategy:
     """Raises FaultError for a row that breaks the rules, unless `lenient`."""
-    if isinstance(source, Strategy):
-        check_agreement("the strategy", source.trick, trick)
+    if isinstance(source, AnyStrategy):
+        if source.trick:
+            check_agreement("the strategy", source.trick, trick)
         return source
     name = str(source)
     if path := is_file(source):
-        return TableFile.open(path, header_of(path, trick, partial), conventions).load(
-            watch, lenient
-        )
+        header = header_of(path, trick, partial)
+        if trick and (stated := game_named_in(path, header)):
+            return open_strategy(path, header, game_in(path, stated, trick), conventions, watch)
+        return open_strategy(path, header, None, conventions, watch, lenient)
+    from synth.files.procedures import KnownStrategy, UserStrategy
+
     if name in CONSTRUCTIONS:
         implied = {"face_down": True} if name in FACE_DOWN else {}
         return KnownStrategy(name, trick_for(implied | given(trick)), conventions)
@@ -89,10 +118,13 @@ def resolve_for(
     source: Source, trick: Trick, conventions: Conventions, watch: Watch, lenient: bool = False
 ) -> Strategy:
     """The strategy for this trick or, if it states a trick of its own, for that one."""
-    path, options = is_file(source), None if isinstance(source, Strategy) else given(trick)
+    path, options = is_file(source), None if isinstance(source, AnyStrategy) else given(trick)
     if path and suffix_of(path) != ".csv":
         options = {"deck": trick.deck} if "rule" in header_of(path, None) else None
-    return resolve(source, options, conventions, watch, lenient=lenient)
+    strategy = resolve(source, options, conventions, watch, lenient=lenient)
+    if isinstance(strategy, GameStrategy):
+        raise SynthError("a strategy from the general methods has no rows to set beside others")
+    return strategy
 
 
 def load(
@@ -101,12 +133,11 @@ def load(
     *,
     conventions: Conventions | None = None,
     progress: Progress | None = None,
-) -> Strategy:
+) -> AnyStrategy:
     """Open a strategy once, to play it many times. This does not verify it."""
     try:
         strategy = resolve(source, trick, conventions or Conventions(), Watch(None, progress))
     except FaultError as fault:
         raise SynthError(f"{source} is not a valid table: {fault}") from None
-    if isinstance(strategy, Procedure):
-        strategy.require_reach()
+    strategy.require_reach()
     return strategy

@@ -8,10 +8,9 @@ from typing import Any
 import msgspec
 
 from synth.check.rows import RowChecker, gather_displays, gather_moves
-from synth.errors import SynthError
-from synth.files import compact, csv_table, json_table, npz
-from synth.files.disk import check_writable, write_atomically
-from synth.files.documents import STRATEGY, as_shape, stamped, trick_in, write_document
+from synth.files import compact, csv_table, json_table
+from synth.files.disk import check_writable, suffix_of, write_atomically
+from synth.files.documents import STRATEGY, Json, as_shape, stamped, trick_in, write_document
 from synth.model.magician import MagicianTable
 from synth.model.ranking import hands_of
 from synth.model.rule import HidingRule, HidingRuleText
@@ -20,8 +19,6 @@ from synth.model.table import Table
 from synth.runtime.watch import Watch
 from synth.strategies.cards import Conventions
 from synth.trick import Trick
-
-SUFFIXES = (".json", ".csv", ".npz")
 
 
 class Marks(msgspec.Struct, omit_defaults=True):
@@ -35,16 +32,6 @@ class Marks(msgspec.Struct, omit_defaults=True):
         return strategy
 
 
-def suffix_of(path: Path) -> str:
-    if path.suffix.lower() not in SUFFIXES:
-        raise SynthError(f"{path}: a table's name must end in .json, .csv or .npz")
-    return path.suffix.lower()
-
-
-def read_header(path: Path) -> dict[str, Any]:
-    return npz.read_header(path) if suffix_of(path) == ".npz" else json_table.read_header(path)
-
-
 @dataclass(frozen=True)
 class TableFile:
     """A strategy file whose header has been read."""
@@ -56,9 +43,7 @@ class TableFile:
     conventions: Conventions
 
     @classmethod
-    def open(cls, path: Path, header: dict[str, Any], conventions: Conventions) -> "TableFile":
-        if header["format"] != STRATEGY:
-            raise SynthError(f"{path} is a {header['format']}, not a strategy")
+    def open(cls, path: Path, header: Json, conventions: Conventions) -> "TableFile":
         return cls(path, trick_in(path, header), as_shape(path, header, Marks), header, conventions)
 
     @property
@@ -104,7 +89,7 @@ def check_room(path: Path, trick: Trick) -> None:
     check_writable(path, hands_of(trick).count * trick.slots * per_row)
 
 
-def _header(trick: Trick, marks: Marks, **more: Any) -> dict[str, Any]:
+def _header(trick: Trick, marks: Marks, **more: Any) -> Json:
     return stamped(STRATEGY, {"trick": trick.to_dict(), **msgspec.to_builtins(marks), **more})
 
 

@@ -4,7 +4,7 @@ from collections import Counter
 
 from synth.errors import SynthError
 from synth.files.notation import Notation, Typed
-from synth.model.strategy import Display, Situation
+from synth.hands import Display, Situation
 from synth.strategies.cards import Conventions
 from synth.trick import Trick
 from synth.words import plural
@@ -12,20 +12,20 @@ from synth.words import plural
 
 def read_line(line: str, trick: Trick, conventions: Conventions) -> tuple[Typed, Notation]:
     """The cards, and the notation in which to answer: names for names, numbers for numbers."""
-    typed = Notation(trick.deck, conventions).parse(line)
-    return typed, Notation(trick.deck, conventions, typed.named)
+    typed = Notation.of(trick, conventions).parse(line)
+    return typed, Notation.of(trick, conventions, typed.named)
 
 
 def _face_up(typed: Typed, trick: Trick, notation: Notation) -> list[int]:
     cards = [card for card in typed.cards if card is not None]
     for card, count in Counter(cards).items():
-        if not 0 <= card < trick.deck:
-            span = f"{notation.card(0)} to {notation.card(trick.deck - 1)}"
+        if not 0 <= card < trick.faces:
+            span = f"{notation.card(0)} to {notation.card(trick.faces - 1)}"
             raise SynthError(
                 f"card {notation.card(card)} is not in the deck, which runs from {span}"
             )
-        if count > trick.copies:
-            most = f" more than {trick.copies} times" if trick.copies > 1 else ""
+        if count > (copies := trick.copies_of(card)):
+            most = f" more than {copies} times" if copies > 1 else ""
             raise SynthError(f"card {notation.card(card)} is repeated{most}")
     return cards
 
@@ -55,7 +55,9 @@ def as_display(typed: Typed, trick: Trick, notation: Notation) -> Display:
     if len(typed.cards) != trick.places or len(typed.turns) != trick.places:
         raise SynthError(f"a display has {plural(trick.places, 'card')}, not {len(typed.cards)}")
     down = trick.places - len(_face_up(typed, trick, notation))
-    if not trick.face_down and down != trick.places - trick.shown:
+    if down < trick.places - trick.shown or (
+        down > trick.places - trick.shown and not trick.face_down
+    ):
         raise SynthError(f"a display has {trick.places - trick.shown} cards face down, not {down}")
     if not all(0 <= turn < trick.rotations for turn in typed.turns):
         raise SynthError(f"a turn must be from 0 to {trick.rotations - 1} in this trick")

@@ -1,101 +1,73 @@
-"""No answer leaves the search until the checker has accepted it."""
+"""What a method is asked, and what it hands to the checker."""
 
-import contextlib
-import time
-from collections.abc import Iterator
-from pathlib import Path
+from dataclasses import dataclass, field, replace
 
-from msgspec.structs import replace
-
-from synth.check.certificates import Beside, check_certificate
-from synth.check.findings import Checked, FaultError
-from synth.errors import CrashError
-from synth.files.disk import write_text
-from synth.files.documents import write_certificate
+from synth.check.findings import Checked
+from synth.errors import SynthError
+from synth.game import Game
+from synth.model.capacity import Capacities
 from synth.model.certificate import Certificate
-from synth.model.strategy import Strategy
-from synth.results import Decision, Verdict
+from synth.model.strategy import GameStrategy, Strategy
+from synth.results import ConflictingRow
 from synth.runtime.watch import Watch
 from synth.trick import Trick
-from synth.words import as_integer
 
 
-@contextlib.contextmanager
-def timed(decision: Decision, part: str) -> Iterator[None]:
-    started = time.perf_counter()
-    try:
-        yield
-    except FaultError as fault:
-        raise CrashError(
-            f"the checker rejected the search's answer, which is a bug: {fault}"
-        ) from fault
-    finally:
-        decision.seconds[part] += time.perf_counter() - started
+@dataclass(frozen=True)
+class Question:
+    game: Game
+    seed: int
+    watch: Watch
+    engine: str = "auto"
+    partial: bool = False
+    _capacities: list[Capacities] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.game, Game):
+            raise SynthError(f"expected a Trick or an instance of a Game, not {self.game!r:.60}")
+        if self.seed < 0:
+            raise SynthError(f"the seed must be at least 0, not {self.seed}")
+
+    @property
+    def trick(self) -> Trick:
+        assert isinstance(self.game, Trick)
+        return self.game
+
+    @property
+    def capacities(self) -> Capacities:
+        """Packings take long, so the questions about other decks share them."""
+        if not self._capacities:
+            self._capacities.append(Capacities(self.trick, self.watch))
+        return self._capacities[0]
+
+    def with_deck(self, deck: int) -> "Question":
+        return replace(self, game=self.trick.with_deck(deck))
 
 
-def accept_strategy(decision: Decision, strategy: Strategy, watch: Watch) -> None:
-    from synth.commands.verify import check_strategy
+@dataclass(frozen=True)
+class Evidence:
+    """A whole strategy, or a refutation and perhaps a partial strategy, or the reason for neither."""
 
-    with timed(decision, "check"):
-        checked = check_strategy(strategy, watch.untimed())
-    if checked.hands != decision.hands or decision.served not in (None, checked.served):
-        raise CrashError("the checker counts other hands than the search does, which is a bug")
-    decision.strategy, decision.served = strategy, checked.served
-    decision.success_rate = checked.served / checked.hands
-    if strategy.partial:
-        strategy.success_rate = decision.success_rate
-    else:
-        decision.verdict, decision.check = Verdict.POSSIBLE, checked.method
-
-
-def accept_certificate(decision: Decision, certificate: Certificate, watch: Watch) -> None:
-    def no_table(name: str, trick: Trick) -> Checked:
-        raise FaultError("claim", f"{name} has not been written")
-
-    with timed(decision, "check"):
-        checked = check_certificate(
-            certificate, Beside(no_table, decision.attachments.__getitem__), watch.untimed()
-        )
-    decision.verdict, decision.check = Verdict(certificate.claim), checked.method
-    decision.certificate = certificate
-    decision.trusted += checked.trusted
-    if certificate.served is not None:
-        decision.served = as_integer(certificate.served)
-        decision.success_rate = decision.served / decision.hands
-    if violator := certificate.violator:
-        decision.violator = {"hands": violator.hands, "displays": violator.displays}
-        decision.violator |= {"orbits": violator.orbits} if violator.orbits else {}
+    engine: str | None
+    seconds: float | None = None
+    """Of search, if that was less than all the time that the method took."""
+    hands: int | None = None
+    displays: int | None = None
+    strategy: Strategy | GameStrategy | None = None
+    best: bool = True
+    """Whether no strategy serves more."""
+    certificate: Certificate | None = None
+    attachments: dict[str, str] = field(default_factory=dict)
+    none_restricted: Checked | None = None
+    """What the checker made of the claim that no strategy meets the restrictions."""
+    reason: str | None = None
+    explanation: tuple[str, ...] = ()
+    trusted: tuple[str, ...] = ()
+    rows: int | None = None
+    changed: int | None = None
+    hidden_places: list[int] | None = None
+    conflict: list[ConflictingRow] | None = None
 
 
-def certificate_path(path: Path) -> Path:
-    """A certificate is JSON, so it never takes the name of a .csv or .npz table."""
-    return (
-        path.with_suffix(".certificate.json") if path.suffix.lower() in (".csv", ".npz") else path
-    )
-
-
-def evidence_of(decision: Decision, path: Path | None, watch: Watch) -> Certificate:
-    """A decision's certificate. If its evidence is a table, that is saved beside `path`."""
-    if decision.certificate is not None:
-        if path is None:
-            return decision.certificate
-        names = {
-            kind: path.with_suffix(f".deck{decision.trick.deck}.{kind}")
-            for kind in decision.attachments
-        }
-        for kind, name in names.items():
-            write_text(name, decision.attachments[kind])
-        return replace(decision.certificate, **{kind: name.name for kind, name in names.items()})
-    certificate = Certificate(trick=decision.trick.to_dict(), claim="possible")
-    if path is None or decision.strategy is None:
-        return certificate
-    from synth.files.tables import save
-
-    table = path.with_suffix(f".deck{decision.trick.deck}.npz")
-    save(table, decision.strategy, watch.untimed())
-    return replace(certificate, table=table.name)
-
-
-def save_evidence(decision: Decision, path: Path, watch: Watch) -> None:
-    decision.output = certificate_path(path)
-    write_certificate(decision.output, evidence_of(decision, decision.output, watch))
+def on_the_word_of(engine: str, claim: str) -> Checked:
+    return Checked("unchecked", trusted=(f"That {claim} rests on {engine}'s word.",))

@@ -4,10 +4,11 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
+from synth.hands import DOWN, Order
 from synth.model.capacity import Capacities
 from synth.model.graph import Graph, HandGraph, ListedGraph
 from synth.model.matching import code_type
-from synth.model.orders import DOWN, Order, Pattern, pattern_of
+from synth.model.orders import Pattern, pattern_of
 from synth.model.ranking import Array, faces, hands_of, shown_sets_of, ties
 from synth.model.table import Table
 from synth.runtime.watch import Watch
@@ -26,15 +27,16 @@ def kept_places(trick: Trick) -> tuple[tuple[int, ...], ...]:
 
 def capacities_of(trick: Trick, sets: Array, capacity: Callable[[Pattern], int]) -> Array:
     """The capacities of a block of shown sets."""
-    masks, which = np.unique(ties(sets), return_inverse=True)
+    real, result = shown_sets_of(trick).drawable(sets), np.zeros(sets.shape[1], np.int32)
+    masks, which = np.unique(ties(sets[:, real]), return_inverse=True)
     patterns = (pattern_of(faces(mask, trick.shown)) for mask in masks.tolist())
-    values = [min(capacity(p), AMPLE) if p[0] <= trick.copies else 0 for p in patterns]
-    return np.asarray(np.array(values)[which])
+    result[real] = np.array([min(capacity(pattern), AMPLE) for pattern in patterns])[which]
+    return result
 
 
 def capacities_of_sets(trick: Trick, capacity: Callable[[Pattern], int]) -> Array:
     sets = shown_sets_of(trick)
-    if trick.copies == 1:
+    if not trick.repeats:
         return np.full(sets.count, min(capacity((1,) * trick.shown), AMPLE), np.int32)
     result = np.empty(sets.count, np.int32)
     for start, cards in sets.blocks():
@@ -80,20 +82,20 @@ class Moves:
             known.append(next(more))
         return known[number]
 
-    def number_for(self, mask: int, option: int, order: int) -> int:
+    def move(self, mask: int, option: int, order: int) -> Move:
         """The move that takes this option and this order, for a hand with these ties."""
+        hand, kept = faces(mask, self.trick.hand), self.kept[option]
+        distinct = sorted({hand[place] for place in kept})
+        low = self.order(tuple(distinct.index(hand[place]) for place in kept), order)
+        return lay(hand, kept, tuple((f if f == DOWN else distinct[f], turn) for f, turn in low))
+
+    def number_for(self, mask: int, option: int, order: int) -> int:
         if (mask, option, order) not in self._met:
-            hand, kept = faces(mask, self.trick.hand), self.kept[option]
-            distinct = sorted({hand[place] for place in kept})
-            low = self.order(tuple(distinct.index(hand[place]) for place in kept), order)
-            laid = tuple((face if face == DOWN else distinct[face], turn) for face, turn in low)
-            self._met[mask, option, order] = self.number(lay(hand, kept, laid))
+            self._met[mask, option, order] = self.number(self.move(mask, option, order))
         return self._met[mask, option, order]
 
-    def arrays(self) -> tuple[Array, Array]:
-        moves = np.zeros((len(self.numbers) + 1, self.trick.places, 2), np.int64)
-        if self.numbers:
-            moves[1:] = list(self.numbers)
+    def arrays(self, listed: list[Move] | None = None) -> tuple[Array, Array]:
+        moves = np.array([((0, 0),) * self.trick.places, *(listed or self.numbers)], np.int64)
         return moves[..., 0].astype(np.int8), moves[..., 1].astype(code_type(moves[..., 1].max()))
 
 
@@ -129,11 +131,10 @@ def table_of(trick: Trick, codes: Array, capacities: Capacities, watch: Watch) -
     """Give meaning to an engine's codes."""
     moves = Moves(trick, capacities)
     largest = int(codes.max(initial=0))
-    if trick.copies == 1 and trick.chooser == "assistant" and largest < 1 << 12:
+    if not trick.repeats and trick.chooser == "assistant" and largest < 1 << 12:
         # Every hand reads a code alike, so the codes can number the moves as they are.
-        for order, option in (divmod(code, trick.width) for code in range(largest)):
-            moves.number_for(0, option, order)
-        return Table(trick, codes, *moves.arrays())
+        listed = [moves.move(0, code % trick.width, code // trick.width) for code in range(largest)]
+        return Table(trick, codes, *moves.arrays(listed))
     hands, slots = hands_of(trick), trick.slots
     numbers = np.zeros(len(codes), np.uint8)
     for start, cards in hands.blocks(slots):

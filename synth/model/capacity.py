@@ -3,7 +3,8 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from synth.model.orders import DOWN, Order, Pattern, count_orders, orders, pattern_of, turnings
+from synth.hands import DOWN, Order
+from synth.model.orders import Pattern, count_orders, orders, pattern_of, turnings
 from synth.model.packing import Packing, pack
 from synth.runtime.watch import Watch
 from synth.trick import Trick
@@ -26,7 +27,7 @@ class Capacities:
         if self.trick.swaps:
             return len(self._packing(pattern).orders) * self._packing(pattern).turnings
         if pattern not in self._counts:
-            self._counts[pattern] = count_orders(self.trick, pattern)
+            self._counts[pattern] = count_orders(self.trick, pattern) * self.trick.guesses
         return self._counts[pattern]
 
     def at_most(self, pattern: Pattern) -> int:
@@ -39,9 +40,9 @@ class Capacities:
         return all(len(packing.orders) == packing.at_most for packing in self.packings.values())
 
     def orders(self, cards: Sequence[int]) -> Iterator[Order]:
-        """The usable orders of these sorted cards."""
+        """The usable orders of these sorted cards, each as often as it can be used."""
         if not self.trick.swaps:
-            yield from orders(self.trick, cards)
+            yield from (o for o in orders(self.trick, cards) for _ in range(self.trick.guesses))
             return
         packing = self._packing(pattern_of(cards))
         card_of = {DOWN: DOWN} | dict(enumerate(card for card, _ in Counter(cards).most_common()))

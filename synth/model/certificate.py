@@ -4,6 +4,7 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
+from synth.model.about import GameName
 from synth.words import StoredInteger
 
 
@@ -27,6 +28,9 @@ class Violator(_Part, kw_only=True):
     orbits: list[list[int]] | None = None
     shown_sets: list[tuple[int, int]] | None = None
     """Runs of colex ranks. The violator is every situation that can leave no other set."""
+    needs: int | None = None
+    """The guesses that the listed `situations` need."""
+    situations: list[Any] | None = None
 
 
 class HecklerProof(_Part, kw_only=True):
@@ -45,10 +49,13 @@ class Counting(_Part, kw_only=True):
 
 
 class Certificate(_Part, kw_only=True):
-    """The evidence for a claim about a trick."""
+    """The evidence for a claim about a trick or another game."""
 
-    trick: dict[str, Any]
-    claim: Literal["possible", "impossible", "limit"]
+    trick: dict[str, Any] | None = None
+    game: GameName | None = None
+    claim: Literal["possible", "impossible", "limit", "cases"]
+    general: bool = False
+    """Whether the evidence is that of the general methods, which the reference checker reads."""
     served: StoredInteger | None = None
     flow: list[Flow] | None = None
     violator: Violator | None = None
@@ -62,3 +69,4 @@ class Certificate(_Part, kw_only=True):
     upper: StoredInteger | None = None
     possible: "Certificate | None" = None
     impossible: "Certificate | None" = None
+    cases: "list[Certificate] | None" = None

@@ -1,12 +1,12 @@
 """Strategies that adding 1 to every card (mod the deck) leaves unchanged."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import ClassVar
 
 import numpy as np
 
+from synth.hands import Situation
 from synth.model.ranking import Array, SortedHands, hands_of
-from synth.model.strategy import Situation
 from synth.model.table import Table
 from synth.trick import Trick
 
@@ -31,7 +31,7 @@ def lowest_shifts(hands: SortedHands, cards: Array) -> tuple[Array, Array, Array
 def representatives(hands: SortedHands) -> tuple[Array, Array]:
     """The lowest hand of each orbit, in colex order, and the size of its stabiliser."""
     gap = 1 - hands.spread
-    others = SortedHands(hands.deck - gap, hands.size - 1, hands.copies)
+    others = replace(hands, deck=hands.deck - gap, size=hands.size - 1)
     blocks = (cards for _, cards in others.blocks()) if others.size else [np.zeros((0, 1), int)]
     found, stabilisers = [], []
     for above in blocks:

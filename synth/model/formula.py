@@ -11,7 +11,7 @@ from synth.model.ranking import Array
 
 @dataclass
 class Formula:
-    variables: int
+    variables: int = 0
     clauses: list[list[int]] = field(default_factory=list)
 
     def at_most(self, bound: int, literals: Sequence[int]) -> None:
@@ -22,6 +22,24 @@ class Formula:
             encoding = CardEnc.atmost(list(literals), bound, self.variables, encoding=counter)
             self.clauses += encoding.clauses
             self.variables = max(self.variables, encoding.nv)
+
+    def new_variable(self) -> int:
+        self.variables += 1
+        return self.variables
+
+    def at_most_for_proof(self, bound: int, literals: Sequence[int]) -> None:
+        """The counter of docs/formats.md: a proof holds only for the checker's own numbering."""
+        if bound >= len(literals):
+            return
+        rows = [
+            [self.new_variable() for _ in range(min(index + 1, bound))]
+            for index in range(len(literals))
+        ]
+        for literal, above, row in zip(literals, [[], *rows], rows, strict=False):
+            self.clauses.append([-literal, row[0]])
+            for count, variable in enumerate(above, 1):
+                carry = [row[count]] if count < bound else []
+                self.clauses += [[-variable, row[count - 1]], [-variable, -literal, *carry]]
 
     def at_least(self, bound: int, literals: Sequence[int]) -> None:
         if bound == 1 or bound > len(literals):

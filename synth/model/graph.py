@@ -71,12 +71,12 @@ class HandGraph:
 
     @property
     def shown_sets(self) -> SortedHands:
-        return SortedHands(self.hands.deck, len(self.kept[0]), self.hands.copies)
+        return self.hands.resized(len(self.kept[0]))
 
     def common_degree(self) -> int | None:
         """The number of rows next to each shown set, where all have the same."""
         deck, hand, shown = self.hands.deck, self.hands.size, self.shown_sets.size
-        if self.hands.copies > 1 or self.width < comb(hand, shown):
+        if self.hands.spread or self.width < comb(hand, shown):
             return None
         return comb(deck - shown, hand - shown) * self.demand
 
@@ -90,7 +90,7 @@ class HandGraph:
         """The shown sets that a block of hands can leave."""
         shown_sets = self.shown_sets
         ends = np.stack([shown_sets.ranks(cards[list(kept)]) for kept in self.kept], axis=1)
-        if self.hands.copies > 1:
+        if self.hands.spread:
             drop_repeats(ends)  # Hiding either of two equal cards is one option, not two.
             ends[~self.hands.drawable(cards)] = NOWHERE
         return ends

@@ -15,7 +15,7 @@ from typing import ClassVar
 import numpy as np
 
 from synth.errors import TooLargeError
-from synth.model.orders import DOWN
+from synth.hands import DOWN
 from synth.model.procedure import Procedure
 from synth.model.ranking import Array, SortedHands
 from synth.trick import Trick
@@ -23,6 +23,7 @@ from synth.trick import Trick
 NAMED, START, COUNT, FIRST = -4, -3, -2, -1
 """The rows of a layer that follow its face-up groups."""
 LARGEST_HAND = 9
+FACE_DOWN = "face_down rotations"
 
 
 def displays_of(trick: Trick, face_up: int) -> int:
@@ -31,6 +32,7 @@ def displays_of(trick: Trick, face_up: int) -> int:
 
 
 def require_tabulable(trick: Trick) -> None:
+    trick.require_within(FACE_DOWN, "a face-down table of this kind")
     if trick.hand > LARGEST_HAND or displays_of(trick, trick.places) >= 2**24:
         raise TooLargeError(
             f"too large: {trick} has too many displays of each shown set for a table"

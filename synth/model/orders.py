@@ -2,66 +2,77 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import cache
 from itertools import product
-from math import factorial, gcd, prod
+from math import comb, prod
 
 from more_itertools import distinct_permutations
 
-from synth.model.strategy import Display
+from synth.hands import DOWN, Order
 from synth.trick import Trick
+from synth.variants.layout import Layout
 
-DOWN = -1
-"""Stands for a face-down card wherever only integers will do."""
 Pattern = tuple[int, ...]
 """How often each face occurs in a hand or shown set, largest first."""
-Order = tuple[tuple[int, int], ...]
-"""For each place on the table, a face (or DOWN) and a turn."""
 
 
-def pattern_of(cards: Sequence[int]) -> Pattern:
+def pattern_of(cards: Sequence[object]) -> Pattern:
     return tuple(sorted(Counter(cards).values(), reverse=True))
 
 
 def count_orders(trick: Trick, pattern: Pattern) -> int:
-    """The number of displays of a shown set. Circles are counted by Burnside's lemma.
+    """The number of displays of a shown set, by Burnside's lemma.
 
     >>> count_orders(Trick(9, 5, layout="circle", copies=2), (2, 2))
     2
     """
-    counts = (*pattern, trick.hidden) if trick.layout == "inline" else pattern
-
-    def repeating(times: int) -> int:
-        if any(count % times for count in counts):
-            return 0
-        length = trick.places // times
-        orders = factorial(length) // prod(factorial(count // times) for count in counts)
-        return int(orders * trick.rotations**length)
-
-    if trick.layout != "circle":
-        return repeating(1)
-    places = trick.places
-    return sum(repeating(places // gcd(shift, places)) for shift in range(places)) // places
+    counts = (*pattern, trick.places - trick.shown)
+    if trick.arrangement.unordered:
+        return prod(comb(count + trick.rotations - 1, count) for count in counts)
+    kinds = _cycle_types(trick.arrangement, trick.places)
+    fixed = (
+        members * _fillings(cycles, counts) * trick.rotations ** sum(n for _, n in cycles)
+        for cycles, members in kinds.items()
+    )
+    return int(sum(fixed)) // kinds.total()
 
 
-def as_seen(trick: Trick, order: Order) -> Order:
-    """One name for all the orders that look alike."""
-    if trick.layout != "circle":
-        return order
-    return min(order[shift:] + order[:shift] for shift in range(len(order)))
+@cache
+def _cycle_types(layout: Layout, places: int) -> Counter[tuple[tuple[int, int], ...]]:
+    """How many members of the group have so many cycles of each length."""
+
+    def period(way: Sequence[int], start: int) -> int:
+        place, steps = way[start], 1
+        while place != start:
+            place, steps = way[place], steps + 1
+        return steps
+
+    ways = layout.group(tuple(range(places)))
+    periods = (Counter(period(way, place) for place in way) for way in ways)
+    return Counter(tuple((size, p[size] // size) for size in sorted(p)) for p in periods)
 
 
-def as_order(display: Display) -> Order:
-    faces = (DOWN if card is None else card for card in display.show)
-    return tuple(zip(faces, display.turns or [0] * len(display.show), strict=True))
+@cache
+def _fillings(cycles: tuple[tuple[int, int], ...], counts: Pattern) -> int:
+    """The ways to give whole cycles to each face in turn, so that each gets its count of places."""
+    if not counts:
+        return 1
+    ways = 0
+    for taken in product(*(range(min(left, counts[0] // size) + 1) for size, left in cycles)):
+        shares = list(zip(cycles, taken, strict=True))
+        if sum(size * n for (size, _), n in shares) == counts[0]:
+            rest = _fillings(tuple((size, left - n) for (size, left), n in shares), counts[1:])
+            ways += rest * prod(comb(left, n) for (_, left), n in shares)
+    return ways
 
 
 def orders(trick: Trick, cards: Sequence[int]) -> Iterator[Order]:
     """Every display of these cards, once, in lexicographic order of faces and then of turns."""
-    down = [DOWN] * (trick.places - trick.shown)
-    for faces in distinct_permutations(sorted([*cards, *down])):
+    row = sorted([*cards, *[DOWN] * (trick.places - trick.shown)])
+    for faces in [row] if trick.arrangement.unordered else distinct_permutations(row):
         for turns in turnings(trick.rotations, trick.places):
             order = tuple(zip(faces, turns, strict=True))
-            if order == as_seen(trick, order):
+            if order == trick.as_seen(order):
                 yield order
 
 
@@ -73,18 +84,4 @@ def turnings(rotations: int, places: int) -> Iterator[tuple[int, ...]]:
 
 def heckled(trick: Trick, order: Order) -> set[Order]:
     """Everything that the magician may see after the assistant lays out this order."""
-    last = trick.places - 1
-    pairs = [
-        (i, j)
-        for j in range(trick.places)
-        for i in range(j)
-        if trick.swap_kind == "any" or j - i == 1 or (trick.layout == "circle" and j - i == last)
-    ]
-    seen = fresh = {as_seen(trick, order)}
-    for _ in range(min(trick.swaps, trick.places**2)):
-        swapped = (
-            (*o[:i], o[j], *o[i + 1 : j], o[i], *o[j + 1 :]) for o, (i, j) in product(fresh, pairs)
-        )
-        fresh = {as_seen(trick, o) for o in swapped} - seen
-        seen = seen | fresh
-    return seen
+    return set(trick.sights(None, order))

@@ -1,11 +1,12 @@
 """The largest set of orders that a heckler cannot confuse: a set packing, for CP-SAT."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass, replace
 from math import floor
 
 from synth.errors import TooLargeError
-from synth.model.orders import Order, Pattern, count_orders, heckled, orders
+from synth.hands import Order
+from synth.model.orders import Pattern, count_orders, heckled, orders
 from synth.runtime.child import in_child
 from synth.runtime.watch import Watch
 from synth.trick import Trick
@@ -27,7 +28,7 @@ class Packing:
 
 
 def pack(trick: Trick, pattern: Pattern, watch: Watch) -> Packing:
-    distinct = len(pattern) + (trick.layout == "inline") == trick.places
+    distinct = len(pattern) + trick.arrangement.inline == trick.places
     turnings = trick.rotations**trick.places if distinct else 1
     plain = replace(trick, rotations=1) if distinct else trick
     size = count_orders(plain, pattern)
@@ -49,12 +50,12 @@ def _pack(
     cards = [face for face, count in enumerate(pattern) for _ in range(count)]
     reach = {order: heckled(trick, order) for order in orders(trick, cards)}
     chosen: list[Order] = []
-    taken: set[Order] = set()
+    taken: Counter[Order] = Counter()
     for order, seen in reach.items():
-        if taken.isdisjoint(seen):
+        while max(taken[sight] for sight in seen) < trick.guesses:
             chosen.append(order)
-            taken |= seen
-    at_most = len(reach) // min(map(len, reach.values()))
+            taken.update(seen)
+    at_most = trick.guesses * len(reach) // min(map(len, reach.values()))
     if len(chosen) == at_most:
         return chosen, at_most
 
@@ -63,16 +64,16 @@ def _pack(
     from synth.runtime.cpsat import new_solver
 
     model = cp_model.CpModel()
-    used = {order: model.new_bool_var("") for order in reach}
+    used = {order: model.new_int_var(0, trick.guesses, "") for order in reach}
     sources = defaultdict(list)
     for order, seen in reach.items():
-        model.add_hint(used[order], order in chosen)
+        model.add_hint(used[order], chosen.count(order))
         for sight in sorted(seen):
             sources[sight].append(used[order])
     for rivals in sources.values():
-        model.add_at_most_one(rivals)
+        model.add(sum(rivals) <= trick.guesses)
     if len(pattern) == trick.places:
-        model.add(used[chosen[0]] == 1)  # Relabelling takes any order to any other.
+        model.add(used[chosen[0]] >= 1)  # Relabelling takes any order to any other.
     model.maximize(sum(used.values()))
     solver = new_solver()
     solver.parameters.linearization_level = 2
@@ -81,6 +82,6 @@ def _pack(
     else:
         solver.parameters.max_time_in_seconds = seconds
     if solver.solve(model) in (cp_model.OPTIMAL, cp_model.FEASIBLE):
-        chosen = max(chosen, [order for order in reach if solver.value(used[order])], key=len)
+        chosen = max(chosen, [o for o in reach for _ in range(solver.value(used[o]))], key=len)
         at_most = min(at_most, floor(solver.best_objective_bound + 1e-3))
     return chosen, at_most

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from synth.errors import SynthError
-from synth.model.orders import DOWN, as_order
+from synth.hands import DOWN, Answer, Display, Situation, as_order
 from synth.model.ranking import Array
-from synth.model.strategy import Answer, Display, Rows, Situation, Strategy
+from synth.model.strategy import Rows, Strategy
 from synth.words import spell
 
 

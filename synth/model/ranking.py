@@ -1,7 +1,7 @@
 """Colex ranks of sorted hands. A block of hands has one array row for each place."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from math import comb
 from typing import Any
@@ -28,11 +28,13 @@ class SortedHands:
     deck: int
     size: int
     copies: int = 1
+    last_copies: int = 1
+    """The copies of the highest face, which may be a joker."""
 
     @property
     def spread(self) -> int:
         """Adding `place * spread` to each card turns a multiset into a set."""
-        return int(self.copies > 1)
+        return int(max(self.copies, self.last_copies) > 1)
 
     @property
     def count(self) -> int:
@@ -71,17 +73,22 @@ class SortedHands:
             yield start, self.unrank(np.arange(start, min(start + step, self.count)))
 
     def drawable(self, cards: Array) -> Array:
-        return np.asarray((cards[self.copies :] != cards[: -self.copies]).all(axis=0))
+        last, step = cards == self.deck - 1, min(self.copies, self.size)
+        apart = (cards[step:] != cards[:-step]) | last[step:]
+        return np.asarray(apart.all(axis=0) & (last.sum(axis=0) <= self.last_copies))
+
+    def resized(self, size: int) -> "SortedHands":
+        return replace(self, size=size)
 
 
 @lru_cache(maxsize=8)
 def hands_of(trick: Trick) -> SortedHands:
-    return SortedHands(trick.deck, trick.hand, trick.copies)
+    return SortedHands(trick.faces, trick.hand, trick.copies, trick.jokers or trick.copies)
 
 
 @lru_cache(maxsize=8)
 def shown_sets_of(trick: Trick) -> SortedHands:
-    return SortedHands(trick.deck, trick.shown, trick.copies)
+    return hands_of(trick).resized(trick.shown)
 
 
 def ties(cards: Array) -> Array:

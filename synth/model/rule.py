@@ -8,11 +8,12 @@ import msgspec
 import numpy as np
 
 from synth.errors import SynthError, TooLargeError
+from synth.hands import Answer, Display, Situation
 from synth.model.build import kept_places, table_of
 from synth.model.capacity import Capacities
 from synth.model.matching import code_type, turns_in_queue
 from synth.model.ranking import Array, hands_of, shown_sets_of
-from synth.model.strategy import Answer, Display, Rows, Situation, Strategy, refuse_variants
+from synth.model.strategy import Rows, Strategy
 from synth.model.table import Table
 from synth.runtime.machine import require_memory
 from synth.runtime.watch import Watch
@@ -58,7 +59,7 @@ class HidingRule(Strategy):
 
     def __post_init__(self) -> None:
         trick, places = self.trick, self.text.places
-        refuse_variants("a rule", trick, "hide", "secret")
+        trick.require_within("hide secret", "a rule")
         if trick.deck > LARGEST_DECK or trick.hand > 20:
             raise TooLargeError(
                 f"too large: a rule takes at most {LARGEST_DECK:,} cards and a hand of 20"

@@ -1,6 +1,5 @@
 """A strategy that lists one move for each row."""
 
-from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations_with_replacement
@@ -9,9 +8,10 @@ from typing import ClassVar
 import numpy as np
 
 from synth.errors import SynthError
-from synth.model.orders import DOWN, as_order, as_seen, heckled
+from synth.hands import DOWN, Answer, Display, Situation, as_order
+from synth.model.orders import heckled
 from synth.model.ranking import Array, hands_of
-from synth.model.strategy import Answer, Display, Rows, Situation, Strategy
+from synth.model.strategy import Rows, Strategy
 from synth.trick import Trick
 
 
@@ -72,27 +72,30 @@ class Table(Strategy):
         return display
 
     def decode(self, display: Display) -> Answer:
+        return self.guesses(display)[0]
+
+    def guesses(self, display: Display) -> tuple[Answer, ...]:
         trick = self.trick
         shown = [card for card in display.show if card is not None]
         # Swaps undo themselves, so what can lead to this display is what it can lead to.
         sources = heckled(trick, as_order(display))
         answers = []
-        for hide in combinations_with_replacement(range(trick.deck), trick.hidden):
+        for hide in combinations_with_replacement(range(trick.faces), trick.hidden):
             hand = tuple(sorted([*shown, *hide]))
             pick = hide if trick.chooser == "audience" else ()
-            if max(Counter(hand).values()) > trick.copies:
+            if not trick.can_draw(hand):
                 continue
             if pick and pick_number(trick, hand, pick) is None:
                 continue
             for secret in range(trick.secret):
                 laid = self._display(Situation(hand, pick, secret))
-                if laid and as_seen(trick, as_order(laid)) in sources:
+                if laid and trick.as_seen(as_order(laid)) in sources:
                     answers.append(Answer(hide, secret))
         if not answers:
             raise SynthError("no hand of this table gives that display")
-        if len(answers) > 1:
-            raise SynthError("this table is invalid: more than one hand gives that display")
-        return answers[0]
+        if len(answers) > trick.guesses:
+            raise SynthError("this table is invalid: too many hands give that display")
+        return tuple(answers)
 
     def rows_of(self, start: int, hands: Array) -> Rows:
         cards, codes = self.codes_of(start, hands)

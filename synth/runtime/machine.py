@@ -49,3 +49,23 @@ def in_parallel(function: Callable[[Item], Result], items: Iterable[Item]) -> It
                 yield pending.popleft().result()
         while pending:
             yield pending.popleft().result()
+
+
+@contextlib.contextmanager
+def capped_memory(most: int | None = None) -> Iterator[None]:
+    """Within this, growing by `most`, or by most of what is free, raises MemoryError. Linux only."""
+    if sys.platform != "linux":
+        yield
+        return
+    import resource
+
+    import psutil
+
+    usual, hard = resource.getrlimit(resource.RLIMIT_DATA)
+    room = free_memory() * 3 // 4
+    cap = psutil.Process().memory_info().data + min(room, most or room)
+    resource.setrlimit(resource.RLIMIT_DATA, (cap if usual < 0 else min(cap, usual), hard))
+    try:
+        yield
+    finally:
+        resource.setrlimit(resource.RLIMIT_DATA, (usual, hard))

@@ -1,7 +1,10 @@
 """The clock and the progress report that long work carries with it."""
 
+import contextlib
+import signal
+import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 from synth.errors import OutOfTimeError, SynthError
 
@@ -37,3 +40,19 @@ class Watch:
         self.check_time()
         if self.progress:
             self.progress(doing, done, total)
+
+    @contextlib.contextmanager
+    def alarm(self) -> Iterator[None]:
+        """Enforce the limit on Python code that never ticks, where a signal is free to do so."""
+        main = threading.current_thread() is threading.main_thread()
+        able = main and hasattr(signal, "setitimer") and not signal.getitimer(signal.ITIMER_REAL)[0]
+        if self.left > 10**8 or not able:
+            yield
+            return
+        usual = signal.signal(signal.SIGALRM, lambda *_: self.check_time())
+        try:
+            signal.setitimer(signal.ITIMER_REAL, max(self.left, 0.001), 0.5)
+            yield
+        finally:
+            signal.setitimer(signal.ITIMER_REAL, 0)
+            signal.signal(signal.SIGALRM, usual)

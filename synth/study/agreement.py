@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from itertools import combinations
 from math import comb, log2
-from typing import Any
+from typing import Any, TypedDict
 
 import numpy as np
 
@@ -14,24 +14,61 @@ from synth.runtime.watch import Watch
 from synth.trick import Trick
 
 
+class Measures(TypedDict, total=False):
+    """A strategy's row of the comparison. A measure that does not apply is None."""
+
+    name: str
+    valid: bool | None
+    check: str | None
+    served: int | None
+    max_deck: int | None
+    displays_used: int | None
+    hidden_places: list[int] | None
+    size_bytes: int | None
+    bits_passed: float | None
+    note: str | None
+    limit: int | None
+    situations: int
+    audience_choices: int
+    sizes_that_work: list[list[int]]
+
+
+class Difference(TypedDict):
+    hand: list[int]
+    a: list[int | None] | None
+    b: list[int | None] | None
+
+
+class Pair(TypedDict):
+    a: str
+    b: str
+    same_hidden: int
+    same_display: int
+    first_difference: Difference | None
+
+
 @dataclass
 class Entry:
     """A strategy, and its row of the comparison."""
 
-    row: dict[str, Any]
+    row: Measures
     strategy: Strategy
     hidden_places: Any = 0
     displays: list[Array] = field(default_factory=list)
 
     @property
     def shares_displays(self) -> bool:
-        return not self.row["valid"] or self.strategy.trick.face_down
+        return (
+            not self.row["valid"]
+            or self.strategy.trick.face_down
+            or self.strategy.trick.guesses > 1
+        )
 
 
-def play_together(trick: Trick, entries: list[Entry], watch: Watch) -> list[dict[str, Any]]:
+def play_together(trick: Trick, entries: list[Entry], watch: Watch) -> list[Pair]:
     """Fill in each entry's row, and return a row for each pair."""
     hands = hands_of(trick)
-    pairs: list[dict[str, Any]] = [
+    pairs: list[Pair] = [
         {
             "a": a.row["name"],
             "b": b.row["name"],
@@ -70,7 +107,7 @@ def play_together(trick: Trick, entries: list[Entry], watch: Watch) -> list[dict
         if (
             row["served"] is None
             and row["check"] == "exhaustive"
-            and not (trick.swaps or trick.face_down)
+            and not (trick.swaps or trick.face_down or trick.guesses > 1)
         ):
             row["served"] = used  # The magician can be right once for each display.
         row["bits_passed"] = round(_bits(trick), 2)
@@ -79,7 +116,7 @@ def play_together(trick: Trick, entries: list[Entry], watch: Watch) -> list[dict
 
 def _bits(trick: Trick) -> float:
     """What the magician learns: one of the answers that distinct shown cards leave open."""
-    return log2(max(comb(trick.deck - trick.shown, trick.hidden), 1) * trick.secret)
+    return log2(max(comb(trick.faces - trick.shown, trick.hidden), 1) * trick.secret)
 
 
 def _distinct(keys: Array) -> Array:
@@ -91,10 +128,12 @@ def _readings(trick: Trick, rows: Rows) -> list[Array]:
     laid = (
         rows.show
         if trick.rotations == 1
-        else rows.show + (trick.deck + 1) * rows.turns.astype(np.int64)
+        else rows.show + (trick.faces + 1) * rows.turns.astype(np.int64)
     )
-    shifts = range(1, trick.places) if trick.layout == "circle" else ()
-    return [laid, *(np.roll(laid, shift, axis=0) for shift in shifts)]
+    if trick.arrangement.unordered:
+        return [np.sort(laid, axis=0)]
+    _, *others = trick.arrangement.group(tuple(range(trick.places)))
+    return [laid, *(laid[list(way)] for way in others)]
 
 
 def _measure(trick: Trick, rows: Rows, list_displays: bool) -> tuple[Array, Array]:
@@ -107,20 +146,20 @@ def _measure(trick: Trick, rows: Rows, list_displays: bool) -> tuple[Array, Arra
     counts = np.bincount(np.concatenate(places), minlength=trick.hand)[: trick.hand]
     if not list_displays:
         return counts, np.zeros(0, np.uint64)
-    base = (trick.deck + 1) * trick.rotations | 1  # Odd, so that numbers past 64 bits stay apart.
+    base = (trick.faces + 1) * trick.rotations | 1  # Odd, so that numbers past 64 bits stay apart.
     units = np.array([pow(base, place, 2**64) for place in range(trick.places)], np.uint64)
     keys = [units @ (laid + 1).astype(np.uint64) for laid in _readings(trick, rows)]
     return counts, _distinct(np.min(keys, axis=0))
 
 
-def _agree(trick: Trick, a: Rows, b: Rows) -> tuple[int, int, dict[str, Any] | None]:
+def _agree(trick: Trick, a: Rows, b: Rows) -> tuple[int, int, Difference | None]:
     both, laid = a.served & b.served, _readings(trick, a)[0]
     same_hidden = both & (a.hide == b.hide).all(axis=0)
     same_display = both & np.any(
         [(laid == other).all(axis=0) for other in _readings(trick, b)], axis=0
     )
     differs = (a.served | b.served) & ~(same_display & same_hidden)
-    difference = None
+    difference: Difference | None = None
     if differs[row := int(differs.argmax())]:
         shows = [
             [None if c < 0 else c for c in r.show[:, row].tolist()] if r.served[row] else None

@@ -5,18 +5,17 @@ import os
 import sys
 import tempfile
 from pathlib import Path
-from typing import Any
 
 import synth
 from synth.errors import CrashError, OutOfTimeError, SynthError
-from synth.files.documents import RESULT, plain, stamped
+from synth.files.documents import RESULT, Json, plain, stamped
 from synth.methods.matching.sizing import estimate
 from synth.runtime.child import in_child
 from synth.runtime.watch import Progress, Watch
 from synth.study.spec import Cell
 from synth.trick import OPTIONS, Trick
 
-Record = dict[str, Any]
+Record = Json
 GRACE_SECONDS = 60
 """A time limit holds for the search. A cell is ended once it runs this long past thrice that."""
 
@@ -71,11 +70,16 @@ def _trick(cell: Cell) -> Trick:
 def _work(cell: Cell, folder: Path, watch: Watch) -> tuple[Record, str, float | None]:
     os.chdir(folder)
     command = getattr(synth, cell.command)
-    trick, settings = _trick(cell), {k: v for k, v in cell.options.items() if k not in OPTIONS}
-    settings |= (
-        {"hand": trick.hand, **trick.variants()} if cell.command == "limit" else {"trick": trick}
-    )
-    result = command(time_limit=cell.time_limit, **settings)
+    settings = {k: v for k, v in cell.options.items() if k not in OPTIONS}
+    game, chosen = settings.pop("game", None), settings.pop("set", {})
+    if cell.command == "limit":
+        variant = chosen if game else _trick(cell).variants()
+        result = command(
+            game or _trick(cell).hand, time_limit=cell.time_limit, **settings, **variant
+        )
+    else:
+        played = synth.load_game(game, **chosen) if game else _trick(cell)
+        result = command(trick=played, time_limit=cell.time_limit, **settings)
     status = {2: "refused", 3: "unknown"}.get(result.exit_status, "done")
     return result.to_json(), status, _peak_mebibytes()
 
@@ -93,7 +97,7 @@ def _peak_mebibytes() -> float | None:
 
 def memory_for(cell: Cell) -> int:
     """What to set aside while a cell runs."""
-    size = 0
+    size = 1 << 30 if "game" in cell.options else 0
     with contextlib.suppress(SynthError):
         trick = _trick(cell)
         if cell.command == "count" or trick.face_down or (cell.command == "limit" and trick.hide):

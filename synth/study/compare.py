@@ -1,14 +1,14 @@
 """`compare`: strategies side by side on one trick."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
-from typing import Any
+from dataclasses import dataclass, replace
+from typing import TypedDict, cast
 
 from synth.check.findings import FaultError
+from synth.check.strategies import check_strategy
 from synth.commands.end_picking import scan_end_picking
 from synth.commands.limit import limit
 from synth.commands.solve import solve
-from synth.commands.verify import check_strategy
 from synth.errors import SynthError, TooLargeError
 from synth.files.documents import trick_in
 from synth.files.sources import (
@@ -20,6 +20,7 @@ from synth.files.sources import (
     resolve_for,
     trick_for,
 )
+from synth.methods import is_fast
 from synth.methods.orbits.decide import count_situations
 from synth.model.procedure import Procedure
 from synth.model.strategy import Strategy
@@ -27,7 +28,7 @@ from synth.results import Result
 from synth.runtime.watch import Progress, Watch
 from synth.strategies import CONSTRUCTIONS, FACE_DOWN
 from synth.strategies.cards import Conventions
-from synth.study.agreement import Entry, play_together
+from synth.study.agreement import Entry, Measures, Pair, play_together
 from synth.trick import Trick
 from synth.words import spell
 
@@ -36,15 +37,21 @@ LIMIT_SECONDS = 3.0
 """The limit is a side figure here, so a slow one is left as a bracket."""
 
 
-@dataclass(kw_only=True)
+class Bounds(TypedDict):
+    lower: int
+    upper: int | None
+    max_deck: int | None
+
+
+@dataclass(frozen=True, kw_only=True)
 class Comparison(Result):
     """A measure that does not apply to a strategy is None."""
 
     trick: Trick
     hands: int
-    limit: dict[str, int | None]
-    strategies: list[dict[str, Any]] = field(default_factory=list)
-    pairs: list[dict[str, Any]] = field(default_factory=list)
+    limit: Bounds
+    strategies: list[Measures]
+    pairs: list[Pair]
 
 
 def compare(
@@ -58,19 +65,16 @@ def compare(
 ) -> Comparison:
     """Compare strategies: by default two found ones, `found` and `ends`, and every construction."""
     watch, game = Watch(time_limit, progress), _common_trick(strategies, trick)
-    bounds = limit(game.hand, time_limit=LIMIT_SECONDS, **game.variants())
-    result = Comparison(
-        command="compare",
-        trick=game,
-        seed=seed,
-        hands=count_situations(game),
-        limit={"lower": bounds.lower, "upper": bounds.upper, "max_deck": bounds.max_deck},
+    if not is_fast(game):
+        raise SynthError(f"compare is not supported with {game}: it has only the general methods")
+    bounds, hands = (
+        limit(game.hand, time_limit=LIMIT_SECONDS, **game.variants()),
+        count_situations(game),
     )
-    entries = []
+    rows, entries = [], []
     for number, source in enumerate(strategies or _defaults(game), 1):
         name = f"strategy {number}" if isinstance(source, Strategy) else str(source)
-        row = _blank_row(name, game, result.hands, bounds.max_deck)
-        result.strategies.append(row)
+        rows.append(row := _blank_row(name, hands, bounds.max_deck))
         if name == "end-picking":
             row |= _end_picking_row()
         elif name in ("found", "ends"):
@@ -79,9 +83,15 @@ def compare(
             entries += _named(
                 row, source, game, conventions or Conventions(), seed, watch.untimed()
             )
-    if result.hands <= MOST_COMPARED:
-        result.pairs = play_together(game, entries, watch.untimed())
-    return result
+    return Comparison(
+        command="compare",
+        trick=game,
+        seed=seed,
+        hands=hands,
+        limit={"lower": bounds.lower, "upper": bounds.upper, "max_deck": bounds.max_deck},
+        pairs=play_together(game, entries, watch.untimed()) if hands <= MOST_COMPARED else [],
+        strategies=rows,
+    )
 
 
 def _defaults(trick: Trick) -> list[str]:
@@ -94,25 +104,19 @@ def _common_trick(sources: Sequence[Source], trick: TrickOptions) -> Trick:
     if not {"deck", "hand"} <= given(trick).keys():
         for source in sources:
             if isinstance(source, Strategy):
-                return Trick.from_dict(vars(source.trick) | given(trick))
+                return Trick.from_dict(given(source.trick) | given(trick))
             if path := is_file(source):
-                return Trick.from_dict(vars(trick_in(path, header_of(path, trick))) | given(trick))
+                return Trick.from_dict(given(trick_in(path, header_of(path, trick))) | given(trick))
     return trick_for(trick)
 
 
-def _blank_row(name: str, trick: Trick, hands: int, largest: int | None) -> dict[str, Any]:
+def _blank_row(name: str, hands: int, largest: int | None) -> Measures:
     unmeasured = "check served max_deck displays_used hidden_places size_bytes bits_passed note"
-    choices = {"situations": hands, "audience_choices": hands}
-    return {
-        "name": name,
-        "valid": False,
-        **dict.fromkeys(unmeasured.split()),
-        "limit": largest,
-        **choices,
-    }
+    row = cast(Measures, {"name": name, "valid": False, **dict.fromkeys(unmeasured.split())})
+    return row | {"limit": largest, "situations": hands, "audience_choices": hands}
 
 
-def _end_picking_row() -> dict[str, Any]:
+def _end_picking_row() -> Measures:
     """The standard game: nine cards and three picks. Its audience's choices lead to fewer situations."""
     works = scan_end_picking(range(2, 31), range(1, 15)).works
     standard = next(game for game in works if game["row"] == 9)
@@ -129,7 +133,7 @@ def _end_picking_row() -> dict[str, Any]:
     }
 
 
-def _found(row: dict[str, Any], trick: Trick, seed: int, watch: Watch) -> list[Entry]:
+def _found(row: Measures, trick: Trick, seed: int, watch: Watch) -> list[Entry]:
     try:
         trick = replace(trick, hide="ends") if row["name"] == "ends" else trick
         decision = solve(trick, seed=seed, time_limit=watch.time_limit, progress=watch.progress)
@@ -137,7 +141,7 @@ def _found(row: dict[str, Any], trick: Trick, seed: int, watch: Watch) -> list[E
         row |= {"valid": None, "note": str(error)}
         return []
     row |= {"served": decision.served, "check": decision.check}
-    if decision.strategy is None:
+    if not isinstance(decision.strategy, Strategy):
         row["valid"] = None if decision.reason else False
         row["note"] = decision.reason or "cannot do this deck: no such strategy exists"
         return []
@@ -146,7 +150,7 @@ def _found(row: dict[str, Any], trick: Trick, seed: int, watch: Watch) -> list[E
 
 
 def _named(
-    row: dict[str, Any],
+    row: Measures,
     source: Source,
     trick: Trick,
     conventions: Conventions,

@@ -6,6 +6,7 @@ from functools import cache
 from importlib.resources import files
 from typing import Any, NamedTuple
 
+from synth.model.about import describe_game
 from synth.study.cells import Record
 from synth.trick import Trick
 from synth.words import as_integer, spell
@@ -142,6 +143,18 @@ def sections(records: list[Record]) -> list[Section]:
         for r in _answered(records, "compare")
         for row in r["strategies"]
     ]
+    games = [
+        [
+            describe_game(case["game"]),
+            case["verdict"] + " if symmetric" * (case["scope"] != "all"),
+            _number(case["hands"]),
+            _number(case["served"]),
+            case["check"] or "",
+        ]
+        for r in records
+        if "game" in r
+        for case in r.get("results", [r])
+    ]
     troubles = [
         [
             r["command"],
@@ -166,6 +179,9 @@ def sections(records: list[Record]) -> list[Section]:
             ["Trick", "Deck", "Hands", "Most served", "Share"],
             served,
             range(1, 5),
+        ),
+        Section(
+            "Games", ["Game", "Verdict", "Situations", "Most served", "Check"], games, range(2, 4)
         ),
         Section("Other verdicts", ["Trick", "Verdict", "Scope", "Check"], verdicts, range(0)),
         Section(

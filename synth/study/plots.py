@@ -12,6 +12,7 @@ from synth.commands.solve import solve
 from synth.model.build import usable_graph
 from synth.model.capacity import Capacities
 from synth.model.ranking import hands_of, shown_sets_of
+from synth.model.strategy import Strategy
 from synth.runtime.watch import Watch
 from synth.study.cells import Record
 from synth.study.findings import searches, shares, trick_of
@@ -104,13 +105,15 @@ def _engines(records: list[Record]) -> Iterator[Picture]:
 def _graphs(records: list[Record]) -> Iterator[Picture]:
     for verdict, example in zip(("possible", "impossible"), EXAMPLES, strict=True):
         tricks = (
-            trick_of(r) for r in records if r.get("verdict") == verdict and r.get("scope") == "all"
+            trick_of(r)
+            for r in records
+            if "trick" in r and r.get("verdict") == verdict and r.get("scope") == "all"
         )
         small = [
             t
             for t in tricks
             if t.slots == 1
-            and not (t.face_down or t.swaps)
+            and t.is_within("hidden layout rotations copies jokers guesses hide")
             and max(hands_of(t).count, shown_sets_of(t).count) <= MOST_DRAWN
         ]
         yield _graph(max(small, key=lambda trick: hands_of(trick).count, default=example))
@@ -118,7 +121,7 @@ def _graphs(records: list[Record]) -> Iterator[Picture]:
 
 def _graph(trick: Trick) -> Picture:
     decision = solve(trick, engine="ortools", partial=True)
-    assert decision.strategy is not None
+    assert isinstance(decision.strategy, Strategy)
     graph = usable_graph(Capacities(trick, Watch())).listed()
     hands, sets = (
         ranking.unrank(np.arange(ranking.count))

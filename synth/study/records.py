@@ -52,7 +52,7 @@ def read_sweep(folder: Path) -> tuple[str, list[Record], int]:
     return str(index.get("title")), [record for record in records if record], len(names)
 
 
-def _flat(record: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+def _flat(record: Record, prefix: str = "") -> Iterator[tuple[str, Any]]:
     for key, value in record.items():
         if isinstance(value, dict):
             yield from _flat(value, f"{prefix}{key}.")
@@ -73,8 +73,12 @@ def write_tables(folder: Path, records: list[Record]) -> None:
         facts = {
             key: value for key, value in record["cell"].items() if key not in ("options", "name")
         }
-        result = {key: value for key, value in record.items() if key not in ("cell", "trick")}
-        options = record["cell"]["options"]
+        result = {
+            key: value
+            for key, value in record.items()
+            if key not in ("cell", "trick", "game", "results")
+        }
+        options = dict(_flat(record["cell"]["options"]))
         rows.append(
             {
                 "command": record["command"],

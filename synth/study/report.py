@@ -1,6 +1,6 @@
 """`report`: a sweep's results as one HTML page, and as Markdown and LaTeX tables."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -13,18 +13,18 @@ from synth.study.records import read_sweep
 from synth.words import plural
 
 
-@dataclass(kw_only=True)
+@dataclass(frozen=True, kw_only=True)
 class Report(Result):
     """The files that were written."""
 
-    files: list[Path] = field(default_factory=list)
-    explanation: list[str] = field(default_factory=list)
+    files: list[Path]
+    explanation: list[str]
 
 
 def report(folder: PathLike, output: PathLike | None = None) -> Report:
     """Write report.html, report.md and report.tex, and plots if Matplotlib is installed."""
     title, records, cells = read_sweep(Path(folder))
-    result, target = Report(command="report"), Path(folder if output is None else output)
+    files, notes, target = [], [], Path(folder if output is None else output)
     summary = f"{plural(cells, 'cell')}, computed by cardtrick-synth."
     if len(records) < cells:
         summary += f" The sweep is unfinished: {cells - len(records):,} of them have not run."
@@ -35,7 +35,7 @@ def report(folder: PathLike, output: PathLike | None = None) -> Report:
 
             pictures = plots.pictures(records)
         else:
-            result.explanation.append("No plots: install the extra `plot` to get them.")
+            notes.append("No plots: install the extra `plot` to get them.")
         pages = {
             "report.html": list(markup.as_html(title, summary, tables, pictures)),
             "report.md": list(markup.as_markdown(title, summary, tables)),
@@ -46,10 +46,10 @@ def report(folder: PathLike, output: PathLike | None = None) -> Report:
     make_folder(target)
     for name, lines in pages.items():
         write_text(target / name, "\n".join(lines) + "\n")
-        result.files.append(target / name)
+        files.append(target / name)
     for picture in pictures:
         for kind, content in (("svg", picture.svg), ("png", picture.png)):
             with write_atomically(target / f"{picture.name}.{kind}") as file:
                 file.write(content)
-            result.files.append(target / f"{picture.name}.{kind}")
-    return result
+            files.append(target / f"{picture.name}.{kind}")
+    return Report(command="report", files=files, explanation=notes)

@@ -15,19 +15,25 @@ from synth.engines import ENGINES
 from synth.errors import SynthError, TooLargeError
 from synth.files.disk import read_bytes, read_whole
 from synth.files.documents import plain
-from synth.trick import CHOICES, OPTIONS
-from synth.words import as_integer, number_range, spell, unknown
+from synth.files.game_source import game_class, require_settings
+from synth.games import GALLERY
+from synth.trick import OPTIONS
+from synth.words import as_integer, number_range, read_setting, spell, unknown
 
 LARGEST_SPEC, MOST_CELLS = 1 << 20, 100_000
 COMMANDS = {
     "solve": (*OPTIONS, "seed", "engine", "symmetry", "balanced", "partial"),
     "prove": (*OPTIONS, "seed"),
     "limit": (*(name for name in OPTIONS if name != "deck"), "seed"),
-    "count": OPTIONS,
+    "count": tuple(OPTIONS),
     "compare": (*OPTIONS, "seed", "strategies"),
 }
-_WORDS = {**CHOICES, "engine": ("auto", *ENGINES), "symmetry": ("none", "cyclic")}
-_FLAGS = ("face_down", "balanced", "partial")
+_WORDS = {
+    **{name: o.choices for name, o in OPTIONS.items() if o.choices},
+    "engine": ("auto", *ENGINES),
+    "symmetry": ("none", "cyclic"),
+}
+_FLAGS = (*(name for name, o in OPTIONS.items() if o.default is False), "balanced", "partial")
 _PLURALS = {"seeds": "seed", "engines": "engine"}
 _SECTIONS = ("command", "title", "time_limit", "grid", "fixed", "options")
 
@@ -89,6 +95,7 @@ def _cells(spec: dict[str, Any], grid: Any, folder: Path, before: int) -> Iterat
     command, time_limit = spec.get("command"), spec.get("time_limit")
     for table in tables:
         command, time_limit = table.pop("command", command), table.pop("time_limit", time_limit)
+    game, settings = _game_and_settings(tables, command)
     every_key = {*_SECTIONS, *_PLURALS, *(name for names in COMMANDS.values() for name in names)}
     for key in (key for table in tables for key in table if key not in every_key):
         raise unknown("key", key, sorted(every_key))
@@ -99,6 +106,8 @@ def _cells(spec: dict[str, Any], grid: Any, folder: Path, before: int) -> Iterat
     ):
         raise SynthError(f"time_limit must be a number of seconds above 0, not {time_limit!r:.40}")
     axes: dict[str, list[Any]] = {}
+    if game and command not in ("solve", "prove", "limit"):
+        raise SynthError(f"{command} does not take a game")
     for key, value in (item for table in tables for item in table.items()):
         name = _PLURALS.get(key, key)
         if name not in COMMANDS[command]:
@@ -107,9 +116,9 @@ def _cells(spec: dict[str, Any], grid: Any, folder: Path, before: int) -> Iterat
             raise SynthError(f"{name} is given twice")
         axes[name] = _values(name, value)
     for name in ("deck", "hand"):
-        if name in COMMANDS[command] and name not in axes:
+        if name in COMMANDS[command] and name not in axes and not game:
             raise SynthError(f"{command} needs {name}")
-    if (size := before + prod(map(len, axes.values()))) > MOST_CELLS:
+    if (size := before + prod(map(len, [*axes.values(), *settings.values()]))) > MOST_CELLS:
         raise TooLargeError(
             f"too large: the grid has {spell(size)} cells, and the most is {MOST_CELLS:,}"
         )
@@ -118,6 +127,13 @@ def _cells(spec: dict[str, Any], grid: Any, folder: Path, before: int) -> Iterat
         for names in axes.get("strategies", [])
         for name in _files(names)
     }
+    if game:
+        files = {name: _digest(folder / name) for name in _files([game])}
+        require_settings(game_class(game if game in GALLERY else str(folder / game)), settings)
+        for values, chosen in product(product(*axes.values()), product(*settings.values())):
+            named = {"game": game, "set": dict(zip(settings, chosen, strict=True))}
+            yield Cell(command, named | dict(zip(axes, values, strict=True)), time_limit, files)
+        return
     for values in product(*axes.values()):
         options = dict(zip(axes, values, strict=True))
         yield Cell(
@@ -126,6 +142,37 @@ def _cells(spec: dict[str, Any], grid: Any, folder: Path, before: int) -> Iterat
             time_limit,
             {n: digests[n] for n in _files(options.get("strategies", []))},
         )
+
+
+def _game_and_settings(
+    tables: list[dict[str, Any]], command: Any
+) -> tuple[str, dict[str, list[Any]]]:
+    """Take them out of the tables. With a game, any key that is not the command's is a setting."""
+    game, settings = "", {}
+    for table in tables:
+        game = table.pop("game", game)
+    if not isinstance(game, str):
+        raise SynthError(f"game must be a name or file.py:Class, not {game!r:.40}")
+    own = {*_PLURALS, *COMMANDS["solve"]} - OPTIONS.keys()
+    for table in tables if game else ():
+        given = table.pop("set", {})
+        if not isinstance(given, dict):
+            raise SynthError(f"set must be a table of settings, not {given!r:.40}")
+        for name, value in (
+            given | {key: table.pop(key) for key in list(table) if key not in own}
+        ).items():
+            if name in settings:
+                raise SynthError(f"{name} is given twice")
+            items = value if isinstance(value, list) else [value]
+            if not items or not all(isinstance(item, int | str) for item in items):
+                raise SynthError(f"{name} must be a whole number, a text, or a list of them")
+            runs = [read_setting(item) if isinstance(item, str) else item for item in items]
+            # `limit` tries a range within one cell.
+            spread = (
+                run if isinstance(run, list) and command != "limit" else [run] for run in runs
+            )
+            settings[name] = [item for run in spread for item in run]
+    return game, settings
 
 
 def _values(name: str, value: Any) -> list[Any]:

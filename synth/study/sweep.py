@@ -17,7 +17,7 @@ from synth.study.runners import run_here, run_on_dask
 from synth.study.spec import Cell, read_spec
 
 
-@dataclass(kw_only=True)
+@dataclass(frozen=True, kw_only=True)
 class Sweep(Result):
     """`ran` cells were run this time, and the others were found finished."""
 

@@ -21,6 +21,9 @@ class Implicit(NamedTuple):
 
     deck: int
     copies: int
+    last_copies: int
+    gap: int
+    """The least step from one card of a hand to the next."""
     demand: int
     terms: Array
     """As in SortedHands, with a last row of zeros for cards that are hidden."""
@@ -34,7 +37,10 @@ def flatten(graph: HandGraph) -> Implicit:
     seat = np.full((graph.width, hands.size), hands.size, np.int64)
     for option, kept in enumerate(graph.kept):
         seat[option, list(kept)] = range(len(kept))
-    return Implicit(hands.deck, hands.copies, graph.demand, terms, seat)
+    copies = (min(count, hands.size) for count in (hands.copies, hands.last_copies))
+    return Implicit(
+        hands.deck, next(copies), next(copies), 1 - hands.spread, graph.demand, terms, seat
+    )
 
 
 @inner
@@ -61,18 +67,20 @@ def open_run(g: Implicit, cards: Array, first_set: Array) -> int:
                 unsigned(cards[unsigned(place)]),
             ]
         first_set[unsigned(option)] = rank
-    if g.copies == 1:
+    if g.gap:
         return int(cards[1])
-    for place in range(1, size - g.copies):
-        if cards[place] == cards[place + g.copies]:
-            return 0
-    return int(cards[1] + (g.copies >= size or cards[1] != cards[g.copies]))
+    for place in range(size - 1, -1, -1):
+        card = cards[max(place, 1)]  # The run's last hand repeats its second card.
+        further = place + (g.last_copies if card == g.deck - 1 else g.copies)
+        if further < size and cards[further] == card:
+            return 0 if place else int(card)
+    return int(cards[1] + 1)
 
 
 @inner
 def next_run(g: Implicit, cards: Array) -> int:
     """Step to the next run, and return the length of the one left."""
-    gap = 1 if g.copies == 1 else 0
+    gap = g.gap
     length: int = cards[1] + 1 - gap
     place = 1
     while place + 1 < len(cards) and cards[unsigned(place)] + gap == cards[unsigned(place + 1)]:
@@ -173,7 +181,7 @@ def find_arcs(
     other set. Inward, it is at the other set and could move here.
     """
     width, size = g.seat.shape
-    gap = 1 if g.copies == 1 else 0
+    gap = g.gap
     cards, kept, rest = scratch[0], scratch[1], scratch[2]
     seat = g.seat[option]
     low, count = 0, 0

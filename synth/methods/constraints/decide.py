@@ -1,28 +1,28 @@
 """Solve a trick under pins, forbidden rows, `--near` and `--balanced`."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
 
 from synth.check.constraints import Row, check_balance, check_row, confirm_conflict
+from synth.check.findings import Checked
 from synth.engines import Engine, choose
 from synth.errors import CrashError
-from synth.files.dimacs import write_dimacs
+from synth.files.dimacs import as_dimacs
+from synth.files.disk import write_text
+from synth.hands import as_order
 from synth.methods.constraints import balance
 from synth.methods.constraints.nearest import nearest, wishes_of
 from synth.methods.constraints.pins import Constrained, Constraint, Space
-from synth.methods.evidence import accept_strategy, timed
-from synth.methods.orbits.decide import noun
+from synth.methods.evidence import Evidence, Question, on_the_word_of
 from synth.model.build import table_of
 from synth.model.capacity import Capacities
 from synth.model.formula import Formula
 from synth.model.graph import NOWHERE, ListedGraph
-from synth.model.orders import as_order
 from synth.model.ranking import Array, hands_of, shown_sets_of
 from synth.model.table import Table
-from synth.results import Decision, Verdict
 from synth.runtime.child import in_child
 from synth.runtime.watch import Watch
 from synth.words import plural
@@ -41,36 +41,29 @@ class Demands:
     balanced: bool
 
 
-def decide_constrained(
-    decision: Decision, demands: Demands, engine: Engine, capacities: Capacities, watch: Watch
-) -> None:
-    with timed(decision, "search"):
-        search = _Search(Space(capacities), demands, engine, decision.seed or 0, watch)
-        found = search.run(problem := Constrained(search.space, demands.constraints), demands.near)
-        decision.engine = search.engine_used
-        if found is None:
-            _explain_conflict(decision, search, problem)
-            return
-        table = table_of(decision.trick, problem.codes(*found), capacities, watch)
-    accept_strategy(decision, table, watch)
-    with timed(decision, "check"):
-        for rule in demands.constraints:
-            laid = as_order(table.encode(rule.situation))
-            check_row(decision.trick, laid, as_order(rule.display), rule.kind == "pin", rule.text)
-        if demands.balanced:
-            decision.hidden_places = check_balance(decision.trick, table.codes, table.places)
-    played = plural(decision.hands, noun(decision.trick))
-    decision.explanation.append(
-        f"Found a strategy with {decision.engine}, and played all {played}."
-    )
+def by_constraints(question: Question, demands: Demands, engine: Engine) -> Evidence:
+    trick, capacities, watch = question.trick, question.capacities, question.watch
+    search = _Search(Space(capacities), demands, engine, question.seed, watch)
+    found = search.run(problem := Constrained(search.space, demands.constraints), demands.near)
+    if found is None:
+        return _conflict(search, problem)
+    table = table_of(trick, problem.codes(*found), capacities, watch)
+    for rule in demands.constraints:
+        laid = as_order(table.encode(rule.situation))
+        check_row(trick, laid, as_order(rule.display), rule.kind == "pin", rule.text)
+    evidence = Evidence(search.engine_used, strategy=table)
     if demands.balanced:
-        decision.explanation.append(f"Times that each place is hidden: {decision.hidden_places}.")
+        counts = check_balance(trick, table.codes, table.places)
+        said = f"Times that each place is hidden: {counts}."
+        evidence = replace(evidence, hidden_places=counts, explanation=(said,))
     if demands.near is not None and found[1] is not None:
-        decision.changed = decision.hands - int(np.count_nonzero(found[1] >= 0))
-        decision.explanation.append(
-            f"It changes {plural(decision.changed, 'row')} of the given strategy."
+        changed = int(np.count_nonzero(table.codes) - np.count_nonzero(found[1] >= 0))
+        said = f"It changes {plural(changed, 'row')} of the given strategy."
+        word = on_the_word_of(search.engine_used, "no fewer will do").trusted
+        evidence = replace(
+            evidence, changed=changed, explanation=(*evidence.explanation, said), trusted=word
         )
-        decision.trusted.append(f"That no fewer will do rests on {decision.engine}'s word.")
+    return evidence
 
 
 def _hides(problem: Constrained) -> Array:
@@ -130,12 +123,11 @@ class _Search:
         return np.where(matching.codes, graph.ends[np.arange(graph.rows), columns], NOWHERE), None
 
 
-def _explain_conflict(decision: Decision, search: _Search, problem: Constrained) -> None:
+def _conflict(search: _Search, problem: Constrained) -> Evidence:
     def clash(constraints: Sequence[Constraint]) -> bool:
         return search.run(Constrained(search.space, constraints)) is None
 
     suspects = list(problem.constraints)
-    decision.verdict = Verdict.IMPOSSIBLE
     engine = search.engine_used
     if (crowded := search.crowded) is not None:
         # Those that touch the Hall violator are nearly always enough.
@@ -147,18 +139,21 @@ def _explain_conflict(decision: Decision, search: _Search, problem: Constrained)
         ]
         suspects = touching if len(touching) < len(suspects) and clash(touching) else suspects
     conflict = [] if clash([]) else minimal_conflict([], suspects, clash)
-    decision.conflict = [{"kind": c.kind, "text": c.text} for c in conflict]
     rows = [Row(c.kind == "pin", c.situation, as_order(c.display)) for c in conflict]
-    if not search.demands.balanced and confirm_conflict(decision.trick, rows):
-        decision.check = "certificate"
-    else:
-        decision.trusted.append(f"The refutation rests on {engine}'s word.")
-    if conflict:
-        also = ", with --balanced," if search.demands.balanced else ""
-        decision.explanation.append(f"These{also} cannot all hold, though any fewer can:")
-        decision.explanation += [f'  --{c.kind} "{c.text}"' for c in conflict]
-    elif search.demands.balanced:
-        decision.explanation.append("No strategy hides each place equally often.")
+    balanced = search.demands.balanced
+    confirmed = not balanced and confirm_conflict(search.space.trick, rows)
+    lines = (
+        f"These{', with --balanced,' * balanced} cannot all hold, though any fewer can:",
+        *(f'  --{c.kind} "{c.text}"' for c in conflict),
+    )
+    return Evidence(
+        engine,
+        none_restricted=Checked("certificate")
+        if confirmed
+        else on_the_word_of(engine, "none exists"),
+        conflict=[{"kind": c.kind, "text": c.text} for c in conflict],
+        explanation=lines if conflict else ("No strategy hides each place equally often.",),
+    )
 
 
 def minimal_conflict(
@@ -194,7 +189,7 @@ def export_cnf(path: Path, demands: Demands, capacities: Capacities, watch: Watc
         f"shows {' '.join(map(str, cards))}{orders.get(node, '')}"
         for hand, cards, row, node in zip(hands, shown, rows.tolist(), nodes.tolist(), strict=True)
     )
-    write_dimacs(path, str(trick), names, formula.variables, formula.clauses)
+    write_text(path, as_dimacs(formula, str(trick), names))
 
 
 def _formula(

@@ -10,13 +10,12 @@ import numpy as np
 
 from synth.errors import SynthError, TooLargeError
 from synth.files.typed import as_display, as_situation, read_line
+from synth.hands import DOWN, Display, Order, Situation, as_order
 from synth.model.build import usable_graph
 from synth.model.capacity import Capacities
 from synth.model.graph import NOWHERE, ListedGraph
 from synth.model.matching import turns_in_queue
-from synth.model.orders import DOWN, Order, as_order, as_seen
 from synth.model.ranking import Array, shown_sets_of
-from synth.model.strategy import Display, Situation
 from synth.model.table import row_of
 from synth.runtime.machine import require_memory
 from synth.strategies.cards import Conventions
@@ -78,7 +77,7 @@ class Space:
         """A display's shown set, and the number of its order."""
         shown = sorted(card for card, _ in order if card != DOWN)
         face = {DOWN: DOWN} | {card: number for number, card in enumerate(sorted(set(shown)))}
-        lowest = as_seen(self.trick, tuple((face[card], turn) for card, turn in order))
+        lowest = self.trick.as_seen(tuple((face[card], turn) for card, turn in order))
         return shown_sets_of(self.trick).rank(shown), self._numbers(
             tuple(map(face.__getitem__, shown))
         )[lowest]

@@ -5,23 +5,26 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from synth.errors import SynthError
+from synth.game import Game
+from synth.methods import is_fast
 from synth.runtime.watch import Watch
 from synth.strategies.cards import Conventions
-from synth.trick import Trick
-from synth.words import unknown
+from synth.trick import Trick, as_trick
+from synth.words import flag, unknown
 
 if TYPE_CHECKING:
     from synth.files.sources import Source
     from synth.methods.constraints.decide import Demands
 
-_NOT_WITH = {
-    "symmetry": "hide partial pin forbid near balanced dimacs face_down",
-    "pin": "swaps partial face_down",
-    "forbid": "swaps partial face_down",
-    "near": "swaps partial face_down",
-    "balanced": "swaps partial face_down copies chooser",
-    "dimacs": "swaps",
-    "partial": "face_down",
+_SETS = "hidden layout rotations secret"
+_ROWS = f"{_SETS} chooser copies jokers hide pin forbid near balanced dimacs"
+_GOES_WITH = {
+    "symmetry": f"{_SETS} chooser copies swaps swap_kind guesses",
+    "pin": _ROWS,
+    "forbid": _ROWS,
+    "near": _ROWS,
+    "balanced": f"{_SETS} hide pin forbid near dimacs",
+    "dimacs": f"{_ROWS} guesses face_down partial",
 }
 
 
@@ -32,24 +35,28 @@ class Restrictions:
     forbid: Sequence[str]
     near: "Source | None"
     balanced: bool
+    conventions: Conventions
 
     @property
     def constrained(self) -> bool:
         return bool(self.pin or self.forbid or self.near or self.balanced)
 
-    def check(self, trick: Trick, engine: str, **others: object) -> None:
+    def check(self, game: Game, engine: str, **others: object) -> None:
         if self.symmetry not in (None, "cyclic"):
             raise unknown("symmetry", self.symmetry, ["cyclic"])
-        used = {name for name, value in (vars(self) | others | trick.variants()).items() if value}
-        for name, rivals in _NOT_WITH.items():
-            for rival in rivals.split():
-                if {name, rival} <= used:
-                    raise SynthError(f"--{name} is not supported with --{rival.replace('_', '-')}")
+        trick = as_trick(game)
+        asked = {name for name, value in (vars(self) | others).items() if value} - {"conventions"}
+        used = asked | (trick.variants().keys() if trick else set())
+        for name in sorted(asked & _GOES_WITH.keys()):
+            for rival in sorted(used - {name, *_GOES_WITH[name].split()}):
+                raise SynthError(f"{flag(name)} is not supported with {flag(rival)}")
+            if name != "symmetry" and not is_fast(game):
+                raise SynthError(f"{flag(name)} is not supported with this game")
         able = "cpsat" if self.balanced else "ortools"
         if self.near and engine not in ("auto", able):
             raise SynthError(f"--near needs the {able} engine here, not {engine}")
 
-    def demands(self, trick: Trick, conventions: Conventions, watch: Watch) -> "Demands":
+    def demands(self, trick: Trick, watch: Watch) -> "Demands":
         from synth.check.rows import RowChecker
         from synth.files.sources import resolve_for
         from synth.files.tables import tabulate
@@ -57,11 +64,11 @@ class Restrictions:
         from synth.methods.constraints.pins import read_constraints
         from synth.model.table import Table
 
-        constraints = read_constraints("pin", self.pin, trick, conventions)
-        constraints += read_constraints("forbid", self.forbid, trick, conventions)
+        constraints = read_constraints("pin", self.pin, trick, self.conventions)
+        constraints += read_constraints("forbid", self.forbid, trick, self.conventions)
         near = None
         if self.near is not None:
-            near = resolve_for(self.near, trick, conventions, watch, lenient=True)
+            near = resolve_for(self.near, trick, self.conventions, watch, lenient=True)
             # Rows are matched up by their hands, so the deck and the places may differ.
             if replace(near.trick, deck=trick.deck, hide=trick.hide) != trick:
                 raise SynthError(f"--near {self.near} is for another trick: {near.trick}")

@@ -6,9 +6,7 @@ from math import comb
 from synth.errors import TooLargeError
 from synth.methods.face_down.bound import first_refuted
 from synth.methods.face_down.construct import MOST_POLISHED
-from synth.methods.face_down.decide import decide_face_down
 from synth.model.magician import displays_of
-from synth.results import Decision, Verdict
 from synth.runtime.watch import Watch
 from synth.trick import Trick
 from synth.words import as_integer
@@ -17,18 +15,8 @@ DEFAULT_SECONDS = 60.0
 """Most of these limits are open, so the climb needs an end."""
 
 
-def climb(
-    trick: Trick,
-    open_decision: Callable[[Trick], Decision],
-    record: Callable[[Decision], bool],
-    watch: Watch,
-) -> None:
-    def works(deck: int, clock: Watch, attempts: int) -> bool:
-        decision = open_decision(trick.with_deck(deck))
-        decide_face_down(decision, "auto", clock, attempts)
-        record(decision)
-        return decision.verdict == Verdict.POSSIBLE
-
+def climb(trick: Trick, works: Callable[[int, Watch, int], bool], watch: Watch) -> None:
+    """`works` tries a deck, by this clock and with so many attempts, and keeps the evidence."""
     ceiling = as_integer(first_refuted(trick).deck)
     works(ceiling, watch.untimed(), 1)
     clock = watch if watch.time_limit else Watch(DEFAULT_SECONDS, watch.progress)

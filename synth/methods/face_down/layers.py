@@ -17,7 +17,7 @@ def share_out(faces: Array, demand: int, capacity: int) -> Array:
     distinct, heads = np.unique(faces, return_inverse=True)
     sets = faces.shape[1]
     tails, room = np.tile(np.arange(sets), len(faces)), np.full(len(distinct), capacity)
-    return largest_flow(sets, demand, tails, heads.ravel(), room).reshape(faces.shape)
+    return largest_flow(sets, demand, tails, heads.ravel(), room).carried.reshape(faces.shape)
 
 
 class Layers:

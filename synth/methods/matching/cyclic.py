@@ -4,59 +4,50 @@ Such a strategy matches orbits of situations to orbits of displays with the same
 shown sets are their own shifts: their orders are sorted into orbits one by one.
 """
 
+import time
 from collections import defaultdict
 from itertools import islice
 
 import numpy as np
 
+from synth.check.findings import Checked
 from synth.check.orbits import check_fixed_hand
 from synth.engines import Engine
 from synth.errors import TooLargeError
-from synth.methods.evidence import accept_strategy, timed
-from synth.methods.orbits.decide import noun
+from synth.hands import DOWN, Order
+from synth.methods.evidence import Evidence, Question, on_the_word_of
 from synth.model.build import Moves, capacities_of, kept_places, lay
 from synth.model.capacity import Capacities
 from synth.model.cyclic import CyclicTable, first_option, lowest_shifts, representatives, shifted
 from synth.model.graph import NOWHERE, ListedGraph, drop_repeats
 from synth.model.matching import code_type
-from synth.model.orders import DOWN, Order, as_seen, count_orders, heckled, orders, pattern_of
+from synth.model.orders import count_orders, heckled, orders, pattern_of
 from synth.model.ranking import Array, hands_of, shown_sets_of, ties
-from synth.results import Decision, Verdict
 from synth.runtime.watch import Watch
-from synth.words import plural
 
 MOST_SORTED_ORDERS = 10**6
 
 
-def decide_cyclic(decision: Decision, engine: Engine, capacities: Capacities, watch: Watch) -> None:
-    trick = decision.trick
-    with timed(decision, "search"):
-        quotient = _Quotient(capacities, watch)
-    if trick.layout != "circle" and (fixed := quotient.fixed_situation()):
-        with timed(decision, "check"):
-            decision.explanation.append(check_fixed_hand(trick, *fixed))
-        decision.verdict, decision.check = Verdict.IMPOSSIBLE, "certificate"
-        return
-    matching, seconds = engine.search(quotient.graph, decision.seed or 0, watch)
-    decision.seconds["search"] += seconds
+def by_cyclic_matching(question: Question, engine: Engine) -> Evidence:
+    trick, capacities, started = question.trick, question.capacities, time.perf_counter()
+    quotient = _Quotient(capacities, question.watch)
+    if trick.layout in ("row", "inline") and (fixed := quotient.fixed_situation()):
+        why = check_fixed_hand(trick, *fixed)
+        return Evidence(engine.name, none_restricted=Checked("certificate"), explanation=(why,))
+    started -= time.perf_counter()
+    matching, seconds = engine.search(quotient.graph, question.seed, question.watch)
+    started += time.perf_counter()
     if matching is not None and matching.crowded is None:
-        with timed(decision, "search"):
-            table = quotient.table(matching.codes)
-        accept_strategy(decision, table, watch)
-        decision.rows = int(np.count_nonzero(table.codes))
-        decision.explanation.append(
-            f"Found a symmetric strategy of {plural(decision.rows, 'row')} with {engine.name}, "
-            f"and played all {plural(decision.hands, noun(trick))}."
+        table = quotient.table(matching.codes)
+        seconds += time.perf_counter() - started
+        return Evidence(
+            engine.name, seconds, strategy=table, rows=int(np.count_nonzero(table.codes))
         )
-    elif trick.swaps and (quotient.sorted_orders or not capacities.exact):
-        decision.reason = (
-            "no symmetric strategy was found, but other heckler-proof orders might give one"
-        )
-    else:
-        decision.verdict = Verdict.IMPOSSIBLE
-        decision.trusted.append(
-            f"That the quotient graph has no full matching rests on {engine.name}'s word."
-        )
+    if not capacities.exact or (quotient.sorted_orders and (trick.swaps or trick.guesses > 1)):
+        reason = "no symmetric strategy was found, but other choices of orders might give one"
+        return Evidence(engine.name, reason=reason)
+    claim = "the quotient graph has no full matching"
+    return Evidence(engine.name, none_restricted=on_the_word_of(engine.name, claim))
 
 
 def _shift(order: Order, by: int, deck: int) -> Order:
@@ -88,11 +79,13 @@ class _Quotient:
         taken: set[Order] = set()
         by_stabiliser: dict[int, list[Order]] = defaultdict(list, {1: []})
         for order in orders(trick, cards):
-            orbit = {as_seen(trick, _shift(order, step, trick.deck)) for step in steps}
+            orbit = {trick.as_seen(_shift(order, step, trick.deck)) for step in steps}
             sights = [sight for member in orbit for sight in heckled(trick, member)]
             if taken.isdisjoint(sights) and len(set(sights)) == len(sights):
                 taken.update(sights)
-                by_stabiliser[stabiliser // len(orbit)].append(order)
+                by_stabiliser[stabiliser // len(orbit)] += [order] * min(
+                    trick.guesses, trick.deck**trick.hidden * trick.secret
+                )
         for size, found in by_stabiliser.items():
             number = node if size == 1 else len(self.capacity)
             self.capacity[number : number + 1] = [len(found)]

@@ -7,12 +7,12 @@ from math import factorial
 import numpy as np
 
 from synth.errors import TooLargeError
+from synth.hands import DOWN, Order, Situation, as_order
 from synth.model.build import Move, Moves, kept_places, lay
 from synth.model.capacity import Capacities
 from synth.model.matching import code_type
-from synth.model.orders import DOWN, Order, as_order, as_seen, heckled, orders
+from synth.model.orders import heckled, orders
 from synth.model.ranking import Array, hands_of
-from synth.model.strategy import Situation
 from synth.model.table import Table, row_of
 from synth.runtime.watch import Watch
 from synth.trick import Trick
@@ -20,20 +20,9 @@ from synth.trick import Trick
 MOST_IMAGES = 10**7
 
 
-def situations(trick: Trick) -> list[Situation]:
-    hands = hands_of(trick)
-    cards = hands.unrank(np.arange(hands.count))
-    found = []
-    for hand in map(tuple, cards[:, hands.drawable(cards)].T.tolist()):
-        picks = sorted({tuple(hand[p] for p in option) for option in trick.options()})
-        for pick in picks if trick.chooser == "audience" else [()]:
-            found += [Situation(hand, pick, secret) for secret in range(trick.secret)]
-    return found
-
-
 def every_strategy(trick: Trick, watch: Watch) -> Iterator[Table]:
     """By backtracking over the displays themselves, so that no packing narrows the choice."""
-    moves, everything = Moves(trick, Capacities(trick, watch)), situations(trick)
+    moves, everything = Moves(trick, Capacities(trick, watch)), list(trick.situations())
     choices = []
     for hand, pick, _ in everything:
         found: dict[Order, Move] = {}
@@ -73,7 +62,7 @@ class Relabellings:
             raise TooLargeError(
                 f"too large: --up-to-relabelling would try {trick.deck}! relabellings of {size:,} items"
             )
-        self.trick, self.situations = trick, situations(trick)
+        self.trick, self.situations = trick, list(trick.situations())
         shown = {
             tuple(s.hand[p] for p in kept) for s in self.situations for kept in kept_places(trick)
         }
@@ -94,8 +83,7 @@ class Relabellings:
             for h, p, s in number
         )
         laid = (
-            as_seen(self.trick, tuple((swap(card), turn) for card, turn in o))
-            for o in self.displays
+            self.trick.as_seen(tuple((swap(card), turn) for card, turn in o)) for o in self.displays
         )
         return np.array([number[s] for s in moved]), np.array(
             [self.displays[order] for order in laid]
@@ -104,7 +92,7 @@ class Relabellings:
     def lowest_form(self, table: Table) -> bytes:
         """The same for two tables exactly if one is a relabelling of the other."""
         shown = np.array(
-            [self.displays[as_seen(self.trick, as_order(table.encode(s)))] for s in self.situations]
+            [self.displays[self.trick.as_seen(as_order(table.encode(s)))] for s in self.situations]
         )
         forms = np.empty_like(self.rows)
         np.put_along_axis(forms, self.rows, self.images[:, shown], axis=1)

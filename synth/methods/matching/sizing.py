@@ -11,7 +11,7 @@ from synth.words import plural, spell
 
 
 def _ranked(trick: Trick, size: int) -> int:
-    return comb(trick.deck + (size - 1) * (trick.copies > 1), size)
+    return comb(trick.faces + (size - 1) * trick.repeats, size)
 
 
 def _rows(trick: Trick) -> int:
@@ -30,12 +30,12 @@ def estimate(trick: Trick, name: str, listed_bytes: int = 0, shrink: int = 1) ->
     rows, sets, edges = _rows(trick), _ranked(trick, trick.shown), _edges(trick)
     engine = choose(name, edges // shrink)
     per_edge = engine.bytes_per_edge
-    orders = min(count_orders(trick, (1,) * trick.shown), edges // sets + 1)
+    orders = min(count_orders(trick, (1,) * trick.shown) * trick.guesses, edges // sets + 1)
     if engine.name in ("networkx", "sat"):  # These spell out the orders of each shown set.
         per_edge *= orders if engine.name == "networkx" else min(orders, 32) + 1
     per_edge += listed_bytes + 24 * (trick.chooser == "audience")
     # The table, a copy on its way from the engine, and the checker's record of what was seen.
-    sights = ((trick.deck + 1) * trick.rotations) ** trick.places
+    sights = ((trick.faces + 1) * trick.rotations) ** trick.places
     code = 1 if orders * trick.width < 2**8 else 2 if orders * trick.width < 2**16 else 4
     table = (3 * code - 1) * rows
     return engine, (edges * per_edge + table) // shrink + 32 * sets + min(sights, 17 * rows)

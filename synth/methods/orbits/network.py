@@ -1,7 +1,8 @@
 """The orbit network: the trick's graph with all relabellings of the cards merged.
 
-An orbit is a pattern of multiplicities, so the network is tiny at any deck size. Where the audience
-picks, a situation has one shown set only, and all those with one shown pattern share a node.
+An orbit is a pattern of multiplicities, and any cards that it leaves over are jokers. So the network
+is tiny at any deck size. Where the audience picks, a situation has one shown set only, and all those
+with one shown pattern share a node.
 """
 
 from collections import Counter
@@ -55,11 +56,24 @@ def remainders(pattern: Pattern, hidden: int) -> frozenset[Pattern]:
     return frozenset().union(*(remainders(tuple(less), hidden - 1) for less in less_one))
 
 
+def _leaves(pattern: Pattern, jokers: int, hidden: int) -> frozenset[Pattern]:
+    return frozenset().union(
+        *(remainders(pattern, hidden - j) for j in range(min(jokers, hidden) + 1))
+    )
+
+
+def _with_jokers(pattern: Pattern, size: int) -> Pattern:
+    """On the table, jokers are one more face."""
+    return tuple(sorted(filter(None, (*pattern, size - sum(pattern))), reverse=True))
+
+
 def _completions(trick: Trick, shown: Pattern) -> int:
     """How many sets of hidden cards can go with one shown set."""
     ways = [1] + [0] * trick.hidden  # By the number of hidden cards that repeat a shown face.
-    for count in shown:
-        spare = trick.copies - count
+    for spare in (
+        *(trick.copies - count for count in shown),
+        trick.jokers - trick.shown + sum(shown),
+    ):
         ways = [sum(ways[max(0, size - spare) : size + 1]) for size in range(len(ways))]
     fresh = trick.deck - len(shown)
     return sum(
@@ -88,7 +102,11 @@ def orbit_network(trick: Trick, capacity: Callable[[Pattern], int]) -> OrbitNetw
     """The network of this trick, as if any place could be hidden."""
 
     def present(size: int) -> dict[Pattern, int]:
-        found = patterns(size, trick.copies)
+        found = [
+            p for j in range(min(trick.jokers, size) + 1) for p in patterns(size - j, trick.copies)
+        ]
+        if len(found) > MOST_ORBITS:
+            raise TooLargeError(f"too large: {trick} has over {MOST_ORBITS:,} patterns")
         return {p: orbit_size(trick.deck, p) for p in found if len(p) <= trick.deck}
 
     shown_sets = present(trick.shown)
@@ -97,9 +115,9 @@ def orbit_network(trick: Trick, capacity: Callable[[Pattern], int]) -> OrbitNetw
         neighbours = {p: frozenset([p]) for p in sizes}
     else:
         sizes = present(trick.hand)
-        neighbours = {p: remainders(p, trick.hidden) for p in sizes}
+        neighbours = {p: _leaves(p, trick.hand - sum(p), trick.hidden) for p in sizes}
     return OrbitNetwork(
         {p: size * trick.secret for p, size in sizes.items()},
-        {p: size * capacity(p) for p, size in shown_sets.items()},
+        {p: size * capacity(_with_jokers(p, trick.shown)) for p, size in shown_sets.items()},
         neighbours,
     )

@@ -1,0 +1,37 @@
+"""The referee's rules of a trick, with what the checkers on arrays need besides."""
+
+from functools import cached_property
+from itertools import combinations
+from math import comb
+
+from synth.check.findings import translated
+from synth.referee.check import Cards, TrickRules, at_most
+from synth.trick import Trick
+
+MATCHING = "hidden chooser layout rotations secret copies hide swaps swap_kind guesses jokers"
+KNOWN = f"{MATCHING} face_down"
+
+
+class TableRules(TrickRules):
+    def __init__(self, trick: Trick, known: str = KNOWN) -> None:
+        trick.require_within(known, "this kind of check")
+        self.trick = trick
+        with translated():
+            super().__init__(trick.to_dict())
+
+    @cached_property
+    def picks(self) -> list[Cards]:
+        """The sets of places that may be hidden."""
+        with translated():
+            at_most(comb(len(self.may_hide), self.hidden), 50_000, "ways to hide")
+        return list(combinations(self.may_hide, self.hidden))
+
+    @property
+    def rows_per_hand(self) -> int:
+        return int(self.secret * (comb(len(self.may_hide), self.hidden) if self.audience else 1))
+
+    @cached_property
+    def heckles(self) -> list[Cards]:
+        """Every way in which the places on the table can end up rearranged."""
+        with translated():
+            return sorted(self.sights(tuple(range(self.places))))

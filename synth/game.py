@@ -1,0 +1,88 @@
+"""The one shape of every trick: a situation, a move, a sight of it, and an answer."""
+
+import enum
+from collections.abc import Iterable
+from typing import Any, Self
+
+Value = Any
+"""None, an integer, a string, or a tuple or frozenset of values."""
+
+
+class Game:
+    """Subclass this, and write `situations`, `moves` and `answers`.
+
+    A strategy gives each situation a move, and each sight up to `guesses` answers, so that every
+    sight of every chosen move gets a right one.
+
+    >>> class Parity(Game):
+    ...     def situations(self):
+    ...         return range(4)
+    ...     def moves(self, situation):
+    ...         return ["nod", "wink"]
+    ...     def answers(self, situation, sight):
+    ...         return [situation % 2]
+    >>> import synth
+    >>> synth.solve(Parity()).served
+    4
+    """
+
+    guesses: int = 1
+    """How many answers the magician may give."""
+
+    # A slot, so that `vars(game)` holds only the game's own attributes.
+    __slots__ = ("__dict__", "__weakref__", "_arguments")
+
+    def __new__(cls, *arguments: Any, **named: Any) -> Self:
+        game = super().__new__(cls)
+        # Kept so that results and files can say which game they are about.
+        object.__setattr__(game, "_arguments", (arguments, named))
+        return game
+
+    def __init__(self) -> None:
+        """Arguments come from `--set`."""
+
+    def __getnewargs_ex__(self) -> Any:
+        return self._arguments  # type: ignore[attr-defined]
+
+    def __getstate__(self) -> object:
+        return vars(self)
+
+    def situations(self) -> Iterable[Value]:
+        """All that the audience may decide."""
+        raise NotImplementedError
+
+    def moves(self, situation: Value) -> Iterable[Value]:
+        """All that the assistant may do."""
+        raise NotImplementedError
+
+    def sights(self, situation: Value, move: Value) -> Iterable[Value]:
+        """All that the magician may then see. The audience picks one."""
+        return (move,)
+
+    def answers(self, situation: Value, sight: Value) -> Iterable[Value]:
+        """The answers that count as right."""
+        raise NotImplementedError
+
+    def symmetry(self, card: int) -> int:
+        """Optional: a permutation of the integers inside values that leaves the rules as they are."""
+        raise NotImplementedError
+
+
+def defines(game: Game, member: str) -> bool:
+    """Whether the game has its own version of one of Game's methods."""
+    return getattr(getattr(game, member), "__func__", None) is not getattr(Game, member)
+
+
+class Verdict(enum.StrEnum):
+    """Three-valued, so it has no truth value: compare it with a member, or with its name."""
+
+    POSSIBLE = "possible"
+    IMPOSSIBLE = "impossible"
+    UNKNOWN = "unknown"
+
+    def __bool__(self) -> bool:
+        raise TypeError("a verdict may be unknown, so compare it: verdict == 'possible'")
+
+    @property
+    def exit_status(self) -> int:
+        return {"possible": 0, "impossible": 1, "unknown": 3}[self.value]

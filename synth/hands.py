@@ -1,0 +1,41 @@
+"""The values of Cheney's game."""
+
+from typing import NamedTuple
+
+DOWN = -1
+"""Stands for a face-down card wherever only integers will do."""
+Cards = tuple[int, ...]
+Order = tuple[tuple[int, int], ...]
+"""A move or a sight: for each place on the table, a face (or DOWN) and a turn."""
+
+
+class Situation(NamedTuple):
+    """Everything that the audience decides."""
+
+    hand: Cards
+    pick: Cards = ()
+    secret: int = 0
+
+
+class Answer(NamedTuple):
+    """What the magician names."""
+
+    hide: Cards
+    secret: int = 0
+
+
+class Display(NamedTuple):
+    """An order as users give it: None is a face-down card, and `turns` is empty if none can turn."""
+
+    show: tuple[int | None, ...]
+    turns: Cards = ()
+
+
+def as_order(display: Display) -> Order:
+    faces = (DOWN if card is None else card for card in display.show)
+    return tuple(zip(faces, display.turns or [0] * len(display.show), strict=True))
+
+
+def display_of(order: Order, rotations: int) -> Display:
+    show = tuple(None if card == DOWN else card for card, _ in order)
+    return Display(show, tuple(turn for _, turn in order) if rotations > 1 else ())

@@ -1,0 +1,140 @@
+"""Let CP-SAT choose a hiding rule, and feed it overloaded shown sets until none is left."""
+
+from collections.abc import Iterator
+from math import factorial
+from typing import Any
+
+import numpy as np
+
+from synth.check.findings import FaultError
+from synth.check.strategies import check_strategy
+from synth.errors import CrashError
+from synth.model.ranking import Array
+from synth.model.rule import Family, HidingRule, HidingRuleText, classes, completions
+from synth.runtime.watch import Watch
+from synth.trick import Trick
+
+CANDIDATES = 60_000
+"""How many hands one round of the hunt for overloaded sets looks at."""
+
+
+def best_rule(
+    trick: Trick, family: Family, count: int, ceiling: int, seed: int, watch: Watch
+) -> Iterator[tuple[HidingRule, str]]:
+    """Bisect on the quick hunt alone, then step down until the checker agrees."""
+    low, high = trick.hand - 1, ceiling + 1
+    culprits: list[Array] = []
+    while high - low > 1:
+        middle = (low + high) // 2
+        fits = _Synthesis(trick.with_deck(middle), family, count, culprits, seed, watch).propose()
+        low, high = (middle, high) if fits else (low, middle)
+    for deck in range(low, trick.hand - 1, -1):
+        synthesis = _Synthesis(trick.with_deck(deck), family, count, culprits, seed, watch)
+        while rule := synthesis.propose():
+            try:
+                yield rule, check_strategy(rule, watch, seed).method
+                return
+            except FaultError as fault:
+                synthesis.learn_from(fault, rule)
+
+
+class _Synthesis:
+    def __init__(
+        self,
+        trick: Trick,
+        family: Family,
+        count: int,
+        culprits: list[Array],
+        seed: int,
+        watch: Watch,
+    ) -> None:
+        """`culprits` gathers the checker's counterexamples, which tend to hold at the next deck too."""
+        from ortools.sat.python import cp_model
+
+        self.trick, self.family, self.count, self.seed, self.watch = (
+            trick,
+            family,
+            count,
+            seed,
+            watch,
+        )
+        self.room = factorial(trick.shown) // trick.secret
+        self.random = np.random.default_rng(seed)
+        self.model = cp_model.CpModel()
+        self.hides = [
+            {p: self.model.new_bool_var("") for p in trick.hideable} for _ in range(count)
+        ]
+        for choices in self.hides:
+            self.model.add_exactly_one(choices.values())
+        self.culprits = culprits
+        for shown in culprits:
+            self._relieve(
+                np.minimum(shown, np.arange(trick.deck - trick.shown, trick.deck)[:, None])
+            )
+
+    def propose(self) -> HidingRule | None:
+        """A rule in which the hunt finds no overloaded set, or None if the family has none."""
+        from synth.runtime.cpsat import satisfy
+
+        while solver := satisfy(self.model, self.seed):
+            self.watch.tick(f"trying rules on {self.family} for {self.trick.deck} cards")
+            places = [
+                next(p for p, chosen in c.items() if solver.value(chosen)) + 1 for c in self.hides
+            ]
+            rule = HidingRule(self.trick, HidingRuleText(self.family, places))
+            overloaded = self._hunt(rule)
+            if not overloaded.shape[1]:
+                return rule
+            self._relieve(overloaded)
+        return None
+
+    def _loads(self, rule: HidingRule, shown: Array) -> Array:
+        _, places, hands = completions(shown, self.trick.deck)
+        return np.asarray(
+            (rule.hidden_places(hands) == places).reshape(shown.shape[1], -1).sum(axis=1)
+        )
+
+    def _hunt(self, rule: HidingRule) -> Array:
+        """Overloaded shown sets, by breeding the most loaded of a random population."""
+        deck, size, random = self.trick.deck, self.trick.shown, self.random
+        population = max(200, min(CANDIDATES // deck, 1000))
+        shown = np.sort(
+            random.random((deck, population)).argpartition(size - 1, axis=0)[:size], axis=0
+        )
+        for _ in range(8):
+            loads = self._loads(rule, shown)
+            fittest = np.argsort(-loads, kind="stable")[:20]
+            if loads[fittest[0]] > self.room:
+                return np.asarray(shown[:, fittest[loads[fittest] > self.room]])
+            children = shown[:, random.choice(fittest, population)]
+            leaps = random.normal(size=children.shape) * deck ** random.random(population) / 2
+            children = np.sort(
+                (children + leaps.round().astype(int) * (random.random(children.shape) < 0.5))
+                % deck,
+                axis=0,
+            )
+            shown = np.hstack(
+                [shown[:, fittest], children[:, (np.diff(children, axis=0) > 0).all(axis=0)]]
+            )
+        return np.asarray(shown[:, :0])
+
+    def _relieve(self, overloaded: Array) -> None:
+        for shown in np.unique(overloaded, axis=1).T:
+            _, places, hands = completions(shown[:, None], self.trick.deck)
+            kinds = classes(self.family, self.count, self.trick.deck, hands)
+            pairs, times = np.unique([kinds, places], axis=1, return_counts=True)
+            terms = zip(pairs.T.tolist(), times.tolist(), strict=True)
+            self.model.add(
+                sum(n * self.hides[kind].get(p, 0) for (kind, p), n in terms) <= self.room
+            )
+
+    def learn_from(self, fault: FaultError, rule: HidingRule) -> None:
+        hand = fault.counterexample.get("hand", ())
+        shown: Any = fault.counterexample.get("display") or np.delete(
+            hand, rule.hidden_places(np.array(hand)[:, None])
+        )
+        overloaded = np.sort(shown)[:, None]
+        if self._loads(rule, overloaded)[0] <= self.room:
+            raise CrashError(f"the checker rejected a sound rule, which is a bug: {fault}")
+        self.culprits.append(overloaded)
+        self._relieve(overloaded)

@@ -1,0 +1,17 @@
+"""`--copies C`: each face occurs C times, and copies look alike."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from synth.variants import Option
+
+if TYPE_CHECKING:
+    from synth.trick import Trick
+
+OPTIONS = [Option("copies", 1, "Times that each face occurs.", least=1)]
+SHRINKS = True
+
+
+def stock(trick: Trick, before: list[tuple[int, int]]) -> list[tuple[int, int]]:
+    return [(trick.deck, trick.copies), *before[1:]]

@@ -1,0 +1,21 @@
+"""`--face-down`: any card on the table may lie face down."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from itertools import product
+from typing import TYPE_CHECKING
+
+from synth.hands import DOWN, Order, Situation
+from synth.variants import Option
+
+if TYPE_CHECKING:
+    from synth.trick import Trick
+
+OPTIONS = [Option("face_down", False, "Any card on the table may lie face down.")]
+SHRINKS = True
+
+
+def moves(trick: Trick, situation: Situation, before: Iterable[Order]) -> Iterator[Order]:
+    for order in before:
+        yield from product(*(((card, turn), (DOWN, turn)) for card, turn in order))

@@ -1,0 +1,17 @@
+"""`--jokers J`: J identical cards beside the deck. Their face is the number after its last."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from synth.variants import Option
+
+if TYPE_CHECKING:
+    from synth.trick import Trick
+
+OPTIONS = [Option("jokers", 0, "Identical cards beside the deck.")]
+SHRINKS = True
+
+
+def stock(trick: Trick, before: list[tuple[int, int]]) -> list[tuple[int, int]]:
+    return [*before, (1, trick.jokers)]

@@ -1,0 +1,19 @@
+"""`--secret K`: the audience also picks one of K values, which the magician must name."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING
+
+from synth.hands import Situation
+from synth.variants import Option
+
+if TYPE_CHECKING:
+    from synth.trick import Trick
+
+OPTIONS = [Option("secret", 1, "Values that the audience can pick as a secret.", least=1)]
+SHRINKS = True
+
+
+def situations(trick: Trick, before: Iterable[Situation]) -> Iterator[Situation]:
+    return (s._replace(secret=secret) for s in before for secret in range(trick.secret))
