@@ -149,9 +149,10 @@ def _search(question: Question, path: Path | None = None) -> Evidence:
         from synth.methods.face_down.decide import by_covering
 
         return by_covering(question)
+    engine = require_room(question.trick, question.engine)
+    engine.get_ready(listed=question.trick.chooser == "audience")
     from synth.methods.matching.decide import by_matching
 
-    engine = require_room(question.trick, question.engine)
     if path:
         from synth.files.tables import check_room
 

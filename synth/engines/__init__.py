@@ -7,10 +7,11 @@ serve every row.
 import sys
 import time
 from dataclasses import dataclass
+from functools import cache
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from synth.runtime.child import in_child
+from synth.runtime.child import get_ready, in_child
 from synth.runtime.watch import Watch
 from synth.words import unknown
 
@@ -36,7 +37,12 @@ class Engine:
         watch.check_time()
         if self.name == "ortools" and graph.rows * graph.width <= TINY:
             return _search(self.name, graph, seed, watch)
-        return in_child(_search_alone, (self.name, graph, seed), watch)
+        return in_child(_search, (self.name, graph, seed), watch)
+
+    def get_ready(self, listed: bool) -> None:
+        """Load the native engine in the child, while this process builds the graph."""
+        if self.name == "native":
+            get_ready(_load_native, (listed,))
 
 
 ENGINES = {
@@ -59,20 +65,26 @@ def choose(name: str, edges: int) -> Engine:
     return ENGINES[name]
 
 
-def _search_alone(
-    name: str, graph: "Graph", seed: int, watch: Watch
-) -> tuple["Matching | None", float]:
-    if name == "native":
-        # Numba would import SciPy, if installed, for linear algebra that the kernels never use.
-        sys.modules["scipy"] = None  # type: ignore[assignment]
-    return _search(name, graph, seed, watch)
+@cache
+def _warm_up(listed: bool) -> None:
+    # Numba would import SciPy, if installed, for linear algebra that the kernels never use.
+    hidden = sys.modules.setdefault("scipy", None) is None  # type: ignore[arg-type]
+    try:
+        import_module("synth.engines.native").warm_up(listed)
+    finally:
+        if hidden:
+            del sys.modules["scipy"]
+
+
+def _load_native(listed: bool, watch: Watch) -> None:
+    watch.tick("loading the native engine")
+    _warm_up(listed)
 
 
 def _search(name: str, graph: "Graph", seed: int, watch: Watch) -> tuple["Matching | None", float]:
-    watch.tick(f"loading the {name} engine")
+    if name == "native":
+        _load_native(hasattr(graph, "ends"), watch)
     module = import_module(f"synth.engines.{name}")
-    if hasattr(module, "warm_up"):
-        module.warm_up(graph)
     watch.tick(f"searching with {name}")
     started = time.perf_counter()
     matching = module.search(graph, seed, watch)

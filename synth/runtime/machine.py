@@ -69,3 +69,12 @@ def capped_memory(most: int | None = None) -> Iterator[None]:
         yield
     finally:
         resource.setrlimit(resource.RLIMIT_DATA, (usual, hard))
+
+
+def lift_memory_cap() -> None:
+    """For a child process that was started within `capped_memory`."""
+    if sys.platform == "linux":
+        import resource
+
+        hard = resource.getrlimit(resource.RLIMIT_DATA)[1]
+        resource.setrlimit(resource.RLIMIT_DATA, (hard, hard))

@@ -10,7 +10,7 @@ import synth
 from synth.errors import CrashError, OutOfTimeError, SynthError
 from synth.files.documents import RESULT, Json, plain, stamped
 from synth.methods.matching.sizing import estimate
-from synth.runtime.child import in_child
+from synth.runtime.child import end_idle_children, in_child
 from synth.runtime.watch import Progress, Watch
 from synth.study.spec import Cell
 from synth.trick import OPTIONS, Trick
@@ -24,7 +24,7 @@ def run_cell(cell: Cell, folder: Path, progress: Progress | None = None) -> Reco
     """The command's result, with a `cell` that says what was asked and how it went."""
     watch = Watch(cell.time_limit and 3 * cell.time_limit + GRACE_SECONDS, progress)
     try:
-        result, status, peak = in_child(_work, (cell, folder), watch)
+        result, status, peak = in_child(_work, (cell, folder), watch, fresh=True)
     except (SynthError, OutOfTimeError, CrashError) as error:
         status = (
             "refused"
@@ -89,6 +89,8 @@ def _peak_mebibytes() -> float | None:
     if sys.platform != "linux":
         return None
     import resource
+
+    end_idle_children()  # Only then do they count.
 
     # getrusage would count what the parent held when this process was forked.
     own = int(Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0])

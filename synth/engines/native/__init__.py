@@ -26,11 +26,11 @@ def search(graph: Graph, seed: int, watch: Watch) -> Matching:
         return Matching(run.deal(), crowded)
 
 
-def warm_up(graph: Graph) -> None:
+def warm_up(listed: bool) -> None:
     """Load or compile the kernels for this kind of graph, on a tiny one that needs them all."""
     # It has both overloaded sets and spare room, so that the repair runs in full.
     tiny = HandGraph(SortedHands(5, 3), ((1, 2), (0, 1)), 1, np.array([0] * 9 + [9]))
-    search(tiny if isinstance(graph, HandGraph) else tiny.listed(), 0, Watch())
+    search(tiny.listed() if listed else tiny, 0, Watch())
 
 
 class _Search:

@@ -10,6 +10,7 @@ from itertools import count
 
 import numpy as np
 
+from synth.engines import ENGINES, SMALL
 from synth.errors import SynthError, TooLargeError
 from synth.game import Game, Value, defines
 from synth.guard import Steady, listed, mistake, situations_of, users_code
@@ -140,7 +141,7 @@ def _play_out(
     )
     moves, sights, answers = (column.waiting for column in columns)
     count_moves, count_sights, count_answers = (column.lengths.append for column in columns)
-    flushed = 0
+    flushed, large = 0, False
     for done, situation in enumerate(situations, 1):
         seen = offered = listed(game, "moves", (situation,), moves_of(situation))
         moves += offered
@@ -168,6 +169,8 @@ def _play_out(
             flushed = done
             watch.tick("listing the moves", done, len(situations))
             _require_room(entries, done, len(situations))
+            if not (heckled or large) and (large := entries * len(situations) > 2 * SMALL * done):
+                ENGINES["native"].get_ready(listed=True)
 
 
 def _require_room(entries: int, done: int, situations: int) -> None:
