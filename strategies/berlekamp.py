@@ -21,6 +21,10 @@ class Berlekamp(Construction):
     def reach(self) -> int:
         return self.hand * self.orders + self.hand - 1
 
+    def hardest_hands(self) -> list[list[int]]:
+        low = range(self.hand - 2)
+        return [[*low, len(low) + more, self.deck - 1] for more in range(self.hand)]
+
     def encode(self, hand: Sequence[Card]) -> list[Card]:
         place = mod(sum(hand), self.hand)
         hidden, rest = take(hand, place)

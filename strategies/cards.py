@@ -1,7 +1,9 @@
 """The 52 playing cards: their numbers under a convention, and their names as people type them."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any
 
 RANKS = ("A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K")
 SYMBOLS = {"C": "♣", "D": "♦", "H": "♥", "S": "♠"}
@@ -20,8 +22,8 @@ _SUIT_WORD = "(?:CLUBS?|DIAMONDS?|HEARTS?|SPADES?|[CDHS])(?![A-Z0-9])"
 _JOIN = r"[\s_-]{0,3}"
 
 NAME = re.compile(
-    rf"(?P<rank>{_RANK}){_JOIN}(?:OF{_JOIN})?(?P<suit>{_SYMBOL}|{_SUIT_WORD})"
-    rf"|(?P<suit_first>{_SYMBOL}){_JOIN}(?P<rank_last>{_RANK})(?![A-Z0-9])"
+    rf"(?:THE{_JOIN})?(?P<rank>{_RANK}){_JOIN}(?:OF{_JOIN})?(?P<suit>{_SYMBOL}|{_SUIT_WORD})"
+    rf"|(?P<suit_first>{_SYMBOL}{_JOIN}|(?:CLUB|DIAMOND|HEART|SPADE)S?{_JOIN}|[CDHS][_-]?)(?P<rank_last>{_RANK})(?![A-Z0-9])"
     r"|(?P<glyph>[\U0001f0a0-\U0001f0ff])[\ufe0e\ufe0f]?"
 )
 """One card's name, in upper case."""
@@ -76,6 +78,18 @@ class Conventions:
             raise ValueError(f"--first-card must be 0 or 1, not {self.first_card}")
         object.__setattr__(self, "suit_order", suits)
         object.__setattr__(self, "lowest_rank", _RANK_OF[self.lowest_rank.upper()])
+
+    @property
+    def naming(self) -> dict[str, str]:
+        """The conventions that number the cards, unless all are the usual ones."""
+        own = {name: getattr(self, name) for name in ("suit_order", "major", "lowest_rank")}
+        return (
+            own if any(value != getattr(Conventions, name) for name, value in own.items()) else {}
+        )
+
+    def or_naming(self, naming: Mapping[str, Any]) -> "Conventions":
+        """With a file's own numbering, unless these conventions ask for one."""
+        return self if self.naming or not naming else replace(self, **naming)
 
     def number(self, rank: str, suit: str) -> int:
         height = (RANKS.index(rank) - RANKS.index(self.lowest_rank)) % len(RANKS)

@@ -30,6 +30,10 @@ class Construction(ABC):
         """The largest deck on which it never fails."""
 
     @abstractmethod
+    def hardest_hands(self) -> list[list[int]]:
+        """Past its reach, it gets one of these wrong."""
+
+    @abstractmethod
     def encode(self, hand: Sequence[Card]) -> list[Card]:
         """The display for a sorted hand."""
 
@@ -57,6 +61,9 @@ class FixedPlace(Construction):
     @property
     def reach(self) -> int:
         return self.orders + self.hand - 1
+
+    def hardest_hands(self) -> list[list[int]]:
+        return [[*range(self.place), *range(self.deck - self.hand + self.place, self.deck)]]
 
     def encode(self, hand: Sequence[Card]) -> list[Card]:
         hidden, rest = take(hand, self.place)

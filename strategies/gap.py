@@ -16,6 +16,9 @@ class Gap(Construction):
     def reach(self) -> int:
         return 2 * self.orders + self.hand - 1
 
+    def hardest_hands(self) -> list[list[int]]:
+        return [[*range(self.hand - 1), self.hand - 1 + self.orders]]
+
     def _split(self, hand: Sequence[Card]) -> tuple[Card, list[Card], Card]:
         close = hand[-1] - hand[-2] <= self.orders
         hidden, rest = take(hand, (hand[0] * 0 + self.hand - 1) * close)

@@ -37,6 +37,10 @@ class Mulcahy(Construction):
     def reach(self) -> int:
         return self.spares + self.suits * (2 * self.most_steps + 1)
 
+    def hardest_hands(self) -> list[list[int]]:
+        cards = [*range(self.suits), (self.most_steps + 1) * self.suits]
+        return [[self.spares + card for card in cards]]
+
     def _layouts(self) -> Iterator[tuple[tuple[int, ...], int]]:
         """Each choice of face-up places, with the number of its first order."""
         first = 0

@@ -30,6 +30,8 @@ class Pigeonhole(Construction):
         if self.conventions.offsets is None:
             return []
         letters = {2: "LH", 3: "LMH"}.get(self.hand - 2, "")
+        if "S" in self.conventions.offsets.upper():  # Small, medium and large.
+            letters = letters.replace("L", "S").replace("H", "L")
         heights = "123456789"[: self.hand - 2]
         text = self.conventions.offsets.upper().translate(
             str.maketrans(letters, heights[: len(letters)])
@@ -48,6 +50,10 @@ class Pigeonhole(Construction):
     @property
     def reach(self) -> int:
         return self.suits * (2 * self.most_steps + 1)
+
+    def hardest_hands(self) -> list[list[int]]:
+        suit, rank = (1, self.suits) if self.conventions.major == "rank" else (self.ranks, 1)
+        return [sorted([*range(0, self.suits * suit, suit), (self.most_steps + 1) * rank])]
 
     def _rank_and_suit(self, card: Card) -> tuple[Card, Card]:
         if self.conventions.major == "rank":

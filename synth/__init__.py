@@ -7,6 +7,7 @@ from synth.version import __version__
 
 if TYPE_CHECKING:
     from synth.commands.alternatives import Alternatives, alternatives
+    from synth.commands.checker import checker
     from synth.commands.convert import convert
     from synth.commands.count import Count, count
     from synth.commands.end_picking import EndPicking, EndPickingScan, end_picking, scan_end_picking
@@ -57,6 +58,7 @@ __all__ = [
     "Verification",
     "__version__",
     "alternatives",
+    "checker",
     "compare",
     "convert",
     "count",
@@ -80,6 +82,7 @@ __all__ = [
 # Each name is imported on first use, so that a command loads only what it needs.
 _HOMES = {
     "commands.alternatives": "Alternatives alternatives",
+    "commands.checker": "checker",
     "commands.convert": "convert",
     "commands.count": "Count count",
     "commands.end_picking": "EndPicking EndPickingScan end_picking scan_end_picking",

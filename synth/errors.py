@@ -17,5 +17,13 @@ class OutOfTimeError(Exception):
     """The time limit passed. Commands turn this into the verdict unknown."""
 
 
+class Interrupted(KeyboardInterrupt):
+    """Ctrl-C, with the `result` that had been reached by then."""
+
+    def __init__(self, result: object) -> None:
+        super().__init__()
+        self.result = result
+
+
 class CrashError(RuntimeError):
     """The tool failed through no fault of the input: a worker died, or the checker caught a bug."""

@@ -1,5 +1,6 @@
 """What the commands return. `to_json` gives the object that `--json` prints."""
 
+import contextlib
 import sys
 from dataclasses import dataclass, field, fields
 from functools import cache
@@ -53,12 +54,13 @@ class Result:
 
 @cache
 def _versions() -> dict[str, str]:
-    from importlib.metadata import version
+    from importlib.metadata import PackageNotFoundError, version
 
-    libraries = {
-        name: version(name) for name in ("numpy", "numba", "networkx", "ortools", "python-sat")
-    }
-    return {"cardtrick-synth": __version__, "python": sys.version.split()[0], **libraries}
+    versions = {"cardtrick-synth": __version__, "python": sys.version.split()[0]}
+    for name in ("numpy", "numba", "networkx", "ortools", "python-sat"):
+        with contextlib.suppress(PackageNotFoundError):
+            versions[name] = version(name)
+    return versions
 
 
 class Seconds(TypedDict):
@@ -159,7 +161,7 @@ class Verification(Result):
 
 @dataclass(frozen=True, kw_only=True)
 class Conversion(Result):
-    """The result of `convert`."""
+    """The result of `convert` and `checker`."""
 
     output: Path
 

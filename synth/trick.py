@@ -20,7 +20,7 @@ LARGEST_HAND = 60
 MOST_OPTIONS = 1 << 15
 SIZES = (
     Option("deck", 0, "Cards in the deck (faces, with --copies).", least=1),
-    Option("hand", 0, "Cards that the audience draws.", least=2, most=LARGEST_HAND),
+    Option("hand", 0, "Cards that the audience draws.", least=1, most=LARGEST_HAND),
 )
 _DECLARED = [option for variant in every_variant() for option in variant.OPTIONS]
 Part = TypeVar("Part")
@@ -212,11 +212,18 @@ class Trick(Game):
 
     def is_within(self, known: str) -> bool:
         """Whether it has no option but these. Whoever does not know a variant must refuse it."""
-        return self.variants().keys() <= set(known.split())
+        return not self._beyond(known)
 
     def require_within(self, known: str, who: str) -> None:
-        for name in sorted(self.variants().keys() - set(known.split())):
-            raise SynthError(f"{who} is not supported with {flag(name)}")
+        for option in self._beyond(known):
+            raise SynthError(f"{who} is not supported with {option}")
+
+    def _beyond(self, known: str) -> list[str]:
+        """A hand of one leaves the table empty, so it counts as a variant."""
+        names = self.variants().keys() | ({"one_card"} if self.hand == 1 else set())
+        return [
+            flag(name).replace("one-card", "hand 1") for name in sorted(names - set(known.split()))
+        ]
 
     def to_dict(self, deck: bool = True) -> dict[str, Any]:
         return {**({"deck": self.deck} if deck else {}), "hand": self.hand, **self.variants()}

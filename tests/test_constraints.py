@@ -2,9 +2,11 @@
 
 import json
 from functools import cache
+from itertools import permutations
 from pathlib import Path
 
 import brute
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -13,8 +15,11 @@ from pysat.solvers import Solver
 
 import synth
 from synth import Trick
-from synth.check.constraints import Row, confirm_conflict
-from synth.check.findings import FaultError
+from synth.check.prices import Prices, Row, least_cost
+from synth.errors import CrashError
+from synth.hands import Situation
+from synth.methods.constraints.cheapest import cheapest
+from synth.model.ranking import shown_sets_of
 from synth.runtime.watch import Watch
 
 TRICKS = [
@@ -93,6 +98,7 @@ def test_matches_brute_force(trick, random, balanced, tmp_path):
         sum(a != b for a, b in zip(s, given_displays, strict=True)) for s in obeying(constraints)
     ]
     assert decision.changed == min(changes, default=None)
+    assert balanced or not decision.trusted
     assert synth.solve(trick, balanced=balanced, **texts).verdict == decision.verdict
     if changes:
         found = [
@@ -151,8 +157,34 @@ def test_unsupported_combinations_are_refused_by_name(cli):
     )
 
 
-def test_the_checker_rejects_a_false_conflict():
-    pin = Row(True, ((0, 1), (), 0), ((0, 0),))
-    assert confirm_conflict(Trick(3, 2), [pin, Row(False, ((1, 2), (), 0), ((1, 0),))])
-    with pytest.raises(FaultError):
-        confirm_conflict(Trick(3, 2), [pin])
+@settings(max_examples=100)
+@given(trick=st.sampled_from(TRICKS), random=st.randoms(use_true_random=False))
+def test_no_prices_refute_rows_that_admit_a_strategy(trick, random):
+    situations, strategies = everything(trick)
+    rows, strategy = [], random.choice(strategies)
+    for _, number, display in (draw_row(random, trick) for _ in range(random.randrange(4))):
+        rows.append(Row(strategy[number] == display, Situation(situations[number][0]), display))
+    sets = np.array([random.randrange(3) for _ in range(shown_sets_of(trick).count)])
+    prices = Prices(0, sets, [random.randrange(3) for _ in rows])
+    assert least_cost(trick, rows, None, prices, Watch()) <= 0
+
+
+def test_refutations_on_large_decks_are_checked():
+    others = [
+        f"0 1 2 {card}: {' '.join(order)}" for card, order in enumerate(permutations("012"), 3)
+    ]
+    rest = [f"0 1 2 26: {' '.join(map(str, o))}" for o in permutations((0, 1, 2, 26), 3) if 26 in o]
+    decision = synth.solve(Trick(27, 4), pin=others, forbid=rest)
+    assert (decision.verdict, decision.check, decision.trusted) == ("impossible", "certificate", [])
+    decision = synth.solve(Trick(9, 4, hide="1,2"), near="median")
+    assert decision.changed and not decision.trusted
+
+
+def test_pins_as_tuples():
+    for pin in ([((0, 1, 2), (2, 0))], ((0, 1, 2), (2, 0)), [([2, 1, 0], synth.Display((2, 0)))]):
+        assert synth.encode(synth.solve(Trick(8, 3), pin=pin).strategy, [0, 1, 2]).show == (2, 0)
+
+
+def test_a_failed_min_cost_flow_is_no_refutation():
+    with pytest.raises(CrashError, match="BAD_COST_RANGE"):
+        cheapest(np.zeros(1, int), np.zeros(1, int), np.array([2**63 - 1]), np.ones(1, int))

@@ -161,3 +161,88 @@ def test_a_users_own_strategy(cli):
     )
     assert "KeyError" in cli("verify own.py:Cheat --deck 2 --hand 2").out
     assert cli("verify own.py:Nothing").status == 2
+
+
+LEAK = """
+import pathlib
+notes = pathlib.Path("notes")
+class Leak:
+    def encode(self, hand):
+        with notes.open("a") as file:
+            print(hand[2], file=file)
+        return hand[:2]
+    def decode(self, show):
+        first, *rest = notes.read_text().split()
+        notes.write_text(" ".join(rest))
+        return int(first)
+"""
+
+
+def test_notes_from_the_encoder_do_not_help(cli):
+    Path("leak.py").write_text(LEAK)
+    assert cli("verify leak.py:Leak --deck 8 --hand 3").status == 1
+
+
+def test_a_sample_of_a_users_strategy_is_no_proof(cli, monkeypatch):
+    monkeypatch.setattr("synth.model.procedure.Procedure.most_played", 2)
+    Path("own.py").write_text(OWN)
+    assert cli("verify own.py:Next --deck 3 --hand 2 --json").json["valid"] is None
+    seeds = (
+        cli(f"verify own.py:Next --deck 4 --hand 2 --json --seed {seed}").json for seed in range(9)
+    )
+    assert any(result["counterexample"]["fault"] == "counting" for result in seeds)
+
+
+@pytest.mark.parametrize("name", [*REACH, "mulcahy"])
+@pytest.mark.parametrize("major", ["rank", "suit"])
+def test_past_its_reach_a_failing_hand_is_found(name, major):
+    trick = Trick(10, 10, face_down=name == "mulcahy")
+    past = trick.with_deck(synth.load(name, trick).reach + 1)
+    assert synth.verify(name, past, conventions=Conventions(major=major)).counterexample["hand"]
+
+
+@pytest.mark.parametrize(
+    ("command", "same"),
+    [
+        ("decode pigeonhole D3 S6 HT club2", "decode pigeonhole 3D 6S TH 2C"),
+        (
+            "decode pigeonhole the queen of hearts, the 2 of clubs 5D 9S",
+            "decode pigeonhole QH 2C 5D 9S",
+        ),
+        (
+            "decode pigeonhole 7S QH 8C 3D --offsets LMS,SLM,MSL,MLS,LSM,SML",
+            "decode pigeonhole 7S QH 8C 3D --offsets HML,LHM,MLH,MHL,HLM,LMH",
+        ),
+        ("encode berlekamp 1 4 6 --deck 8", "encode berlekamp 1 4 6 --deck 8 --hand 3"),
+        ("decode berlekamp 4 1 --deck 8", "decode berlekamp 4 1 --deck 8 --hand 3"),
+    ],
+)
+def test_other_ways_to_say_it(command, same, cli):
+    assert cli(command).out == cli(same).out != ""
+
+
+@pytest.mark.parametrize(
+    ("lines", "first"), [("_ _ _\n2C _ _", "AC"), ("_ _ _\n4 _ _", "0"), ("_ _ _", "AC")]
+)
+def test_a_display_with_no_card_takes_its_streams_notation(lines, first, cli):
+    outcome = cli("decode mulcahy --deck 52 --hand 4 --face-down", stdin=f"{lines}\n_ _ _".encode())
+    assert outcome.out.split()[0] == outcome.out.split()[-1] == first
+
+
+@pytest.mark.parametrize("name", ["t.json", "t.npz", "t.csv"])
+def test_a_file_keeps_the_names_of_its_cards(name, cli):
+    synth.solve(
+        Trick(52, 2, rotations=26),
+        pin="AS 2C: AS/7",
+        conventions=Conventions(major="suit"),
+        output=name,
+    )
+    assert cli(f"encode {name} 2C AS --deck 52 --hand 2 --rotations 26").out == "AS/7\n"
+
+
+def test_a_converted_construction_plays_the_same_cards(cli):
+    cli("convert pigeonhole t.npz --major suit")
+    assert (
+        cli("encode t.npz KS 7S QH 8C 3D").out
+        == cli("encode pigeonhole KS 7S QH 8C 3D --major suit").out
+    )

@@ -17,6 +17,7 @@ from hypothesis import strategies as st
 
 import synth
 from synth import Conventions, SynthError, Trick
+from synth.files.disk import write_atomically
 from synth.files.notation import Notation
 from synth.study.spec import read_spec
 
@@ -110,7 +111,7 @@ def test_card_names_and_cards_from_one(cli):
     header, *rows = Path("t.csv").read_text().splitlines()
 
     def named(word):
-        card, slash, turn = word.partition("/")
+        card, slash, turn = word.strip("[]").partition("/")
         return Conventions().name(int(card) - 1) + slash + turn
 
     lines = (
@@ -138,7 +139,7 @@ BROKEN = {
     "format version 2": ("t.json", JSON.replace('"version": 1', '"version": 2')),
     "too large": ("t.json", JSON.replace('"deck": 8', '"deck": 1000000000')),
     "did you mean 'layout'": ("t.json", JSON.replace('"deck": 8', '"deck": 8, "layuot": "circle"')),
-    'one "rows"': ("t.json", JSON.replace("\n]}", '], "rows": []}')),
+    "'rows' is given twice": ("t.json", JSON.replace("\n]}", '], "rows": []}')),
     "not valid JSON": ("t.json", JSON.replace("},\n", "}\n", 1)),
     "no header": ("t.csv", CSV.partition("\n")[2]),
     "line 2: 5 cells": ("t.csv", CSV.replace("0 1 2,", "0,1,2,")),
@@ -240,3 +241,54 @@ def test_a_closed_pipe_is_no_verdict():
     )
     process.stdout.close()
     assert process.communicate(b"1 2 3 4\n")[1] == b"" and process.returncode == 141
+
+
+def test_a_table_of_hidden_cards_alone(cli):
+    rows = [line.split(",") for line in CSV.splitlines()]
+    Path("t.csv").write_text("\n".join(f"{hand},{hide}" for hand, _, hide in rows))
+    assert cli("convert t.csv t.json --deck 8 --hand 3").status == cli("verify t.json").status == 0
+    Path("t.csv").write_text(
+        "hand,hide\n" + "\n".join(f"{hand},{hand[-1]}" for hand, *_ in rows[1:])
+    )
+    assert cli("verify t.csv --deck 8 --hand 3").status == 1
+
+
+def test_a_counterexample_has_the_users_cards(cli):
+    Path("t.csv").write_text("hand,show,hide\n1 2,1,2\n")
+    assert "the hand [1 3] is missing" in cli("verify t.csv --deck 3 --hand 2 --first-card 1").out
+    Path("t.csv").write_text("hand,show,hide\nAC AD,AC,AD\n")
+    assert "the hand [AC AH] is missing" in cli("verify t.csv --deck 52 --hand 2").out
+
+
+@pytest.mark.parametrize(
+    "row",
+    [
+        '[0.0, 1e0], "hide": [2]',
+        '[0, 1], "hide": [2], "n": {}',
+        '[0, 1], "hide": [2], "turns": null',
+    ],
+)
+def test_the_reader_and_the_schema_agree(row, cli):
+    Path("t.json").write_text(text := JSON.replace('[0, 1], "hide": [2]', row))
+    with (
+        contextlib.nullcontext()
+        if cli("verify t.json").status == 0
+        else pytest.raises(jsonschema.ValidationError)
+    ):
+        validate(json.loads(text))
+
+
+def test_empty_files_are_called_so(cli):
+    Path("nothing").write_text("# to do\n")
+    assert "is empty" in cli("solve --deck 8 --hand 3 --pin nothing").err
+    assert "is empty" in cli("sweep nothing -o out").err
+
+
+def test_drafts_of_killed_runs_are_removed_and_live_ones_kept(tmp_path, monkeypatch):
+    (tmp_path / ".s.json.0123abcd.part").write_text("half")
+    with write_atomically(tmp_path / "live.json") as file:
+        file.write(b"x")
+        file.flush()
+        monkeypatch.setattr("synth.files.disk._searched", {})
+        synth.prove(Trick(8, 3), output=tmp_path / "c.json")
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["c.json", "live.json"]

@@ -10,7 +10,7 @@ import synth
 from synth import Trick
 
 FIGURES = [
-    ({}, {2: 3, 3: 8, 4: 27, 5: 124, 6: 725, 7: 5046}),
+    ({}, {1: 1, 2: 3, 3: 8, 4: 27, 5: 124, 6: 725, 7: 5046}),
     ({"hidden": 2}, {3: 4, 4: 7, 5: 14, 6: 31, 7: 76}),
     ({"hidden": 3}, {6: 13}),
     ({"chooser": "audience"}, {4: 9, 5: 28}),
@@ -32,6 +32,9 @@ FIGURES = [
     ({"layout": "reversible"}, {3: 5, 4: 15}),
     ({"layout": "pile"}, {n: 2 * n - 1 for n in (2, 3, 5, 60)}),
     ({"swaps": 1}, {5: 29}),
+    ({"swaps": 11}, {8: 15}),
+    ({"swaps": 14}, {9: 17}),
+    ({"swaps": 6}, {8: 39}),
     ({"swaps": 1, "swap_kind": "any"}, {5: 14}),
 ]
 
@@ -116,3 +119,38 @@ def test_hide_is_refuted_by_the_cheapest_means(deck, hand, engine):
 def test_two_jokers_with_one_card_too_many():
     decision = synth.solve(Trick(7, 3, jokers=2))
     assert (decision.served, decision.hands) == (57, 63)
+
+
+def test_a_symmetric_packing_for_a_hand_of_seven():
+    result = synth.limit(7, swaps=1)
+    assert result.lower >= 713 and not result.trusted
+
+
+def test_a_limit_claims_a_certificate_only_if_there_is_one(tmp_path):
+    assert synth.limit(3, hide="lowest").check == "exhaustive"
+    assert synth.limit(3, hide="lowest", output=tmp_path / "l.json").check == "certificate"
+
+
+def test_a_grid_shares_one_time_limit():
+    grid = synth.limit_grid(hand=range(3, 30), time_limit=1e-6)
+    assert len(grid.results) == 27 and grid.results[-1].max_deck is None and grid.exit_status == 3
+
+
+def stop_at(word):
+    def progress(doing, done, total):
+        if word in doing:
+            raise KeyboardInterrupt
+
+    return progress
+
+
+def test_ctrl_c_keeps_what_was_reached(tmp_path):
+    with pytest.raises(KeyboardInterrupt) as stop:
+        synth.limit(4, hide="ends", output=tmp_path / "l.json", progress=stop_at("ortools"))
+    assert stop.value.result.upper == 27 and synth.verify(tmp_path / "l.json").valid
+    with pytest.raises(KeyboardInterrupt) as stop:
+        synth.count(Trick(4, 3), progress=stop_at("again"))
+    assert stop.value.result.count is None and "876" in stop.value.result.reason
+    with pytest.raises(KeyboardInterrupt) as stop:
+        synth.rules(3, output=tmp_path / "r.json", progress=stop_at("gaps"))
+    assert stop.value.result.rules[0]["max_deck"] == 8 and synth.verify(tmp_path / "r.json").valid

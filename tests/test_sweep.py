@@ -4,12 +4,14 @@ import csv
 import json
 import subprocess
 import sys
+from math import comb
 from pathlib import Path
 
 import distributed
 import pandas
 import psutil
 import pytest
+from test_files import validate
 from test_processes import SYNTH, interrupt, wait_for
 
 import synth
@@ -151,3 +153,30 @@ def test_dask_survives_losing_a_worker(cluster, cli):
     assert killed[0] < 8 and result.statuses["done"] == 8
     rows = json.loads(Path("out/results.json").read_text())
     assert all(strategy["valid"] for row in rows for strategy in row["strategies"])
+
+
+def test_ctrl_c_ends_the_cells_on_the_workers(cluster, cli):
+    address, workers = cluster
+    Path("s.toml").write_text(
+        'command = "solve"\ndeck = 99\nhand = 4\nface_down = true\ntime_limit = 600'
+    )
+
+    def busy():
+        return [child for worker in workers for child in psutil.Process(worker.pid).children()]
+
+    def interrupt_once_busy(*_):
+        if busy():
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        synth.sweep("s.toml", "out", scheduler=address, progress=interrupt_once_busy)
+    assert wait_for(lambda: not busy())
+
+
+def test_refused_cells_big_numbers_and_any_script(cli):
+    Path("s.toml").write_text('title = "手品"\ncommand = "prove"\nhand = 7\ndeck = [3, 5046]')
+    cli("sweep s.toml -o out --report")
+    for cell in Path("out/cells").iterdir():
+        validate(json.loads(cell.read_text()))
+    assert f",'{comb(5046, 7)}," in Path("out/results.csv").read_text()
+    assert r"\synthchar{624B}{手}" in Path("out/report.tex").read_text()

@@ -21,10 +21,13 @@ def check_cyclic(
     if trick.hide:
         raise FaultError("hide", "shifting a hand changes its places, so --hide cannot be kept")
     rules = TableRules(trick, KNOWN)
-    if not codes.any():
-        raise FaultError("missing", "the table serves no hand")
-    served = play_all(_Shifter(rules, orbits, codes, places, turns, watch)).served
-    if served != (hands := sum(rules.situations_by_orbit().values())):
+    served, hands = (
+        int(np.count_nonzero(codes)) * trick.deck,
+        sum(rules.situations_by_orbit().values()),
+    )
+    if served >= hands:
+        served = play_all(_Shifter(rules, orbits, codes, places, turns, watch)).served
+    if served != hands:
         raise FaultError("missing", f"the orbits hold {served:,} of the {hands:,} hands")
     return Checked("exhaustive", served, hands)
 

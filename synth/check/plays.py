@@ -1,7 +1,7 @@
 """Play an encoder against a decoder that is shown nothing but the display."""
 
 import random
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from math import comb
 from typing import Any
 
@@ -14,7 +14,7 @@ from synth.runtime.machine import in_parallel
 from synth.runtime.watch import Watch
 from synth.trick import Trick
 
-Part = Callable[[Sequence[Array]], Any]
+Part = Callable[[Any], Any]
 """Takes one array for each place, with an entry for each hand."""
 SAMPLES = 100_000
 
@@ -27,8 +27,14 @@ def check_plays(
     seed: int,
     watch: Watch,
     tally: bool = False,
+    hardest: Sequence[list[int]] = (),
+    apart: bool = False,
 ) -> Checked:
-    """Every hand if there are at most `most`, else a sample. `tally` counts failures, not raises."""
+    """Every hand if there are at most `most`, else a sample. `tally` counts failures, not raises.
+
+    With `apart`, all the hands are encoded first. Then each distinct display is decoded once, in a
+    random order, so that a right answer cannot come from anything but the display.
+    """
     known = "face_down rotations" if trick.face_down else "hide"
     rules, hands = TableRules(trick, known), comb(trick.deck, trick.hand)
     whole = hands <= most
@@ -37,8 +43,10 @@ def check_plays(
     def play(block: tuple[int, Array]) -> int:
         start, cards = block
         watch.tick("playing every hand" if whole else "playing a sample", start, total)
-        show = encode(list(cards))
-        named = decode(show)
+        if apart:
+            *show, named = played[:, start : start + cards.shape[1]]
+        else:
+            named = decode(show := encode(list(cards)))
         if trick.face_down:
             right = _legal_face_down(trick, cards, show, named)
             if not (tally or right.all()):
@@ -56,8 +64,23 @@ def check_plays(
             raise _fault(cards, show, named, int(np.argmin(right)))
         return int(np.count_nonzero(right))
 
-    blocks = all_hands(rules, trick.hand) if whole else _sample(trick, total, seed)
+    blocks: Iterable[tuple[int, Array]]
+    blocks = all_hands(rules, trick.hand) if whole else _sample(trick, total, seed, hardest)
+    if apart:
+        blocks = list(blocks)
+        played = _play_apart(np.hstack([cards for _, cards in blocks]), encode, decode, seed)
     return Checked("exhaustive" if whole else "sampled", sum(in_parallel(play, blocks)), total)
+
+
+def _play_apart(hands: Array, encode: Part, decode: Part, seed: int) -> Array:
+    shows, random = encode(hands), np.random.default_rng(seed)
+    by_display = np.lexsort(shows)
+    first = np.append(True, (shows[:, by_display[1:]] != shows[:, by_display[:-1]]).any(axis=0))
+    shuffled = random.permutation(np.count_nonzero(first))
+    answers = decode(shows[:, by_display[first][shuffled]])[0][shuffled.argsort()]
+    named = np.empty_like(answers, shape=len(first))
+    named[by_display] = answers[np.cumsum(first) - 1]
+    return np.asarray(np.vstack([shows, named]))
 
 
 def _legal_face_down(trick: Trick, cards: Array, laid: list[Array], named: Array) -> Array:
@@ -73,7 +96,9 @@ def _legal_face_down(trick: Trick, cards: Array, laid: list[Array], named: Array
 def _face_down_fault(cards: Array, shown: Sequence[Array], named: Array, row: int) -> FaultError:
     hand, card = cards[:, row].tolist(), int(named[row])
     show = [None if c[row] == -1 else int(c[row]) for c in shown]
-    message = f"the hand {listing(hand)} is not served: it gets {listing(show)}, which names {card}"
+    message = (
+        f"the hand {listing(hand)} gets {listing(show)}, which wrongly names {listing([card])}"
+    )
     return FaultError("wrong", message, hand=hand, display=show, named=card)
 
 
@@ -84,7 +109,9 @@ def _among(card: Array, cards: list[Array]) -> Array:
     return np.asarray(found)
 
 
-def _sample(trick: Trick, count: int, seed: int) -> Iterator[tuple[int, Array]]:
+def _sample(
+    trick: Trick, count: int, seed: int, hardest: Sequence[list[int]]
+) -> Iterator[tuple[int, Array]]:
     generator = random.Random(seed)
 
     def draw() -> list[int]:
@@ -95,6 +122,7 @@ def _sample(trick: Trick, count: int, seed: int) -> Iterator[tuple[int, Array]]:
 
     for start in range(0, count, 2000):
         hands = [draw() for _ in range(min(2000, count - start))]
+        hands[: 0 if start else len(hardest)] = () if start else hardest
         yield start, np.array(hands, np.int64 if trick.deck < 2**62 else object).T
 
 
@@ -110,5 +138,5 @@ def _fault(cards: Array, shown: Sequence[Array], named: Array, row: int) -> Faul
         return FaultError(
             "hide", f"{played}, which hides a card that it may not", hand=hand, display=show
         )
-    message = f"{played}, from which the magician names {card} and not {hidden[0]}"
+    message = f"{played}, from which the magician names {listing([card])} and not {listing(hidden)}"
     return FaultError("wrong", message, hand=hand, display=show, hide=hidden, named=card)

@@ -122,7 +122,8 @@ def gather_displays(checker: RowChecker, blocks: Iterable[Rows]) -> tuple[Array,
             if card != entry[0]:
                 other = checker.rank.hands_at(np.array([first]))[:, 0].tolist()
                 complaint = (
-                    f"hides {entry[0]}, but {listing(other)} has that display and hides {card}"
+                    f"hides {listing(entry[:1])}, but {listing(other)} has that display "
+                    f"and hides {listing([card])}"
                 )
                 raise checker.fault(rows, row, "collision", complaint)
     if not checker.met.all():

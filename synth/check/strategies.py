@@ -1,11 +1,14 @@
 """Send each kind of strategy to its checker, which is loaded only then."""
 
-from math import comb
+from dataclasses import replace
+from functools import partial
+from math import comb, perm
 from typing import Any
 
-from synth.check.findings import Checked
+from synth.check.findings import Checked, FaultError
 from synth.errors import SynthError
 from synth.runtime.watch import Watch
+from synth.trick import Trick
 
 MOST_TABULATED = 30_000_000
 
@@ -38,14 +41,41 @@ def check_strategy(strategy: Any, watch: Watch, seed: int = 0, tally: bool = Fal
 def _check_procedure(strategy: Any, watch: Watch, seed: int, tally: bool) -> Checked:
     from synth.check.plays import check_plays
 
-    parts = (strategy.encode_all, strategy.decode_all)
-    played = check_plays(strategy.trick, *parts, strategy.most_played, seed, watch, tally)
-    if strategy.kind != "face-down" or played.method != "sampled":
-        return played
-    from synth.check.layers import check_layers
+    trick, parts, own = (
+        strategy.trick,
+        [strategy.encode_all, strategy.decode_all],
+        strategy.kind == "own",
+    )
+    if own:
+        parts = [partial(strategy.apart, part, watch=watch) for part in ("encode", "decode")]
+    if layered := strategy.kind == "face-down":
+        from synth.check import layers
 
-    proved = check_layers(strategy.trick, strategy.spares, strategy.group, strategy.layers, watch)
-    return proved if played.served == played.hands else played
+        layers.check_entries(trick, strategy.spares, strategy.group, strategy.layers)
+    most, hardest = strategy.most_played, strategy.hardest_hands()
+    played = check_plays(trick, parts[0], parts[1], most, seed, watch, tally, hardest, own)
+    if played.method != "sampled" or played.served < played.hands:
+        return played
+    if layered:
+        return layers.check_layers(trick, strategy.spares, strategy.group, strategy.layers, watch)
+    if strategy.reach is not None and trick.deck > strategy.reach:
+        raise FaultError("reach", f"{strategy.name} reaches only {strategy.reach:,} cards")
+    # A construction has a published proof, and the sample only tests its code.
+    return _only_sampled(trick, played) if own else played
+
+
+def _only_sampled(trick: Trick, sample: Checked) -> Checked:
+    """Never leave to a sample what counting refutes."""
+    from synth.referee.check import TrickRules, counting_refutes
+
+    if trick.face_down:
+        refuted = counting_refutes(TrickRules(trick.to_dict()), trick.deck, "too-few")
+    else:
+        refuted = comb(trick.deck, trick.hand) * trick.secret > perm(trick.deck, trick.hand - 1)
+    if refuted:
+        raise FaultError("counting", f"by counting, no strategy at all works for {trick}")
+    step = f"Only a sample of {sample.hands:,} hands was played, which is not a proof."
+    return replace(sample, trusted=(step,))
 
 
 def _check_rule(rule: Any, watch: Watch, seed: int) -> Checked:
@@ -57,4 +87,4 @@ def _check_rule(rule: Any, watch: Watch, seed: int) -> Checked:
     if comb(trick.deck, trick.hand) * trick.secret <= MOST_TABULATED // (20 if proved else 1):
         proved = check_strategy(rule.table(watch), watch)
     sampled = play_sample(trick, rule.encode, rule.decode, seed, watch)
-    return proved or sampled
+    return proved or _only_sampled(trick, sampled)

@@ -9,7 +9,7 @@ from synth.referee.check import Cards, TrickRules, at_most
 from synth.trick import Trick
 
 MATCHING = "hidden chooser layout rotations secret copies hide swaps swap_kind guesses jokers"
-KNOWN = f"{MATCHING} face_down"
+KNOWN = f"{MATCHING} face_down one_card"
 
 
 class TableRules(TrickRules):

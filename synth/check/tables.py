@@ -68,7 +68,7 @@ class Player:
         self.codes, self.places, self.turns = codes, places.astype(int), turns
         self.size = rules.ranked(rules.hand) * rules.rows_per_hand
         self.guesses: int = min(rules.guesses, self.size)
-        self.hidden = np.array([self._hidden_by(move) for move in range(len(places))])
+        self.hidden = self._hidden_places()
         numbers = {pick: number for number, pick in enumerate(rules.picks)}
         self.pick_of = np.array([numbers.get(tuple(hidden), -1) for hidden in self.hidden.tolist()])
         # A sight is read as a number, with one digit for each place on the table.
@@ -86,19 +86,27 @@ class Player:
             for heckle in rules.heckles
         ]
 
-    def _hidden_by(self, move: int) -> list[int]:
-        trick, laid, turns = self.trick, self.places[move].tolist(), self.turns[move]
-        hidden = sorted(set(range(trick.hand)) - set(laid))
-        if move == 0:
-            return list(range(trick.hidden))
-        down = self.rules.places - self.rules.shown
-        if len(laid) != self.rules.places or laid.count(-1) != down or len(hidden) != trick.hidden:
-            raise FaultError(
-                "outside", f"move {move} lays out {laid}: not distinct places of a hand"
-            )
-        if int(turns.min()) < 0 or int(turns.max()) >= trick.rotations:
-            raise FaultError("turn", f"move {move} turns a card in a way that the trick lacks")
-        return hidden
+    def _hidden_places(self) -> Array:
+        rules, laid, turns = self.rules, self.places, self.turns
+        if laid.shape[1] != rules.places or laid[0].any() or turns[0].any():
+            raise FaultError("outside", "move 0 is not a row of zeros, one for each place")
+        shown = (laid[:, :, None] == np.arange(rules.hand)).any(axis=1)
+        blanks = (laid == -1).sum(axis=1)
+        for fault, wrong, complaint in (
+            (
+                "outside",
+                (shown.sum(axis=1) != rules.shown) | (blanks != len(rules.blanks)),
+                "does not lay out distinct places of a hand",
+            ),
+            (
+                "turn",
+                ((turns < 0) | (turns >= rules.rotations)).any(axis=1),
+                "turns a card in a way that the trick lacks",
+            ),
+        ):
+            if wrong[1:].any():
+                raise FaultError(fault, f"move {1 + wrong[1:].argmax()} {complaint}")
+        return np.argsort(shown, axis=1, kind="stable")[:, : rules.hidden]
 
     def _weights(self, way: list[int]) -> Array:
         """What each card of the hand (and, last, the move itself) adds to the number."""

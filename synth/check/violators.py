@@ -38,12 +38,18 @@ def trapped_in(rules: TableRules, runs: list[Cards], watch: Watch) -> tuple[int,
         return int(np.count_nonzero(inside.all(axis=0) & can_be_drawn(rules, cards)))
 
     situations = trick.secret * sum(in_parallel(trapped, all_hands(rules, trick.hand)))
-    shapes = Counter[Cards]()
+    return situations, totals_by_shape(rules, listed)
+
+
+def totals_by_shape(rules: TableRules, weights: Array) -> dict[Cards, int]:
+    """The weights of the shown sets that can occur, summed by their shape without jokers."""
+    totals = Counter[Cards]()
     for start, cards in all_hands(rules, rules.shown):
-        cards = cards[:, listed[start : start + cards.shape[1]] & can_be_drawn(rules, cards)]
+        some = weights[start : start + cards.shape[1]] * can_be_drawn(rules, cards)
+        cards, some = cards[:, some != 0], some[some != 0]
         marks = np.vstack([cards[1:] != cards[:-1], cards[-1] == rules.deck])
         kinds = marks.T @ (1 << np.arange(len(cards)))
-        _, examples, counts = np.unique(kinds, return_index=True, return_counts=True)
-        for example, count in zip(cards[:, examples].T.tolist(), counts.tolist(), strict=True):
-            shapes[shape_of(card for card in example if card < rules.deck)] += count
-    return situations, shapes
+        for kind, example in zip(*np.unique(kinds, return_index=True), strict=True):
+            shape = shape_of(card for card in cards[:, example].tolist() if card < rules.deck)
+            totals[shape] += int(some[kinds == kind].sum())
+    return totals

@@ -30,9 +30,13 @@ def alternatives(variant: options.Settings, as_json: bool, **settings: Any) -> i
     Example:
       synth alternatives --deck 8 --hand 3 --count 5 -o tables
     """
-    with console.progress() as progress:
-        result = synth.alternatives(Trick.from_dict(variant), progress=progress, **settings)
-    return console.show(result, as_json, describe)
+    return console.run(
+        lambda progress: synth.alternatives(
+            Trick.from_dict(variant), progress=progress, **settings
+        ),
+        as_json,
+        describe,
+    )
 
 
 def describe(result: "Alternatives") -> Iterator[str]:

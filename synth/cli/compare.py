@@ -35,9 +35,11 @@ def compare(
     Example:
       synth compare --deck 27 --hand 4
     """
-    with console.progress() as progress:
-        result = synth.compare(strategies, variant, progress=progress, **settings)
-    return console.show(result, as_json, describe)
+    return console.run(
+        lambda progress: synth.compare(strategies, variant, progress=progress, **settings),
+        as_json,
+        describe,
+    )
 
 
 def _figure(value: int | None) -> str:
@@ -95,3 +97,4 @@ def describe(result: "Comparison") -> Iterator[str]:
         yield from console.columns([heads, *map(_pair, pairs)], left=2)
     if len(pairs) < len(result.pairs):
         yield "  Pairs with an invalid strategy are in --json."
+    yield from console.details(result)

@@ -5,10 +5,11 @@ import json
 import sys
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 import click
 
+from synth.errors import Interrupted
 from synth.runtime.watch import Progress
 
 if TYPE_CHECKING:
@@ -23,6 +24,19 @@ def show(result: Shown, as_json: bool, describe: Callable[[Shown], Iterable[str]
     """Print a result, and return its exit status."""
     click.echo(json.dumps(result.to_json()) if as_json else "\n".join(describe(result)))
     return result.exit_status
+
+
+def run(
+    work: Callable[[Progress], Shown], as_json: bool, describe: Callable[[Shown], Iterable[str]]
+) -> int:
+    """Do long work and show its result, or as much of it as there was at Ctrl-C."""
+    try:
+        with progress() as report:
+            result = work(report)
+    except Interrupted as interrupt:
+        show(cast(Shown, interrupt.result), as_json, describe)
+        raise
+    return show(result, as_json, describe)
 
 
 def headline(word: str, about: object) -> str:

@@ -8,6 +8,7 @@ import click
 import synth
 from synth.cli import console, options
 from synth.errors import TooLargeError
+from synth.runtime.watch import Progress
 from synth.trick import Trick
 from synth.words import digits
 
@@ -26,13 +27,16 @@ def count(variant: options.Settings, as_json: bool, **settings: Any) -> int:
     Example:
       synth count --deck 5 --hand 3
     """
-    with console.progress() as progress:
+
+    def work(progress: Progress) -> "Count":
         result = synth.count(Trick.from_dict(variant), progress=progress, **settings)
-    if not result.refused or as_json:
-        console.show(result, as_json, describe)
-    if result.refused:
-        raise TooLargeError("\n".join([str(result.reason), *_bounds(result)]))
-    return result.exit_status
+        if result.refused:
+            if as_json:
+                console.show(result, as_json, describe)
+            raise TooLargeError("\n".join([str(result.reason), *_bounds(result)]))
+        return result
+
+    return console.run(work, as_json, describe)
 
 
 def _bounds(result: "Count") -> Iterator[str]:

@@ -47,9 +47,13 @@ def end_picking(row: str, picks: str, order: str | None, as_json: bool, **settin
         if order is None
         else [as_integer(card, "a card") for card in order.replace(",", " ").split()]
     )
-    with console.progress() as progress:
-        result = synth.end_picking(rows[0], counts[0], order=cards, progress=progress, **settings)
-    return console.show(result, as_json, describe)
+    return console.run(
+        lambda progress: synth.end_picking(
+            rows[0], counts[0], order=cards, progress=progress, **settings
+        ),
+        as_json,
+        describe,
+    )
 
 
 def describe(result: "EndPicking") -> Iterator[str]:

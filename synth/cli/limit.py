@@ -41,9 +41,11 @@ def limit(
         from synth.commands.limit_game import limit_game
 
         options.require_alone(chosen, variant)
-        with console.progress() as progress:
-            tried = limit_game(*chosen, progress=progress, **settings)
-        return console.show(tried, as_json, describe_game)
+        return console.run(
+            lambda progress: limit_game(*chosen, progress=progress, **settings),
+            as_json,
+            describe_game,
+        )
     if "hand" not in variant:
         raise SynthError("the trick needs --hand")
     ranges: options.Settings = {
@@ -52,12 +54,14 @@ def limit(
     if ranges:
         if settings.pop("output"):
             raise SynthError("-o saves the certificate of one trick: leave out the ranges")
-        with console.progress() as progress:
-            grid = synth.limit_grid(progress=progress, **(variant | ranges), **settings)
-        return console.show(grid, as_json, describe_grid)
-    with console.progress() as progress:
-        result = synth.limit(progress=progress, **variant, **settings)
-    return console.show(result, as_json, describe)
+        return console.run(
+            lambda progress: synth.limit_grid(progress=progress, **(variant | ranges), **settings),
+            as_json,
+            describe_grid,
+        )
+    return console.run(
+        lambda progress: synth.limit(progress=progress, **variant, **settings), as_json, describe
+    )
 
 
 def describe(result: "Limit") -> Iterator[str]:

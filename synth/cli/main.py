@@ -64,6 +64,7 @@ for _command in (
     solve.prove,
     limit.limit,
     verify.verify,
+    verify.checker,
     games.games,
     convert.convert,
     perform.encode,
@@ -108,8 +109,11 @@ def _complain(message: str, status: int) -> int:
 
 def main() -> NoReturn:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Unused here, and slow to start.
-    for name in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(name, signal.default_int_handler)
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:  # Closed by the caller. The exit status still tells.
+            setattr(sys, name, open(os.devnull, mode))  # noqa: PTH123, SIM115
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, signal.default_int_handler)
     try:
         status = run()
     except Exception:

@@ -3,7 +3,9 @@
 import json
 import re
 import sys
-from collections.abc import Iterator
+import threading
+from collections.abc import Callable, Iterator
+from itertools import chain, islice
 from typing import Any
 
 import click
@@ -11,6 +13,9 @@ import click
 import synth
 from synth.cli import console, options
 from synth.errors import SynthError
+from synth.strategies.cards import DECK, NAME, SYMBOLS
+
+PATIENCE = 1.0
 
 
 def _performer(command: options.Command) -> click.Command:
@@ -74,30 +79,75 @@ def _perform(
     as_json: bool,
     explain: bool,
 ) -> None:
-    from synth.commands.perform import perform
+    from synth.commands.perform import perform, sized_by
 
+    lines = iter([("", " ".join(cards))]) if cards else _lines()
+    options_given, is_file = (
+        options.the_files_game(chosen, variant),
+        "." in source and ".py:" not in source,
+    )
+    first = [] if is_file or "hand" in variant else list(islice(lines, 1))
+    for _, line in first:
+        options_given = sized_by(command, line, source, options_given)
     with console.progress() as progress:
-        strategy = synth.load(
-            source,
-            options.the_files_game(chosen, variant),
-            conventions=conventions,
-            progress=progress,
-        )
-    for where, line in [("", " ".join(cards))] if cards else _lines():
+        strategy = synth.load(source, options_given, conventions=conventions, progress=progress)
+
+    def answer(where: str, line: str, named: bool) -> None:
         try:
-            result = perform(command, strategy, line, conventions, explain)
+            result = perform(command, strategy, line, conventions, explain, named)
         except SynthError as error:
             raise SynthError(f"{where}{error}") from None
         if as_json:
             click.echo(json.dumps(result.to_json()))
         else:
             text = "\n".join([*result.explanation, result.text])
-            click.echo(_with_suits(text) if sys.stdout.isatty() else text)
+            click.echo(_with_suits(text) if sys.stdout.isatty() and strategy.trick else text)
+
+    may_have_names = bool(
+        strategy.trick and strategy.trick.deck == DECK and strategy.trick.face_down
+    )
+    _answer_each(chain(first, lines), answer, None if may_have_names else False)
+
+
+def _answer_each(
+    lines: Iterator[tuple[str, str]], answer: Callable[[str, str, bool], None], named: bool | None
+) -> None:
+    """A line with every card face down is answered in the notation of the lines round it.
+
+    If it comes first, it waits a moment for one. With none to go by, it gets a name.
+    """
+    held, turn, failures = list[tuple[str, str]](), threading.Lock(), list[Exception]()
+
+    def release(named: bool) -> None:
+        with turn:
+            try:
+                while held and not failures:
+                    answer(*held.pop(0), named)
+            except (SynthError, OSError) as error:
+                failures.append(error)
+
+    timer, watching = threading.Timer(PATIENCE, release, [True]), named is None
+    timer.daemon = True
+    for where, line in lines:
+        if watching and re.search(
+            r"[^\W_]|[♠-♧🂠-🃟]", shown := re.sub(r"/[0-9]+|(?i:null)", "", line)
+        ):
+            named = bool(NAME.search(shown.upper()))
+        with turn:
+            held.append((where, line))
+        if named is None and timer.ident is None:
+            timer.start()
+        elif named is not None or not timer.is_alive():
+            release(named is not False)
+        if failures:
+            break
+    timer.cancel()
+    release(named is not False)
+    for error in failures:
+        raise error
 
 
 def _with_suits(text: str) -> str:
-    from synth.strategies.cards import SYMBOLS
-
     def paint(card: re.Match[str]) -> str:
         return click.style(
             card[1] + SYMBOLS[card[2]], fg="red" if card[2] in "DH" else None, bold=True

@@ -34,9 +34,9 @@ def rules(variant: options.Settings, as_json: bool, **settings: Any) -> int:
     """
     if "hand" not in variant:
         raise SynthError("the trick needs --hand")
-    with console.progress() as progress:
-        result = synth.rules(progress=progress, **variant, **settings)
-    return console.show(result, as_json, describe)
+    return console.run(
+        lambda progress: synth.rules(progress=progress, **variant, **settings), as_json, describe
+    )
 
 
 def describe(result: "FoundRules") -> Iterator[str]:

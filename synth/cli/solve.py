@@ -9,6 +9,7 @@ import click
 
 import synth
 from synth.cli import console, options
+from synth.errors import SynthError
 from synth.words import spell
 
 if TYPE_CHECKING:
@@ -52,9 +53,13 @@ def solve(
     """
     for name in ("pin", "forbid"):
         settings[name] = [row for value in settings[name] for row in _rows(value)]
-    with console.progress() as progress:
-        decision = synth.solve(options.the_game(chosen, variant), progress=progress, **settings)
-    return console.show(decision, as_json, describe)
+    return console.run(
+        lambda progress: synth.solve(
+            options.the_game(chosen, variant), progress=progress, **settings
+        ),
+        as_json,
+        describe,
+    )
 
 
 @click.command()
@@ -73,9 +78,13 @@ def prove(
     Example:
       synth prove --deck 725 --hand 6 -o certificate.json
     """
-    with console.progress() as progress:
-        decision = synth.prove(options.the_game(chosen, variant), progress=progress, **settings)
-    return console.show(decision, as_json, describe)
+    return console.run(
+        lambda progress: synth.prove(
+            options.the_game(chosen, variant), progress=progress, **settings
+        ),
+        as_json,
+        describe,
+    )
 
 
 def _rows(value: str) -> list[str]:
@@ -85,7 +94,11 @@ def _rows(value: str) -> list[str]:
     if not value.startswith("@") and not os.path.isfile(value):  # noqa: PTH113 (Path's raises on long names)
         return [value]
     lines = read_whole(Path(value.removeprefix("@")), 64 << 20).splitlines()
-    return [row for line in lines if (row := line.partition("#")[0].strip())]
+    if not (rows := [row for line in lines if (row := line.partition("#")[0].strip())]):
+        raise SynthError(
+            f'{value.removeprefix("@")} is empty: it should hold rows such as "0 1 2: 1 0"'
+        )
+    return rows
 
 
 def describe(decision: "Decision") -> Iterator[str]:

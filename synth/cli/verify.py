@@ -1,6 +1,7 @@
-"""`synth verify`."""
+"""`synth verify` and `synth checker`."""
 
 from collections.abc import Iterator
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -34,11 +35,13 @@ def verify(
       synth verify strategy.json
       synth verify berlekamp --deck 27 --hand 4
     """
-    with console.progress() as progress:
-        result = synth.verify(
+    return console.run(
+        lambda progress: synth.verify(
             source, options.the_files_game(chosen, variant), progress=progress, **settings
-        )
-    return console.show(result, as_json, describe)
+        ),
+        as_json,
+        describe,
+    )
 
 
 def describe(result: "Verification") -> Iterator[str]:
@@ -48,3 +51,17 @@ def describe(result: "Verification") -> Iterator[str]:
     if result.counterexample:
         yield f"  First fault: {result.counterexample['message']}."
     yield from console.details(result)
+
+
+@click.command()
+@options.output("The file to write.", required=True)
+@options.as_json
+def checker(output: Path, as_json: bool) -> int:
+    """Write a checker for referees: one file that needs only Python's standard library.
+
+    \b
+    Example:
+      synth checker -o check.py
+    """
+    usage = f"Saved {output}. Run it as: python3 -I -S {output} FILE.json"
+    return console.show(synth.checker(output), as_json, lambda _: [usage])

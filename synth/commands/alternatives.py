@@ -9,10 +9,10 @@ from typing import TypedDict
 import numpy as np
 
 from synth.commands.judge import judge
+from synth.commands.saving import save_strategy
 from synth.commands.solve import decide
 from synth.errors import CrashError, OutOfTimeError, SynthError
 from synth.files.disk import PathLike, check_writable, make_folder
-from synth.files.tables import save
 from synth.game import Verdict
 from synth.methods import require_trick
 from synth.methods.evidence import Evidence, Question
@@ -110,7 +110,7 @@ def alternatives(
             lambda _: Evidence(engine, strategy=table),
         )
         files.append(folder / f"strategy-{len(known):0{len(str(count))}}{suffix}")
-        save(files[-1], table, watch.untimed())
+        save_strategy(files[-1], table, watch)
         if len(measured) < min(MOST_MEASURED, max(2, MOST_MEASURED_ROWS // len(prints))):
             measured.append(prints)
         watch.tick("finding strategies", len(known), count)

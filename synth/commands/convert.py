@@ -33,13 +33,11 @@ def convert(
         in_rows = origin and ("rows" in header or suffix_of(origin) == ".csv")
         if as_text and origin and in_rows and header["format"] == STRATEGY:
             file = TableFile.open(origin, header, conventions)
-            write_rows(
-                path, file.trick, file.rows(watch), file.marks, watch, conventions.first_card
-            )
+            write_rows(path, file.trick, file.rows(watch), file.marks, watch, conventions)
             return Conversion(command="convert", trick=file.trick, output=path)
         strategy = resolve(source, trick, conventions, watch, partial)
         strategy.require_reach()
-        save_strategy(path, strategy, watch, conventions.first_card)
+        save_strategy(path, strategy, watch, conventions)
     except FaultError as fault:
         raise SynthError(f"cannot convert {source}: {fault}") from None
     return Conversion(command="convert", trick=strategy.trick, output=path)

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 
 from synth.check.recount import recount
 from synth.commands.judge import judge
-from synth.errors import CrashError, OutOfTimeError
+from synth.errors import CrashError, Interrupted, OutOfTimeError
 from synth.game import Verdict
 from synth.methods import require_trick
 from synth.methods.evidence import Evidence, Question
@@ -13,7 +13,7 @@ from synth.methods.orbits.decide import by_orbits
 from synth.results import Result
 from synth.runtime.watch import Progress, Watch
 from synth.trick import Trick
-from synth.words import plural, spell
+from synth.words import digits, plural, spell
 
 MOST_ROWS = 2000
 MOST_STATES = {False: 5 * 10**7, True: 3 * 10**8}
@@ -62,10 +62,21 @@ def count(
         plan = Plan(trick, question.capacities, tight)
         size = f"up to {spell(plan.states)} states"
         if plan.bits < 64 and plan.states <= MOST_STATES[tight]:
+            found = None
             try:
                 if (found := plan.run(watch)) != recount(trick, watch):
                     raise CrashError("two methods give different counts, which is a bug")
-            except OutOfTimeError as error:
-                return replace(result, reason=str(error), seconds=watch.elapsed)
+            except (OutOfTimeError, KeyboardInterrupt) as error:
+                unconfirmed = (
+                    "" if found is None else f"; one method gave {digits(found)}, unconfirmed"
+                )
+                result = replace(
+                    result,
+                    reason=f"{str(error) or 'interrupted'}{unconfirmed}",
+                    seconds=watch.elapsed,
+                )
+                if isinstance(error, KeyboardInterrupt):
+                    raise Interrupted(result) from None
+                return result
             return replace(result, count=found, check="exhaustive", seconds=watch.elapsed)
     return replace(result, refused=True, reason=f"too large: an exact count of {trick} has {size}")

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from math import comb
 from typing import TypedDict
 
-from synth.check.end_picking import Play, find_force, method_for
+from synth.check.end_picking import MOST_SEQUENCES, Play, can_force, find_force
 from synth.errors import CrashError, OutOfTimeError, SynthError, TooLargeError
 from synth.game import Verdict
 from synth.results import Result
@@ -79,17 +79,21 @@ def end_picking(
         return _play(result, list(order or range(1, row + 1)), divisor or row - picks)
     if not 1 <= force <= row:
         raise SynthError(f"--force must be a card from 1 to {row}, not {force}")
-    if row <= 2 * picks:
-        why = "Wherever the card lies, the audience can take it."
-        return replace(result, verdict=Verdict.IMPOSSIBLE, check="certificate", explanation=[why])
-    result = replace(result, engine="cpsat")
+    watch = Watch(time_limit, progress)
     try:
-        found = in_child(_synthesise, (row, picks, divisor, force), Watch(time_limit, progress))
+        if not can_force(row, picks, divisor, force, watch):
+            why = "Wherever the card lies, the audience can take it."
+            if row > 2 * picks:
+                why = "Went through every divisor, and every sum that the picks could then have."
+            return replace(
+                result, verdict=Verdict.IMPOSSIBLE, check="exhaustive", explanation=[why]
+            )
+        result = replace(result, engine="cpsat")
+        found = in_child(_synthesise, (row, picks, divisor, force), watch)
     except OutOfTimeError as error:
         return replace(result, reason=str(error))
     if found is None:
-        word = f"That no order and divisor force {force} rests on CP-SAT's word."
-        return replace(result, verdict=Verdict.IMPOSSIBLE, trusted=[word])
+        raise CrashError("CP-SAT found no row where the checker finds one, which is a bug")
     result = _play(result, *found)
     if sorted(found[0]) != list(range(1, row + 1)) or result.forced != force:
         raise CrashError("the checker rejected CP-SAT's row, which is a bug")
@@ -126,10 +130,10 @@ def _check_sizes(row: int, picks: int, divisor: int | None, longest: int) -> Non
 
 def _play(result: EndPicking, order: list[int], divisor: int) -> EndPicking:
     picks = result.picks
-    (forced, counterexample), check = find_force(order, picks, divisor), method_for(picks)
+    forced, counterexample = find_force(order, picks, divisor)
     if forced != forced_card(order, picks, divisor):
         raise CrashError("the checker disagrees with the model of end-picking, which is a bug")
-    how = "Played" if check == "exhaustive" else f"These {picks + 1} outcomes cover"
+    how = "Played" if 2**picks <= MOST_SEQUENCES else f"Played the {picks + 1} outcomes of"
     said = f"{how} all {spell(2**picks)} sequences of picks: each leads to {forced}."
     return replace(
         result,
@@ -148,7 +152,7 @@ def _play(result: EndPicking, order: list[int], divisor: int) -> EndPicking:
             }
             for right, total, place, card in outcomes(order, picks, divisor)
         ],
-        check=check,
+        check="exhaustive",
         explanation=[said] * bool(forced),
     )
 

@@ -28,7 +28,12 @@ def judge(command: str, question: Question, method: Callable[[Question], Evidenc
     try:
         evidence = _evidence(question, method)
         searched = time.perf_counter()
-        played, argued = _checked(question.game, evidence, question.watch.untimed())
+        played, argued = _checked(question.game, evidence, question.watch.extended(question.grace))
+    except OutOfTimeError as error:
+        played = argued = None
+        evidence = Evidence(
+            evidence.engine, None, evidence.hands, evidence.displays, reason=str(error)
+        )
     except FaultError as fault:
         if not is_fast(question.game):
             from synth.methods.general.listing import require_steady

@@ -10,12 +10,12 @@ from synth.commands.judge import judge
 from synth.commands.limit_game import GameLimit, limit_game
 from synth.commands.saving import certificate_of, certificate_path
 from synth.commands.solve import decide
-from synth.errors import OutOfTimeError, SynthError, TooLargeError
+from synth.errors import Interrupted, OutOfTimeError, SynthError, TooLargeError
 from synth.files.disk import PathLike
 from synth.files.documents import write_certificate
 from synth.game import Game, Verdict
 from synth.methods import is_fast
-from synth.methods.evidence import Question
+from synth.methods.evidence import GRACE, Question
 from synth.methods.orbits.decide import UNSETTLED_PACKING, has_orbits, noun
 from synth.methods.orbits.hall import largest_deck
 from synth.model.certificate import Certificate
@@ -53,14 +53,21 @@ def limit(
         raise SynthError("limit finds the deck: leave out --deck")
     trick = Trick.from_dict({"hand": hand, **variant}, deck=False)
     path = certificate_path(output)
-    bracket = Bracket(Question(trick, seed, Watch(time_limit, progress)))
+    bracket = Bracket(Question(trick, seed, Watch(time_limit, progress), grace=GRACE))
     try:
         bracket.close()
     except (OutOfTimeError, TooLargeError) as error:
         if isinstance(error, TooLargeError) and not bracket.sides():
             raise
         bracket.reason = str(error)
+    except KeyboardInterrupt:
+        bracket.reason = "interrupted"
+        raise Interrupted(bracket.result(path)) from None
     return bracket.result(path)
+
+
+def not_tried(trick: Trick, seed: int, reason: str) -> Limit:
+    return replace(Bracket(Question(trick, seed, Watch())).result(None), reason=reason)
 
 
 class Bracket:
@@ -97,7 +104,7 @@ class Bracket:
 
     def close(self) -> None:
         trick = self.trick
-        if not is_fast(trick):  # Small decks only, so one card at a time.
+        if not (is_fast(trick) or has_orbits(trick)):  # Small decks only, so one card at a time.
             while self.try_deck(self.low + 1, self.watch):
                 pass
             return
@@ -107,8 +114,8 @@ class Bracket:
             climb(trick, self.try_deck, self.watch)
             return
         if has_orbits(trick):
-            # Only the packings take long, and they keep to the time limit themselves.
-            quick, capacities = self.watch.untimed(), self.question.capacities
+            # Only the packings take long, and they stop early enough to leave time for the rest.
+            quick, capacities = self.watch.extended(GRACE), self.question.capacities
             upper = largest_deck(trick, capacities.at_most, quick)
             self.try_deck(upper + 1, quick)
             if trick.relabelling_preserves:
@@ -153,7 +160,12 @@ class Bracket:
             )
             if path:
                 write_certificate(path, certificate)
-        settled, matching = lower == upper, is_fast(trick) and not trick.face_down
+        # A table that is not saved has been played, but leaves nothing for another checker to read.
+        certified = path or all(side.certificate for side in sides)
+        settled, matching = (
+            lower == upper,
+            has_orbits(trick) or (is_fast(trick) and not trick.face_down),
+        )
         return Limit(
             command="limit",
             trick=trick,
@@ -163,13 +175,13 @@ class Bracket:
             upper=upper,
             max_deck=lower if settled else None,
             tight=settled and matching and works is not None and works.hands == works.displays,
-            check="certificate" if sides else None,
+            check=None if not sides else "certificate" if certified else "exhaustive",
             seconds=self.watch.elapsed,
             reason=None if settled else self.reason,
             explanation=list(_explain(sides, trick)),
             trusted=list(dict.fromkeys(step for side in sides for step in side.trusted)),
             output=path if sides else None,
-            certificate=certificate,
+            certificate=certificate if certified else None,
         )
 
 

@@ -1,7 +1,7 @@
 """`limit` for a game: every value is tried, since a game need not get harder as it grows."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import product
 from math import prod
 from pathlib import Path
@@ -9,12 +9,12 @@ from typing import Any, TypedDict
 
 from synth.commands.saving import certificate_of, certificate_path
 from synth.commands.solve import decide
-from synth.errors import NoGameError, SynthError, TooLargeError
+from synth.errors import Interrupted, NoGameError, SynthError, TooLargeError
 from synth.files.disk import PathLike
 from synth.files.documents import Json, write_certificate
 from synth.files.game_source import game_class, load_game
 from synth.game import Game, Verdict
-from synth.methods.evidence import Question
+from synth.methods.evidence import GRACE, Question
 from synth.model.about import GameName, class_name
 from synth.model.certificate import Certificate
 from synth.results import NOT_IN_JSON, Decision, Result
@@ -66,18 +66,28 @@ def limit_game(
     if not 0 < (count := prod(map(len, axes.values()))) <= LONGEST_RANGE:
         raise SynthError(f"the ranges have {spell(count)} cases: give from 1 to {LONGEST_RANGE:,}")
     verdicts: dict[str, list[Any]] = {verdict: [] for verdict in Verdict}
-    results, cases, skipped = [], [], list[Skipped]()
+    results, cases, skipped, interrupted = [], [], list[Skipped](), False
     for done, values in enumerate(product(*axes.values())):
         options = dict(zip(axes, values, strict=True))
         key = values[0] if len(axes) == 1 else options
         try:
-            game = load_game(kind, **{**settings, **options})
-            seconds = watch.time_limit and max(watch.left / min(count - done, 2), 1e-9)
-            results.append(decision := decide(Question(game, seed, Watch(seconds, watch.progress))))
+            if interrupted or watch.left <= 0:
+                verdicts["unknown"].append(key)
+                continue
+            game, seconds = (
+                load_game(kind, **{**settings, **options}),
+                watch.share(1 / min(count - done, 2)),
+            )
+            decision = decide(Question(game, seed, Watch(seconds, watch.progress), grace=GRACE))
+        except KeyboardInterrupt:
+            interrupted = True
+            verdicts["unknown"].append(key)
+            continue
         except (TooLargeError, NoGameError) as error:
             skipped.append({"options": options, "reason": str(error)})
             verdicts["unknown"] += [key] * isinstance(error, TooLargeError)
             continue
+        results.append(replace(decision, strategy=None, attachments={}))  # They may be large.
         verdicts[decision.verdict].append(key)
         if path and decision.verdict != Verdict.UNKNOWN:
             cases.append(certificate_of(decision, path, watch, f"case{done + 1}"))
@@ -87,7 +97,7 @@ def limit_game(
     name: GameName = {"name": class_name(kind), "set": fixed}
     if path and cases:
         write_certificate(path, Certificate(game=name, claim="cases", cases=cases))
-    return GameLimit(
+    result = GameLimit(
         command="limit",
         game=name,
         seed=seed,
@@ -100,3 +110,6 @@ def limit_game(
         seconds=watch.elapsed,
         output=path if cases else None,
     )
+    if interrupted:
+        raise Interrupted(result)
+    return result

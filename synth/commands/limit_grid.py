@@ -6,9 +6,9 @@ from itertools import product
 from math import prod
 from typing import Any
 
-from synth.commands.limit import limit
+from synth.commands.limit import limit, not_tried
 from synth.commands.limit_game import Skipped
-from synth.errors import SynthError, TooLargeError
+from synth.errors import Interrupted, SynthError, TooLargeError
 from synth.files.documents import Json
 from synth.results import NOT_IN_JSON, Limit, Result
 from synth.runtime.watch import Progress, Watch
@@ -41,7 +41,9 @@ def limit_grid(
     progress: Progress | None = None,
     **options: Any,
 ) -> LimitGrid:
-    """`limit` for each combination of the options that are ranges or lists. Time is for each cell.
+    """`limit` for each combination of the options that are ranges or lists.
+
+    The time limit is for all the cells together. Each in turn may take half of what is left.
 
     >>> [cell.max_deck for cell in limit_grid(hand=range(3, 6), hidden=2).results]
     [4, 7, 14]
@@ -53,15 +55,27 @@ def limit_grid(
         raise TooLargeError(
             f"too large: the grid has {spell(cells)} cells, and the most is {MOST_CELLS:,}"
         )
-    results, skipped, watch = [], list[Skipped](), Watch(None, progress)
+    results, skipped, watch, stop = [], list[Skipped](), Watch(time_limit, progress), None
     for done, values in enumerate(product(*axes.values())):
-        watch.tick("finding limits", done, cells)
+        watch.untimed().tick("finding limits", done, cells)
         cell = options | dict(zip(axes, values, strict=True))
         try:
             trick = Trick.from_dict(cell, deck=False)
-            results.append(limit(trick.hand, seed=seed, time_limit=time_limit, **trick.variants()))
+            if stop or watch.left <= 0:
+                results.append(
+                    not_tried(trick, seed, stop or f"the time limit of {time_limit:g} s ran out")
+                )
+                continue
+            seconds = watch.share(1 / min(cells - done, 2))
+            results.append(limit(trick.hand, seed=seed, time_limit=seconds, **trick.variants()))
         except SynthError as error:
             skipped.append({"options": cell, "reason": str(error)})
-    if not results:
+        except KeyboardInterrupt as interrupt:
+            stop = "interrupted"
+            results += [r] if isinstance(r := getattr(interrupt, "result", None), Limit) else []
+    if not (results or stop):
         raise SynthError(skipped[0]["reason"] if skipped else "the grid is empty")
-    return LimitGrid(command="limit", axes=axes, seed=seed, results=results, skipped=skipped)
+    grid = LimitGrid(command="limit", axes=axes, seed=seed, results=results, skipped=skipped)
+    if stop:
+        raise Interrupted(grid)
+    return grid

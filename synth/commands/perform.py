@@ -1,19 +1,20 @@
 """`encode` and `decode`: the assistant's part and the magician's."""
 
+import contextlib
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 from synth.errors import SynthError
 from synth.files.notation import Notation, Typed
-from synth.files.sources import AnyStrategy, Source, TrickOptions, load
+from synth.files.sources import AnyStrategy, Source, TrickOptions, is_file, load
 from synth.files.typed import as_display, as_situation, read_line
 from synth.game import Value
 from synth.hands import Answer, Display, as_order
 from synth.model.strategy import NO_WORKING, GameStrategy
 from synth.results import GamePerformance, Performance
-from synth.strategies.cards import Conventions
-from synth.trick import Trick
+from synth.strategies.cards import DECK, Conventions
 from synth.values import KINDS, are_values, parse_value, text_of, to_json
 from synth.words import as_integer
 
@@ -31,10 +32,10 @@ def encode(
 
     For a game that is no Trick: the move for a situation.
     """
-    player = load(strategy, trick, conventions=conventions)
+    player = load(strategy, sized_by("encode", hand, strategy, trick), conventions=conventions)
     if player.trick is None:
         return _general(player).move_in(_value(hand))
-    typed, notation = _read(hand, player.trick, conventions)
+    typed, notation = _read(hand, player, conventions)
     typed.pick += [as_integer(card, "a card") for card in pick]
     typed.secret = typed.secret if secret is None else secret
     return player.encode(as_situation(typed, player.trick, notation))
@@ -51,11 +52,11 @@ def decode(
 
     For a Trick with several guesses, and for any other game: a tuple of the answers to a sight.
     """
-    player = load(strategy, trick, conventions=conventions)
+    cards = display.show if isinstance(display, Display) else display
+    player = load(strategy, sized_by("decode", cards, strategy, trick), conventions=conventions)
     if player.trick is None:
         return _general(player).answers_to(_value(display))
-    cards = display.show if isinstance(display, Display) else display
-    typed, notation = _read(cards, player.trick, conventions)
+    typed, notation = _read(cards, player, conventions)
     if isinstance(display, Display) and display.turns:
         typed.turns = list(display.turns)
     answers = player.guesses(as_display(typed, player.trick, notation))
@@ -73,20 +74,41 @@ def _value(value: Value) -> Value:
     return value
 
 
-def _read(cards: Any, trick: Trick, conventions: Conventions | None) -> tuple[Typed, Notation]:
+def sized_by(command: str, cards: Any, source: Source, trick: TrickOptions) -> TrickOptions:
+    """A construction brings no trick, so unless the options give the hand's size, the cards do."""
+    if isinstance(source, AnyStrategy) or is_file(source) or not isinstance(trick, Mapping | None):
+        return trick
+    with contextlib.suppress(SynthError, TypeError):  # Whatever is wrong is reported later.
+        count = len(Notation(DECK).parse(cards).cards if isinstance(cards, str) else cards)
+        return {"hand": max(count + (command == "decode"), 2), **(trick or {})}
+    return trick
+
+
+def _read(
+    cards: Any, player: AnyStrategy, conventions: Conventions | None
+) -> tuple[Typed, Notation]:
+    trick = player.trick
+    assert trick
     if isinstance(cards, str):
-        return read_line(cards, trick, conventions or Conventions())
+        return read_line(cards, trick, (conventions or Conventions()).or_naming(player.naming))
     numbers = [None if card is None else as_integer(card, "a card") for card in cards]
     return Typed(numbers, [0] * len(numbers)), Notation(trick.deck)
 
 
 def perform(
-    command: str, strategy: AnyStrategy, line: str, conventions: Conventions, explain: bool
+    command: str,
+    strategy: AnyStrategy,
+    line: str,
+    conventions: Conventions,
+    explain: bool,
+    named: bool = False,
 ) -> Performance | GamePerformance:
-    """Answer one typed line, in the notation that it used."""
+    """Answer one typed line, in the notation that it used; if it shows no card, as `named` says."""
     if (trick := strategy.trick) is None:
         return _perform_game(command, _general(strategy), line, explain)
-    typed, notation = read_line(line, trick, conventions)
+    typed, notation = _read(line, strategy, conventions)
+    if all(card is None for card in typed.cards):
+        notation = replace(notation, named=named)
     if command == "encode":
         situation = as_situation(typed, trick, notation)
         display, given = strategy.encode(situation), situation.hand

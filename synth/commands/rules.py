@@ -5,7 +5,7 @@ from math import factorial
 from pathlib import Path
 from typing import TypedDict
 
-from synth.errors import OutOfTimeError, SynthError, TooLargeError
+from synth.errors import Interrupted, OutOfTimeError, SynthError, TooLargeError
 from synth.files.disk import PathLike, check_writable
 from synth.files.tables import save_rule
 from synth.methods.hiding_rules import best_rule
@@ -56,6 +56,7 @@ def rules(
 ) -> FoundRules:
     """Synthesise strategies that need no table. `output` gets the best, as a small .json file."""
     trick, watch = Trick(hand, hand, hide=hide, secret=secret), Watch(time_limit, progress)
+    trick.require_within("hide secret", "rules")
     if hand > LARGEST_HAND:
         raise TooLargeError(
             f"too large: hand {hand} allows over {factorial(hand):,} cards; the most is hand {LARGEST_HAND}"
@@ -65,17 +66,21 @@ def rules(
             raise SynthError(f"{output}: a rule is saved as .json")
         check_writable(Path(output))
     ceiling = largest_deck(trick, Capacities(trick, watch).at_most, watch.untimed())
-    families: list[tuple[Family, int]] = [("sum", modulus) for modulus in range(1, hand + 2)]
+    # The likeliest first, in case time runs out.
+    moduli = sorted(range(1, hand + 2), key=lambda modulus: (modulus != hand, modulus))
+    families: list[tuple[Family, int]] = [("sum", modulus) for modulus in moduli]
     found, reason = [], None
     try:
         for family, count in [*families, ("gaps", hand**2)]:
             found += list(best_rule(trick, family, count, ceiling, seed, watch))
     except OutOfTimeError as error:
         reason = str(error)
+    except KeyboardInterrupt:
+        reason = "interrupted"
     found.sort(key=lambda pair: (-pair[0].trick.deck, pair[0].size()))
     if path := Path(output) if output is not None and found else None:
         save_rule(path, found[0][0])
-    return FoundRules(
+    result = FoundRules(
         command="rules",
         trick=trick,
         engine="cpsat",
@@ -95,3 +100,6 @@ def rules(
         output=path,
         strategy=found[0][0] if found else None,
     )
+    if reason == "interrupted":
+        raise Interrupted(result)
+    return result

@@ -10,17 +10,21 @@ from synth.model.certificate import Certificate
 from synth.model.strategy import GameStrategy, Strategy
 from synth.results import Decision
 from synth.runtime.watch import Watch
+from synth.strategies.cards import Conventions
 
 
 def save_strategy(
-    path: Path, strategy: Strategy | GameStrategy, watch: Watch, first_card: int = 0
+    path: Path,
+    strategy: Strategy | GameStrategy,
+    watch: Watch,
+    conventions: Conventions | None = None,
 ) -> None:
     if isinstance(strategy, GameStrategy):
         game_table.write(path, strategy)
     else:
         from synth.files.tables import save
 
-        save(path, strategy, watch.untimed(), first_card)
+        save(path, strategy, watch.untimed(), conventions or Conventions())
 
 
 def certificate_path(output: PathLike | None) -> Path | None:

@@ -14,7 +14,7 @@ from synth.files.documents import write_certificate
 from synth.files.game_table import require_json
 from synth.game import Game, Verdict
 from synth.methods import is_fast
-from synth.methods.constraints.restrictions import Restrictions
+from synth.methods.constraints.restrictions import Pin, Restrictions
 from synth.methods.evidence import Evidence, Question
 from synth.methods.matching.sizing import require_room
 from synth.methods.orbits.decide import (
@@ -44,8 +44,8 @@ def solve(
     output: PathLike | None = None,
     partial: bool = False,
     symmetry: str | None = None,
-    pin: Sequence[str] = (),
-    forbid: Sequence[str] = (),
+    pin: Sequence[Pin] = (),
+    forbid: Sequence[Pin] = (),
     near: "Source | None" = None,
     balanced: bool = False,
     dimacs: PathLike | None = None,
@@ -55,7 +55,7 @@ def solve(
     """Find a strategy for a Trick or any other Game and check it, or refute the game.
 
     `output` gets the table, or else the certificate; with `partial`, the best partial table.
-    A `pin` or `forbid` is a hand and a display, such as "0 1 2: 1 0".
+    A `pin` or `forbid` is a hand and a display, such as "0 1 2: 1 0" or ((0, 1, 2), (1, 0)).
 
     >>> solve(Trick(deck=28, hand=4)).served
     19656
@@ -87,7 +87,7 @@ def solve(
     ):
         decision = _beside_the_whole_game(decision, question)
     if path and decision.strategy:
-        save_strategy(path, decision.strategy, question.watch, restrictions.conventions.first_card)
+        save_strategy(path, decision.strategy, question.watch, restrictions.conventions)
         return replace(decision, output=path)
     return (
         _saved(decision, certificate_path(path), question.watch)
@@ -122,6 +122,11 @@ def decide(question: Question) -> Decision:
     return judge("prove", question, _briefest)
 
 
+def search(question: Question) -> Decision:
+    """The same for `solve`."""
+    return judge("solve", question, lambda asked: _unrestricted(asked, None))
+
+
 def _saved(decision: Decision, path: Path | None, watch: Watch) -> Decision:
     if path:
         write_certificate(path, certificate_of(decision, path, watch))
@@ -129,7 +134,7 @@ def _saved(decision: Decision, path: Path | None, watch: Watch) -> Decision:
 
 
 def _briefest(question: Question) -> Evidence:
-    if is_fast(question.game) and (evidence := by_orbits(question)):
+    if evidence := by_orbits(question):
         return evidence
     if (
         is_fast(question.game)

@@ -30,8 +30,8 @@ from synth.model.certificate import Certificate
 from synth.model.strategy import GameStrategy
 from synth.results import Verification
 from synth.runtime.watch import Progress, Watch
-from synth.strategies.cards import Conventions
-from synth.trick import as_trick
+from synth.strategies.cards import DECK, Conventions
+from synth.trick import Trick, as_trick
 from synth.words import as_integer, plural, spell
 
 LARGEST_PROOF = 1 << 30
@@ -78,7 +78,9 @@ def verify(
             checked = _check_strategy(strategy, watch, seed)
             said = _say_what_was_played(checked, "hand" if stated else "situation")
     except FaultError as fault:
-        hand = fault.counterexample.get("hand")
+        hand, notation = fault.counterexample.get("hand"), _notation(stated, path, conventions)
+        if stated and not certified and not isinstance(strategy, GameStrategy):
+            fault.counterexample["message"] = notation.respell(fault.counterexample["message"])
         return report(
             trick=stated,
             game=name,
@@ -87,7 +89,7 @@ def verify(
             counterexample=fault.counterexample,
             partial=bool(strategy and strategy.partial),
             seconds=watch.elapsed,
-            explanation=strategy.working("encode", hand, Notation(0).cards)
+            explanation=strategy.working("encode", hand, notation.cards)
             if hand and strategy and strategy.kind == "construction"
             else [],
         )
@@ -105,6 +107,15 @@ def verify(
         explanation=[] if checked.trusted else said,
         trusted=list(checked.trusted),
     )
+
+
+def _notation(trick: Trick | None, path: Path | None, conventions: Conventions) -> Notation:
+    """The way in which the user wrote the cards."""
+    if trick and path and path.suffix.lower() == ".csv":
+        from synth.files.csv_table import has_names
+
+        return Notation.of(trick, conventions, trick.deck == DECK and has_names(path))
+    return Notation(0, conventions)
 
 
 def _with_its_game(strategy: AnyStrategy, given: TrickOptions) -> AnyStrategy:

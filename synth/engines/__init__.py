@@ -9,8 +9,10 @@ import time
 from dataclasses import dataclass
 from functools import cache
 from importlib import import_module
+from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
+from synth.errors import SynthError
 from synth.runtime.child import get_ready, in_child
 from synth.runtime.watch import Watch
 from synth.words import unknown
@@ -57,9 +59,16 @@ ENGINES = {
 }
 
 
+def require_numba() -> None:
+    if not find_spec("numba"):
+        raise SynthError("this needs Numba, which has no build for this Python and machine")
+
+
 def choose(name: str, edges: int) -> Engine:
     if name == "auto":
-        return ENGINES["ortools" if edges <= SMALL else "native"]
+        return ENGINES["native" if edges > SMALL and find_spec("numba") else "ortools"]
+    if name == "native":
+        require_numba()
     if name not in ENGINES:
         raise unknown("engine", name, ["auto", *ENGINES])
     return ENGINES[name]

@@ -6,7 +6,6 @@ from itertools import chain
 import numpy as np
 
 from synth.check.findings import FaultError
-from synth.errors import SynthError
 from synth.model.ranking import Array
 from synth.model.strategy import Rows
 from synth.trick import Trick
@@ -33,7 +32,9 @@ def column(trick: Trick, name: str, cells: Cells, lines: Array, unit: str) -> Ar
         except TypeError:
             numbers = np.array([-1 if v is None else v - (v < 0) for v in values], np.int64)
     except OverflowError:
-        raise SynthError(f"{unit}s {lines[0]} to {lines[-1]} hold a number past 64 bits") from None
+        raise FaultError(
+            "hand", f"{unit}s {lines[0]} to {lines[-1]} hold a number past 64 bits"
+        ) from None
     return np.ascontiguousarray(numbers.reshape(-1, width).T)
 
 

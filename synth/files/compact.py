@@ -8,28 +8,29 @@ import numpy as np
 
 from synth.errors import SynthError
 from synth.files import npz
-from synth.files.documents import Json, as_shape
+from synth.files.documents import Json, as_shape, refuse_other_keys
 from synth.model.cyclic import CyclicTable
 from synth.model.magician import MagicianTable, require_tabulable
 from synth.model.matching import code_type
-from synth.model.ranking import hands_of
+from synth.model.ranking import Array, hands_of
 from synth.model.table import Table
 from synth.runtime.machine import require_memory
 from synth.trick import Trick
 from synth.words import unknown
 
 
+def _arrays(table: Table | MagicianTable) -> dict[str, Array]:
+    if isinstance(table, MagicianTable):
+        return {f"layer{up}": layer for up, layer in enumerate(table.layers)}
+    steps = {"steps": np.diff(table.orbits, prepend=0)} if isinstance(table, CyclicTable) else {}
+    return {"codes": table.codes, "places": table.places, "turns": table.turns, **steps}
+
+
 def write(file: IO[bytes], header: Json, table: Table | MagicianTable) -> None:
-    header = header | {"kind": table.kind}
+    header, arrays = header | {"kind": table.kind}, _arrays(table)
     if isinstance(table, MagicianTable):
         header |= {"spares": table.spares, "group": table.group}
-        arrays = {
-            f"layer{up}": a.astype(code_type(a.max(initial=0))) for up, a in enumerate(table.layers)
-        }
-    else:
-        arrays = {"codes": table.codes, "places": table.places, "turns": table.turns}
-    if isinstance(table, CyclicTable):
-        arrays["steps"] = np.diff(table.orbits, prepend=0)
+        arrays = {name: a.astype(code_type(a.max(initial=0))) for name, a in arrays.items()}
     # A full table's codes are close to random, so deflating them would only cost time.
     npz.write(file, header, arrays, deflate=table.kind != Table.kind)
 
@@ -41,15 +42,23 @@ def read(path: Path, trick: Trick, header: Mapping[str, Any]) -> Table | Magicia
     table = (
         _read_layers(path, trick, header) if trick.face_down else _read_moves(path, trick, header)
     )
+    own = "spares group" if trick.face_down else ""
+    refuse_other_keys(path, header, f"trick cards partial success_rate kind {own}")
+    npz.refuse_other_arrays(path, _arrays(table))
     if complaint := table.malformed():
         raise SynthError(f"{path}: {complaint}")
     return table
 
 
+def _most_entries(path: Path) -> int:
+    """Moves and layers all differ, so they cannot be packed much. More is a file made to hang us."""
+    return max(1 << 19, 100 * path.stat().st_size)
+
+
 def _read_moves(path: Path, trick: Trick, header: Mapping[str, Any]) -> Table:
     hands = hands_of(trick).count
     require_memory(hands, f"a table of {trick}")
-    places = npz.read_array(path, "places", (None, trick.places))
+    places = npz.read_array(path, "places", (None, trick.places), _most_entries(path))
     moves = (places, npz.read_array(path, "turns", places.shape))
     if header["kind"] == Table.kind:
         return Table(trick, npz.read_array(path, "codes", (hands * trick.slots,)), *moves)
@@ -62,6 +71,7 @@ def _read_layers(path: Path, trick: Trick, header: Mapping[str, Any]) -> Magicia
     require_tabulable(trick)
     spares, group = (as_shape(path, header.get(key), int) for key in ("spares", "group"))
     layers = [
-        npz.read_array(path, f"layer{up}", (up + 4, None), 1 << 28) for up in range(trick.hand)
+        npz.read_array(path, f"layer{up}", (up + 4, None), _most_entries(path))
+        for up in range(trick.hand)
     ]
     return MagicianTable(trick, spares, group, layers)

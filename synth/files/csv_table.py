@@ -3,36 +3,59 @@
 import csv
 import re
 from collections.abc import Iterable, Iterator
+from difflib import get_close_matches
+from itertools import islice
 from pathlib import Path
 from typing import IO
 
 import numpy as np
 from more_itertools import chunked
 
+from synth.check.findings import FaultError
 from synth.errors import SynthError
 from synth.files.blocks import as_rows, column, fill, widths
 from synth.files.disk import read_text
 from synth.files.notation import LONGEST_LINE, Notation
+from synth.model.dealing import Dealer
 from synth.model.ranking import Array
 from synth.model.strategy import Rows
-from synth.strategies.cards import Conventions
+from synth.strategies.cards import DECK, NAME, Conventions
 from synth.trick import Trick
 
 COLUMNS = ("hand", "show", "hide")
 TITLE_LINES = 100
 
 
-def write(file: IO[bytes], trick: Trick, blocks: Iterable[Rows], first_card: int) -> None:
+def write(file: IO[bytes], trick: Trick, blocks: Iterable[Rows], conventions: Conventions) -> None:
     turned, secret = trick.rotations > 1, trick.secret > 1
-    card = {"hand": "%d", "show": "%d/%d" if turned else "%d", "hide": "%d"}
+    card = {"hand": "%s", "show": "%s/%d" if turned else "%s", "hide": "%s"}
     cells = [" ".join([card[name]] * widths(trick)[name]) for name in COLUMNS] + ["%d"] * secret
+    cells[1] = f"[{cells[1]}]" if turned else cells[1]  # A spreadsheet would read 1/2 as a date.
+    # The file has no header that could say how its cards are numbered, so names must do.
+    notation = Notation.of(
+        trick, conventions, named=trick.deck == DECK and bool(conventions.naming)
+    )
+    words = np.array([*map(notation.card, range(trick.faces)), "_"], object)
     file.write(",".join([*COLUMNS, *["secret"] * secret]).encode() + b"\n")
     for rows in filter(len, blocks):
-        show = np.where(rows.show < 0, rows.show, rows.show + first_card)
+        if any(a.min() < -1 or a.max() >= trick.faces for a in (rows.hand, rows.show, rows.hide)):
+            raise FaultError("hand", "a row has a card that is not in the deck")
+        show = words[rows.show]
         if turned:
             show = np.stack([show, rows.turns], axis=1).reshape(-1, len(rows))
-        numbers = [rows.hand + first_card, show, rows.hide + first_card, *[rows.secret] * secret]
-        file.write(re.sub(r"-1\b", "_", fill(",".join(cells) + "\n", *numbers)).encode())
+        columns = [words[rows.hand], show, words[rows.hide], *[rows.secret] * secret]
+        file.write(fill(",".join(cells) + "\n", *columns).encode())
+
+
+def has_names(path: Path) -> bool:
+    with read_text(path) as file:
+        lines = _lines(path, file)
+        _, delimiter, names = _find_header(path, lines)
+        hands = (
+            row[names.index("hand") :][:1]
+            for row in csv.reader(islice(lines, 50), delimiter=delimiter)
+        )
+        return any(NAME.search(cell.upper()) for hand in hands for cell in hand)
 
 
 def read_rows(path: Path, trick: Trick, conventions: Conventions) -> Iterator[Rows]:
@@ -76,12 +99,12 @@ def _find_header(path: Path, lines: Iterator[str]) -> tuple[int, str, list[str]]
         for delimiter in ",;\t|":
             cells = next(csv.reader([line.replace("\0", "")], delimiter=delimiter), [])
             names = [cell.replace("\ufeff", "").strip().strip("\"'").lower() for cell in cells]
-            if set(COLUMNS) <= set(names):
+            if {"hand", "hide"} <= set(names):
                 for name in (*COLUMNS, "turns", "secret"):
                     if names.count(name) > 1:
                         raise SynthError(f"{path}, line {number}: two columns are named {name}")
                 return number, delimiter, names
-    raise SynthError(f"{path} has no header with the columns hand, show and hide")
+    raise SynthError(f"{path} has no header with the columns hand and hide")
 
 
 class _Block:
@@ -90,6 +113,14 @@ class _Block:
     ) -> None:
         self.path, self.trick, self.names = path, trick, names
         self.notation = Notation.of(trick, conventions)
+        self.dealer = None if "show" in names else Dealer(trick)
+        # A misspelt column must not pass for a table that leaves the orders open.
+        for name in (
+            get_close_matches("show", names, 1, 0.6) + sorted({"display", "turns"} & {*names})
+            if self.dealer
+            else ()
+        ):
+            raise SynthError(f"{path} has a column named {name}, but none named show")
         self.wanted = [name for name in (*COLUMNS, "turns", "secret") if name in names]
 
     def read(self, records: list[tuple[int, list[str]]]) -> Rows:
@@ -105,6 +136,10 @@ class _Block:
         for name in self.wanted:
             index = self.names.index(name)
             columns |= self._column(name, [cells[index] for _, cells in records], lines)
+        if self.dealer:
+            columns["show"], columns["turns"] = self.dealer.deal(
+                columns["hand"], columns["hide"], lines
+            )
         return as_rows(columns, lines)
 
     def _column(self, name: str, cells: list[str], lines: Array) -> dict[str, Array]:

@@ -3,9 +3,12 @@
 import codecs
 import contextlib
 import io
+import math
 import os
 import secrets
 import shutil
+import sys
+import time
 from collections.abc import Iterator
 from pathlib import Path
 from typing import IO
@@ -15,6 +18,7 @@ from synth.words import spell_bytes
 
 PathLike = str | os.PathLike[str]
 PARTIAL_SUFFIX = ".part"
+_searched: dict[Path, float] = {}
 SUFFIXES = (".json", ".csv", ".npz")
 
 
@@ -95,19 +99,51 @@ def make_folder(folder: Path) -> None:
         raise SynthError(f"cannot make the folder {folder}: {error.strerror}") from None
 
 
+def _lock(file: IO[bytes]) -> bool:
+    """A writer holds this until it closes the file, or dies. Windows will not remove an open file."""
+    if sys.platform == "win32":
+        return True
+    import fcntl
+
+    try:
+        fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except OSError:
+        return False
+    return True
+
+
+def _remove_abandoned(folder: Path) -> None:
+    """The drafts of killed runs. A folder is searched at most once a second, as it may be vast."""
+    if time.monotonic() < _searched.get(folder, -math.inf) + 1:
+        return
+    for draft in folder.glob(f".*.{'[0-9a-f]' * 8}{PARTIAL_SUFFIX}"):
+        with contextlib.suppress(OSError):
+            # A writer locks its draft just after making it, and before it writes.
+            status = draft.stat()
+            with draft.open("rb") as file:
+                abandoned = (status.st_size or time.time() > status.st_mtime + 2) and _lock(file)
+            if abandoned:
+                draft.unlink()
+    _searched[folder] = time.monotonic()
+
+
 @contextlib.contextmanager
 def write_atomically(path: Path) -> Iterator[IO[bytes]]:
     check_writable(path)
     target = path.resolve()
     draft = target.with_name(f".{target.name[:100]}.{secrets.token_hex(4)}{PARTIAL_SUFFIX}")
     try:
+        _remove_abandoned(target.parent)
         with draft.open("xb") as file:
+            _lock(file)
             yield file
             file.flush()
             os.fsync(file.fileno())
-        if target.exists():
-            shutil.copymode(target, draft)
-        draft.replace(target)
+            if target.exists():
+                shutil.copymode(target, draft)
+            if sys.platform == "win32":
+                file.close()
+            draft.replace(target)
     except OSError as error:
         raise SynthError(f"cannot write {path}: {error.strerror}") from None
     finally:

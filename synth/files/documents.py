@@ -2,6 +2,7 @@
 
 import enum
 import json
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -11,8 +12,9 @@ from synth.errors import SynthError
 from synth.files.disk import write_text
 from synth.model.about import GameName
 from synth.model.certificate import Certificate
+from synth.referee.check import STRICTLY
 from synth.trick import Trick
-from synth.words import digits
+from synth.words import digits, unknown
 
 VERSION = 1
 STRATEGY, CERTIFICATE, RESULT = "synth-strategy", "synth-certificate", "synth-result"
@@ -53,10 +55,10 @@ def write_certificate(path: Path, certificate: Certificate) -> None:
 def parse_document(path: Path, text: str | bytes) -> Json:
     """A document of ours, of a version that this release can read."""
     try:
-        document = msgspec.json.decode(text)
+        document = json.loads(text, **STRICTLY)
     except RecursionError:
         raise SynthError(f"{path} is nested too deeply") from None
-    except (msgspec.MsgspecError, UnicodeError) as error:
+    except ValueError as error:
         raise SynthError(f"{path} is not valid JSON: {error}") from None
     if not isinstance(document, dict) or not str(document.get("format")).startswith("synth-"):
         raise SynthError(f'{path} is not a file of this tool: it has no "format": "synth-..."')
@@ -75,6 +77,11 @@ def as_shape(path: Path, data: Any, shape: type[Shape]) -> Shape:
         return msgspec.convert(data, shape)
     except (msgspec.ValidationError, RecursionError) as error:
         raise SynthError(f"{path}: {error}") from None
+
+
+def refuse_other_keys(path: Path, document: Mapping[str, Any], keys: str) -> None:
+    for key in document.keys() - {"format", "version", *keys.split()}:
+        raise SynthError(f"{path}: {unknown('key', key, keys.split())}")
 
 
 def has_deck(document: Json) -> bool:

@@ -1,5 +1,6 @@
 """Tables as .json, read and written as a stream, however the JSON is laid out."""
 
+import contextlib
 import json
 import re
 from collections.abc import Iterable, Iterator
@@ -14,15 +15,16 @@ from synth.files.blocks import as_rows, column, fill, widths
 from synth.files.documents import Json
 from synth.files.headers import row_texts
 from synth.model.strategy import Rows
+from synth.referee.check import STRICTLY
 from synth.trick import Trick
 
 
-class _Row(msgspec.Struct, gc=False):
+class _Row(msgspec.Struct, gc=False, forbid_unknown_fields=True):
     hand: list[int]
     show: list[int | None]
     hide: list[int]
-    turns: list[int] | None = None
-    secret: int | None = None
+    turns: list[int] | msgspec.UnsetType = msgspec.UNSET
+    secret: int | msgspec.UnsetType = msgspec.UNSET
 
 
 _DECODER = msgspec.json.Decoder(list[_Row])
@@ -54,8 +56,18 @@ def read_rows(path: Path, trick: Trick) -> Iterator[Rows]:
 
 
 def _decode(path: Path, piece: str, done: int) -> list[_Row]:
+    with contextlib.suppress(msgspec.ValidationError, msgspec.DecodeError, RecursionError):
+        rows = _DECODER.decode(f"[{piece}]")
+        # The fast decoder lets a key be given twice, but then there is a colon too many.
+        keys = 3 * len(rows)
+        if piece.count(":") > keys:
+            keys += sum(
+                (r.turns is not msgspec.UNSET) + (r.secret is not msgspec.UNSET) for r in rows
+            )
+        if piece.count(":") == keys:
+            return rows
     try:
-        return _DECODER.decode(f"[{piece}]")
+        return msgspec.convert(json.loads(f"[{piece}]", **STRICTLY), list[_Row])
     except RecursionError:
         raise SynthError(f"{path} is nested too deeply") from None
     except msgspec.ValidationError as error:
@@ -63,10 +75,11 @@ def _decode(path: Path, piece: str, done: int) -> list[_Row]:
             r"`\$\[(\d+)\]\.?(.*)`", lambda m: f"row {done + int(m[1]) + 1} {m[2]}", str(error)
         )
         raise SynthError(f"{path}: {cause.strip()}") from None
-    except msgspec.DecodeError as error:
-        fault = re.search(r"\(byte (\d+)\)", str(error))
-        row = done + 1 + (piece.count("}", 0, int(fault[1]) - 1) if fault else 0)
+    except json.JSONDecodeError as error:
+        row = done + 1 + piece.count("}", 0, error.pos - 1)
         raise SynthError(f"{path} is not valid JSON near row {row}") from None
+    except ValueError as error:
+        raise SynthError(f"{path}, in a row: {error}") from None
 
 
 def _block(path: Path, trick: Trick, rows: list[_Row], done: int) -> Rows:
@@ -77,8 +90,8 @@ def _block(path: Path, trick: Trick, rows: list[_Row], done: int) -> Rows:
     }
     for name, needed in (("turns", trick.rotations > 1), ("secret", trick.secret > 1)):
         cells = [getattr(row, name) for row in rows]
-        if needed and None in cells:
-            raise SynthError(f'{path}: row {lines[cells.index(None)]} has no "{name}"')
+        if needed and msgspec.UNSET in cells:
+            raise SynthError(f'{path}: row {lines[cells.index(msgspec.UNSET)]} has no "{name}"')
         if name == "turns" and any(cells):
             zeros = [0] * trick.places
             columns[name] = column(trick, name, [cell or zeros for cell in cells], lines, "row")

@@ -104,6 +104,16 @@ class Notation:
             return self.conventions.name(card)
         return digits(card + self.conventions.first_card)
 
+    def respell(self, message: str) -> str:
+        """The checker lists cards in brackets, as numbers from 0."""
+
+        def listed(match: re.Match[str]) -> str:
+            return (
+                f"[{self.cards([None if word == '_' else int(word) for word in match[1].split()])}]"
+            )
+
+        return re.sub(r"\[((?:_|-?[0-9]{1,1001})(?: (?:_|-?[0-9]{1,1001}))*)\]", listed, message)
+
     def cards(self, cards: Sequence[int | None], turns: Sequence[int] = ()) -> str:
         suffixes = [f"/{turn}" if turn else "" for turn in turns] or [""] * len(cards)
         return " ".join(self.card(c) + suffix for c, suffix in zip(cards, suffixes, strict=True))

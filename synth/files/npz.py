@@ -2,6 +2,7 @@
 
 import json
 import zipfile
+from collections.abc import Iterable
 from math import prod
 from pathlib import Path
 from typing import IO
@@ -9,7 +10,7 @@ from typing import IO
 import numpy as np
 from numpy.lib import format as npy
 
-from synth.errors import SynthError
+from synth.errors import SynthError, TooLargeError
 from synth.files.disk import read_bytes
 from synth.files.documents import Json, parse_document
 from synth.model.ranking import Array
@@ -29,7 +30,7 @@ def write(file: IO[bytes], header: Json, arrays: dict[str, Array], deflate: bool
                 npy.write_array(member, np.ascontiguousarray(array), allow_pickle=False)
 
 
-def read_array(path: Path, name: str, shape: tuple[int | None, ...], most: int = 1 << 26) -> Array:
+def read_array(path: Path, name: str, shape: tuple[int | None, ...], most: int = 0) -> Array:
     """One array of integers. Its shape (None: any length) is checked before anything is unpacked."""
     with read_bytes(path) as file:
         try:
@@ -41,7 +42,11 @@ def read_array(path: Path, name: str, shape: tuple[int | None, ...], most: int =
                 fits = len(found) == len(shape) and all(
                     s in (None, f) for s, f in zip(shape, found, strict=True)
                 )
-                if kind.kind not in "iu" or not fits or (None in shape and prod(found) > most):
+                if None in shape and prod(found) > most:
+                    raise TooLargeError(
+                        f"too large: {name} in {path} has {prod(found):,} entries, and the most is {most:,}"
+                    )
+                if kind.kind not in "iu" or not fits:
                     raise SynthError(
                         f"{path}: {name} is {kind} of shape {found}, which does not fit"
                     )
@@ -61,6 +66,12 @@ def read_array(path: Path, name: str, shape: tuple[int | None, ...], most: int =
             Exception
         ) as error:  # A damaged header can fail anywhere in zipfile or NumPy's parser.
             raise SynthError(f"{path} is damaged or is no .npz file: {error}") from None
+
+
+def refuse_other_arrays(path: Path, names: Iterable[str]) -> None:
+    with read_bytes(path) as file, zipfile.ZipFile(file) as archive:
+        if sorted(archive.namelist()) != sorted(f"{name}.npy" for name in ("header", *names)):
+            raise SynthError(f"{path} holds an array twice, or one that has no meaning there")
 
 
 def read_header(path: Path) -> Json:

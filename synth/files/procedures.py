@@ -11,12 +11,15 @@ from typing import Any
 
 import numpy as np
 
-from synth.check.findings import FaultError
+from synth.check.findings import FaultError, listing
 from synth.errors import SynthError
 from synth.files.game_source import run_file
 from synth.hands import DOWN
 from synth.model.procedure import Procedure
 from synth.model.ranking import Array
+from synth.runtime.child import in_children
+from synth.runtime.machine import cores
+from synth.runtime.watch import Watch
 from synth.strategies import CONSTRUCTIONS, FACE_DOWN
 from synth.strategies.cards import Conventions
 from synth.trick import Trick
@@ -56,6 +59,11 @@ class KnownStrategy(Procedure):
     def decode_all(self, shows: Sequence[Array]) -> Array:
         return np.asarray(self.construction.decode(self._fit(shows)))
 
+    def hardest_hands(self) -> list[list[int]]:
+        return (
+            self.construction.hardest_hands() if self.trick.deck > self.construction.reach else []
+        )
+
     def working(self, command: str, cards: Sequence[int], spell: Callable[..., str]) -> list[str]:
         rule = self.construction
         return (rule.explain_encode if command == "encode" else rule.explain_decode)(cards, spell)
@@ -74,15 +82,16 @@ class UserStrategy(Procedure):
 
     kind = "own"
 
-    def __init__(self, name: str, trick: Trick) -> None:
+    def __init__(
+        self, name: str, trick: Trick, parts: Sequence[str] = ("encode", "decode")
+    ) -> None:
         trick.require_within("face_down" if trick.face_down else "hide", name)
         self.name, self.trick = name, trick
         file, _, self.attribute = name.rpartition(":")
         self.path, self._turn = Path(file), Lock()
         if not self.path.is_file():
             raise SynthError(f"cannot read {file}: there is no such file")
-        # Each gets a copy of the module, so that no variable can carry the card across.
-        self._encode, self._decode = self._load("encode"), self._load("decode")
+        self._parts = {part: self._load(part) for part in parts}
 
     def _load(self, part: str) -> Callable[[list[Any]], Any]:
         try:
@@ -99,31 +108,58 @@ class UserStrategy(Procedure):
             ) from None
 
     def _call(self, part: Callable[[list[Any]], Any], cards: Sequence[Array], length: int) -> Array:
-        answers = []
+        answers, rows = [], np.array(cards).T.tolist()
         with self._turn, redirect_stdout(sys.stderr):
-            for given in np.array(cards).T.tolist():
+            for given in rows:
                 try:
-                    answer = part([None if card == DOWN else card for card in given])
+                    answer = part(
+                        [None if card == DOWN else card for card in given]
+                        if DOWN in given
+                        else given.copy()
+                    )
                     answer = list(answer) if hasattr(answer, "__iter__") else [answer]
                     if len(answer) != length:
                         raise ValueError(f"expected {length} of the cards, but got {answer}")
-                    answers.append(
-                        [
-                            c if type(c) is int else DOWN if c is None else as_integer(c, "a card")
-                            for c in answer
-                        ]
-                    )
+                    for card in answer:
+                        answers.append(
+                            card
+                            if type(card) is int
+                            else DOWN
+                            if card is None
+                            else as_integer(card, "a card")
+                        )
                 except (Exception, SystemExit) as error:
-                    message = f"{self.name} fails on {given}: {type(error).__name__}: {error}"
+                    message = (
+                        f"{self.name} fails on {listing(given)}: {type(error).__name__}: {error}"
+                    )
                     raise FaultError("error", message, cards=given) from None
-        return np.array(answers).T
+        fits = min(answers) > -(2**62) and max(answers) < 2**62
+        return np.array(answers, np.int64 if fits else object).reshape(-1, length).T
 
     def encode_all(self, hands: Sequence[Array]) -> list[Array]:
-        show = self._call(self._encode, hands, self.trick.shown)
+        show = self._call(self._parts["encode"], hands, self.trick.shown)
         return [*show, *show * 0] if self.trick.face_down else list(show)
 
     def decode_all(self, shows: Sequence[Array]) -> Array:
-        return np.asarray(self._call(self._decode, shows[: self.trick.shown], 1)[0])
+        return np.asarray(self._call(self._parts["decode"], shows[: self.trick.shown], 1)[0])
+
+    def apart(self, part: str, cards: Array, watch: Watch) -> Array:
+        """`encode_all` or `decode_all` in new processes, which hold nothing of the other part."""
+        shares = np.array_split(cards, min(cores(), 1 + cards.shape[1] // 100_000), axis=1)
+        jobs = [(self.name, self.trick, part, share) for share in shares]
+        return np.hstack(in_children(_play_part, jobs, watch))
 
     def size(self) -> int:
         return self.path.stat().st_size
+
+
+def _play_part(name: str, trick: Trick, part: str, cards: Array, watch: Watch) -> Array:
+    player, played = UserStrategy(name, trick, [part]), []
+    for start in range(0, cards.shape[1], 1 << 14):
+        watch.tick(f"running {part}", start, cards.shape[1])
+        block = list(cards[:, start : start + (1 << 14)])
+        played.append(
+            np.array(player.encode_all(block) if part == "encode" else [player.decode_all(block)])
+        )
+    answers = np.hstack(played)
+    return answers.astype(np.int16) if np.abs(answers).max() < 2**15 else answers

@@ -7,29 +7,54 @@ from typing import Any
 
 import msgspec
 
+from synth.check.findings import FaultError
 from synth.check.rows import RowChecker, gather_displays, gather_moves
+from synth.check.table_rules import MATCHING
+from synth.errors import SynthError
 from synth.files import compact, csv_table, json_table
 from synth.files.disk import check_writable, suffix_of, write_atomically
-from synth.files.documents import STRATEGY, Json, as_shape, stamped, trick_in, write_document
-from synth.model.magician import MagicianTable
+from synth.files.documents import (
+    STRATEGY,
+    Json,
+    as_shape,
+    refuse_other_keys,
+    stamped,
+    trick_in,
+    write_document,
+)
+from synth.model.magician import FACE_DOWN, MagicianTable
 from synth.model.ranking import hands_of
 from synth.model.rule import HidingRule, HidingRuleText
 from synth.model.strategy import Rows, Strategy
 from synth.model.table import Table
 from synth.runtime.watch import Watch
-from synth.strategies.cards import Conventions
+from synth.strategies.cards import DECK, Conventions
 from synth.trick import Trick
 
 
+class Naming(msgspec.Struct, forbid_unknown_fields=True):
+    """Which card of a real pack each number is."""
+
+    suit_order: str
+    major: str
+    lowest_rank: str
+
+
 class Marks(msgspec.Struct, omit_defaults=True):
-    """What a header says of a table that leaves hands out."""
+    """What a header says of a table, besides its trick."""
 
     partial: bool = False
     success_rate: float | None = None
+    cards: Naming | None = None
 
     def put_on(self, strategy: Strategy) -> Strategy:
         strategy.partial, strategy.success_rate = self.partial, self.success_rate
+        strategy.naming = self.naming
         return strategy
+
+    @property
+    def naming(self) -> dict[str, str]:
+        return msgspec.structs.asdict(self.cards) if self.cards else {}
 
 
 @dataclass(frozen=True)
@@ -44,7 +69,16 @@ class TableFile:
 
     @classmethod
     def open(cls, path: Path, header: Json, conventions: Conventions) -> "TableFile":
-        return cls(path, trick_in(path, header), as_shape(path, header, Marks), header, conventions)
+        trick, marks = trick_in(path, header), as_shape(path, header, Marks)
+        trick.require_within(FACE_DOWN if trick.face_down else MATCHING, "a table of rows")
+        if suffix_of(path) != ".npz":
+            keys = "rule words" if "rule" in header else "cards partial success_rate rows"
+            refuse_other_keys(path, header, f"trick {keys}")
+        try:
+            Conventions(**marks.naming)  # type: ignore[arg-type]
+        except ValueError as error:
+            raise SynthError(f"{path}: {error}") from None
+        return cls(path, trick, marks, header, conventions)
 
     @property
     def lists_rows(self) -> bool:
@@ -63,7 +97,10 @@ class TableFile:
         if suffix_of(self.path) == ".npz":
             return self.marks.put_on(compact.read(self.path, self.trick, self.header))
         if "rule" in self.header and not self.lists_rows:
-            return HidingRule(self.trick, as_shape(self.path, self.header["rule"], HidingRuleText))
+            rule = HidingRule(self.trick, as_shape(self.path, self.header["rule"], HidingRuleText))
+            if self.header.get("words", rule.words()) != rule.words():
+                raise FaultError("claim", "the words describe another rule")
+            return rule
         unit = "line" if suffix_of(self.path) == ".csv" else "row"
         return self.marks.put_on(tabulate(RowChecker(self.trick, unit, lenient), self.rows(watch)))
 
@@ -93,21 +130,31 @@ def _header(trick: Trick, marks: Marks, **more: Any) -> Json:
     return stamped(STRATEGY, {"trick": trick.to_dict(), **msgspec.to_builtins(marks), **more})
 
 
+def _named(trick: Trick, marks: Marks, conventions: Conventions) -> tuple[Marks, Conventions]:
+    """A table made for other names than the usual ones must say so, or it would play other cards."""
+    conventions = conventions.or_naming(marks.naming)
+    unusual = trick.deck == DECK and conventions.naming
+    return msgspec.structs.replace(
+        marks, cards=Naming(**conventions.naming) if unusual else None
+    ), conventions
+
+
 def write_rows(
     path: Path,
     trick: Trick,
     blocks: Iterable[Rows],
     marks: Marks,
     watch: Watch,
-    first_card: int = 0,
+    conventions: Conventions,
 ) -> None:
+    marks, conventions = _named(trick, marks, conventions)
     blocks = _watched(blocks, trick, f"writing {path.name}", watch)
     if suffix_of(path) == ".npz":
-        save(path, marks.put_on(tabulate(RowChecker(trick, "row"), blocks)), watch)
+        save(path, marks.put_on(tabulate(RowChecker(trick, "row"), blocks)), watch, conventions)
         return
     with write_atomically(path) as file:
         if suffix_of(path) == ".csv":
-            csv_table.write(file, trick, blocks, first_card)
+            csv_table.write(file, trick, blocks, conventions)
         else:
             json_table.write(file, _header(trick, marks), trick, blocks)
 
@@ -116,8 +163,11 @@ def save_rule(path: Path, rule: HidingRule) -> None:
     write_document(path, _header(rule.trick, Marks(), rule=rule.text, words=rule.words()))
 
 
-def save(path: Path, strategy: Strategy, watch: Watch, first_card: int = 0) -> None:
-    trick, marks = strategy.trick, Marks(strategy.partial, strategy.success_rate)
+def save(path: Path, strategy: Strategy, watch: Watch, conventions: Conventions) -> None:
+    trick, cards = strategy.trick, Naming(**strategy.naming) if strategy.naming else None
+    marks, conventions = _named(
+        trick, Marks(strategy.partial, strategy.success_rate, cards), conventions
+    )
     if suffix_of(path) == ".npz" and isinstance(strategy, Table | MagicianTable):
         watch.tick(f"writing {path.name}")
         with write_atomically(path) as file:
@@ -125,6 +175,6 @@ def save(path: Path, strategy: Strategy, watch: Watch, first_card: int = 0) -> N
         return
     check_room(path, trick)
     if isinstance(strategy, HidingRule):
-        save(path, strategy.table(watch), watch, first_card)
+        save(path, strategy.table(watch), watch, conventions)
     else:
-        write_rows(path, trick, strategy.rows(), marks, watch, first_card)
+        write_rows(path, trick, strategy.rows(), marks, watch, conventions)

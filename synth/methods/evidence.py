@@ -1,5 +1,6 @@
 """What a method is asked, and what it hands to the checker."""
 
+import math
 from dataclasses import dataclass, field, replace
 
 from synth.check.findings import Checked
@@ -12,6 +13,9 @@ from synth.results import ConflictingRow
 from synth.runtime.watch import Watch
 from synth.trick import Trick
 
+GRACE = 0.7
+"""For commands whose time limit holds for their checks too."""
+
 
 @dataclass(frozen=True)
 class Question:
@@ -20,6 +24,8 @@ class Question:
     watch: Watch
     engine: str = "auto"
     partial: bool = False
+    grace: float = math.inf
+    """How long the check may run past the time limit."""
     _capacities: list[Capacities] = field(default_factory=list)
 
     def __post_init__(self) -> None:

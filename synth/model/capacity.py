@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from synth.hands import DOWN, Order
 from synth.model.orders import Pattern, count_orders, orders, pattern_of, turnings
-from synth.model.packing import Packing, pack
+from synth.model.packing import Packing, Part, pack
 from synth.runtime.watch import Watch
 from synth.trick import Trick
 
@@ -16,11 +16,12 @@ class Capacities:
     def __init__(self, trick: Trick, watch: Watch) -> None:
         self.trick, self.watch = trick, watch
         self.packings: dict[Pattern, Packing] = {}
+        self._parts: dict[tuple[Pattern, bool], Part] = {}
         self._counts: dict[Pattern, int] = {}
 
     def _packing(self, pattern: Pattern) -> Packing:
         if pattern not in self.packings:
-            self.packings[pattern] = pack(self.trick, pattern, self.watch)
+            self.packings[pattern] = pack(self.trick, pattern, self.watch, self._parts)
         return self.packings[pattern]
 
     def at_least(self, pattern: Pattern) -> int:

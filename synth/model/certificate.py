@@ -33,12 +33,20 @@ class Violator(_Part, kw_only=True):
     situations: list[Any] | None = None
 
 
+class SearchTree(_Part, kw_only=True):
+    """Bounds the packings of cards with these multiplicities."""
+
+    cards: list[int]
+    nodes: list[int | list[int]]
+
+
 class HecklerProof(_Part, kw_only=True):
     """Orders of one pattern that a heckler cannot confuse, and how many there could be."""
 
     shown: list[int]
     orders: list[list[tuple[int, int]]]
     at_most: int
+    trees: list[SearchTree] | None = None
 
 
 class Counting(_Part, kw_only=True):

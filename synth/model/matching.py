@@ -40,6 +40,17 @@ def groups(values: Array) -> Iterator[tuple[int, Array]]:
     return zip(distinct.tolist(), np.split(by_value, starts[1:]), strict=False)
 
 
+def lowest_linked(count: int, one: Array, other: Array) -> Array:
+    """For each of so many things, the lowest that a chain of these links joins it to."""
+    label = np.arange(count)
+    while (label[one] != label[other]).any():
+        ends = label[one], label[other]
+        np.minimum.at(label, np.maximum(*ends), np.minimum(*ends))
+        while (label != (label := label[label])).any():
+            pass
+    return label
+
+
 def from_edges(graph: ListedGraph, served: Array, options: Array) -> Matching:
     """Deal out the orders, given the row and option of each edge of a largest flow."""
     sets = graph.ends[served, options]

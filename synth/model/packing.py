@@ -1,20 +1,21 @@
-"""The largest set of orders that a heckler cannot confuse: a set packing, for CP-SAT."""
+"""The largest set of orders that a heckler cannot confuse, and the evidence that none is larger."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from dataclasses import dataclass, replace
-from math import floor
+from itertools import combinations_with_replacement, count, product
+from math import comb
 
 from synth.errors import TooLargeError
-from synth.hands import Order
-from synth.model.orders import Pattern, count_orders, heckled, orders
+from synth.hands import DOWN, Cards, Order
+from synth.model.orders import Pattern, count_orders, pattern_of
 from synth.runtime.child import in_child
 from synth.runtime.watch import Watch
 from synth.trick import Trick
 from synth.words import spell
 
-MOST_ORDERS = 5040
-DEFAULT_EFFORT = 30.0
-"""CP-SAT's deterministic seconds when there is no time limit: some packings are open problems."""
+MOST_ORDERS, MOST_CHOSEN = 5040, 20_000
+Tree = list[int | list[int]]
+"""A search tree: see docs/formats.md."""
 
 
 @dataclass(frozen=True)
@@ -25,63 +26,67 @@ class Packing:
     at_most: int
     turnings: int
     """Distinct cards keep their turns through any swap, so each order stands for this many."""
+    trees: dict[Pattern, Tree]
 
 
-def pack(trick: Trick, pattern: Pattern, watch: Watch) -> Packing:
-    distinct = len(pattern) + trick.arrangement.inline == trick.places
-    turnings = trick.rotations**trick.places if distinct else 1
-    plain = replace(trick, rotations=1) if distinct else trick
-    size = count_orders(plain, pattern)
-    if size > MOST_ORDERS:
+@dataclass(frozen=True)
+class Part:
+    """The same for cards with no turns."""
+
+    rows: list[Cards]
+    at_most: int
+    tree: Tree | None = None
+
+
+def plotkin_bound(trick: Trick) -> int | None:
+    """Of M orders of distinct cards, at most M²/4 pairs disagree on which of two cards is first."""
+    pairs, apart = comb(trick.places, 2), 2 * trick.swaps + 1
+    if not has_distance(trick) or 2 * apart <= pairs:
+        return None
+    return next(m - 1 for m in count(2) if comb(m, 2) * apart > pairs * (m * m // 4))
+
+
+def has_distance(trick: Trick) -> bool:
+    """Whether two orders stay apart exactly if they disagree on over 2S pairs of cards."""
+    return (
+        trick.guesses == 1 and trick.layout in ("row", "inline") and trick.swap_kind == "adjacent"
+    )
+
+
+def pack(
+    trick: Trick, pattern: Pattern, watch: Watch, known: dict[tuple[Pattern, bool], Part]
+) -> Packing:
+    """Swaps keep each card's turn, so each choice of turns is packed apart. `known` keeps those."""
+    from synth.model.packing_search import pack_part
+
+    faces = Counter({DOWN: trick.places - trick.shown} | dict(enumerate(pattern)))
+    distinct = max(faces.values()) == 1
+    plain, turns = replace(trick, rotations=1), 1 if distinct else trick.rotations
+    size = count_orders(plain if distinct else trick, pattern)
+    if size > MOST_ORDERS and not (distinct and has_distance(trick)):
         raise TooLargeError(
             f"too large: --swaps needs a packing of {spell(size)} orders, and the most is {MOST_ORDERS:,}"
         )
-    # Leave time for the other patterns, and for the work that wants the capacity.
-    seconds = None if watch.time_limit is None else max(watch.left / 3, 0.01)
-    arguments = (plain, pattern, seconds)
-    chosen, at_most = _pack(*arguments, watch) if size <= 24 else in_child(_pack, arguments, watch)
-    return Packing(chosen, at_most, turnings)
-
-
-def _pack(
-    trick: Trick, pattern: Pattern, seconds: float | None, watch: Watch
-) -> tuple[list[Order], int]:
-    watch.tick("packing orders against the heckler")
-    cards = [face for face, count in enumerate(pattern) for _ in range(count)]
-    reach = {order: heckled(trick, order) for order in orders(trick, cards)}
-    chosen: list[Order] = []
-    taken: Counter[Order] = Counter()
-    for order, seen in reach.items():
-        while max(taken[sight] for sight in seen) < trick.guesses:
-            chosen.append(order)
-            taken.update(seen)
-    at_most = trick.guesses * len(reach) // min(map(len, reach.values()))
-    if len(chosen) == at_most:
-        return chosen, at_most
-
-    from ortools.sat.python import cp_model
-
-    from synth.runtime.cpsat import new_solver
-
-    model = cp_model.CpModel()
-    used = {order: model.new_int_var(0, trick.guesses, "") for order in reach}
-    sources = defaultdict(list)
-    for order, seen in reach.items():
-        model.add_hint(used[order], chosen.count(order))
-        for sight in sorted(seen):
-            sources[sight].append(used[order])
-    for rivals in sources.values():
-        model.add(sum(rivals) <= trick.guesses)
-    if len(pattern) == trick.places:
-        model.add(used[chosen[0]] >= 1)  # Relabelling takes any order to any other.
-    model.maximize(sum(used.values()))
-    solver = new_solver()
-    solver.parameters.linearization_level = 2
-    if seconds is None:
-        solver.parameters.max_deterministic_time = DEFAULT_EFFORT
-    else:
-        solver.parameters.max_time_in_seconds = seconds
-    if solver.solve(model) in (cp_model.OPTIMAL, cp_model.FEASIBLE):
-        chosen = max(chosen, [o for o in reach for _ in range(solver.value(used[o]))], key=len)
-        at_most = min(at_most, floor(solver.best_objective_bound + 1e-3))
-    return chosen, at_most
+    orders, at_most, trees = [], 0, dict[Pattern, Tree]()
+    for turned in product(
+        *(combinations_with_replacement(range(turns), n) for n in faces.values())
+    ):
+        cards = Counter(
+            (face, turn) for face, some in zip(faces, turned, strict=True) for turn in some
+        )
+        if (counts := pattern_of(list(cards.elements())), distinct) not in known:
+            # Leave time for the other patterns, and for the work that wants the capacity.
+            seconds = None if watch.time_limit is None else max(watch.left / 3, 0.01)
+            arguments = (plain, counts, distinct, seconds)
+            known[counts, distinct] = (
+                pack_part(*arguments, watch)
+                if size <= 24
+                else in_child(pack_part, arguments, watch)
+            )
+        part, card_of = known[counts, distinct], [card for card, _ in cards.most_common()]
+        orders += [trick.as_seen(tuple(card_of[face] for face in row)) for row in part.rows]
+        at_most += part.at_most
+        trees |= {counts: part.tree} if part.tree else {}
+    if len(orders) > MOST_CHOSEN:
+        raise TooLargeError(f"too large: the packing has over {MOST_CHOSEN:,} orders")
+    return Packing(orders, at_most, (trick.rotations // turns) ** trick.places, trees)

@@ -26,6 +26,10 @@ class Procedure(Strategy):
     @abstractmethod
     def decode_all(self, shows: Sequence[Array]) -> Array: ...
 
+    def hardest_hands(self) -> list[list[int]]:
+        """Hands that a sample must not miss."""
+        return []
+
     def require_reach(self) -> None:
         if self.reach is not None and self.trick.deck > self.reach:
             raise SynthError(

@@ -25,7 +25,7 @@ LARGEST_DECK = 50_000
 Family = Literal["sum", "gaps"]
 
 
-class HidingRuleText(msgspec.Struct):
+class HidingRuleText(msgspec.Struct, forbid_unknown_fields=True):
     """For each class of hands, the place to hide, from 1."""
 
     family: Family

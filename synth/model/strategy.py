@@ -47,6 +47,8 @@ class Strategy(ABC):
     """Whether it is meant to serve only some of the hands."""
     success_rate: float | None = None
     """The share that it serves, if that has been stated."""
+    naming: Mapping[str, str] = {}
+    """The conventions for the names of cards that its file states."""
     kind: ClassVar[str]
 
     @abstractmethod
@@ -96,6 +98,7 @@ class GameStrategy:
     """None if it was read from a file without the user's code."""
     partial: bool = False
     success_rate: float | None = None
+    naming: ClassVar[Mapping[str, str]] = {}
     kind: ClassVar[str] = "general"
 
     def require_reach(self) -> None:

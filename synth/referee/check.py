@@ -93,18 +93,19 @@ class TrickRules:
     def __init__(self, given: Json) -> None:
         only(given, " ".join(["deck hand hide", *LEAST, *WORDS]))
         o = self.options = {"hide": None, **LEAST, **{k: v[0] for k, v in WORDS.items()}, **given}
-        o |= {key: number(o[key], least) for key, least in {"deck": 1, "hand": 2, **LEAST}.items()}
+        o |= {key: number(o[key], least) for key, least in {"deck": 1, "hand": 1, **LEAST}.items()}
         self.deck, self.hand, self.hidden, self.secret = map(o.__getitem__, ("deck", "hand", "hidden", "secret"))
         self.copies, self.jokers, self.guesses = o["copies"], o["jokers"], o["guesses"]
         self.rotations, self.swaps, self.layout = o["rotations"], o["swaps"], o["layout"]
         self.audience, self.face_down = o["chooser"] == "audience", o["face_down"]
         at_most(n := self.hand, 60, "cards in a hand")
+        at_most(self.rotations, 10**6, "rotations")
         named = {None: range(1, n + 1), "ends": (1, n), "lowest": (1,), "highest": (n,)}
         named |= {"middle": (n // 2 + 1,)} if n % 2 else {}
         hide = named.get(o["hide"], o["hide"].split(",")) if isinstance(o["hide"], str) else o["hide"]
         self.may_hide = sorted({int(p) - 1 for p in (named[None] if hide is None else hide)})
         known = all(o[k] in words and type(o[k]) is type(words[0]) for k, words in WORDS.items())
-        fits = self.hidden < n <= self.deck * self.copies + self.jokers
+        fits = self.hidden < max(n, 2) and n <= self.deck * self.copies + self.jokers
         if not (known and fits and self.may_hide[self.hidden - 1 :] and {*self.may_hide} <= {*range(n)}):
             raise ValueError(f"this is no trick that the checker knows: {given!r:.200}")
         self.shown, self.faces = n - self.hidden, self.deck + bool(self.jokers)
@@ -114,7 +115,7 @@ class TrickRules:
         self.smallest_deck = max(-((self.jokers - n) // self.copies), 1)
         self.kendall = self.guesses == 1 and self.layout in ("row", "inline") and o["swap_kind"] == "adjacent"
         row = tuple(range(self.places))
-        self.group = [row[s:] + row[:s] for s in (row if self.ring else [0])]  # A pile's is not listed.
+        self.group = [row[s:] + row[:s] for s in range(max(self.places * self.ring, 1))]  # A pile's is not listed.
         self.group += [way[::-1] for way in self.group if self.layout in ("necklace", "reversible")]
 
     def ranked(self, size: int, faces: int | None = None) -> int:
@@ -229,6 +230,16 @@ def tree_bound(reach: list[list[int]], tree: Json, guesses: int, start: Cards) -
     return best
 
 
+def counting_refutes(t: TrickRules, deck: int, argument: str) -> bool:
+    """For a face-down trick: see docs/face-down.md, "The upper bound"."""
+    n, displays = t.hand, [perm(t.places, up) * t.rotations**t.places for up in range(t.hand)]
+    if (m := deck - displays[0]) <= (n - 1) * (g := 2 * displays[1] + 1):
+        return False
+    unjoined = [prod(m - s * g for s in range(j)) * perm(n, n - j) for j in range(n + 1)]
+    spare = sum(unjoined[j] * displays[j] * comb(m - j - 1, n - j - 1) for j in range(2, n)) - unjoined[n]
+    return bool(spare < 0 if argument == "too-few" else argument == "no-cliques" and n == 3 and not spare and m % g)
+
+
 class Checker:
     """Raises InvalidError at the first fault. `unchecked` gathers what it had to pass over."""
 
@@ -239,7 +250,8 @@ class Checker:
         return TrickRules(options)
 
     def table(self, document: Json) -> None:
-        only(document, "format version trick partial success_rate rows")
+        only(document, "format version trick cards partial success_rate rows")
+        only(document.get("cards", {}), "suit_order major lowest_rank")  # The cards' names change nothing.
         t, served, named = TrickRules(document["trick"]), set(), defaultdict(set)
         for row in document["rows"]:
             only(row, "hand show hide turns secret")
@@ -368,9 +380,11 @@ class Checker:
             pairs = [set(combinations(order, 2)) for order in orders]  # A swap turns one pair round.
             apart = all(len(a - b) > 2 * t.swaps for a, b in combinations(pairs, 2))
         else:
+            at_most(sum(len(orders) * len(t.sights(order)) for order in orders[:1]), 10**6, "sights of a packing")
             apart = max(Counter(s for o in orders for s in t.sights(o)).values(), default=0) <= t.guesses
         require(apart, "packing", f"a heckler can confuse the orders of {list(shown)}")
-        at_most(t.count_orders(shape_of(cards), turns) * (not distinct), 5040, "orders to pack")
+        at_most((size := t.count_orders(shape_of(cards), turns)) * (not distinct), 5040, "orders to pack")
+        require(claimed <= t.guesses * size, "packing", f"the pattern {list(shown)} has fewer orders than that")
         trees = {numbers(only(tree, "cards nodes")["cards"]): tree["nodes"] for tree in p.get("trees", [])}
         # Swaps keep each card's turn, so the orders fall into parts that never meet.
         turned = product(*(combinations_with_replacement(range(turns), n) for n in shape_of(cards)))
@@ -396,6 +410,7 @@ class Checker:
         for card in cards if t.layout != "pile" else ():
             rows = {(*row[:at], card, *row[at:]) for row in rows for at in range(len(row) + 1)}
         index = {order: i for i, order in enumerate(sorted({t.as_seen(row or cards) for row in rows}))}
+        at_most(size * len(t.sights(cards)), 10**6, "sights of the orders to pack")
         reach = [[index[sight] for sight in t.sights(order)] for order in index]
         if tree is not None:  # Relabelling takes any order of distinct cards to the first.
             return tree_bound(reach, tree, t.guesses, (0,) * distinct), True
@@ -404,21 +419,15 @@ class Checker:
         return t.guesses * size // min(map(len, reach)), False
 
     def face_down(self, t: TrickRules, c: Json) -> None:
-        """See docs/face-down.md, "The upper bound"."""
         plain = TrickRules({"deck": t.deck, "hand": t.hand, "rotations": t.rotations, "face_down": True})
         refutes = c["claim"] == "impossible" and c.keys() & {"counting", "drat"} and t.options == plain.options
         require(refutes, "claim", "a matching argument says nothing about a face-down trick")
         only(c, "trick claim counting" + " cnf drat" * ("drat" in c))
         if "counting" in c:
             only(c["counting"], "deck argument")
-            deck, n = number(c["counting"]["deck"]), t.hand
-            displays = [perm(n - 1, up) * t.rotations ** (n - 1) for up in range(n)]
-            m, g = deck - displays[0], 2 * displays[1] + 1
-            require(deck <= t.deck and m > (n - 1) * g, "counting", "the argument does not apply to that deck")
-            unjoined = [prod(m - s * g for s in range(j)) * perm(n, n - j) for j in range(n + 1)]
-            served = sum(unjoined[j] * displays[j] * comb(m - j - 1, n - j - 1) for j in range(2, n))
-            holds = {"too-few": served < unjoined[n], "no-cliques": n == 3 and served == unjoined[n] and m % g}
-            require(holds.get(c["counting"]["argument"]), "counting", "the argument fails for that deck")
+            deck = number(c["counting"]["deck"])
+            holds = deck <= t.deck and counting_refutes(t, deck, c["counting"]["argument"])
+            require(holds, "counting", "the argument fails for that deck")
         if "drat" in c:
             self.drat(t, c)
 
@@ -438,7 +447,7 @@ class Checker:
     def file(self, path: Path, *formats: str) -> Json:
         """Check a file, and return its document if this checker can read it."""
         text = path.read_bytes()
-        document = {} if path.suffix.lower() in (".npz", ".csv") else json.loads(text, object_pairs_hook=once_each)
+        document = {} if path.suffix.lower() in (".npz", ".csv") else json.loads(text, **STRICTLY)
         if document.keys() & {"rule", "game", "moves"} or path.suffix.lower() in (".npz", ".csv"):
             return self.unchecked.append(f"{path.name} needs `synth verify`, or `synth convert` to rows of JSON.")
         if document["format"] not in formats or document["version"] != 1 or type(document["version"]) is not int:
@@ -454,6 +463,13 @@ def once_each(pairs: list[tuple[str, Json]]) -> Json:
     if len(found := dict(pairs)) < len(pairs):
         raise ValueError(f"the key {Counter(k for k, _ in pairs).most_common(1)[0][0]!r:.40} is given twice")
     return found
+
+
+def as_number(text: str) -> int | float:
+    return int(value) if (value := float(text)).is_integer() and abs(value) < 2**53 else value
+
+
+STRICTLY: Json = {"object_pairs_hook": once_each, "parse_float": as_number, "parse_constant": number}
 
 
 def main(arguments: list[str]) -> int:

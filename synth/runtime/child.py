@@ -46,10 +46,25 @@ def in_child(
         kind, value = child.wait(watch)
         keep = not fresh and time.monotonic() - started < QUICK_SECONDS
     finally:
-        _idle.append(child) if keep else child.end()
+        _idle.append(child) if keep else child.close()
+    return _returned(kind, value)  # type: ignore[no-any-return]
+
+
+def in_children(
+    function: Callable[..., Result], jobs: list[tuple[Any, ...]], watch: Watch
+) -> list[Result]:
+    """`in_child` for several jobs side by side, each in a new process."""
+    with contextlib.ExitStack() as stack:
+        children = [stack.enter_context(contextlib.closing(_Child())) for _ in jobs]
+        for child, arguments in zip(children, jobs, strict=True):
+            child.submit((function, arguments))
+        return [_returned(*child.wait(watch)) for child in children]
+
+
+def _returned(kind: str, value: Any) -> Any:
     if kind == "raised":
         raise value
-    return value  # type: ignore[no-any-return]
+    return value
 
 
 def get_ready(function: Callable[..., Any], arguments: tuple[Any, ...]) -> None:
@@ -62,7 +77,7 @@ def get_ready(function: Callable[..., Any], arguments: tuple[Any, ...]) -> None:
 @atexit.register
 def end_idle_children() -> None:
     while _idle:
-        _idle.pop().end()
+        _idle.pop().close()
 
 
 if hasattr(os, "register_at_fork"):
@@ -78,7 +93,7 @@ def _take() -> "_Child":
         while child := _idle.pop():
             if child.process.poll() is None and child.surroundings == _surroundings():
                 return child
-            child.end()
+            child.close()
     return _Child()
 
 
@@ -148,7 +163,7 @@ class _Child:
         self.messages.put(message := pickle.load(pipe))
         return str(message[0])
 
-    def end(self) -> None:
+    def close(self) -> None:
         self.jobs.put(None)
         self.process.kill()
         self.guard.kill()

@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import re
 import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
@@ -13,18 +14,51 @@ from synth.words import spell_bytes
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
+OWN_GROUPS, GROUPS = Path("/proc/self/cgroup"), Path("/sys/fs/cgroup")
+
+
+def _control_groups(controller: str) -> Iterator[Path]:
+    """This process's group and those above it, any of which may set a limit."""
+    with contextlib.suppress(OSError, ValueError):
+        for line in OWN_GROUPS.read_text().splitlines():
+            _, controllers, path = line.split(":", 2)
+            if not controllers or controller in controllers.split(","):  # Version 2, or 1.
+                own = Path(path.lstrip("/"))
+                yield from (GROUPS / controllers / part for part in (own, *own.parents))
+
+
+def _numbers(group: Path, *names: str) -> list[int]:
+    """The numbers in these files, or none if one is missing or sets no limit."""
+    try:
+        numbers = [int(word) for name in names for word in (group / name).read_text().split()]
+    except (OSError, ValueError):
+        return []
+    return numbers if min(numbers, default=-1) >= 0 else []
 
 
 def cores() -> int:
-    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+    limits = [len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1]
+    for group in _control_groups("cpu"):
+        if quota := _numbers(group, "cpu.max") or _numbers(
+            group, "cpu.cfs_quota_us", "cpu.cfs_period_us"
+        ):
+            limits.append(max(-(-quota[0] // quota[1]), 1))
+    return min(limits)
 
 
 def free_memory() -> int:
     import psutil
 
     limits = [psutil.virtual_memory().available]
-    with contextlib.suppress(OSError, ValueError):  # A container may allow less.
-        limits.append(int(Path("/sys/fs/cgroup/memory.max").read_text()))
+    for group in _control_groups("memory"):
+        for most in _numbers(group, "memory.max") or _numbers(group, "memory.limit_in_bytes"):
+            held = 0
+            with contextlib.suppress(OSError):  # Cached files give way, so only this much counts.
+                found = re.findall(
+                    r"^(?:anon|total_rss) (\d+)", (group / "memory.stat").read_text(), re.M
+                )
+                held = sum(map(int, found))
+            limits.append(max(most - held, 0))
     return int(min(limits))
 
 

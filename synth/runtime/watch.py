@@ -32,6 +32,16 @@ class Watch:
     def untimed(self) -> "Watch":
         return Watch(None, self.progress)
 
+    def extended(self, seconds: float) -> "Watch":
+        """A watch that runs out so much later."""
+        longer = Watch(self.time_limit, self.progress)
+        longer.started = self.started + seconds
+        return longer
+
+    def share(self, fraction: float) -> float | None:
+        """A time limit for one part of the work."""
+        return self.time_limit and max(self.left * fraction, 1e-9)
+
     def check_time(self) -> None:
         if self.left <= 0:
             raise OutOfTimeError(f"the time limit of {self.time_limit:g} s ran out")

@@ -4,12 +4,14 @@ import contextlib
 import os
 import sys
 import tempfile
+from concurrent.futures import CancelledError
 from pathlib import Path
 
 import synth
 from synth.errors import CrashError, OutOfTimeError, SynthError
-from synth.files.documents import RESULT, Json, plain, stamped
+from synth.files.documents import Json, plain
 from synth.methods.matching.sizing import estimate
+from synth.results import Result
 from synth.runtime.child import end_idle_children, in_child
 from synth.runtime.watch import Progress, Watch
 from synth.study.spec import Cell
@@ -39,17 +41,26 @@ def run_cell(cell: Cell, folder: Path, progress: Progress | None = None) -> Reco
 
 def run_cell_afar(cell: Cell, files: dict[str, bytes]) -> Record:
     """On a Dask worker, which shares no disk with the sweep."""
+    from distributed import get_worker
+
+    worker = get_worker()
+    key = worker.get_current_task()
+
+    def stop_if_cancelled(*_: object) -> None:
+        """Dask cannot stop a thread: it only marks the task, once nobody waits for it."""
+        if getattr(worker.state.tasks.get(key), "state", "cancelled") == "cancelled":
+            raise CancelledError
+
     with tempfile.TemporaryDirectory() as folder:
         for name, content in files.items():
             Path(folder, name).parent.mkdir(parents=True, exist_ok=True)
             Path(folder, name).write_bytes(content)
-        return run_cell(cell, Path(folder))
+        return run_cell(cell, Path(folder), stop_if_cancelled)
 
 
 def failure(cell: Cell, status: str, reason: str, seconds: float = 0.0) -> Record:
-    return stamped(RESULT, {"command": cell.command, "reason": reason}) | _stamp(
-        cell, status, seconds, None
-    )
+    bare = Result(command=cell.command, seed=cell.options.get("seed")).to_json()
+    return bare | {"reason": reason} | _stamp(cell, status, seconds, None)
 
 
 def _stamp(cell: Cell, status: str, seconds: float, peak: float | None) -> Record:

@@ -8,8 +8,8 @@ from synth.check.findings import FaultError
 from synth.check.strategies import check_strategy
 from synth.commands.end_picking import scan_end_picking
 from synth.commands.limit import limit
-from synth.commands.solve import solve
-from synth.errors import SynthError, TooLargeError
+from synth.commands.solve import search
+from synth.errors import OutOfTimeError, SynthError, TooLargeError
 from synth.files.documents import trick_in
 from synth.files.sources import (
     Source,
@@ -21,6 +21,7 @@ from synth.files.sources import (
     trick_for,
 )
 from synth.methods import is_fast
+from synth.methods.evidence import GRACE, Question
 from synth.methods.orbits.decide import count_situations
 from synth.model.procedure import Procedure
 from synth.model.strategy import Strategy
@@ -52,6 +53,11 @@ class Comparison(Result):
     limit: Bounds
     strategies: list[Measures]
     pairs: list[Pair]
+    reason: str | None
+
+    @property
+    def exit_status(self) -> int:
+        return 3 if self.reason else 0
 
 
 def compare(
@@ -67,30 +73,34 @@ def compare(
     watch, game = Watch(time_limit, progress), _common_trick(strategies, trick)
     if not is_fast(game):
         raise SynthError(f"compare is not supported with {game}: it has only the general methods")
-    bounds, hands = (
-        limit(game.hand, time_limit=LIMIT_SECONDS, **game.variants()),
-        count_situations(game),
-    )
-    rows, entries = [], []
+    seconds = min(LIMIT_SECONDS, watch.left / 4)
+    bounds, hands = limit(game.hand, time_limit=seconds, **game.variants()), count_situations(game)
+    rows, entries, pairs, reason = [], [], [], None
     for number, source in enumerate(strategies or _defaults(game), 1):
         name = f"strategy {number}" if isinstance(source, Strategy) else str(source)
         rows.append(row := _blank_row(name, hands, bounds.max_deck))
-        if name == "end-picking":
-            row |= _end_picking_row()
-        elif name in ("found", "ends"):
-            entries += _found(row, game, seed, watch)
-        else:
-            entries += _named(
-                row, source, game, conventions or Conventions(), seed, watch.untimed()
-            )
+        try:
+            if name == "end-picking":
+                row |= _end_picking_row()
+            elif name in ("found", "ends"):
+                entries += _found(row, game, seed, watch)
+            else:
+                entries += _named(row, source, game, conventions or Conventions(), seed, watch)
+        except OutOfTimeError as error:
+            row |= {"valid": None, "note": (reason := str(error))}
+    try:
+        pairs = play_together(game, entries, watch) if hands <= MOST_COMPARED else []
+    except OutOfTimeError as error:
+        reason = str(error)
     return Comparison(
         command="compare",
         trick=game,
         seed=seed,
         hands=hands,
         limit={"lower": bounds.lower, "upper": bounds.upper, "max_deck": bounds.max_deck},
-        pairs=play_together(game, entries, watch.untimed()) if hands <= MOST_COMPARED else [],
         strategies=rows,
+        pairs=pairs,
+        reason=reason,
     )
 
 
@@ -136,12 +146,14 @@ def _end_picking_row() -> Measures:
 def _found(row: Measures, trick: Trick, seed: int, watch: Watch) -> list[Entry]:
     try:
         trick = replace(trick, hide="ends") if row["name"] == "ends" else trick
-        decision = solve(trick, seed=seed, time_limit=watch.time_limit, progress=watch.progress)
+        watch.check_time()
+        decision = search(Question(trick, seed, watch, grace=GRACE))
     except TooLargeError as error:
         row |= {"valid": None, "note": str(error)}
         return []
     row |= {"served": decision.served, "check": decision.check}
     if not isinstance(decision.strategy, Strategy):
+        watch.check_time()
         row["valid"] = None if decision.reason else False
         row["note"] = decision.reason or "cannot do this deck: no such strategy exists"
         return []
@@ -187,6 +199,8 @@ def _named(
         row |= {"check": "exhaustive", "note": row["note"] or str(fault)}
         return [] if isinstance(strategy, Procedure) else [Entry(row, strategy)]
     row |= {"valid": checked.served == checked.hands and not row["note"], "check": checked.method}
+    if checked.trusted and row["valid"]:
+        row |= {"valid": None, "note": checked.trusted[0]}
     row["served"] = None if checked.method == "sampled" else checked.served
     if row["max_deck"] is not None and row["max_deck"] < trick.deck:
         row |= {

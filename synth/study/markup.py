@@ -29,6 +29,12 @@ _LATEX = {
     },
 }
 
+# pdfLaTeX stops at a character that it has no font for, so that one is written as its code.
+_ANY_CHARACTER = (
+    r"\providecommand{\synthchar}[2]{\ifdefined\Umathchar#2\else"
+    r"\ifcsname u8:\detokenize{#2}\endcsname#2\else{[}U+#1{]}\fi\fi}"
+)
+
 
 class Picture(NamedTuple):
     name: str
@@ -86,9 +92,15 @@ def as_markdown(title: str, summary: str, sections: list[Section]) -> Iterator[s
 
 def as_latex(title: str, sections: list[Section]) -> Iterator[str]:
     def escape(text: str) -> str:
-        return "".join(_LATEX.get(char, char) for char in _one_line(text))
+        return "".join(
+            _LATEX.get(char, char)
+            if char.isascii()
+            else f"\\synthchar{{{ord(char):04X}}}{{{char}}}"
+            for char in _one_line(text)
+        )
 
     yield f"% {escape(title)}\n% For \\input. Needs \\usepackage{{booktabs,longtable}}."
+    yield _ANY_CHARACTER
     for section in sections:
         widths = (max(map(len, column)) for column in zip(*section.rows, strict=True))
         shape = "".join(

@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -63,8 +64,10 @@ def _flat(record: Record, prefix: str = "") -> Iterator[tuple[str, Any]]:
 def _spreadsheet_cell(value: Any) -> Any:
     if isinstance(value, list):
         return json.dumps(value)
-    # A spreadsheet would run such text as a formula.
-    return f"'{value}" if isinstance(value, str) and value.startswith(tuple("=+-@\t\r")) else value
+    # A spreadsheet would run such text as a formula, round such a number, or see a date.
+    risky = isinstance(value, str) and re.match(r"[=+\-@\t\r]|[0-9]+[/,:-][0-9/,:-]+$", value)
+    long = isinstance(value, str | int) and re.fullmatch(r"[0-9]{16,}", str(value))
+    return f"'{value}" if risky or long else value
 
 
 def write_tables(folder: Path, records: list[Record]) -> None:

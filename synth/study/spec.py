@@ -21,6 +21,11 @@ from synth.trick import OPTIONS
 from synth.words import as_integer, number_range, read_setting, spell, unknown
 
 LARGEST_SPEC, MOST_CELLS = 1 << 20, 100_000
+MOST_DOTS = 20
+# Python's TOML reader takes quadratic time over such a key.
+_LONG_KEY = re.compile(
+    rf"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){{{MOST_DOTS}}}"""
+)
 COMMANDS = {
     "solve": (*OPTIONS, "seed", "engine", "symmetry", "balanced", "partial"),
     "prove": (*OPTIONS, "seed"),
@@ -60,7 +65,10 @@ class Cell:
 def read_spec(path: Path) -> tuple[str, list[Cell]]:
     """The title and the cells."""
     try:
-        spec = _spelled(tomllib.loads(read_whole(path, LARGEST_SPEC)))
+        if _LONG_KEY.search(text := read_whole(path, LARGEST_SPEC)):
+            raise TooLargeError(f"too large: a key has over {MOST_DOTS} dotted parts")
+        if not (spec := _spelled(tomllib.loads(text))):
+            raise SynthError("the file is empty: a sweep needs a command and a [grid]")
         grids = spec.get("grid", {})
         cells: dict[str, Cell] = {}
         for grid in grids if isinstance(grids, list) else [grids]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from synth.errors import SynthError
-from synth.files.disk import PARTIAL_SUFFIX, PathLike, make_folder
+from synth.files.disk import PathLike, make_folder
 from synth.files.documents import write_document
 from synth.results import Result
 from synth.runtime.machine import cores
@@ -41,9 +41,6 @@ def sweep(
     title, cells = read_spec(Path(spec))
     folder, home, watch = Path(output), Path(spec).resolve().parent, Watch(None, progress)
     make_folder(folder / "cells")
-    for pattern in ("cells/.*", ".results.*", ".sweep.json.*"):  # Drafts that a killed run left.
-        for draft in folder.glob(pattern + PARTIAL_SUFFIX):
-            draft.unlink(missing_ok=True)
     records = {cell.name: read_record(folder, cell.name) for cell in cells}
     write_index(folder, title, list(records))
     pending = [cell for cell in cells if not _finished(cell, records[cell.name])]

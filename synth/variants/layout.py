@@ -23,7 +23,7 @@ class Layout(NamedTuple):
 
 
 def _shifts(places: Cards) -> list[Cards]:
-    return [places[start:] + places[:start] for start in range(len(places))]
+    return [places[start:] + places[:start] for start in range(len(places) or 1)]
 
 
 LAYOUTS = {

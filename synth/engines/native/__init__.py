@@ -1,5 +1,6 @@
 """The native engine: a greedy pass over the rows, then push-relabel for what it left over."""
 
+import os
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from math import isqrt
@@ -14,11 +15,12 @@ from synth.engines.native.schedule import rounds
 from synth.model.graph import Graph, HandGraph, ListedGraph
 from synth.model.matching import Matching, code_type
 from synth.model.ranking import Array, SortedHands
+from synth.runtime.machine import cores
 from synth.runtime.watch import Watch
 
 
 def search(graph: Graph, seed: int, watch: Watch) -> Matching:
-    threads = int(numba.config.NUMBA_NUM_THREADS)
+    threads = int(numba.config.NUMBA_NUM_THREADS) if "NUMBA_NUM_THREADS" in os.environ else cores()
     with ThreadPoolExecutor(threads) as pool:
         run = _Search(graph, pool, threads, watch)
         run.place(seed)

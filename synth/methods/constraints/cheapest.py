@@ -3,6 +3,7 @@
 import numpy as np
 from ortools.graph.python.min_cost_flow import SimpleMinCostFlow
 
+from synth.errors import CrashError
 from synth.model.ranking import Array
 
 
@@ -29,6 +30,8 @@ def cheapest(
         )
     supplies = np.append(-len(distinct), np.ones(len(distinct), np.int64))
     network.set_nodes_supplies(sink + np.arange(len(supplies), dtype=np.int32), supplies)
-    if network.solve() != network.OPTIMAL:
+    if (status := network.solve()) == network.INFEASIBLE:
         return None
+    if status != network.OPTIMAL:
+        raise CrashError(f"OR-Tools' minimum-cost flow stopped with the status {status.name}")
     return np.asarray(network.flows(np.arange(len(rows), dtype=np.int32)) > 0)

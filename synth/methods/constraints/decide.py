@@ -6,15 +6,17 @@ from pathlib import Path
 
 import numpy as np
 
-from synth.check.constraints import Row, check_balance, check_row, confirm_conflict
+from synth.check.constraints import check_balance, check_row
 from synth.check.findings import Checked
+from synth.check.prices import Prices, Row, count_changes, least_cost
 from synth.engines import Engine, choose
 from synth.errors import CrashError
 from synth.files.dimacs import as_dimacs
 from synth.files.disk import write_text
 from synth.hands import as_order
 from synth.methods.constraints import balance
-from synth.methods.constraints.nearest import nearest, wishes_of
+from synth.methods.constraints.duals import Dual, balance_prices, flow_prices
+from synth.methods.constraints.nearest import Wishes, nearest, wishes_of
 from synth.methods.constraints.pins import Constrained, Constraint, Space
 from synth.methods.evidence import Evidence, Question, on_the_word_of
 from synth.model.build import table_of
@@ -56,14 +58,32 @@ def by_constraints(question: Question, demands: Demands, engine: Engine) -> Evid
         counts = check_balance(trick, table.codes, table.places)
         said = f"Times that each place is hidden: {counts}."
         evidence = replace(evidence, hidden_places=counts, explanation=(said,))
-    if demands.near is not None and found[1] is not None:
-        changed = int(np.count_nonzero(table.codes) - np.count_nonzero(found[1] >= 0))
-        said = f"It changes {plural(changed, 'row')} of the given strategy."
-        word = on_the_word_of(search.engine_used, "no fewer will do").trusted
-        evidence = replace(
-            evidence, changed=changed, explanation=(*evidence.explanation, said), trusted=word
-        )
-    return evidence
+    if demands.near is None or found[1] is None or search.wishes is None:
+        return evidence
+    changed = count_changes(trick, demands.near.rows_of, table.rows_of)
+    if demands.balanced:
+        dual = in_child(balance_prices, (problem.graph, _hides(problem), search.wishes), watch)
+    else:
+        dual = flow_prices(problem.graph, search.wishes, found[0], found[1], watch)
+    proved = dual and _least_cost(problem, demands.near, dual, watch) > (changed - 1) * dual.change
+    said = f"It changes {plural(changed, 'row')} of the given strategy."
+    said += " Prices on the displays show that no fewer will do." if proved else ""
+    word = () if proved else on_the_word_of(search.engine_used, "no fewer will do").trusted
+    return replace(
+        evidence, changed=changed, explanation=(*evidence.explanation, said), trusted=word
+    )
+
+
+def _least_cost(problem: Constrained, near: Table | None, dual: Dual, watch: Watch) -> int:
+    rows = [Row(c.kind == "pin", c.situation, as_order(c.display)) for c in problem.constraints]
+    sets, named = (
+        dual.nodes[: len(problem.space.graph.capacity)],
+        dual.nodes[problem.nodes].tolist(),
+    )
+    prices = Prices(dual.change, sets, named, dual.wishes, dual.places)
+    return least_cost(
+        problem.space.trick, rows, near.rows_of if near else None, prices, watch.untimed()
+    )
 
 
 def _hides(problem: Constrained) -> Array:
@@ -88,6 +108,7 @@ class _Search:
         )
         self.engine_used = engine.name
         self.crowded: Array | None = None
+        self.wishes: Wishes | None = None
 
     def run(self, problem: Constrained, near: Table | None = None) -> Found | None:
         graph, seed, watch = problem.graph, self.seed, self.watch
@@ -97,7 +118,7 @@ class _Search:
         self.engine_used, self.crowded = flow.name, matching.crowded
         if matching.crowded is not None:
             return None
-        wishes = None if near is None else wishes_of(near, problem, watch)
+        self.wishes = wishes = None if near is None else wishes_of(near, problem, watch)
         columns = (matching.codes.astype(int) - 1) % graph.width
         if self.demands.balanced:
             hides = _hides(problem)
@@ -138,10 +159,14 @@ def _conflict(search: _Search, problem: Constrained) -> Evidence:
             if inside
         ]
         suspects = touching if len(touching) < len(suspects) and clash(touching) else suspects
-    conflict = [] if clash([]) else minimal_conflict([], suspects, clash)
-    rows = [Row(c.kind == "pin", c.situation, as_order(c.display)) for c in conflict]
-    balanced = search.demands.balanced
-    confirmed = not balanced and confirm_conflict(search.space.trick, rows)
+    conflict = (
+        [] if search.demands.balanced and clash([]) else minimal_conflict([], suspects, clash)
+    )
+    balanced, watch = search.demands.balanced, search.watch
+    search.run(problem := Constrained(search.space, conflict))
+    dual = None if search.crowded is None else Dual(0, search.crowded.astype(np.int64))
+    dual = dual or in_child(balance_prices, (problem.graph, _hides(problem), None), watch)
+    confirmed = dual is not None and _least_cost(problem, None, dual, watch) > 0
     lines = (
         f"These{', with --balanced,' * balanced} cannot all hold, though any fewer can:",
         *(f'  --{c.kind} "{c.text}"' for c in conflict),

@@ -1,16 +1,19 @@
 """Pins and forbidden rows: read them, and build the graph that obeys them."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import islice
+from typing import Any
 
 import numpy as np
 
 from synth.errors import SynthError, TooLargeError
+from synth.files.notation import Notation
 from synth.files.typed import as_display, as_situation, read_line
 from synth.hands import DOWN, Display, Order, Situation, as_order
+from synth.methods.constraints.restrictions import Pin
 from synth.model.build import usable_graph
 from synth.model.capacity import Capacities
 from synth.model.graph import NOWHERE, ListedGraph
@@ -34,11 +37,39 @@ class Constraint:
     display: Display
 
 
+def _as_texts(kind: str, lines: Any, notation: Notation) -> Iterator[str]:
+    """A row may also be a pair of a hand and a display, each in text or in numbers from 0."""
+
+    def is_cards(cards: Any) -> bool:
+        numbers = isinstance(cards, Iterable) and all(
+            c is None or hasattr(c, "__index__") for c in cards
+        )
+        return numbers or isinstance(cards, Display)
+
+    def spelled(cards: Any) -> str:
+        if isinstance(cards, str):
+            return cards
+        if not is_cards(cards):
+            raise SynthError(f"{kind}: expected cards, not {cards!r:.60}")
+        show, turns = cards if isinstance(cards, Display) else (cards, ())
+        return notation.cards([None if card is None else int(card) for card in show], turns)
+
+    rows = (
+        [lines]
+        if isinstance(lines, str)
+        else list(lines.items() if isinstance(lines, Mapping) else lines)
+    )
+    for row in [rows] if rows and is_cards(rows[0]) else rows:
+        if not isinstance(row, str) and not (isinstance(row, Sequence) and len(row) == 2):
+            raise SynthError(f"{kind}: a row is a hand and a display, not {row!r:.60}")
+        yield row if isinstance(row, str) else ": ".join(map(spelled, row))
+
+
 def read_constraints(
-    kind: str, lines: Iterable[str], trick: Trick, conventions: Conventions
+    kind: str, lines: Iterable[Pin], trick: Trick, conventions: Conventions
 ) -> list[Constraint]:
     found = []
-    for text in [lines] if isinstance(lines, str) else lines:
+    for text in _as_texts(kind, lines, Notation.of(trick, conventions)):
         try:
             hand, colon, show = text.partition(":")
             if not colon:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from synth.errors import SynthError
 from synth.game import Game
+from synth.hands import Display
 from synth.methods import is_fast
 from synth.runtime.watch import Watch
 from synth.strategies.cards import Conventions
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
     from synth.files.sources import Source
     from synth.methods.constraints.decide import Demands
 
+Pin = str | tuple[Sequence[int], Sequence[int | None] | Display]
 _SETS = "hidden layout rotations secret"
 _ROWS = f"{_SETS} chooser copies jokers hide pin forbid near balanced dimacs"
 _GOES_WITH = {
@@ -31,8 +33,8 @@ _GOES_WITH = {
 @dataclass(frozen=True)
 class Restrictions:
     symmetry: str | None
-    pin: Sequence[str]
-    forbid: Sequence[str]
+    pin: Sequence[Pin]
+    forbid: Sequence[Pin]
     near: "Source | None"
     balanced: bool
     conventions: Conventions

@@ -18,12 +18,12 @@ DEFAULT_SECONDS = 60.0
 def climb(trick: Trick, works: Callable[[int, Watch, int], bool], watch: Watch) -> None:
     """`works` tries a deck, by this clock and with so many attempts, and keeps the evidence."""
     ceiling = as_integer(first_refuted(trick).deck)
-    works(ceiling, watch.untimed(), 1)
+    works(ceiling, watch, 1)
     clock = watch if watch.time_limit else Watch(DEFAULT_SECONDS, watch.progress)
     spares, size = displays_of(trick, 0), 2 * displays_of(trick, 1) + 1
     # With fewer groups than a hand has cards, two of them share a group.
     groups, stride = trick.places, trick.hand
-    works(spares + groups * size, watch.untimed(), 1)
+    works(spares + groups * size, watch, 1)
     rising = True
     while stride:
         deck = spares + (groups + stride) * size

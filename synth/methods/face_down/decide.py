@@ -2,6 +2,7 @@
 
 from math import comb
 
+from synth.engines import require_numba
 from synth.errors import SynthError, TooLargeError
 from synth.methods.evidence import Evidence, Question
 from synth.methods.face_down.bound import first_refuted
@@ -59,6 +60,7 @@ def _build(question: Question, attempts: int) -> Evidence:
     from synth.methods.face_down.construct import build
 
     trick = question.trick
+    require_numba()
     require_tabulable(trick)
     groups = trick.deck // (2 * displays_of(trick, 1) + 1) + 1
     sets = comb(groups, trick.hand)

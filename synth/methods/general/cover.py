@@ -18,17 +18,6 @@ def distinct_pairs(first: Array, second: Array) -> tuple[Array, Array]:
     return np.divmod(keys[np.diff(keys, prepend=-1) != 0], span)
 
 
-def lowest_linked(count: int, one: Array, other: Array) -> Array:
-    """For each of so many things, the lowest that a chain of these links joins it to."""
-    label = np.arange(count)
-    while (label[one] != label[other]).any():
-        ends = label[one], label[other]
-        np.minimum.at(label, np.maximum(*ends), np.minimum(*ends))
-        while (label != (label := label[label])).any():
-            pass
-    return label
-
-
 @dataclass(frozen=True)
 class Cover:
     situations: int

@@ -7,8 +7,9 @@ import numpy as np
 from synth.engines import choose
 from synth.errors import CrashError
 from synth.methods.evidence import Question
-from synth.methods.general.cover import Cover, distinct_pairs, lowest_linked
+from synth.methods.general.cover import Cover, distinct_pairs
 from synth.model.graph import NOWHERE, ListedGraph
+from synth.model.matching import lowest_linked
 from synth.model.ranking import Array
 from synth.runtime.child import in_child
 from synth.runtime.machine import require_memory

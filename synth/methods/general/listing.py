@@ -10,7 +10,7 @@ from itertools import count
 
 import numpy as np
 
-from synth.engines import ENGINES, SMALL
+from synth.engines import SMALL, choose
 from synth.errors import SynthError, TooLargeError
 from synth.game import Game, Value, defines
 from synth.guard import Steady, listed, mistake, situations_of, users_code
@@ -170,7 +170,7 @@ def _play_out(
             watch.tick("listing the moves", done, len(situations))
             _require_room(entries, done, len(situations))
             if not (heckled or large) and (large := entries * len(situations) > 2 * SMALL * done):
-                ENGINES["native"].get_ready(listed=True)
+                choose("auto", SMALL + 1).get_ready(listed=True)
 
 
 def _require_room(entries: int, done: int, situations: int) -> None:

@@ -8,8 +8,9 @@ import numpy as np
 from synth.errors import SynthError
 from synth.game import Value
 from synth.guard import mistake, users_code
-from synth.methods.general.cover import Cover, lowest_linked
+from synth.methods.general.cover import Cover
 from synth.methods.general.listing import Listing
+from synth.model.matching import lowest_linked
 from synth.model.ranking import Array
 from synth.runtime.watch import Watch
 from synth.values import text_of

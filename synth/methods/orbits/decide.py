@@ -3,6 +3,7 @@
 from math import comb, perm
 
 from synth.game import Game
+from synth.methods import MATCHING
 from synth.methods.evidence import Evidence, Question
 from synth.methods.orbits.hall import certify
 from synth.methods.orbits.network import orbit_network
@@ -13,9 +14,12 @@ from synth.words import plural, spell
 UNSETTLED_PACKING = "the largest set of orders that survives the heckler is not known exactly"
 
 
-def has_orbits(trick: Trick) -> bool:
-    """Whether the orbit network can at least refute this trick."""
-    return not trick.face_down and (trick.relabelling_preserves or trick.chooser == "assistant")
+def has_orbits(game: Game) -> bool:
+    """Whether the orbit network can at least refute it."""
+    trick = as_trick(game)
+    if trick is None or not trick.is_within(MATCHING + " one_card" * (not trick.swaps)):
+        return False
+    return trick.relabelling_preserves or trick.chooser == "assistant"
 
 
 def count_situations(trick: Trick) -> int:
@@ -39,9 +43,9 @@ def count_displays(trick: Trick, capacities: Capacities) -> int:
 
 def by_orbits(question: Question) -> Evidence | None:
     """A flow or a violator, if the orbit network can settle the trick."""
-    trick = question.trick
-    certificate = certify(trick, question.capacities) if has_orbits(trick) else None
-    if certificate is None:
+    if not has_orbits(question.game):
+        return None
+    if (certificate := certify(trick := question.trick, question.capacities)) is None:
         return None
     network, hand = orbit_network(trick, question.capacities.at_least), noun(trick)
     hands, displays = sum(network.supply.values()), sum(network.displays.values())
@@ -53,7 +57,11 @@ def by_orbits(question: Question) -> Evidence | None:
         f"That flow carries every {hand}, so by Hall's theorem a strategy exists.",
     )
     return Evidence(
-        "orbits", certificate=certificate, explanation=lines[: 2 if certificate.violator else 3]
+        "orbits",
+        hands=hands,
+        displays=displays,
+        certificate=certificate,
+        explanation=lines[: 2 if certificate.violator else 3],
     )
 
 

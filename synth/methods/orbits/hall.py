@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 from synth.methods.orbits.network import OrbitNetwork, orbit_network
 from synth.model.capacity import Capacities
-from synth.model.certificate import Certificate, Flow, HecklerProof, Violator
+from synth.model.certificate import Certificate, Flow, HecklerProof, SearchTree, Violator
 from synth.model.orders import Pattern
 from synth.runtime.watch import Watch
 from synth.trick import Trick
@@ -55,7 +55,12 @@ def cut(network: OrbitNetwork) -> Cut:
 
 def heckler_proofs(capacities: Capacities) -> list[HecklerProof] | None:
     return [
-        HecklerProof(shown=list(shown), orders=list(map(list, p.orders)), at_most=p.at_most)
+        HecklerProof(
+            shown=list(shown),
+            orders=list(map(list, p.orders)),
+            at_most=p.at_most,
+            trees=[SearchTree(cards=list(c), nodes=t) for c, t in p.trees.items()] or None,
+        )
         for shown, p in capacities.packings.items()
     ] or None
 

@@ -1,0 +1,215 @@
+"""The referee's checker agrees with `verify`, and no field of a file escapes either."""
+
+import copy
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import brute
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from test_files import SAMPLES
+
+import synth
+from synth import SynthError, Trick
+from synth.referee import check
+
+
+def statuses(path):
+    try:
+        ours = synth.verify(path).exit_status
+    except SynthError:
+        ours = 2
+    return ours, check.main([str(path)])
+
+
+def test_it_runs_with_nothing_installed(cli):
+    cli("checker -o check.py")
+    Path("bad.json").write_text((SAMPLES / "limit.json").read_text().replace("18", "19"))
+    expected = {
+        "table.json": 0,
+        "limit.json": 0,
+        "heckler.json": 0,
+        "partial.json": 0,
+        "variant.json": 0,
+    }
+    expected |= {"table.npz": 3, "face-down.json": 3, "ends.json": 3, "sweep.toml": 2}
+    for path, status in [*((SAMPLES / name, s) for name, s in expected.items()), ("bad.json", 1)]:
+        ran = subprocess.run([sys.executable, "-I", "-S", "check.py", path], capture_output=True)
+        assert (ran.returncode, b"Traceback" in ran.stderr) == (status, False), path
+
+
+@settings(max_examples=80)
+@given(trick=brute.small_tricks())
+def test_it_accepts_what_the_tool_writes(trick, tmp_path):
+    synth.solve(trick, partial=True, output=tmp_path / "table.json")
+    synth.solve(trick, engine="ortools", output=tmp_path / "either.json")
+    assert statuses(tmp_path / "table.json") == statuses(tmp_path / "either.json") == (0, 0)
+
+
+def places_in(value, path=()):
+    items = (
+        value.items()
+        if isinstance(value, dict)
+        else enumerate(value[:2])
+        if isinstance(value, list)
+        else ()
+    )
+    yield path, value
+    for key, item in items:
+        yield from places_in(item, (*path, key))
+
+
+def mutations(document):
+    """Each field made nonsense, and each object given a field too many."""
+    for path, value in places_in(document):
+        wrong = (
+            [value | {"served": 999}, value | {"extra": 1}]
+            if isinstance(value, dict)
+            else ["x", -7]
+        )
+        for other in wrong + ([value + 2**32] if type(value) is int else []):
+            holder = root = {"": copy.deepcopy(document)}
+            *above, last = ("", *path)
+            for key in above:
+                holder = holder[key]
+            holder[last] = other
+            yield path, root[""]
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "solve --deck 4 --hand 2 --rotations 2 --secret 2 --partial",
+        "limit --hand 3 --copies 2 --jokers 1",
+        "limit --hand 5 --swaps 1",
+        "solve --deck 8 --hand 3 --hide ends",
+        "prove --deck 17 --hand 3 --face-down",
+        "rules --hand 2",
+        "prove --game coins --set n=3",
+        "solve --game coins --set n=2",
+    ],
+)
+def test_every_field_is_checked_or_refused(command, cli):
+    cli(f"{command} -o good.json")
+    assert cli("verify good.json").status == 0
+    for path, spoiled in mutations(json.loads(Path("good.json").read_text())):
+        Path("spoiled.json").write_text(json.dumps(spoiled))
+        ours, referees = statuses("spoiled.json")
+        # A refutation holds for every larger deck too.
+        if path != ("trick", "deck") or spoiled.get("claim") != "impossible":
+            assert ours in (1, 2) and referees != 0, (path, spoiled)
+
+
+@pytest.mark.parametrize("name", ["table.npz", "cyclic.npz", "variant.npz", "layers.npz"])
+def test_every_array_is_checked_or_refused(name, tmp_path):
+    arrays = dict(np.load(SAMPLES / name))
+    changes = [{"extra": arrays["header"]}]
+    for _, header in mutations(json.loads(arrays["header"].tobytes())):
+        changes.append({"header": np.frombuffer(json.dumps(header).encode(), np.uint8)})
+    for key, array in arrays.items():
+        for index in np.ndindex(*(min(side, 7) for side in array.shape)) if key != "header" else ():
+            changes.append({key: array.astype(np.int64)})
+            changes[-1][key][index] += 2**32
+    for change in changes:
+        np.savez(tmp_path / name, **(arrays | change))
+        assert statuses(tmp_path / name)[0] in (1, 2), change
+
+
+def test_a_display_that_two_entries_name(tmp_path):
+    arrays = dict(np.load(SAMPLES / "face-down.deck4.npz"))
+    arrays["layer1"] = np.hstack([arrays["layer1"][:, :1], arrays["layer1"]])
+    np.savez(tmp_path / "s.npz", **arrays)
+    assert "overlap" in synth.verify(tmp_path / "s.npz").counterexample["message"]
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new"),
+    [
+        ("table.json", '"deck": 8', '"deck": 9, "deck": 8'),
+        ("table.json", '"show": [0, 1]', '"show": [7, 7], "show": [0, 1]'),
+        ("limit.json", '"upper": 18', '"upper": 5, "upper": 18'),
+        ("limit.json", '"upper": 18', '"upper": -1'),
+    ],
+)
+def test_keys_given_twice_and_negative_bounds(name, old, new, tmp_path):
+    (tmp_path / name).write_text((SAMPLES / name).read_text().replace(old, new))
+    assert statuses(tmp_path / name) == (2, 2)
+
+
+def test_a_bound_with_no_evidence_is_unknown(cli):
+    """A packing of 102 orders exists, so this claim is false."""
+    packing = {"shown": [1] * 6, "orders": [[[face, 0] for face in range(6)]], "at_most": 92}
+    violator = {"hands": "10153119233852856", "displays": "10043945908757664", "orbits": [[1] * 7]}
+    claim = {
+        "trick": {"deck": 657, "hand": 7, "swaps": 1},
+        "claim": "impossible",
+        "violator": violator,
+    }
+    Path("c.json").write_text(
+        json.dumps({"format": "synth-certificate", "version": 1, **claim, "packings": [packing]})
+    )
+    result = cli("verify c.json --json").json
+    assert (
+        result["valid"] is None
+        and "92 orders" in result["trusted"][0]
+        and statuses("c.json") == (3, 3)
+    )
+
+
+def test_a_search_tree_proves_the_bound_for_a_hand_of_six(tmp_path):
+    path = tmp_path / "c.json"
+    assert not synth.prove(Trick(126, 6, swaps=1), output=path).trusted and statuses(path) == (0, 0)
+    certificate = json.loads(path.read_text())
+    nodes = (tree := certificate["packings"][0]["trees"][0])["nodes"]
+    for spoiled in (
+        nodes[:-1],
+        [*nodes, nodes[-1]],
+        [[1] * 120],
+        [[0] * 120],
+        [nodes[0] + 1, *nodes[1:]],
+    ):
+        tree["nodes"] = spoiled
+        path.write_text(json.dumps(certificate))
+        assert statuses(path) == (1, 1)
+
+
+def test_small_files_that_declare_vast_work(cli):
+    row = {"hand": list(range(60)), "show": list(range(59)), "hide": [59]}
+    trick = {"deck": 60, "hand": 60, "swaps": 3}
+    Path("t.json").write_text(
+        json.dumps({"format": "synth-strategy", "version": 1, "trick": trick, "rows": [row]})
+    )
+    assert "too large" in cli("verify t.json").err and check.main(["t.json"]) == 2
+    for name, array, shape in (
+        ("table.npz", "places", (1 << 22, 2)),
+        ("layers.npz", "layer1", (5, 1 << 22)),
+    ):
+        np.savez_compressed(name, **{**np.load(SAMPLES / name), array: np.zeros(shape, np.int8)})
+        assert "too large" in cli(f"verify {name}").err
+    Path("s.toml").write_text("a" + ".a" * 50_000 + " = 1")
+    assert "dotted parts" in cli("sweep s.toml -o out").err
+
+
+def test_a_cyclic_table_with_no_moves(tmp_path):
+    arrays = dict(np.load(SAMPLES / "cyclic.npz"))
+    np.savez(tmp_path / "s.npz", **(arrays | {"codes": arrays["codes"] * 0}))
+    assert synth.verify(tmp_path / "s.npz").counterexample["fault"] == "missing"
+
+
+def test_binary_drat_and_comments_in_dimacs(cli):
+    cli("prove --game intruder --set deck=7 --set hand=4 --set given=2 -o c.json")
+    binary = bytearray()
+    for words in map(str.split, Path("c.game.drat").read_text().splitlines()):
+        binary += b"d" if words[0] == "d" else b"a"
+        for literal in map(int, words[words[0] == "d" :]):
+            code = 2 * abs(literal) + (literal < 0)
+            while code > 127:
+                binary.append(code % 128 + 128)
+                code //= 128
+            binary.append(code)
+    Path("c.game.drat").write_bytes(binary)
+    Path("c.game.cnf").write_text("c a comment\n" + Path("c.game.cnf").read_text() + "c another\n")
+    assert cli("verify c.json").status == 0
