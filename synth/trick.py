@@ -207,8 +207,8 @@ class Trick(Game):
 
     def variants(self) -> dict[str, Any]:
         """The options that differ from the classic trick."""
-        optional = (option for option in OPTIONS.values() if option not in SIZES)
-        return {o.name: self.option(o.name) for o in optional if self.option(o.name) != o.default}
+        own = vars(self)
+        return {name: own[name] for name, default in _DEFAULTS.items() if own[name] != default}
 
     def is_within(self, known: str) -> bool:
         """Whether it has no option but these. Whoever does not know a variant must refuse it."""
@@ -256,14 +256,12 @@ class Trick(Game):
 
 _BY_NAME = {option.name: option for option in (*SIZES, *_DECLARED)}
 OPTIONS = {name: _BY_NAME[name] for name in Trick.__annotations__}
+_DEFAULTS = {name: option.default for name, option in OPTIONS.items() if option not in SIZES}
 
 
 def _in_force_now(trick: Trick) -> list[ModuleType]:
-    return [
-        variant
-        for variant in every_variant()
-        if any(trick.option(option.name) != option.default for option in variant.OPTIONS)
-    ]
+    changed = trick.variants()
+    return list(dict.fromkeys(v for v in every_variant() for o in v.OPTIONS if o.name in changed))
 
 
 _in_force = lru_cache(maxsize=64)(_in_force_now)

@@ -17,7 +17,7 @@ DEFAULT_SECONDS = 60.0
 
 def climb(trick: Trick, works: Callable[[int, Watch, int], bool], watch: Watch) -> None:
     """`works` tries a deck, by this clock and with so many attempts, and keeps the evidence."""
-    ceiling = as_integer(first_refuted(trick).deck)
+    ceiling = as_integer(first_refuted(trick, watch).deck)
     works(ceiling, watch, 1)
     clock = watch if watch.time_limit else Watch(DEFAULT_SECONDS, watch.progress)
     spares, size = displays_of(trick, 0), 2 * displays_of(trick, 1) + 1

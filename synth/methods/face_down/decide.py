@@ -25,7 +25,7 @@ def by_covering(question: Question, attempts: int | None = None) -> Evidence:
         raise SynthError(
             f"--face-down is no matching, so {engine} cannot search it: use native or sat"
         )
-    counting = first_refuted(trick)
+    counting = first_refuted(trick, watch)
     refuted = as_integer(counting.deck) <= trick.deck and engine != "sat"
     certificate = Certificate(
         trick=trick.to_dict(), claim="impossible", counting=counting if refuted else None
