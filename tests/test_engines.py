@@ -1,5 +1,6 @@
 """One conformance suite for every engine."""
 
+import io
 import os
 import subprocess
 import sys
@@ -18,6 +19,7 @@ from synth.engines import ENGINES
 from synth.model.build import capacities_of_sets, graph_of, table_of
 from synth.model.capacity import Capacities
 from synth.model.graph import NOWHERE, ListedGraph
+from synth.runtime import pipes
 from synth.runtime.watch import Watch
 
 engines = pytest.mark.parametrize("name", ENGINES)
@@ -126,7 +128,24 @@ def test_the_classic_trick_takes_a_byte_a_hand(tmp_path):
 def test_warming_up_leaves_nothing_to_compile_during_the_search():
     script = (
         "from synth.engines import native;"
-        "native.warm_up(False); r, i = native.repair, native.implicit;"
-        "print([len(k.signatures) for k in (r.widen, r.discharge, i.place_greedily, i.deal)])"
+        "native.warm_up('hands'); r, i = native.repair, native.implicit;"
+        "print([len(k.signatures) for k in (r.widen, r.propose, i.place_greedily, i.deal)])"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "[1, 1, 1, 1]\n"
+
+
+def test_the_ways_that_vast_tricks_take(monkeypatch):
+    """Several hidden cards on two threads, an array handed over, and a bit for each sight."""
+    trick, capacities = Trick(31, 6, hidden=2), Capacities(Trick(31, 6, hidden=2), Watch())
+    graph = graph_of(trick, capacities_of_sets(trick, capacities.at_least))
+    monkeypatch.setattr("synth.engines.native.schedule.FEWEST_HANDS", 0)
+    monkeypatch.setattr("synth.check.tables.MOST_BYTES", 0)
+    monkeypatch.setattr("synth.runtime.pipes.CHUNK", 1 << 16)
+    usual = search("native", graph).codes
+    handed, pipe = pipes.zeros_to_hand_over(len(usual), usual.dtype), io.BytesIO()
+    handed[:] = usual
+    pipes.send(pipe, handed, last_use=True)
+    table = table_of(trick, pipes.receive(io.BytesIO(pipe.getvalue())), capacities, Watch())
+    assert synth.verify(table).valid and handed.any() == (sys.platform != "linux")
+    table.codes[:2] = 15
+    assert synth.verify(table).counterexample["fault"] == "collision"

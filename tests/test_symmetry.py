@@ -53,3 +53,32 @@ def test_spoiled_orbits_are_rejected(spoil):
     else:
         table.codes[:] = table.codes[0] if spoil == "collision" else [0, *table.codes[1:]]
     assert synth.verify(table).counterexample["fault"] == spoil
+
+
+@pytest.mark.parametrize(
+    "trick",
+    [
+        Trick(7, 3),
+        Trick(25, 4),
+        Trick(11, 4, layout="circle"),
+        Trick(25, 3, rotations=2),
+        Trick(17, 3, layout="inline"),
+        Trick(19, 5, layout="necklace"),
+    ],
+    ids=str,
+)
+def test_searching_and_checking_on_orbits_alone(trick, tmp_path, monkeypatch):
+    table = synth.solve(
+        trick, symmetry="cyclic", engine="native", output=tmp_path / "s.npz"
+    ).strategy
+    synth.convert(tmp_path / "s.npz", tmp_path / "s.json")
+    assert brute.works(trick, json.loads((tmp_path / "s.json").read_text())["rows"])
+    random, tables = (
+        np.random.default_rng(0),
+        [replace(table, codes=table.codes.copy()) for _ in range(12)],
+    )
+    for spoiled in tables:
+        spoiled.codes[random.integers(len(table.codes))] = random.choice(table.codes)
+    verdicts = [synth.verify(spoiled).valid for spoiled in tables]
+    monkeypatch.setattr("synth.check.orbits._orbits_stay_apart", lambda *_: False)
+    assert verdicts == [synth.verify(spoiled).valid for spoiled in tables] and not all(verdicts)

@@ -1,6 +1,7 @@
-"""Check a table that has one row for each orbit under shifts, by playing every shift of every row."""
+"""Check a table that has one row for each orbit under shifts, on its orbits or shift by shift."""
 
 from collections.abc import Iterator
+from math import gcd
 from typing import Any
 
 import numpy as np
@@ -9,6 +10,7 @@ from synth.check.findings import Checked, FaultError, listing
 from synth.check.hands import BLOCK, Array, Ranker
 from synth.check.table_rules import TableRules
 from synth.check.tables import Player, play_all
+from synth.runtime.machine import in_parallel, require_memory
 from synth.runtime.watch import Watch
 from synth.trick import Trick
 
@@ -25,11 +27,66 @@ def check_cyclic(
         int(np.count_nonzero(codes)) * trick.deck,
         sum(rules.situations_by_orbit().values()),
     )
-    if served >= hands:
+    if served >= hands and not _orbits_stay_apart(rules, orbits, codes, places, turns, watch):
+        require_memory(60 * len(codes), f"playing every shift of {len(codes):,} rows")
         served = play_all(_Shifter(rules, orbits, codes, places, turns, watch)).served
     if served != hands:
         raise FaultError("missing", f"the orbits hold {served:,} of the {hands:,} hands")
     return Checked("exhaustive", served, hands)
+
+
+def _orbits_stay_apart(
+    rules: TableRules, orbits: Array, codes: Array, places: Array, turns: Array, watch: Watch
+) -> bool:
+    """A proof with no shifts played, where none fixes a hand or a sight. False proves nothing.
+
+    Each row then stands for a whole orbit of hands, and uses each sight of one orbit once. So it is
+    enough that the rows' hands lie in different orbits, and that their sights do.
+    """
+    deck, digit = rules.deck, rules.deck * rules.rotations
+    free = gcd(deck, rules.hand * (rules.shown if len(rules.group) > 1 else 1)) == 1
+    plain = rules.trick.is_within("hidden layout rotations") and rules.layout not in (
+        "inline",
+        "pile",
+    )
+    if not (
+        free
+        and plain
+        and (space := digit**rules.places // deck) <= min(200 * len(codes) + 10**6, 2**33)
+    ):
+        return False
+    if orbits[0] < 0 or orbits[-1] >= rules.ranked(rules.hand) or not codes.all():
+        return False
+    Player(rules, codes, places, turns, True, watch)  # It refuses a move that breaks the rules.
+    require_memory(space, f"checking {len(codes):,} orbits")
+    seen, rank = np.zeros(space, bool), Ranker(rules, rules.hand)
+
+    def after(cards: Array, first: Array) -> Array:
+        return np.asarray(cards - first + (cards < first) * cards.dtype.type(deck))
+
+    def play(start: int) -> bool:
+        watch.tick("checking every orbit", start, len(codes))
+        ranks, moves = orbits[start : start + BLOCK], codes[start : start + BLOCK]
+        hands = rank.hands_at(ranks)
+        shifts = (
+            rank(after(np.roll(hands, -place, axis=0), hands[place])) for place in range(rules.hand)
+        )
+        lowest = all((ranks <= other).all() for other in shifts)
+        laid, turned = (
+            np.take_along_axis(hands, places[moves].T, axis=0),
+            turns[moves].T.astype(np.int64),
+        )
+        keys = []
+        for first, *rest in rules.group:
+            keys.append(turned[first])
+            for place in rest:
+                keys[-1] = keys[-1] * digit + after(laid[place], laid[first]) + turned[place] * deck
+        seen[np.minimum.reduce(keys)] = True
+        return lowest and bool((np.diff(orbits[start : start + BLOCK + 1]) > 0).all())
+
+    return all(in_parallel(play, range(0, len(codes), BLOCK))) and np.count_nonzero(seen) == len(
+        codes
+    )
 
 
 class _Shifter(Player):

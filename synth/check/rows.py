@@ -27,7 +27,9 @@ class RowChecker:
     def admit(self, rows: Rows) -> tuple[Rows, Array, Array]:
         """The sound rows, each with its row number and the places of the hand that it lays out."""
         trick, rules = self.trick, self.rules
-        hand, hide = np.sort(rows.hand, axis=0), np.sort(rows.hide, axis=0)
+        hand, hide = (
+            a if (a[1:] >= a[:-1]).all() else np.sort(a, axis=0) for a in (rows.hand, rows.hide)
+        )
         used = np.concatenate([rows.show, hide])
         # Equal cards are taken from the hand in turn.
         places = np.array(
@@ -79,7 +81,11 @@ class RowChecker:
             raise self.fault(rows, row, fault, complaint)
         self.met[numbers[~wrong]] = True
         laid = np.where(rows.show == -1, -1, places[: len(rows.show)])
-        return rows.select(~wrong), numbers[~wrong], laid[:, ~wrong]
+        return (
+            (rows.select(~wrong), numbers[~wrong], laid[:, ~wrong])
+            if wrong.any()
+            else (rows, numbers, laid)
+        )
 
     def fault(self, rows: Rows, row: int, fault: str, complaint: str) -> FaultError:
         hand = rows.hand[:, row].tolist()
@@ -97,11 +103,19 @@ def gather_moves(checker: RowChecker, blocks: Iterable[Rows]) -> tuple[Array, Ar
     numbers: dict[bytes, int] = {}
     for block in blocks:
         rows, where, places = checker.admit(block)
-        moves = np.ascontiguousarray(np.concatenate([places, rows.turns]).T, np.int64)
-        keys = moves.view(f"V{16 * length}").ravel().tolist()
-        found = [numbers.setdefault(key, len(numbers) + 1) for key in keys]
+        moves = np.concatenate([places, rows.turns]).astype(np.int64)
+        # Few moves differ, so each is looked up once. Those with one hash are nearly always equal.
+        hashes = sum(
+            map(np.multiply, moves, np.random.default_rng(0).integers(2**62, size=len(moves)))
+        )
+        _, examples, which = np.unique(hashes, return_index=True, return_inverse=True)
+        if not np.array_equal(moves[:, examples][:, which], moves):
+            examples = which = np.arange(len(rows))
+        found = [
+            numbers.setdefault(move.tobytes(), len(numbers) + 1) for move in moves[:, examples].T
+        ]
         codes = codes.astype(np.min_scalar_type(len(numbers)), copy=False)
-        codes[where] = found
+        codes[where] = np.array(found)[which]
     listed = np.frombuffer(b"".join([bytes(16 * length), *numbers]), np.int64).reshape(
         -1, 2, length
     )

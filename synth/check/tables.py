@@ -15,6 +15,8 @@ from synth.runtime.watch import Watch
 from synth.trick import Trick
 
 Block = tuple[int, Array]
+MOST_BYTES = 1 << 30
+"""Past this, the record of sights has a bit for each and not a byte, which is slower."""
 
 
 def check_table(
@@ -36,6 +38,10 @@ def play_all(player: "Player") -> Checked:
         keys = player.keys(hands, moves)[0]
         if seen is None:
             listed.append(keys)
+        elif player.in_bits:  # A bit that is added twice carries, and so is missed in the count.
+            where, bits = keys >> 3, np.uint8(1) << (keys & 7).astype(np.uint8)
+            with turn:
+                np.add.at(seen, where, bits)
         elif guesses == 1:
             seen[keys] = 1
         else:
@@ -49,6 +55,10 @@ def play_all(player: "Player") -> Checked:
         keys = np.concatenate(listed)
         keys.sort()
         player.examine(np.unique(keys[guesses:][keys[guesses:] == keys[:-guesses]]))
+    elif player.in_bits:
+        if sum(int(np.bitwise_count(part).sum()) for part in np.array_split(seen, 64)) < sights:
+            require_memory(player.space, "finding two rows that share a display")
+            player.examine(player.first_repeats(np.zeros(player.space, np.uint8)))
     elif (np.count_nonzero(seen) if guesses == 1 else seen.sum()) < sights or seen.max() > guesses:
         player.examine(player.first_repeats(seen))
     return Checked("exhaustive", served, wanted)
@@ -75,6 +85,7 @@ class Player:
         self.faces = rules.faces + bool(rules.blanks)
         base = self.faces * rules.rotations
         self.space = base**rules.places
+        self.in_bits = self.guesses == 1 and self.space > MOST_BYTES
         self.kind = np.uint32 if self.space < 2**32 else np.uint64
         # Numbers that do not fit wrap round into a hash; `examine` then compares real sights.
         base = base if self.space < 2**64 else 0x9E3779B97F4A7C15
@@ -120,9 +131,11 @@ class Player:
     def blank_record(self) -> Array | None:
         """A count for each possible sight, unless a sorted list of the real ones is smaller."""
         listed, kind = 17 * self.size * len(self.readings), np.min_scalar_type(self.guesses)
-        require_memory(min(self.space * kind.itemsize, listed), f"checking {self.size:,} rows")
-        dense = self.space * kind.itemsize <= max(listed, 1 << 20)
-        return np.zeros(self.space, kind) if dense else None
+        length = self.space // 8 + 1 if self.in_bits else self.space
+        require_memory(min(length * kind.itemsize, listed), f"checking {self.size:,} rows")
+        return (
+            np.zeros(length, kind) if self.space * kind.itemsize <= max(listed, 1 << 20) else None
+        )
 
     def blocks(self, doing: str) -> Iterator[Block]:
         each = self.rules.rows_per_hand

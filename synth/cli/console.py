@@ -5,6 +5,7 @@ import json
 import sys
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from datetime import timedelta
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 import click
@@ -71,18 +72,29 @@ def progress() -> Iterator[Progress]:
     """Silent at first. Then a bar on a terminal, and a line now and then anywhere else."""
     due = time.monotonic() + QUIET_SECONDS
     bar: Any = None
+    began = "", 0.0, 0
 
     def report(doing: str, done: int, total: int) -> None:
-        nonlocal due, bar
+        nonlocal due, bar, began
+        if doing != began[0] or done < began[2]:
+            began = doing, time.monotonic(), done
         if time.monotonic() < due:
             return
+        rate = (done - began[2]) / max(time.monotonic() - began[1], 1e-9)
+        left = (
+            f", about {timedelta(seconds=round(min((total - done) / rate, 1e9)))} left"
+            if total and rate
+            else ""
+        )
         if not sys.stderr.isatty():
             due = time.monotonic() + LINE_SECONDS
-            click.echo(f"{doing}: {done / total:.0%}" if total else f"{doing}...", err=True)
+            click.echo(f"{doing}: {done / total:.0%}{left}" if total else f"{doing}...", err=True)
             return
         due = time.monotonic() + 0.1
         bar = bar or _start_bar()
-        bar.update(bar.task_ids[0], description=doing, completed=done / total if total else 0)
+        bar.update(
+            bar.task_ids[0], description=doing + left, completed=done / total if total else 0
+        )
 
     try:
         yield report

@@ -129,17 +129,21 @@ class Bracket:
         self._bisect()
 
     def _bisect(self) -> None:
-        """Real matchings. Large decks cost the most, so the bracket is climbed from below."""
-        ceiling = self.high or None
-        while ceiling is None or ceiling - self.low > 1:
-            deck = self.low + 1 + self.low // 2
-            deck = deck if ceiling is None else min(deck, (self.low + ceiling) // 2)
+        """Real matchings. Large decks cost the most, so start from a good guess."""
+        from synth.methods.matching.guess import gallop, guess_limit
+
+        def works(deck: int) -> bool:
             try:
-                self.try_deck(deck, self.watch)
+                return deck > self.low and self.try_deck(deck, self.watch)
             except TooLargeError as error:
                 self.reason = str(error)
-            ceiling = ceiling if self.low == deck else deck
-            self.watch.check_time()
+                return False
+
+        try:
+            guess = guess_limit(self.question, works)
+        except TooLargeError:
+            guess = self.low + 1
+        gallop(works, guess, self.low, self.high or None)
 
     def result(self, path: Path | None) -> Limit:
         trick, works, sides, certificate = self.trick, self.works, self.sides(), None

@@ -155,7 +155,7 @@ def _search(question: Question, path: Path | None = None) -> Evidence:
 
         return by_covering(question)
     engine = require_room(question.trick, question.engine)
-    engine.get_ready(listed=question.trick.chooser == "audience")
+    engine.get_ready("listed" if question.trick.chooser == "audience" else "hands")
     from synth.methods.matching.decide import by_matching
 
     if path:
@@ -196,10 +196,11 @@ def _restricted(question: Question, restrictions: Restrictions) -> Evidence:
     if restrictions.symmetry:
         from synth.methods.matching.cyclic import by_cyclic_matching
 
-        return by_cyclic_matching(question, require_room(trick, question.engine, 60, trick.deck))
+        return by_cyclic_matching(question)
     from synth.methods.constraints.decide import by_constraints
 
     engine = require_room(trick, question.engine, listed_bytes=200 if restrictions.near else 50)
+    engine.get_ready("listed")
     return by_constraints(question, restrictions.demands(trick, question.watch), engine)
 
 

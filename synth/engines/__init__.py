@@ -41,10 +41,10 @@ class Engine:
             return _search(self.name, graph, seed, watch)
         return in_child(_search, (self.name, graph, seed), watch)
 
-    def get_ready(self, listed: bool) -> None:
+    def get_ready(self, kind: str) -> None:
         """Load the native engine in the child, while this process builds the graph."""
         if self.name == "native":
-            get_ready(_load_native, (listed,))
+            get_ready(_load_native, (kind,))
 
 
 ENGINES = {
@@ -75,24 +75,24 @@ def choose(name: str, edges: int) -> Engine:
 
 
 @cache
-def _warm_up(listed: bool) -> None:
+def _warm_up(kind: str) -> None:
     # Numba would import SciPy, if installed, for linear algebra that the kernels never use.
     hidden = sys.modules.setdefault("scipy", None) is None  # type: ignore[arg-type]
     try:
-        import_module("synth.engines.native").warm_up(listed)
+        import_module("synth.engines.native").warm_up(kind)
     finally:
         if hidden:
             del sys.modules["scipy"]
 
 
-def _load_native(listed: bool, watch: Watch) -> None:
-    watch.tick("loading the native engine")
-    _warm_up(listed)
+def _load_native(kind: str, watch: Watch) -> None:
+    watch.tick("loading the native engine, which is compiled on its first use")
+    _warm_up(kind)
 
 
 def _search(name: str, graph: "Graph", seed: int, watch: Watch) -> tuple["Matching | None", float]:
     if name == "native":
-        _load_native(hasattr(graph, "ends"), watch)
+        _load_native(graph.kind, watch)
     module = import_module(f"synth.engines.{name}")
     watch.tick(f"searching with {name}")
     started = time.perf_counter()

@@ -45,6 +45,40 @@ def as_rows(columns: dict[str, Array], lines: Array) -> Rows:
     return Rows(hand, show, hide, turns, secret, np.ones(len(lines), bool), lines)
 
 
+def plain_numbers(text: str, template: str) -> Array | None:
+    """The inverse of `fill`, many times faster than a parser; None unless the text is just that.
+
+    One row of the result for each `%d`.
+    """
+    data = np.frombuffer(b" " + text.encode(errors="replace") + b" ", np.uint8)
+    values = data - np.uint8(ord("0"))
+    digit = values < 10
+    edges = np.flatnonzero(digit[1:] != digit[:-1]) + 1
+    starts, lengths = edges[::2], edges[1::2] - edges[::2]
+    rows, extra = divmod(len(starts), template.count("%d"))
+    if extra or not rows or lengths.max() > 9 or ((values[starts] == 0) & (lengths > 1)).any():
+        return None
+    shape = data * ~digit  # Each number becomes one zero byte.
+    digit[starts] = False
+    if (
+        shape[~digit][1:-1].tobytes() != template.replace("%d", "\0").encode() * rows
+        or "\0" in text
+    ):
+        return None
+    numbers = values[starts].astype(np.int64)
+    for place in range(1, int(lengths.max())):
+        numbers = np.where(
+            lengths > place, numbers * 10 + values.take(starts + place, mode="clip"), numbers
+        )
+    return np.ascontiguousarray(numbers.reshape(rows, -1).T)
+
+
+def split_columns(trick: Trick, names: Sequence[str], numbers: Array) -> dict[str, Array]:
+    stops = np.cumsum([widths(trick).get(name, 1) for name in names])
+    parts = zip(names, np.split(numbers, stops[:-1]), strict=True)
+    return {name: part[0] if name == "secret" else part for name, part in parts}
+
+
 def fill(template: str, *columns: Array) -> str:
     """The template once for each row, its `%d`s taken from the columns in turn."""
     numbers = np.vstack(columns)

@@ -22,8 +22,8 @@ from synth.words import unknown
 def _arrays(table: Table | MagicianTable) -> dict[str, Array]:
     if isinstance(table, MagicianTable):
         return {f"layer{up}": layer for up, layer in enumerate(table.layers)}
-    steps = {"steps": np.diff(table.orbits, prepend=0)} if isinstance(table, CyclicTable) else {}
-    return {"codes": table.codes, "places": table.places, "turns": table.turns, **steps}
+    orbits = {"steps": table.orbits} if isinstance(table, CyclicTable) else {}
+    return {"codes": table.codes, "places": table.places, "turns": table.turns, **orbits}
 
 
 def write(file: IO[bytes], header: Json, table: Table | MagicianTable) -> None:
@@ -31,6 +31,9 @@ def write(file: IO[bytes], header: Json, table: Table | MagicianTable) -> None:
     if isinstance(table, MagicianTable):
         header |= {"spares": table.spares, "group": table.group}
         arrays = {name: a.astype(code_type(a.max(initial=0))) for name, a in arrays.items()}
+    if isinstance(table, CyclicTable):
+        steps = np.ediff1d(table.orbits, to_begin=table.orbits[0])
+        arrays["steps"] = steps.astype(code_type(steps.max()))
     # A full table's codes are close to random, so deflating them would only cost time.
     npz.write(file, header, arrays, deflate=table.kind != Table.kind)
 

@@ -1,9 +1,10 @@
 """Tables as .csv, read as spreadsheets save them."""
 
 import csv
-import re
+import io
 from collections.abc import Iterable, Iterator
 from difflib import get_close_matches
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import IO
@@ -13,7 +14,7 @@ from more_itertools import chunked
 
 from synth.check.findings import FaultError
 from synth.errors import SynthError
-from synth.files.blocks import as_rows, column, fill, widths
+from synth.files.blocks import as_rows, column, fill, plain_numbers, split_columns, widths
 from synth.files.disk import read_text
 from synth.files.notation import LONGEST_LINE, Notation
 from synth.model.dealing import Dealer
@@ -60,17 +61,35 @@ def has_names(path: Path) -> bool:
 
 def read_rows(path: Path, trick: Trick, conventions: Conventions) -> Iterator[Rows]:
     with read_text(path) as file:
-        lines = _lines(path, file)
-        title, delimiter, names = _find_header(path, lines)
+        title, delimiter, names = _find_header(path, _lines(path, file))
         if trick.secret > 1 and "secret" not in names:
             raise SynthError(f"{path}, line {title}: this trick needs a column named secret")
-        reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
-        records = ((title + reader.line_num, cells) for cells in reader if "".join(cells).strip())
         block = _Block(path, trick, conventions, names)
-        try:
-            yield from _from_first_card(path, trick, map(block.read, chunked(records, 1 << 14)))
-        except csv.Error as error:
-            raise SynthError(f"{path}, line {title + reader.line_num}: {error}") from None
+        yield from _from_first_card(path, trick, _blocks(file, block, title, delimiter))
+
+
+def _blocks(file: IO[str], block: "_Block", done: int, delimiter: str) -> Iterator[Rows]:
+    """Runs of nothing but plain numbers are read whole. From the first other one, csv takes over."""
+    trick, names, first_card = block.trick, block.names, block.notation.conventions.first_card
+    template = (
+        delimiter.join(" ".join(["%d"] * widths(trick).get(name, 1)) for name in names) + "\n"
+    )
+    text = ""
+    while sorted(names) == sorted(block.wanted) and not block.dealer:
+        text = file.read(1 << 19) + file.readline(LONGEST_LINE)
+        if (numbers := plain_numbers(text, template)) is None or numbers.min() < first_card:
+            break
+        columns = split_columns(trick, names, numbers)
+        columns |= {name: columns[name] - first_card for name in COLUMNS}
+        yield as_rows(columns, done + 1 + np.arange(numbers.shape[1]))
+        done += numbers.shape[1]
+    lines = _lines(block.path, io.StringIO(text), file, before=done)
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
+    records = ((done + reader.line_num, cells) for cells in reader if "".join(cells).strip())
+    try:
+        yield from map(block.read, chunked(records, 1 << 14))
+    except csv.Error as error:
+        raise SynthError(f"{block.path}, line {done + reader.line_num}: {error}") from None
 
 
 def _from_first_card(path: Path, trick: Trick, blocks: Iterable[Rows]) -> Iterator[Rows]:
@@ -86,8 +105,9 @@ def _from_first_card(path: Path, trick: Trick, blocks: Iterable[Rows]) -> Iterat
         yield rows
 
 
-def _lines(path: Path, file: IO[str]) -> Iterator[str]:
-    for number, line in enumerate(iter(lambda: file.readline(LONGEST_LINE), ""), 1):
+def _lines(path: Path, *files: IO[str], before: int = 0) -> Iterator[str]:
+    lines = (line for file in files for line in iter(partial(file.readline, LONGEST_LINE), ""))
+    for number, line in enumerate(lines, before + 1):
         if len(line) == LONGEST_LINE:
             raise SynthError(f"{path}, line {number}: over {LONGEST_LINE:,} characters")
         yield line
@@ -146,12 +166,13 @@ class _Block:
         is_cards = name in COLUMNS
         notation = self.notation if is_cards else Notation(0)
         width, text = widths(self.trick).get(name, 1), ",".join(cells) + ","
-        # Nearly every file has plain numbers, which NumPy reads many times faster.
-        if re.fullmatch(rf"(?:(?:[0-9]{{1,9}} ){{{width - 1}}}[0-9]{{1,9}},)*+", text):
-            numbers = np.fromstring(text.replace(",", " "), np.int64, sep=" ")
-            numbers -= notation.conventions.first_card
-            if len(numbers) == width * len(cells) and numbers.min() >= 0:
-                return {name: numbers if name == "secret" else numbers.reshape(-1, width).T}
+        numbers = plain_numbers(text, " ".join(["%d"] * width) + ",")
+        if (
+            numbers is not None
+            and numbers.shape[1] == len(cells)
+            and numbers.min() >= notation.conventions.first_card
+        ):
+            return split_columns(self.trick, [name], numbers - notation.conventions.first_card)
         typed = []
         for line, cell in zip(lines, cells, strict=True):
             try:

@@ -11,11 +11,12 @@ import msgspec
 import numpy as np
 
 from synth.errors import SynthError
-from synth.files.blocks import as_rows, column, fill, widths
+from synth.files.blocks import as_rows, column, fill, plain_numbers, split_columns, widths
 from synth.files.documents import Json
 from synth.files.headers import row_texts
 from synth.model.strategy import Rows
 from synth.referee.check import STRICTLY
+from synth.runtime.machine import in_parallel
 from synth.trick import Trick
 
 
@@ -30,28 +31,39 @@ class _Row(msgspec.Struct, gc=False, forbid_unknown_fields=True):
 _DECODER = msgspec.json.Decoder(list[_Row])
 
 
-def write(file: IO[bytes], header: Json, trick: Trick, blocks: Iterable[Rows]) -> None:
+def _layout(trick: Trick) -> tuple[list[str], str]:
+    """The keys of a row, and its text as this tool writes it."""
     names = ["hand", "show", "hide", *["turns"] * (trick.rotations > 1)]
     fields = [f'"{name}": [{", ".join(["%d"] * widths(trick)[name])}]' for name in names]
-    if trick.secret > 1:
-        names.append("secret")
-        fields.append('"secret": %d')
+    secret = trick.secret > 1
+    return names + ["secret"] * secret, ",\n{" + ", ".join(fields + ['"secret": %d'] * secret) + "}"
+
+
+def write(file: IO[bytes], header: Json, trick: Trick, blocks: Iterable[Rows]) -> None:
+    names, template = _layout(trick)
     file.write(f'{json.dumps(header)[:-1]}, "rows": ['.encode())
     first = True
     for rows in filter(len, blocks):
-        text = fill(",\n{" + ", ".join(fields) + "}", *(getattr(rows, name) for name in names))
+        text = fill(template, *(getattr(rows, name) for name in names))
         file.write(re.sub(r"-1\b", "null", text[first:]).encode())
         first = False
     file.write(b"\n]}\n")
 
 
 def read_rows(path: Path, trick: Trick) -> Iterator[Rows]:
-    done = 0
-    for piece in row_texts(path):
+    done, (names, template) = 0, _layout(trick)
+    for piece, numbers in in_parallel(
+        lambda text: (text, plain_numbers(text, template)), row_texts(path)
+    ):
         if done and not piece.startswith(","):
             raise SynthError(f"{path} is not valid JSON: no comma after row {done}")
-        rows = _decode(path, piece[1:] if done else piece, done)
-        yield _block(path, trick, rows, done)
+        if done and numbers is not None:
+            rows = as_rows(
+                split_columns(trick, names, numbers), done + 1 + np.arange(numbers.shape[1])
+            )
+        else:
+            rows = _block(path, trick, _decode(path, piece[1:] if done else piece, done), done)
+        yield rows
         done += len(rows)
 
 

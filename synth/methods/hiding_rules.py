@@ -14,6 +14,13 @@ from synth.model.rule import Family, HidingRule, HidingRuleText, classes, comple
 from synth.runtime.watch import Watch
 from synth.trick import Trick
 
+SMALL_MODEL = {
+    "cp_model_presolve": False,
+    "linearization_level": 0,
+    "symmetry_level": 0,
+    "cp_model_probing_level": 0,
+}
+"""The models are tiny and many, so preparing each would cost more than solving it."""
 CANDIDATES = 60_000
 """How many hands one round of the hunt for overloaded sets looks at."""
 
@@ -76,7 +83,7 @@ class _Synthesis:
         """A rule in which the hunt finds no overloaded set, or None if the family has none."""
         from synth.runtime.cpsat import satisfy
 
-        while solver := satisfy(self.model, self.seed):
+        while solver := satisfy(self.model, self.seed, **SMALL_MODEL):
             self.watch.tick(f"trying rules on {self.family} for {self.trick.deck} cards")
             places = [
                 next(p for p, chosen in c.items() if solver.value(chosen)) + 1 for c in self.hides

@@ -1,6 +1,7 @@
 """The one place where a trick becomes a graph, and where a matching becomes a table."""
 
 from collections.abc import Callable, Iterator
+from itertools import combinations
 
 import numpy as np
 
@@ -9,7 +10,7 @@ from synth.model.capacity import Capacities
 from synth.model.graph import Graph, HandGraph, ListedGraph
 from synth.model.matching import code_type
 from synth.model.orders import Pattern, pattern_of
-from synth.model.ranking import Array, faces, hands_of, shown_sets_of, ties
+from synth.model.ranking import BLOCK, Array, SortedHands, faces, hands_of, shown_sets_of, ties
 from synth.model.table import Table
 from synth.runtime.watch import Watch
 from synth.trick import Trick
@@ -109,22 +110,36 @@ def lay(hand: tuple[int, ...], kept: tuple[int, ...], order: Order) -> Move:
     return tuple(move)
 
 
-def renumber(moves: Moves, first_row: int, hands: Array, codes: Array) -> Array:
-    """Turn an engine's codes for a block of hands into numbers of moves."""
+def _tied_rows(hands: SortedHands, slots: int) -> Iterator[tuple[int, Array]]:
+    """The rows whose hands have each mask of ties but 0, a block at a time."""
+    changes = (
+        cuts
+        for count in range(min(hands.deck, hands.size - 1))
+        for cuts in combinations(range(hands.size - 1), count)
+    )
+    for cuts in changes:
+        mask = (1 << hands.size - 1) - 1 - sum(1 << cut for cut in cuts)
+        lowest = faces(mask, hands.size)
+        for _, cards in SortedHands(hands.deck, lowest[-1] + 1).blocks(slots):
+            yield (
+                mask,
+                (hands.ranks(cards[list(lowest)])[:, None] * slots + np.arange(slots)).ravel(),
+            )
+
+
+def renumber(moves: Moves, mask: int, rows: Array | None, codes: Array) -> Array:
+    """Turn an engine's codes for some rows, whose hands have these ties, into numbers of moves."""
     trick = moves.trick
-    codes = codes.astype(np.int64)
     if trick.chooser == "audience":
-        picks = (first_row + np.arange(len(codes))) // trick.secret % trick.width
-        codes = np.where(codes, 1 + (codes - 1) * trick.width + picks, 0)
-    masks, shape = np.unique(ties(hands), return_inverse=True)
-    keys = codes * len(masks) + np.repeat(shape, trick.slots)
-    numbers = np.zeros(int(keys.max()) + 1, np.int64)
-    numbers[keys] = 1
-    for key in np.flatnonzero(numbers).tolist():
-        code, mask = divmod(key, len(masks))
-        order, option = divmod(code - 1, trick.width)
-        numbers[key] = code and moves.number_for(int(masks[mask]), option, order)
-    return np.asarray(numbers[keys])
+        picks = (np.arange(len(codes)) if rows is None else rows) // trick.secret % trick.width
+        codes = np.where(codes, 1 + (codes.astype(np.int64) - 1) * trick.width + picks, 0)
+    numbers = np.zeros(int(codes.max(initial=0)) + 1, np.int64)
+    numbers[codes] = 1
+    for code in np.flatnonzero(numbers).tolist():
+        numbers[code] = code and moves.number_for(
+            mask, (code - 1) % trick.width, (code - 1) // trick.width
+        )
+    return np.asarray(numbers.astype(code_type(len(moves.numbers))).take(codes))
 
 
 def table_of(trick: Trick, codes: Array, capacities: Capacities, watch: Watch) -> Table:
@@ -136,11 +151,16 @@ def table_of(trick: Trick, codes: Array, capacities: Capacities, watch: Watch) -
         listed = [moves.move(0, code % trick.width, code // trick.width) for code in range(largest)]
         return Table(trick, codes, *moves.arrays(listed))
     hands, slots = hands_of(trick), trick.slots
-    numbers = np.zeros(len(codes), np.uint8)
-    for start, cards in hands.blocks(slots):
-        watch.tick("writing the table", start, hands.count)
-        rows = slice(start * slots, (start + cards.shape[1]) * slots)
-        block = renumber(moves, rows.start, cards, codes[rows])
+    numbers, untied = np.zeros(len(codes), np.uint8), np.ones(len(codes), bool)
+    for mask, rows in _tied_rows(hands, slots) if trick.repeats else ():
+        watch.tick("writing the table")
+        block, untied[rows] = renumber(moves, mask, rows, codes[rows]), False
         numbers = numbers.astype(code_type(len(moves.numbers)), copy=False)
         numbers[rows] = block
+    for start in range(0, len(codes), step := slots * max(BLOCK // slots, 1)):
+        watch.tick("writing the table", start, len(codes))
+        span = slice(start, start + step)
+        block = renumber(moves, 0, None, codes[span] * untied[span])
+        numbers = numbers.astype(code_type(len(moves.numbers)), copy=False)
+        numbers[span] += block
     return Table(trick, numbers, *moves.arrays())

@@ -6,9 +6,11 @@ as it has displays: its capacity. Nothing here knows which variant the graph cam
 
 from dataclasses import dataclass
 from math import comb
+from typing import ClassVar
 
 import numpy as np
 
+from synth.model.cyclic import representatives, shifted
 from synth.model.ranking import Array, SortedHands
 
 NOWHERE = -1
@@ -21,6 +23,7 @@ class ListedGraph:
     ends: Array
     """`ends[row, option]` is a shown set, or NOWHERE. A row with no option needs no display."""
     capacity: Array
+    kind: ClassVar[str] = "listed"
 
     @property
     def rows(self) -> int:
@@ -60,6 +63,7 @@ class HandGraph:
     demand: int
     """Rows for each hand."""
     capacity: Array
+    kind: ClassVar[str] = "hands"
 
     @property
     def rows(self) -> int:
@@ -96,6 +100,52 @@ class HandGraph:
         return ends
 
 
+@dataclass(frozen=True)
+class OrbitGraph:
+    """A HandGraph with one card hidden and its shifts merged, where no shift fixes a hand or a set.
+
+    Only the native engine takes it. Its codes are `1 + (order * width + start) * width + option`,
+    where the shown card at `start` is the one that the set's lowest shift begins with.
+    """
+
+    hands: SortedHands
+    sets: Array
+    """The lowest shown set of each orbit."""
+    orbit_of: Array
+    """For a shown set that starts with 0, by the rank of the rest less one: `orbit * width + start`."""
+    capacity: Array
+    kind: ClassVar[str] = "orbits"
+
+    @classmethod
+    def of(cls, deck: int, hand: int, capacity: Array | int) -> "OrbitGraph":
+        sets, rest = (
+            representatives(SortedHands(deck, hand - 1))[0],
+            SortedHands(deck - 1, hand - 2),
+        )
+        orbit_of, first = np.zeros(rest.count, np.int32), hand * np.arange(sets.shape[1])
+        for place in range(hand - 1):
+            orbit_of[rest.ranks(shifted(sets, place, deck)[1:] - 1)] = first + -place % (hand - 1)
+        return cls(SortedHands(deck, hand), sets, orbit_of, np.full(sets.shape[1], capacity))
+
+    @property
+    def rows(self) -> int:
+        return self.hands.count // self.hands.deck
+
+    @property
+    def slots(self) -> int:
+        return self.rows * self.width
+
+    @property
+    def width(self) -> int:
+        return self.hands.size
+
+    def common_degree(self) -> int:
+        return self.hands.deck - self.width + 1
+
+    def listed(self) -> ListedGraph:
+        raise NotImplementedError("only the native engine searches on orbits alone")
+
+
 def drop_repeats(ends: Array) -> Array:
     """Where two options of a row lead to one shown set, keep the first."""
     for option in range(1, ends.shape[1]):
@@ -103,4 +153,4 @@ def drop_repeats(ends: Array) -> Array:
     return ends
 
 
-Graph = ListedGraph | HandGraph
+Graph = ListedGraph | HandGraph | OrbitGraph

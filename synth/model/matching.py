@@ -18,6 +18,8 @@ class Matching:
     """For each row, `1 + order * width + option`, or 0 if it is not served."""
     crowded: Array | None = None
     """If rows are left over: a mask of shown sets too few for the rows that have no other."""
+    ranks: Array | None = None
+    """For an OrbitGraph, the rank of each row's hand."""
 
 
 def code_type(largest: int) -> np.dtype[Any]:

@@ -70,7 +70,24 @@ class SortedHands:
         """All the hands, a block at a time, each with the rank of its first."""
         step = max(1, BLOCK // rows_each)
         for start in range(0, self.count, step):
-            yield start, self.unrank(np.arange(start, min(start + step, self.count)))
+            yield start, self.block(start, min(start + step, self.count))
+
+    @cached_property
+    def _above(self) -> "SortedHands":
+        return replace(self, deck=self.deck - 1 + self.spread, size=self.size - 1)
+
+    def block(self, start: int, stop: int) -> Array:
+        """The hands with these ranks. Those that differ only in the lowest card are unranked once."""
+        if self.size == 1:
+            return np.arange(start, stop)[None]
+        above, ends, gap = self._above, self.unrank(np.array([start, stop - 1])), 1 - self.spread
+        first, last = (above.rank((cards[1:] - gap).tolist()) for cards in ends.T)
+        tops = above.block(first, last + 1) + gap
+        lengths = tops[0] + self.spread
+        lowest = np.arange(lengths.sum()) - np.repeat(np.cumsum(lengths) - lengths, lengths)
+        return np.vstack([lowest, np.repeat(tops, lengths, axis=1)])[:, ends[0, 0] :][
+            :, : stop - start
+        ]
 
     def drawable(self, cards: Array) -> Array:
         last, step = cards == self.deck - 1, min(self.copies, self.size)

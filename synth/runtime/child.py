@@ -18,6 +18,7 @@ from typing import IO, Any, TypeVar
 
 from synth.errors import CrashError, SynthError, TooLargeError
 from synth.runtime.machine import lift_memory_cap
+from synth.runtime.pipes import receive, send
 from synth.runtime.watch import Watch
 
 Result = TypeVar("Result")
@@ -152,7 +153,7 @@ class _Child:
                 process.stdin,
             ):
                 while job := self.jobs.get():
-                    _send(process.stdin, job)
+                    send(process.stdin, job)
                     del job  # It may be large.
                     while self._relay(process.stdout) == "tick":
                         pass
@@ -160,7 +161,7 @@ class _Child:
             self.messages.put(("ended", None))
 
     def _relay(self, pipe: IO[bytes]) -> str:
-        self.messages.put(message := pickle.load(pipe))
+        self.messages.put(message := receive(pipe))
         return str(message[0])
 
     def close(self) -> None:
@@ -170,11 +171,6 @@ class _Child:
         self.guard.communicate()
         self.process.wait()
         self.errors.close()
-
-
-def _send(pipe: IO[bytes], value: Any) -> None:
-    pickle.dump(value, pipe, protocol=5)
-    pipe.flush()
 
 
 def serve() -> None:
@@ -190,7 +186,7 @@ def serve() -> None:
         nonlocal last
         if doing != last[0] or time.monotonic() > last[1] + 0.1:
             last = (doing, time.monotonic())
-            _send(pipe, ("tick", (doing, done, total)))
+            send(pipe, ("tick", (doing, done, total)))
 
     def outcome(function: Callable[..., Any], arguments: tuple[Any, ...]) -> tuple[str, Any]:
         try:
@@ -201,4 +197,4 @@ def serve() -> None:
             return "raised", error
 
     while True:
-        _send(pipe, outcome(*pickle.load(jobs)))
+        send(pipe, outcome(*receive(jobs)), last_use=True)

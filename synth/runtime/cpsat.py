@@ -15,9 +15,11 @@ def new_solver(seed: int = 0) -> Any:
     return solver
 
 
-def satisfy(model: Any, seed: int = 0) -> Any | None:
+def satisfy(model: Any, seed: int = 0, **parameters: Any) -> Any | None:
     """A solver that holds a best solution, or None if the model is proved to have none."""
     solver = new_solver(seed)
+    for name, value in parameters.items():
+        setattr(solver.parameters, name, value)
     status = solver.solve(model)
     if status not in (cp_model.OPTIMAL, cp_model.INFEASIBLE):
         raise CrashError(f"CP-SAT stopped with the status {solver.status_name(status)}")

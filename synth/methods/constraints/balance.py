@@ -6,7 +6,7 @@ from synth.methods.constraints.cheapest import cheapest
 from synth.methods.constraints.nearest import Wishes
 from synth.model.formula import Formula, matching_formula
 from synth.model.graph import NOWHERE, ListedGraph
-from synth.model.matching import groups
+from synth.model.matching import groups, turns_in_queue
 from synth.model.ranking import Array
 from synth.runtime.watch import Watch
 
@@ -17,6 +17,38 @@ def fair_share(graph: ListedGraph, hides: Array) -> tuple[int, int]:
     """The fewest and the most times that each place may be hidden."""
     total, places = graph.rows * int(hides[0, 0].sum()), hides.shape[2]
     return total // places, -(-total // places)
+
+
+def into_spare_room(
+    graph: ListedGraph, hides: Array, columns: Array, seed: int, watch: Watch
+) -> Array | None:
+    """Balance by single moves, as far as the sets have room. It leaves its progress in `columns`."""
+    everyone, random = np.arange(graph.rows), np.random.default_rng(seed)
+    nodes, hidden = graph.ends[everyone, columns], hides[everyone, columns]
+    counts, (least, most) = hidden.sum(axis=0), fair_share(graph, hides)
+    room = np.append(graph.capacity - np.bincount(nodes, minlength=len(graph.capacity)), 0)
+    for _ in range(10 * len(counts)):
+        watch.tick("balancing")
+        if np.ptp(counts) <= 1:
+            return np.asarray(nodes)
+        common, rare = counts.argmax(), counts.argmin()
+        rows = np.flatnonzero(hidden[:, common] & ~hidden[:, rare])
+        wanted = hidden[rows]
+        wanted[:, common], wanted[:, rare] = False, True
+        able = (hides[rows] == wanted[:, None]).all(axis=2) & (room[graph.ends[rows]] > 0)
+        some = random.permutation(np.flatnonzero(able.any(axis=1)))
+        rows, tried = rows[some], able[some].argmax(axis=1)
+        ends = graph.ends[rows, tried]
+        fit = np.flatnonzero(turns_in_queue(ends) < room[ends])
+        fit = fit[: max(min(counts[common] - most, least - counts[rare]), 1)]
+        if not len(fit):
+            break
+        rows = rows[fit]
+        np.add.at(room, nodes[rows], 1)
+        np.add.at(room, ends[fit], -1)
+        nodes[rows], columns[rows], hidden[rows] = ends[fit], tried[fit], wanted[some[fit]]
+        counts[common], counts[rare] = counts[common] - len(fit), counts[rare] + len(fit)
+    return None
 
 
 def level_out(
@@ -75,7 +107,7 @@ def balance_exactly(
         for edge in np.flatnonzero(wishes.nodes[rows] == ends):
             keeps[rows[edge]] = model.new_bool_var("")
             model.add_implication(keeps[rows[edge]], taken[edge])
-        wishers, display, _ = wishes.displays()
+        wishers, display, _ = wishes.displays
         for _, rivals in groups(display):
             model.add_at_most_one(keeps[row] for row in wishers[rivals])
         model.maximize(sum(keeps.values()))

@@ -16,7 +16,7 @@ from synth.files.disk import write_text
 from synth.hands import as_order
 from synth.methods.constraints import balance
 from synth.methods.constraints.duals import Dual, balance_prices, flow_prices
-from synth.methods.constraints.nearest import Wishes, nearest, wishes_of
+from synth.methods.constraints.nearest import Wishes, keep_every_display, nearest, wishes_of
 from synth.methods.constraints.pins import Constrained, Constraint, Space
 from synth.methods.evidence import Evidence, Question, on_the_word_of
 from synth.model.build import table_of
@@ -126,12 +126,16 @@ class _Search:
                 self.engine_used = "sat"
                 return in_child(balance.balance_by_sat, (graph, hides, seed), watch)
             if self.engine.maximises and not wishes and graph.ends.size > FEW_EDGES:
-                nodes = in_child(balance.level_out, (graph, hides, columns, seed), watch)
+                nodes = balance.into_spare_room(graph, hides, columns, seed, watch)
+                if nodes is None:
+                    nodes = in_child(balance.level_out, (graph, hides, columns, seed), watch)
                 if nodes is not None:
                     return nodes, None
             self.engine_used = "cpsat"
             return in_child(balance.balance_exactly, (graph, hides, wishes, seed), watch)
         if wishes:
+            if found := keep_every_display(graph, wishes, flow, seed, watch):
+                return found
             self.engine_used = "ortools"
             return in_child(nearest, (graph, wishes, seed), watch)
         if flow is not self.engine:

@@ -25,7 +25,7 @@ def flow_prices(
     graph: ListedGraph, wishes: Wishes, nodes: Array, kept: Array, watch: Watch
 ) -> Dual:
     """The least prices at which no row of a cheapest flow would rather move."""
-    wishers, display, via = wishes.displays()
+    wishers, display, via = wishes.displays
     keeps, surcharge = kept[wishers] >= 0, np.zeros(graph.rows, np.int64)
     if np.count_nonzero(keeps) == len(via):  # Every display that is wished for is kept.
         surcharge[wishers] = 1
@@ -64,7 +64,7 @@ def balance_prices(
 
     watch.tick("pricing the places")
     solver, change = Solver.CreateSolver("GLOP"), int(wishes is not None)
-    wishers, display, via = wishes.displays() if wishes else np.zeros((3, 0), int)
+    wishers, display, via = wishes.displays if wishes else np.zeros((3, 0), int)
     pays = [solver.NumVar(-solver.infinity(), solver.infinity(), "") for _ in range(graph.rows)]
     node, extra, up, down = (
         [solver.NumVar(0, 1000, "") for _ in range(count)]

@@ -1,9 +1,11 @@
 """`--near`: keep as many rows of a given strategy as the rules and the constraints allow."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
+from synth.engines import Engine
 from synth.hands import DOWN
 from synth.methods.constraints.cheapest import cheapest
 from synth.methods.constraints.pins import MOST_ORDERS, Constrained
@@ -20,6 +22,7 @@ class Wishes:
     nodes: Array
     orders: Array
 
+    @cached_property
     def displays(self) -> tuple[Array, Array, Array]:
         """The rows with a wish, a number for each one's display, and each display's node."""
         rows = np.flatnonzero(self.nodes != NOWHERE)
@@ -37,7 +40,7 @@ def wishes_of(table: Table, problem: Constrained, watch: Watch) -> Wishes:
         watch.tick("reading the given strategy", start, hands.count)
         cards, codes = table.codes_of(start, cards)
         span = slice(start * trick.slots, start * trick.slots + len(codes))
-        places = np.sort(table.places[codes], axis=1)[:, -trick.shown :]
+        places = np.sort(table.places, axis=1)[codes, -trick.shown :]
         sets[span] = shown_sets_of(trick).ranks(np.take_along_axis(cards, places.T, axis=0))
         sets[span][codes == 0] = NOWHERE
         masks, shape = np.unique(ties(cards), return_inverse=True)
@@ -55,12 +58,37 @@ def wishes_of(table: Table, problem: Constrained, watch: Watch) -> Wishes:
     return Wishes(sets, orders)
 
 
+def keep_every_display(
+    graph: ListedGraph, wishes: Wishes, engine: Engine, seed: int, watch: Watch
+) -> tuple[Array, Array] | None:
+    """Let one row keep each display, and match the others round them. If that works it is the best."""
+    wishers, display, via = wishes.displays
+    keepers, (nodes, kept) = np.empty(len(via), int), np.full((2, graph.rows), -1)
+    keepers[display[::-1]] = wishers[::-1]
+    nodes[keepers], kept[keepers] = via, wishes.orders[keepers]
+    room, moving = (
+        graph.capacity - np.bincount(via, minlength=len(graph.capacity)),
+        np.flatnonzero(kept < 0),
+    )
+    if room.min() < 0:
+        return None
+    matching = (
+        engine.search(ListedGraph(graph.ends[moving], room), seed, watch)[0]
+        if len(moving)
+        else None
+    )
+    if matching:
+        columns = (matching.codes.astype(int) - 1) % graph.width
+        nodes[moving] = np.where(matching.codes, graph.ends[moving, columns], NOWHERE)
+    return None if matching and matching.crowded is not None else (nodes, kept)
+
+
 def nearest(
     graph: ListedGraph, wishes: Wishes, seed: int, watch: Watch
 ) -> tuple[Array, Array] | None:
     """Each row's node, and the order that it keeps (or -1)."""
     watch.tick("changing the fewest rows")
-    wishers, display, via = wishes.displays()
+    wishers, display, via = wishes.displays
     edge_rows, _, edge_nodes = graph.edges(seed)
     # At most one row keeps each display. If that many can, the uncontested rows need no search.
     uncontested = np.bincount(display)[display] == 1

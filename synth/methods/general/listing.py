@@ -170,7 +170,7 @@ def _play_out(
             watch.tick("listing the moves", done, len(situations))
             _require_room(entries, done, len(situations))
             if not (heckled or large) and (large := entries * len(situations) > 2 * SMALL * done):
-                choose("auto", SMALL + 1).get_ready(listed=True)
+                choose("auto", SMALL + 1).get_ready("listed")
 
 
 def _require_room(entries: int, done: int, situations: int) -> None:

@@ -7,30 +7,45 @@ shown sets are their own shifts: their orders are sorted into orbits one by one.
 import time
 from collections import defaultdict
 from itertools import islice
+from math import comb, gcd
 
 import numpy as np
 
 from synth.check.findings import Checked
 from synth.check.orbits import check_fixed_hand
-from synth.engines import Engine
+from synth.engines import choose
 from synth.errors import TooLargeError
 from synth.hands import DOWN, Order
 from synth.methods.evidence import Evidence, Question, on_the_word_of
-from synth.model.build import Moves, capacities_of, kept_places, lay
+from synth.methods.matching.sizing import require_room
+from synth.model.build import AMPLE, Moves, capacities_of, kept_places, lay
 from synth.model.capacity import Capacities
 from synth.model.cyclic import CyclicTable, first_option, lowest_shifts, representatives, shifted
-from synth.model.graph import NOWHERE, ListedGraph, drop_repeats
-from synth.model.matching import code_type
+from synth.model.graph import NOWHERE, ListedGraph, OrbitGraph, drop_repeats
+from synth.model.matching import Matching, code_type
 from synth.model.orders import count_orders, heckled, orders, pattern_of
 from synth.model.ranking import Array, hands_of, shown_sets_of, ties
+from synth.runtime.machine import require_memory
 from synth.runtime.watch import Watch
+from synth.words import plural
 
 MOST_SORTED_ORDERS = 10**6
 
 
-def by_cyclic_matching(question: Question, engine: Engine) -> Evidence:
+def by_cyclic_matching(question: Question) -> Evidence:
     trick, capacities, started = question.trick, question.capacities, time.perf_counter()
-    quotient = _Quotient(capacities, question.watch)
+    free = gcd(trick.deck, trick.hand * trick.shown) == 1 and trick.hand > 2
+    native = (
+        choose(question.engine, comb(trick.deck, trick.hand) * trick.hand // trick.deck).name
+        == "native"
+    )
+    quotient: _Quotient | _FreeQuotient
+    if free and native and trick.is_within("layout rotations guesses swaps swap_kind"):
+        engine, quotient = choose("native", 0), _FreeQuotient(capacities)
+    else:
+        engine = require_room(trick, question.engine, listed_bytes=60, shrink=trick.deck)
+        engine.get_ready("listed")
+        quotient = _Quotient(capacities, question.watch)
     if trick.layout in ("row", "inline") and (fixed := quotient.fixed_situation()):
         why = check_fixed_hand(trick, *fixed)
         return Evidence(engine.name, none_restricted=Checked("certificate"), explanation=(why,))
@@ -38,7 +53,7 @@ def by_cyclic_matching(question: Question, engine: Engine) -> Evidence:
     matching, seconds = engine.search(quotient.graph, question.seed, question.watch)
     started += time.perf_counter()
     if matching is not None and matching.crowded is None:
-        table = quotient.table(matching.codes)
+        table = quotient.table(matching)
         seconds += time.perf_counter() - started
         return Evidence(
             engine.name, seconds, strategy=table, rows=int(np.count_nonzero(table.codes))
@@ -52,6 +67,42 @@ def by_cyclic_matching(question: Question, engine: Engine) -> Evidence:
 
 def _shift(order: Order, by: int, deck: int) -> Order:
     return tuple((card if card == DOWN else (card + by) % deck, turn) for card, turn in order)
+
+
+class _FreeQuotient:
+    """Where no shift fixes a hand or a shown set, the graph need not be written out."""
+
+    sorted_orders = ()
+
+    def __init__(self, capacities: Capacities) -> None:
+        self.trick, self.capacities = (trick := capacities.trick), capacities
+        orbits, sets = (comb(trick.deck, size) // trick.deck for size in (trick.hand, trick.shown))
+        require_memory(
+            (trick.hand + 24) * orbits + 200 * sets, f"a table of {plural(orbits, 'orbit')}"
+        )
+        if sets * trick.hand >= 2**31:
+            raise TooLargeError(f"too large: {trick} has {plural(sets, 'orbit')} of shown sets")
+        choose("native", 0).get_ready("orbits")
+        self.graph = OrbitGraph.of(
+            trick.deck, trick.hand, min(capacities.at_least((1,) * trick.shown), AMPLE)
+        )
+
+    def fixed_situation(self) -> None:
+        return None
+
+    def table(self, matching: Matching) -> CyclicTable:
+        trick, moves, kept = self.trick, Moves(self.trick, self.capacities), kept_places(self.trick)
+        numbers = [0]
+        for code in range(int(matching.codes.max())):
+            (order, start), option = divmod(code // trick.hand, trick.hand), code % trick.hand
+            places = kept[option][start:] + kept[option][:start]
+            laid = moves.order(tuple(range(trick.shown)), order)
+            numbers.append(
+                moves.number(tuple((f if f == DOWN else places[f], turn) for f, turn in laid))
+            )
+        codes = np.array(numbers, code_type(len(moves.numbers)))[matching.codes]
+        assert matching.ranks is not None
+        return CyclicTable(trick, codes, *moves.arrays(), orbits=matching.ranks)
 
 
 class _Quotient:
@@ -146,8 +197,8 @@ class _Quotient:
             )
         return None
 
-    def table(self, codes: Array) -> CyclicTable:
-        trick, sets = self.trick, shown_sets_of(self.trick)
+    def table(self, matching: Matching) -> CyclicTable:
+        trick, sets, codes = self.trick, shown_sets_of(self.trick), matching.codes
         rows = np.flatnonzero(codes)
         order, column = np.divmod(codes[rows].astype(int) - 1, self.graph.width)
         option = rows // trick.secret % trick.width if trick.chooser == "audience" else column
