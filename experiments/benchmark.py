@@ -1,6 +1,6 @@
 """Time the engines beside the SciPy baseline, in one run. Prints Markdown.
 
-usage: python experiments/benchmark.py [--repeats N] [--quick]
+usage: python experiments/benchmark.py [--repeats N] [GROUP ...]
 """
 
 import argparse
@@ -16,7 +16,7 @@ from typing import NamedTuple
 
 import psutil
 
-BASELINE = [sys.executable, str(Path(__file__).with_name("baseline.py"))]
+HERE = Path(__file__).resolve().parent
 SYNTH = [sys.executable, "-m", "synth"]
 
 
@@ -46,54 +46,88 @@ def measure(command: list[str], folder: str) -> Run:
     if process.returncode:
         sys.exit(f"{' '.join(command)} exited with {process.returncode}")
     seconds = (
-        json.loads(printed)["seconds"] if printed.startswith(b"{") else float(printed.split()[-1])
+        json.loads(printed).get("seconds")
+        if printed.startswith(b"{")
+        else float(printed.split()[-1])
     )
-    return Run(seconds["search"] if isinstance(seconds, dict) else seconds, whole, peak / 2**20)
+    return Run(
+        seconds["search"] if isinstance(seconds, dict) else seconds or whole, whole, peak / 2**20
+    )
 
 
 def command_for(case: str) -> list[str]:
     program, *words = case.split()
-    return [*BASELINE, *words] if program == "baseline.py" else [*SYNTH, program, *words, "--json"]
+    if program.endswith(".py"):
+        return [sys.executable, str(HERE / program), *words]
+    return [*SYNTH, program, *(str(HERE / w) if ".py:" in w else w for w in words), "--json"]
 
 
-def groups(quick: bool) -> list[list[str]]:
-    """The first case of each group is what the others are measured against."""
-    engines = [
-        f"solve --deck 27 --hand 4 --engine {name}" for name in ("networkx", "ortools", "native")
-    ]
-    small = [["baseline.py scipy 27 4", *engines]]
-    large = [
-        [
-            "baseline.py scipy 52 5",
-            *(f"solve --deck 52 --hand 5 --engine {e}" for e in ("ortools", "native")),
-        ],
-        [
-            "baseline.py scipy 70 5",
-            "baseline.py ortools 70 5",
-            "solve --deck 70 --hand 5",
-            "solve --deck 124 --hand 5 -o s.npz",
-            "solve --deck 124 --hand 5 --symmetry cyclic -o s.npz",
-            "verify berlekamp --deck 124 --hand 5",
-        ],
-    ]
-    return small if quick else small + large
+UNIT = "baseline.py scipy 70 5"
+# The first case of each group is what the others are measured against.
+GROUPS = {
+    "small": [
+        "baseline.py scipy 27 4",
+        *(
+            f"solve --deck 27 --hand 4 --engine {e}"
+            for e in ("networkx", "ortools", "native", "sat", "cpsat")
+        ),
+    ],
+    "cheney": [
+        "baseline.py scipy 52 5",
+        *(f"solve --deck 52 --hand 5 --engine {e}" for e in ("ortools", "native")),
+    ],
+    "game": ["game_loop.py", "solve --game game_loop.py:Hidden"],
+    "questions": [
+        UNIT,
+        "solve --deck 70 --hand 5",
+        "solve --deck 124 --hand 5 -o s.npz",
+        "solve --deck 124 --hand 5 --symmetry cyclic -o s.npz",
+        "verify berlekamp --deck 124 --hand 5",
+        "solve --deck 110 --hand 5 --copies 2",
+        "limit --hand 5 --hide ends",
+        "solve --deck 52 --hand 5 --balanced",
+        "solve --deck 52 --hand 5 --near median",
+        "rules --hand 5",
+        "rules --hand 6",
+        "verify t.csv --deck 52 --hand 5",
+        "verify t.json",
+        "verify library_calls.py:Berlekamp",
+        "library_calls.py",
+    ],
+    "vast": [
+        UNIT,
+        "solve --deck 149 --hand 6 --layout circle --symmetry cyclic",
+        "solve --deck 76 --hand 7 --hidden 2",
+    ],
+}
+PREPARATION = [
+    # The first three fill Numba's cache.
+    "solve --deck 8 --hand 3 --engine native",
+    "solve --deck 4 --hand 3 --engine native --chooser audience",
+    "solve --deck 7 --hand 3 --engine native --symmetry cyclic",
+    "solve --deck 52 --hand 5 -o t.csv",
+    "solve --deck 52 --hand 5 -o t.json",
+]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--repeats", type=int, default=3, help="report the median of so many runs")
     parser.add_argument("--quick", action="store_true", help="only the smallest cases")
+    parser.add_argument(
+        "groups", nargs="*", help=f"of {', '.join(GROUPS)}; all but the last by default"
+    )
     arguments = parser.parse_args()
     print(
-        f"{os.cpu_count()} cores; medians of {arguments.repeats}; times as fast as each group's first row\n"
+        f"{os.cpu_count()} cores; medians of {arguments.repeats}; units are each group's first row\n"
     )
-    print("| Command | Search, s | Whole, s | MiB | Search, times | Whole, times |")
+    print("| Command | Search, s | Whole, s | MiB | Search, units | Whole, units |")
     print("|---|--:|--:|--:|--:|--:|")
     with tempfile.TemporaryDirectory() as folder:
-        measure(
-            command_for("solve --deck 8 --hand 3 --engine native"), folder
-        )  # Fill Numba's cache.
-        for cases in groups(arguments.quick):
+        names = arguments.groups or list(GROUPS)[: 1 if arguments.quick else -1]
+        for case in PREPARATION[: None if "questions" in names else 3]:
+            measure(command_for(case), folder)
+        for cases in map(GROUPS.__getitem__, names):
             # Cases take turns, so that a slow spell of the machine falls on all of them.
             rounds = [
                 [measure(command_for(c), folder) for c in cases] for _ in range(arguments.repeats)
@@ -103,7 +137,7 @@ def main() -> None:
                 for same in zip(*rounds, strict=True)
             ]
             for case, run in zip(cases, runs, strict=True):
-                ratios = f"{runs[0].search / run.search:.2f} | {runs[0].whole / run.whole:.2f}"
+                ratios = f"{run.search / runs[0].search:.2f} | {run.whole / runs[0].whole:.2f}"
                 print(
                     f"| `{case}` | {run.search:.3f} | {run.whole:.2f} | {run.mebibytes:.0f} | {ratios} |",
                     flush=True,

@@ -5,6 +5,7 @@ from itertools import combinations, islice, permutations
 from pathlib import Path
 
 import brute
+import numpy as np
 import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
@@ -13,6 +14,7 @@ import synth
 from synth import Trick
 from synth.check.findings import FaultError
 from synth.check.sum_rules import check_sum_rule
+from synth.methods.hiding_rules import _Synthesis
 from synth.model.rule import HidingRule, HidingRuleText
 from synth.runtime.watch import Watch
 
@@ -119,3 +121,16 @@ def test_the_proof_of_a_sum_rule_agrees_with_playing_it(places, deck):
     except FaultError:
         proved = False
     assert proved == played
+
+
+@given(
+    st.sampled_from([("sum", 1), ("sum", 5), ("gaps", 16)]),
+    st.integers(4, 40),
+    st.integers(0, 10**6),
+)
+def test_the_hunt_counts_loads_exactly(kind, deck, seed):
+    random, trick = np.random.default_rng(seed), Trick(deck, 4)
+    rule = HidingRule(trick, HidingRuleText(kind[0], random.integers(1, 5, kind[1]).tolist()))
+    shown = np.sort(random.permutation(deck)[:3])
+    load = _Synthesis(trick, *kind, [], 0, Watch())._loads(rule, shown[:, None])[0]
+    assert load == len(rule._candidates(shown.tolist()))

@@ -149,3 +149,8 @@ def test_the_ways_that_vast_tricks_take(monkeypatch):
     assert synth.verify(table).valid and handed.any() == (sys.platform != "linux")
     table.codes[:2] = 15
     assert synth.verify(table).counterexample["fault"] == "collision"
+
+
+@pytest.mark.parametrize("name", ["sat", "cpsat"])
+def test_solvers_reach_the_tight_trick_of_27_cards(name):
+    assert synth.solve(Trick(27, 4), engine=name).served == 17_550

@@ -29,7 +29,7 @@ def interrupt(process):
     assert process.returncode == 130 and b"Traceback" not in errors
 
 
-@pytest.mark.parametrize("search", ["--deck 124 --hand 5", "--deck 27 --hand 4 --engine sat"])
+@pytest.mark.parametrize("search", ["--deck 124 --hand 5", "--deck 40 --hand 5 --engine cpsat"])
 def test_ctrl_c_leaves_no_child(search, tmp_path):
     command = [*SYNTH, "solve", *search.split(), "-o", "s.npz"]
     process = subprocess.Popen(command, cwd=tmp_path, stderr=subprocess.PIPE)

@@ -225,7 +225,7 @@ def _export(path: Path, question: Question, restrictions: Restrictions) -> None:
     if (trick := question.trick).face_down:
         write_text(path, covering_dimacs(trick))
     else:
-        require_room(trick, "sat")
+        require_room(trick, "sat", listed_bytes=20_000)  # Counters in clauses take room.
         export_cnf(
             path, restrictions.demands(trick, question.watch), question.capacities, question.watch
         )

@@ -6,10 +6,13 @@ import numpy as np
 from ortools.sat.python import cp_model
 
 from synth.model.graph import Graph
-from synth.model.matching import Matching, from_edges, groups
+from synth.model.matching import Matching, from_edges, groups, load_bounds
 from synth.model.ranking import Array
-from synth.runtime.cpsat import satisfy
+from synth.runtime.cpsat import new_solver, satisfy
 from synth.runtime.watch import Watch
+
+EDGES_A_SECOND = 2000
+"""Local search gets one of CP-SAT's deterministic seconds for so many edges."""
 
 
 def matching_model(rows: Array, ends: Array, capacity: Array) -> tuple[Any, list[Any]]:
@@ -17,8 +20,10 @@ def matching_model(rows: Array, ends: Array, capacity: Array) -> tuple[Any, list
     taken = [model.new_bool_var("") for _ in rows]
     for _, edges in groups(rows):
         model.add_exactly_one(taken[edge] for edge in edges)
-    for shown, edges in groups(ends):
-        model.add(sum(taken[edge] for edge in edges) <= int(capacity[shown]))
+    for edges, least, most in load_bounds(rows, ends, capacity):
+        model.add_linear_constraint(
+            cp_model.LinearExpr.sum([taken[edge] for edge in edges]), least, most
+        )
     return model, taken
 
 
@@ -26,7 +31,15 @@ def search(graph: Graph, seed: int, watch: Watch) -> Matching | None:
     graph = graph.listed()
     rows, options, ends = graph.edges(seed)
     model, taken = matching_model(rows, ends, graph.capacity)
-    solver = satisfy(model, seed)
+    # Local search suits a tight assignment far better than CP-SAT's own, but it cannot refute.
+    solver = new_solver(seed)
+    solver.parameters.use_ls_only, solver.parameters.cp_model_presolve = True, False
+    solver.parameters.symmetry_level, solver.parameters.max_deterministic_time = (
+        0,
+        len(rows) / EDGES_A_SECOND,
+    )
+    if solver.solve(model) != cp_model.OPTIMAL:
+        solver = satisfy(model, seed)
     if solver is None:
         return None
     used = np.array([solver.boolean_value(edge) for edge in taken])

@@ -1,24 +1,26 @@
-"""CaDiCaL, through pysat."""
+"""MiniCard, through pysat: a SAT solver that counts for itself, and so needs no encoding of sums."""
 
 import numpy as np
 from pysat.solvers import Solver
 
-from synth.model.formula import Formula, matching_formula
 from synth.model.graph import Graph
-from synth.model.matching import Matching, from_edges
-from synth.model.ranking import Array
+from synth.model.matching import Matching, from_edges, groups, load_bounds
 from synth.runtime.watch import Watch
-
-
-def true_edges(formula: Formula, edges: int) -> Array | None:
-    with Solver("cadical195") as solver:
-        for clause in formula.clauses:
-            solver.add_clause(clause)
-        return np.array(solver.get_model()[:edges]) > 0 if solver.solve() else None
 
 
 def search(graph: Graph, seed: int, watch: Watch) -> Matching | None:
     graph = graph.listed()
     rows, options, ends = graph.edges(seed)
-    used = true_edges(matching_formula(rows, ends, graph.capacity), len(rows))
-    return None if used is None else from_edges(graph, rows[used], options[used])
+    with Solver("minicard") as solver:
+        for _, edges in groups(rows):
+            solver.add_clause((edges + 1).tolist())
+            solver.add_atmost((edges + 1).tolist(), 1)
+        for edges, least, most in load_bounds(rows, ends, graph.capacity):
+            if least > most:
+                return None
+            solver.add_atmost((edges + 1).tolist(), most)
+            solver.add_atmost((-edges - 1).tolist(), len(edges) - least)
+        if not solver.solve():
+            return None
+        used = np.array(solver.get_model()[: len(rows)]) > 0
+    return from_edges(graph, rows[used], options[used])

@@ -1,16 +1,18 @@
 """Let CP-SAT choose a hiding rule, and feed it overloaded shown sets until none is left."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 from math import factorial
 from typing import Any
 
 import numpy as np
 
 from synth.check.findings import FaultError
-from synth.check.strategies import check_strategy
+from synth.check.strategies import MOST_TABULATED, check_strategy
 from synth.errors import CrashError
-from synth.model.ranking import Array
+from synth.model.ranking import BLOCK, Array, hands_of, shown_sets_of
 from synth.model.rule import Family, HidingRule, HidingRuleText, classes, completions
+from synth.runtime.machine import in_parallel
 from synth.runtime.watch import Watch
 from synth.trick import Trick
 
@@ -21,8 +23,8 @@ SMALL_MODEL = {
     "cp_model_probing_level": 0,
 }
 """The models are tiny and many, so preparing each would cost more than solving it."""
-CANDIDATES = 60_000
-"""How many hands one round of the hunt for overloaded sets looks at."""
+POPULATION = 150
+"""How many shown sets one round of the hunt for overloaded ones looks at."""
 
 
 def best_rule(
@@ -37,7 +39,7 @@ def best_rule(
         low, high = (middle, high) if fits else (low, middle)
     for deck in range(low, trick.hand - 1, -1):
         synthesis = _Synthesis(trick.with_deck(deck), family, count, culprits, seed, watch)
-        while rule := synthesis.propose():
+        while rule := synthesis.propose(thorough=True):
             try:
                 yield rule, check_strategy(rule, watch, seed).method
                 return
@@ -79,7 +81,7 @@ class _Synthesis:
                 np.minimum(shown, np.arange(trick.deck - trick.shown, trick.deck)[:, None])
             )
 
-    def propose(self) -> HidingRule | None:
+    def propose(self, thorough: bool = False) -> HidingRule | None:
         """A rule in which the hunt finds no overloaded set, or None if the family has none."""
         from synth.runtime.cpsat import satisfy
 
@@ -90,31 +92,76 @@ class _Synthesis:
             ]
             rule = HidingRule(self.trick, HidingRuleText(self.family, places))
             overloaded = self._hunt(rule)
+            if thorough and not overloaded.shape[1]:
+                overloaded = self._count_loads(rule)
             if not overloaded.shape[1]:
                 return rule
             self._relieve(overloaded)
         return None
 
     def _loads(self, rule: HidingRule, shown: Array) -> Array:
-        _, places, hands = completions(shown, self.trick.deck)
-        return np.asarray(
-            (rule.hidden_places(hands) == places).reshape(shown.shape[1], -1).sum(axis=1)
+        cards, weights = self._alike(shown := shown.astype(np.int32))
+        below = shown[:, :, None] < cards
+        hands = np.array(
+            [np.clip(cards, *pair) for pair in pairwise([0, *shown[:, :, None], self.trick.deck])]
         )
+        hidden = rule.hidden_places(hands.reshape(len(hands), -1)).reshape(cards.shape)
+        return np.asarray(((hidden == below.sum(axis=0)) * weights).sum(axis=1))
+
+    def _alike(self, shown: Array) -> tuple[Array, Array]:
+        """For each shown set, a few cards, and how many unshown ones give a hand of the same class."""
+        deck, edge = self.trick.deck, np.zeros((1, shown.shape[1]), np.int32)
+        if self.family == "sum":  # Between two shown cards, only the remainder matters.
+            cards = np.vstack([edge, shown + 1]).T[:, :, None] + np.arange(
+                self.count, dtype=np.int32
+            )
+            weights = (
+                np.vstack([shown, edge + deck]).T[:, :, None] - cards + self.count - 1
+            ) // self.count
+            return cards.reshape(len(cards), -1), weights.reshape(len(cards), -1)
+        # A card splits a gap. The class changes only where a part passes the other, or an extreme gap.
+        gaps, cuts = np.diff(shown, axis=0, append=shown[:1] + deck), [shown]
+        for place, (low, gap) in enumerate(zip(shown, gaps, strict=True)):
+            others = np.delete(gaps, place, axis=0)
+            widest, narrowest = others.max(axis=0, initial=0), others.min(axis=0, initial=deck)
+            cuts.append(
+                low + np.array([widest, narrowest, gap - widest, gap - narrowest, gap // 2])
+            )
+        starts = np.sort(np.vstack([edge, *cuts, *(cut + 1 for cut in cuts)]).T % deck, axis=1)
+        return starts, np.diff(starts, append=deck) * (starts != shown[:, :, None]).all(axis=0)
+
+    def _count_loads(self, rule: HidingRule) -> Array:
+        """The most overloaded of all the shown sets, where the checker would play every hand."""
+        hands, sets = hands_of(self.trick), shown_sets_of(self.trick)
+        if self.family == "sum" or hands.count > MOST_TABULATED:
+            return np.zeros((sets.size, 0), int)
+
+        def left(start: int) -> Array:
+            self.watch.check_time()
+            cards = hands.block(start, min(start + BLOCK, hands.count))
+            hidden = rule.hidden_places(cards)
+            return sets.ranks(
+                np.where(np.arange(sets.size)[:, None] < hidden, cards[:-1], cards[1:])
+            )
+
+        loads = np.bincount(np.concatenate(list(in_parallel(left, range(0, hands.count, BLOCK)))))
+        worst = np.argsort(-loads, kind="stable")[:200]
+        self.culprits.append(overloaded := sets.unrank(worst[loads[worst] > self.room]))
+        return overloaded
 
     def _hunt(self, rule: HidingRule) -> Array:
         """Overloaded shown sets, by breeding the most loaded of a random population."""
         deck, size, random = self.trick.deck, self.trick.shown, self.random
-        population = max(200, min(CANDIDATES // deck, 1000))
         shown = np.sort(
-            random.random((deck, population)).argpartition(size - 1, axis=0)[:size], axis=0
+            random.random((deck, POPULATION)).argpartition(size - 1, axis=0)[:size], axis=0
         )
         for _ in range(8):
             loads = self._loads(rule, shown)
             fittest = np.argsort(-loads, kind="stable")[:20]
             if loads[fittest[0]] > self.room:
                 return np.asarray(shown[:, fittest[loads[fittest] > self.room]])
-            children = shown[:, random.choice(fittest, population)]
-            leaps = random.normal(size=children.shape) * deck ** random.random(population) / 2
+            children = shown[:, random.choice(fittest, POPULATION)]
+            leaps = random.normal(size=children.shape) * deck ** random.random(POPULATION) / 2
             children = np.sort(
                 (children + leaps.round().astype(int) * (random.random(children.shape) < 0.5))
                 % deck,

@@ -39,7 +39,10 @@ def representatives(hands: SortedHands) -> tuple[Array, Array]:
         # The lowest hand has the lowest top card, so its widest gap is the one that wraps round.
         widest = np.diff(cards, axis=0).max(axis=0, initial=0) <= hands.deck - cards[-1]
         cards = cards[:, widest & hands.drawable(cards)]
-        _, place, stabiliser = lowest_shifts(hands, cards)
+        # Only a hand with another gap as wide can have a shift as low.
+        tied = np.diff(cards, axis=0).max(axis=0, initial=0) == hands.deck - cards[-1]
+        place, stabiliser = np.zeros(len(tied), int), np.ones(len(tied), int)
+        _, place[tied], stabiliser[tied] = lowest_shifts(hands, cards[:, tied])
         found.append(cards[:, place == 0].astype(np.int32))
         stabilisers.append(stabiliser[place == 0])
     return np.hstack(found), np.concatenate(stabilisers)

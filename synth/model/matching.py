@@ -53,6 +53,16 @@ def lowest_linked(count: int, one: Array, other: Array) -> Array:
     return label
 
 
+def load_bounds(rows: Array, ends: Array, capacity: Array) -> Iterator[tuple[Array, int, int]]:
+    """Each shown set's edges, with the least and the most that a whole matching can use.
+
+    The least follows from the rest, but no solver sees that, and on a tight trick it needs to.
+    """
+    most = np.minimum(capacity, np.bincount(ends, minlength=len(capacity))).astype(np.int64)
+    slack = int(most.sum()) - np.count_nonzero(np.bincount(rows))
+    return ((edges, max(int(most[s] - slack), 0), int(most[s])) for s, edges in groups(ends))
+
+
 def from_edges(graph: ListedGraph, served: Array, options: Array) -> Matching:
     """Deal out the orders, given the row and option of each edge of a largest flow."""
     sets = graph.ends[served, options]

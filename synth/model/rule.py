@@ -36,8 +36,12 @@ def classes(family: Family, count: int, deck: int, hands: Array) -> Array:
     """The class of each sorted hand: its sum mod `count`, or where its widest and narrowest gaps are."""
     if family == "sum":
         return np.asarray(hands.sum(axis=0) % count)
-    gaps = np.diff(hands, axis=0, append=hands[:1] + deck)
-    return np.asarray(gaps.argmax(axis=0) * len(hands) + gaps.argmin(axis=0))
+    # The place rides in the low bits, since `argmax` is slow across rows.
+    gaps = np.diff(hands, axis=0, append=hands[:1] + deck).astype(np.int32) << 5
+    places = np.arange(len(hands), dtype=np.int32)[:, None]
+    return np.asarray(
+        (-(gaps - places).max(axis=0) & 31) * len(hands) + ((gaps + places).min(axis=0) & 31)
+    )
 
 
 def completions(shown: Array, deck: int) -> tuple[Array, Array, Array]:

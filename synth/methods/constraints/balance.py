@@ -126,12 +126,16 @@ def balance_exactly(
 def balance_by_sat(
     graph: ListedGraph, hides: Array, seed: int, watch: Watch
 ) -> tuple[Array, None] | None:
-    from synth.engines.sat import true_edges
+    from pysat.solvers import Solver
 
     watch.tick("balancing with CaDiCaL")
-    rows, columns, ends = graph.edges(seed)
-    used = true_edges(balanced_formula(graph, hides, (rows, columns, ends)), len(rows))
-    return None if used is None else (ends[used], None)
+    rows, _, ends = edges = graph.edges(seed)
+    with Solver("cadical195") as solver:
+        for clause in balanced_formula(graph, hides, edges).clauses:
+            solver.add_clause(clause)
+        return (
+            (ends[np.array(solver.get_model()[: len(rows)]) > 0], None) if solver.solve() else None
+        )
 
 
 def balanced_formula(

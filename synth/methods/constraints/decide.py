@@ -202,7 +202,7 @@ def minimal_conflict(
 
 
 def export_cnf(path: Path, demands: Demands, capacities: Capacities, watch: Watch) -> None:
-    """The formula that `--engine sat` would solve. It leaves out `--near`, which is a preference."""
+    """The problem in clauses. It leaves out `--near`, which is a preference."""
     problem = Constrained(Space(capacities), demands.constraints)
     trick, graph = capacities.trick, problem.graph
     rows, _, nodes = edges = graph.edges(0)

@@ -180,7 +180,9 @@ class Constrained:
         order[named] = self.named[nodes[named] - len(free.capacity), 1]
         # The other rows take, in turn, the orders that are neither named nor kept.
         span = 2 * MOST_ORDERS + len(rows)
-        taken = np.union1d(self.named @ [span, 1], (sets * span + order)[order >= 0])
+        taken = np.sort(
+            np.append(self.named @ [span, 1], (sets * span + order)[(order >= 0) & ~named])
+        )
         free_below = taken - turns_in_queue(taken // span)
         start, turn = sets[order < 0] * span, turns_in_queue(sets[order < 0])
         order[order < 0] = (

@@ -1,6 +1,7 @@
 """Guess a limit that needs real matchings, so that few large decks have to be built."""
 
 from collections.abc import Callable
+from itertools import chain, count
 
 from synth.methods.evidence import Question
 from synth.methods.matching.sizing import require_room
@@ -12,14 +13,13 @@ FEWEST = 3
 
 def gallop(works: Callable[[int], bool], guess: int, low: int, high: int | None) -> int:
     """The last deck that works, between `low`, which does, and `high`. Steps from the guess double."""
-    deck, step = guess, 1
+    deck, steps = guess, chain([1], (1 << power for power in count()))
     while high is None or high - low > 1:
         deck = max(deck, low + 1) if high is None or low < deck < high else (low + high) // 2
         if works(deck):
-            low, deck = deck, deck + step
+            low, deck = deck, deck + next(steps)
         else:
-            high, deck = deck, deck - step
-        step *= 2
+            high, deck = deck, deck - next(steps)
     return low
 
 

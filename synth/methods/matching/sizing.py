@@ -31,8 +31,8 @@ def estimate(trick: Trick, name: str, listed_bytes: int = 0, shrink: int = 1) ->
     engine = choose(name, edges // shrink)
     per_edge = engine.bytes_per_edge
     orders = min(count_orders(trick, (1,) * trick.shown) * trick.guesses, edges // sets + 1)
-    if engine.name in ("networkx", "sat"):  # These spell out the orders of each shown set.
-        per_edge *= orders if engine.name == "networkx" else min(orders, 32) + 1
+    if engine.name == "networkx":  # It spells out the orders of each shown set.
+        per_edge *= orders
     per_edge += listed_bytes + 24 * (trick.chooser == "audience")
     # The table, a copy on its way from the engine, and the checker's record of what was seen.
     sights = ((trick.faces + 1) * trick.rotations) ** trick.places
