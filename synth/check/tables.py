@@ -164,7 +164,7 @@ class Player:
             wrong = picks != asked if rules.audience else picks < 0
             self._refuse(hands, served & wrong, "hide", "hides a card that it may not")
         if not served.all():
-            hands, moves = hands[:, served], moves[served]
+            hands, moves = hands.compress(served, axis=1), moves.compress(served)
         return hands, moves, int(np.count_nonzero(real))
 
     @staticmethod

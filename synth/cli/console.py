@@ -80,10 +80,10 @@ def progress() -> Iterator[Progress]:
             began = doing, time.monotonic(), done
         if time.monotonic() < due:
             return
-        rate = (done - began[2]) / max(time.monotonic() - began[1], 1e-9)
+        seconds = (time.monotonic() - began[1]) * (total - done) // max(done - began[2], 1)
         left = (
-            f", about {timedelta(seconds=round(min((total - done) / rate, 1e9)))} left"
-            if total and rate
+            f", about {timedelta(seconds=seconds)} left"
+            if done > began[2] and 3 <= seconds < 1e9
             else ""
         )
         if not sys.stderr.isatty():

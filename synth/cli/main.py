@@ -1,6 +1,7 @@
 """The `synth` command, and the one place where errors become messages and exit statuses."""
 
 import contextlib
+import gc
 import os
 import signal
 import sys
@@ -108,6 +109,7 @@ def _complain(message: str, status: int) -> int:
 
 
 def main() -> NoReturn:
+    gc.set_threshold(100_000)  # Collecting while the libraries load would slow every start.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Unused here, and slow to start.
     for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
         if getattr(sys, name) is None:  # Closed by the caller. The exit status still tells.
@@ -124,4 +126,5 @@ def main() -> NoReturn:
         sys.stdout.flush()
     except OSError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    gc.freeze()
     sys.exit(status)

@@ -3,8 +3,6 @@
 import json
 import re
 import sys
-import threading
-from collections.abc import Callable, Iterator
 from itertools import chain, islice
 from typing import Any
 
@@ -12,10 +10,9 @@ import click
 
 import synth
 from synth.cli import console, options
+from synth.cli.stream import answer_each, typed_lines
 from synth.errors import SynthError
-from synth.strategies.cards import DECK, NAME, SYMBOLS
-
-PATIENCE = 1.0
+from synth.strategies.cards import DECK, SYMBOLS
 
 
 def _performer(command: options.Command) -> click.Command:
@@ -59,16 +56,6 @@ def decode(**arguments: Any) -> None:
     _perform("decode", **arguments)
 
 
-def _lines() -> Iterator[tuple[str, str]]:
-    from synth.files.disk import as_text
-    from synth.files.notation import LONGEST_LINE
-
-    stream = as_text(sys.stdin.buffer) if hasattr(sys.stdin.buffer, "peek") else sys.stdin  # type: ignore[arg-type]
-    for number, line in enumerate(iter(lambda: stream.readline(LONGEST_LINE + 1), ""), 1):
-        if line.strip("\ufeff \t\r\n"):
-            yield f"line {number}: ", line
-
-
 def _perform(
     command: str,
     source: str,
@@ -81,7 +68,7 @@ def _perform(
 ) -> None:
     from synth.commands.perform import perform, sized_by
 
-    lines = iter([("", " ".join(cards))]) if cards else _lines()
+    lines = iter([("", " ".join(cards))]) if cards else typed_lines()
     options_given, is_file = (
         options.the_files_game(chosen, variant),
         "." in source and ".py:" not in source,
@@ -106,45 +93,7 @@ def _perform(
     may_have_names = bool(
         strategy.trick and strategy.trick.deck == DECK and strategy.trick.face_down
     )
-    _answer_each(chain(first, lines), answer, None if may_have_names else False)
-
-
-def _answer_each(
-    lines: Iterator[tuple[str, str]], answer: Callable[[str, str, bool], None], named: bool | None
-) -> None:
-    """A line with every card face down is answered in the notation of the lines round it.
-
-    If it comes first, it waits a moment for one. With none to go by, it gets a name.
-    """
-    held, turn, failures = list[tuple[str, str]](), threading.Lock(), list[Exception]()
-
-    def release(named: bool) -> None:
-        with turn:
-            try:
-                while held and not failures:
-                    answer(*held.pop(0), named)
-            except (SynthError, OSError) as error:
-                failures.append(error)
-
-    timer, watching = threading.Timer(PATIENCE, release, [True]), named is None
-    timer.daemon = True
-    for where, line in lines:
-        if watching and re.search(
-            r"[^\W_]|[♠-♧🂠-🃟]", shown := re.sub(r"/[0-9]+|(?i:null)", "", line)
-        ):
-            named = bool(NAME.search(shown.upper()))
-        with turn:
-            held.append((where, line))
-        if named is None and timer.ident is None:
-            timer.start()
-        elif named is not None or not timer.is_alive():
-            release(named is not False)
-        if failures:
-            break
-    timer.cancel()
-    release(named is not False)
-    for error in failures:
-        raise error
+    answer_each(chain(first, lines), answer, None if may_have_names else False)
 
 
 def _with_suits(text: str) -> str:

@@ -23,6 +23,8 @@ if TYPE_CHECKING:
 
 SMALL = 1_000_000
 """Up to this many edges, OR-Tools is done before the native engine has loaded."""
+VAST = 1 << 29
+"""From this many rows, the native engine keeps a single array, and hands it over without a copy."""
 TINY = 100_000
 """Up to this many edges, OR-Tools is done too soon to need interrupting."""
 

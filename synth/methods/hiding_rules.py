@@ -77,9 +77,13 @@ class _Synthesis:
             self.model.add_exactly_one(choices.values())
         self.culprits = culprits
         for shown in culprits:
-            self._relieve(
-                np.minimum(shown, np.arange(trick.deck - trick.shown, trick.deck)[:, None])
-            )
+            self._relieve(self._fitted(shown))
+
+    def _fitted(self, shown: Array) -> Array:
+        """Shown sets from a larger deck, pressed into this one."""
+        return np.minimum(
+            shown, np.arange(self.trick.deck - self.trick.shown, self.trick.deck)[:, None]
+        )
 
     def propose(self, thorough: bool = False) -> HidingRule | None:
         """A rule in which the hunt finds no overloaded set, or None if the family has none."""
@@ -145,7 +149,7 @@ class _Synthesis:
             )
 
         loads = np.bincount(np.concatenate(list(in_parallel(left, range(0, hands.count, BLOCK)))))
-        worst = np.argsort(-loads, kind="stable")[:200]
+        worst = np.argsort(-loads, kind="stable")[:40]
         self.culprits.append(overloaded := sets.unrank(worst[loads[worst] > self.room]))
         return overloaded
 
@@ -155,6 +159,8 @@ class _Synthesis:
         shown = np.sort(
             random.random((deck, POPULATION)).argpartition(size - 1, axis=0)[:size], axis=0
         )
+        if self.culprits:  # What overloaded other rules tends to overload this one.
+            shown = np.hstack([shown, self._fitted(np.hstack(self.culprits))[:, -2 * POPULATION :]])
         for _ in range(8):
             loads = self._loads(rule, shown)
             fittest = np.argsort(-loads, kind="stable")[:20]

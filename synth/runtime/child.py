@@ -5,6 +5,7 @@ A child that finishes quickly is kept for the next call, which then need not loa
 
 import atexit
 import contextlib
+import gc
 import os
 import pickle
 import queue
@@ -176,6 +177,7 @@ class _Child:
 def serve() -> None:
     """The child's side."""
     lift_memory_cap()
+    gc.set_threshold(100_000)  # Collecting while the libraries load would slow every start.
     jobs, pipe = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     # Whatever a solver or a user's code prints or reads must stay out of the pipes.
     os.dup2(2, 1)

@@ -11,6 +11,7 @@ from typing import Any
 import numba
 import numpy as np
 
+from synth.engines import VAST
 from synth.engines.native import cyclic, explicit, implicit, repair
 from synth.engines.native.repair import STUCK
 from synth.engines.native.schedule import rounds
@@ -21,13 +22,11 @@ from synth.runtime.machine import cores
 from synth.runtime.pipes import zeros_to_hand_over
 from synth.runtime.watch import Watch
 
-AMONG_EQUALS, OTHERWISE = (0.0, 0.0), (1.0, 0.2)
+AMONG_EQUALS, OTHERWISE = (0.0, 0.0), (0.8, 0.15)
 """The greedy score's constants, tuned to leave the fewest rows for the repair."""
 KERNELS: dict[str, Any] = {"listed": explicit, "hands": implicit, "orbits": cyclic}
 BATCH = 4096
 """So many overloaded sets are visited side by side, whatever the threads."""
-VAST = 1 << 29
-"""With so many rows, the codes must take the place of the choices."""
 
 
 def search(graph: Graph, seed: int, watch: Watch) -> Matching:
@@ -45,7 +44,12 @@ def warm_up(kind: str) -> None:
     tiny = HandGraph(SortedHands(5, 3), ((1, 2), (0, 1)), 1, np.array([0] * 9 + [9]))
     orbits = OrbitGraph.of(7, 3, np.array([0, 0, 9]))
     graphs: list[Graph] = [tiny, tiny.listed(), orbits]
-    search(next(graph for graph in graphs if graph.kind == kind), 0, Watch())
+    with ThreadPoolExecutor(1) as pool:
+        run = _Search(next(graph for graph in graphs if graph.kind == kind), pool, 1, Watch())
+        run.place(0)
+        run.discharge(np.ones_like(run.room), np.flatnonzero(run.room < 0), 1)
+        run.repair()
+        run.deal()
 
 
 class _Search:
@@ -146,9 +150,9 @@ class _Search:
             budget = max(least, 2 * len(overloaded), 2 * budget if stalled else budget // 2)
             budget, before = min(budget, len(label) + least), excess
             self._relabel(label, budget // 2 if budget < len(label) else budget)
-            self._discharge(label, overloaded[label[overloaded] < STUCK], budget)
+            self.discharge(label, overloaded[label[overloaded] < STUCK], budget)
 
-    def _discharge(self, label: Array, queue: Array, budget: int) -> None:
+    def discharge(self, label: Array, queue: Array, budget: int) -> None:
         """Unload these sets, and those that this overloads, for about `budget` visits."""
         fed, workspaces = (
             np.empty(len(label), bool),

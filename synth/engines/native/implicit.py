@@ -56,17 +56,23 @@ def unrank(g: Implicit, rank: int, size: int, cards: Array) -> None:
 
 
 @inner
-def open_run(g: Implicit, cards: Array, first_set: Array) -> int:
+def open_run(g: Implicit, cards: Array, first_set: Array, fresh: bool) -> int:
     """Find each option's first shown set, and return how many hands of the run can be drawn."""
     width, size = g.seat.shape
-    for option in range(width):
-        rank = 0
-        for place in range(1, size):
-            rank += g.terms[
-                unsigned(g.seat[unsigned(option), unsigned(place)]),
-                unsigned(cards[unsigned(place)]),
-            ]
-        first_set[unsigned(option)] = rank
+    second = unsigned(cards[1])
+    if not fresh and cards[1] > g.gap:  # Since the last run, only the second card has moved.
+        for option in range(width):
+            seat = unsigned(g.seat[unsigned(option), 1])
+            first_set[unsigned(option)] += (
+                g.terms[seat, second] - g.terms[seat, second - unsigned(1)]
+            )
+    else:
+        for option in range(width):
+            rank = 0
+            for place in range(1, size):
+                seat = unsigned(g.seat[unsigned(option), unsigned(place)])
+                rank += g.terms[seat, unsigned(cards[unsigned(place)])]
+            first_set[unsigned(option)] = rank
     if g.gap:
         return int(cards[1])
     for place in range(size - 1, -1, -1):
@@ -98,7 +104,7 @@ def count_degrees(g: Implicit, spans: Array, degree: Array) -> None:
         hand = spans[span, 0]
         unrank(g, hand, size, cards)
         while hand < spans[span, 1]:
-            length = open_run(g, cards, first_set)
+            length = open_run(g, cards, first_set, hand == spans[span, 0])
             for option in range(width):
                 if g.seat[option, 0] == 0:
                     for lowest in range(length):
@@ -127,7 +133,7 @@ def place_greedily(
         unrank(g, hand, size, cards)
         while hand < spans[span, 1]:
             row = hand * g.demand
-            for lowest in range(open_run(g, cards, first_set)):
+            for lowest in range(open_run(g, cards, first_set, hand == spans[span, 0])):
                 for _ in range(g.demand):
                     best, luck = -(1 << 62), (row * 5) & (len(noise) // 2 - 1)
                     for option in range(width):
@@ -158,7 +164,7 @@ def deal(
         unrank(g, hand, size, cards)
         while hand < spans[span, 1]:
             row = hand * g.demand
-            for lowest in range(open_run(g, cards, first_set)):
+            for lowest in range(open_run(g, cards, first_set, hand == spans[span, 0])):
                 for _ in range(g.demand):
                     option = choice[unsigned(row)] - 1
                     shown = unsigned(first_set[unsigned(option)] + lowest * steps[unsigned(option)])

@@ -2,7 +2,7 @@
 
 from math import comb
 
-from synth.engines import Engine, choose
+from synth.engines import VAST, Engine, choose
 from synth.errors import TooLargeError
 from synth.model.orders import count_orders
 from synth.runtime.machine import require_memory
@@ -37,7 +37,9 @@ def estimate(trick: Trick, name: str, listed_bytes: int = 0, shrink: int = 1) ->
     # The table, a copy on its way from the engine, and the checker's record of what was seen.
     sights = ((trick.faces + 1) * trick.rotations) ** trick.places
     code = 1 if orders * trick.width < 2**8 else 2 if orders * trick.width < 2**16 else 4
-    table = (3 * code - 1) * rows
+    vast = rows >= VAST and not trick.repeats and trick.chooser == "assistant"
+    table = (code if vast else 3 * code - 1) * rows
+    sights //= 8 if sights > 1 << 30 and trick.guesses == 1 else 1
     return engine, (edges * per_edge + table) // shrink + 32 * sets + min(sights, 17 * rows)
 
 
