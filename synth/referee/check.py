@@ -141,6 +141,7 @@ class TrickRules:
 
     def situations(self) -> Iterator[tuple[Cards, Cards, int]]:
         """Each hand, with each pick and secret that the audience may add."""
+        at_most(self.ranked(self.hand) * self.secret, 10**9, "situations to list")
         for hand in filter(self.can_draw, self.choices(self.hand)):
             picks = self.splits(hand) if self.audience else [()]
             yield from ((hand, pick, secret) for pick in picks for secret in range(self.secret))
@@ -273,7 +274,8 @@ class Checker:
             for hand, *_ in (case for case in t.situations() if case not in served):
                 require(False, "missing", f"the hand {hand} is missing")
         if "success_rate" in document:
-            rate = len(served) / sum(1 for _ in t.situations())
+            by_orbits = len(t.may_hide) == t.hand or not t.audience
+            rate = len(served) / sum(t.situations_by_orbit().values() if by_orbits else (1 for _ in t.situations()))
             require(isclose(rate, document["success_rate"]), "claim", f"the table serves a share of {rate}")
 
     def certificate(self, c: Json) -> None:
