@@ -144,6 +144,7 @@ BROKEN = {
     "no header": ("t.csv", CSV.partition("\n")[2]),
     "line 2: 5 cells": ("t.csv", CSV.replace("0 1 2,", "0,1,2,")),
     "line 2, hand: unknown card": ("t.csv", CSV.replace("0 1 2,", "1/2/2000,")),
+    "none named show": ("t.csv", CSV.replace("show", "order")),
     "two columns": ("t.csv", CSV.replace("hide", "hide,hand")),
     "no .npz file": ("t.npz", JSON),
 }

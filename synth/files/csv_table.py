@@ -3,7 +3,6 @@
 import csv
 import io
 from collections.abc import Iterable, Iterator
-from difflib import get_close_matches
 from functools import partial
 from itertools import islice
 from pathlib import Path
@@ -134,13 +133,9 @@ class _Block:
         self.path, self.trick, self.names = path, trick, names
         self.notation = Notation.of(trick, conventions)
         self.dealer = None if "show" in names else Dealer(trick)
-        # A misspelt column must not pass for a table that leaves the orders open.
-        for name in (
-            get_close_matches("show", names, 1, 0.6) + sorted({"display", "turns"} & {*names})
-            if self.dealer
-            else ()
-        ):
-            raise SynthError(f"{path} has a column named {name}, but none named show")
+        # Orders under another name must not pass for a table that leaves them open.
+        for name in sorted({*names} - {"hand", "hide", "secret", ""}) if self.dealer else ():
+            raise SynthError(f"{path} has a column named {name!r:.40}, but none named show")
         self.wanted = [name for name in (*COLUMNS, "turns", "secret") if name in names]
 
     def read(self, records: list[tuple[int, list[str]]]) -> Rows:
