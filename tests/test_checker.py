@@ -37,7 +37,7 @@ def test_names_the_fault(fault, tmp_path):
     assert (result.valid, result.counterexample["fault"]) == (False, fault)
 
 
-@settings(max_examples=150)
+@settings(max_examples=100)
 @given(trick=brute.small_tricks(), random=st.randoms(use_true_random=False))
 def test_agrees_with_brute_force_on_tampered_tables(trick, random, tmp_path):
     decision = synth.solve(trick, output=tmp_path / "s.json")

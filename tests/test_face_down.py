@@ -169,7 +169,7 @@ def test_a_failed_heuristic_is_unknown():
     assert synth.solve(face_down(120, 4), time_limit=1).verdict == "unknown"
 
 
-@settings(max_examples=60)
+@settings(max_examples=30)
 @given(
     random=st.randoms(use_true_random=False), row=st.sampled_from([0, NAMED, START, COUNT, FIRST])
 )

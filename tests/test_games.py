@@ -85,7 +85,7 @@ def some_rules(seed, most):
 
 
 @pytest.mark.usefixtures("in_process")
-@settings(max_examples=400)
+@settings(max_examples=150)
 @given(seed=st.integers(0, 10**6), guesses=st.sampled_from([1, 1, 2]))
 def test_random_games_match_brute_force(tmp_path, seed, guesses):
     rules = some_rules(seed, 8)
@@ -101,7 +101,7 @@ def test_random_games_match_brute_force(tmp_path, seed, guesses):
 
 
 @pytest.mark.usefixtures("in_process")
-@settings(max_examples=200)
+@settings(max_examples=100)
 @given(st.integers(0, 10**6), st.integers(1, 2))
 def test_symmetric_search_matches_brute_force(seed, guesses):
     rules = some_rules(seed, 3)

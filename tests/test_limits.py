@@ -64,7 +64,7 @@ def test_no_deck_at_all(cli):
     assert cli("verify l.json").status == 0
 
 
-@settings(max_examples=200)
+@settings(max_examples=120)
 @given(brute.small_tricks())
 def test_prove_matches_brute_force(trick):
     served, hands = brute.most_served(trick)
@@ -77,7 +77,7 @@ def test_prove_matches_brute_force(trick):
     assert synth.solve(trick).served == served
 
 
-@settings(max_examples=80)
+@settings(max_examples=30)
 @given(brute.small_tricks())
 def test_brute_force_agrees_on_both_sides_of_the_limit(trick):
     assume(

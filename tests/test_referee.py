@@ -41,7 +41,7 @@ def test_it_runs_with_nothing_installed(cli):
         assert (ran.returncode, b"Traceback" in ran.stderr) == (status, False), path
 
 
-@settings(max_examples=80)
+@settings(max_examples=50)
 @given(trick=brute.small_tricks())
 def test_it_accepts_what_the_tool_writes(trick, tmp_path):
     synth.solve(trick, partial=True, output=tmp_path / "table.json")

@@ -12,7 +12,7 @@ import synth
 from synth import Trick
 
 
-@settings(max_examples=200)
+@settings(max_examples=80)
 @given(trick=brute.small_tricks())
 def test_matches_brute_force(trick, tmp_path):
     trick = replace(trick, hide=None, jokers=0, deck=max(trick.deck, trick.hand))

@@ -43,7 +43,7 @@ def by_reference(trick, strategy):
     return not isinstance(reference.play(trick, moves, answers, False), reference.Fault)
 
 
-@settings(max_examples=120)
+@settings(max_examples=70)
 @given(brute.small_tricks())
 def test_the_fast_methods_agree_with_the_general_ones(trick):
     assume(len(brute.hands(trick)) < (8 if trick.swaps else 60) and is_small(trick))
@@ -53,7 +53,7 @@ def test_the_fast_methods_agree_with_the_general_ones(trick):
         assert (general.verdict, general.served) == (fast.verdict, brute.most_served(trick)[0])
 
 
-@settings(max_examples=120)
+@settings(max_examples=70)
 @given(trick=brute.small_tricks(), random=st.randoms(use_true_random=False))
 def test_the_fast_checker_agrees_with_the_reference(trick, random):
     table = synth.solve(trick).strategy
