@@ -25,7 +25,7 @@ tables: .venv/ready
 	printf '\nMade by `make tables`, from experiments/limits.toml. The rules are in [variants](variants.md).\n' >> docs/limits.md
 
 records: .venv/ready
-	for record in experiments/records/*.npz; do $(BIN)/synth verify $$record || exit 1; done
+	for record in experiments/records/hand*; do $(BIN)/synth verify $$record || exit 1; done
 
 benchmark: .venv/ready
 	$(BIN)/python experiments/benchmark.py

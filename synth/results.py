@@ -57,7 +57,7 @@ def _versions() -> dict[str, str]:
     from importlib.metadata import PackageNotFoundError, version
 
     versions = {"cardtrick-synth": __version__, "python": sys.version.split()[0]}
-    for name in ("numpy", "numba", "networkx", "ortools", "python-sat"):
+    for name in ("numpy", "numba", "networkx", "ortools", "python-sat", "clarabel"):
         with contextlib.suppress(PackageNotFoundError):
             versions[name] = version(name)
     return versions

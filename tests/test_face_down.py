@@ -15,13 +15,21 @@ from synth import Trick
 from synth.check.findings import FaultError
 from synth.check.layers import check_layers
 from synth.check.plays import check_plays
+from synth.check.table_rules import TableRules
+from synth.methods.evidence import Question
 from synth.methods.face_down.bound import first_refuted
 from synth.methods.face_down.construct import build
 from synth.methods.face_down.exact import covering
+from synth.methods.face_down.floors import by_floors, highest_floor
+from synth.model.displays import numbering
 from synth.model.magician import COUNT, FIRST, NAMED, START
+from synth.model.orders import capacity_of
+from synth.referee.check import Checker
 from synth.runtime.watch import Watch
+from synth.variants.layout import LAYOUTS
 
-RECORDS = sorted((Path(__file__).parent.parent / "experiments" / "records").glob("*.npz"))
+RECORDS = sorted((Path(__file__).parent.parent / "experiments" / "records").glob("hand[345]*"))
+"""`make records` also checks those for a hand of six, which take a minute."""
 
 
 def face_down(deck, hand, rotations=1):
@@ -73,7 +81,7 @@ def test_the_four_card_trick_with_92_cards(cli):
 def test_records(path):
     result = synth.verify(path)
     assert result.valid and result.check != "sampled"
-    assert result.trick.deck < first_refuted(result.trick).deck
+    assert result.trick.deck < first_refuted(result.trick).deck or result.subject == "certificate"
 
 
 @pytest.mark.parametrize(
@@ -166,7 +174,7 @@ def test_spoiled_tables(cli):
 
 
 def test_a_failed_heuristic_is_unknown():
-    assert synth.solve(face_down(120, 4), time_limit=1).verdict == "unknown"
+    assert synth.solve(face_down(99, 4), time_limit=1).verdict == "unknown"
 
 
 @settings(max_examples=30)
@@ -187,3 +195,88 @@ def test_the_certificate_for_layers_accepts_only_what_plays(random, row):
             check_plays(trick, table.encode_all, table.decode_all, 10**6, 0, Watch()).served
             == 58_905
         )
+
+
+MIXES = [{"layout": name} for name in LAYOUTS] + [{"guesses": 2}]
+
+
+@pytest.mark.parametrize("variant", MIXES, ids=str)
+@pytest.mark.parametrize(("hand", "rotations"), [(3, 2), (4, 1)])
+def test_displays_are_counted_and_numbered_as_the_rules_show_them(hand, rotations, variant):
+    trick = Trick(hand, hand, face_down=True, rotations=rotations, **variant)
+    sights = {trick.as_seen(move) for move in trick.moves(next(trick.situations()))}
+    for up in range(hand):
+        mine = [s for s in sights if sorted(c for c, _ in s if c >= 0) == list(range(up))]
+        assert len(mine) * trick.guesses == capacity_of(trick, up) == TableRules(trick).capacity(up)
+        cards, numbers = numbering(trick, up).numbers(*np.array(mine).T)
+        assert sorted(numbers) == list(range(len(mine)))
+        laid = np.array(numbering(trick, up).displays(cards, numbers)).T.tolist()
+        assert [trick.as_seen(tuple(map(tuple, order))) for order in laid] == mine
+
+
+@pytest.mark.parametrize(
+    ("variant", "largest"),
+    [("--layout circle", 10), ("--layout inline", 32), ("--guesses 2", 31)],
+)
+def test_layouts_and_guesses_with_a_hand_of_three(variant, largest, cli):
+    options = f"--hand 3 --face-down {variant}"
+    assert cli(f"limit {options} -o l.json --json").json["max_deck"] == largest
+    assert cli(f"solve --deck {largest} {options} -o s.json").status == 0
+    assert cli("verify l.json").status == cli("verify s.json").status == 0
+    Checker(Path()).file(Path("s.json"), "synth-strategy")
+    display = cli("encode s.json 1 4 7").out
+    assert {"1", "4", "7"} - set(display.split()) & set(cli(f"decode s.json {display}").out.split())
+
+
+def test_the_general_methods_still_take_what_the_fast_ones_do_not():
+    trick = Trick(5, 2, face_down=True, layout="circle")
+    assert synth.solve(trick, partial=True).served == 8
+    assert synth.solve(trick.with_deck(4), engine="cpsat").verdict == "possible"
+
+
+def test_three_circles_meet_razborovs_bound(cli):
+    assert cli("limit --hand 3 --rotations 3 --face-down -o l.json --json").json["max_deck"] == 135
+    assert "Razborov" in cli("verify l.json").out
+    bounds = [first_refuted(face_down(3, 3, rotations)).deck - 1 for rotations in range(1, 7)]
+    assert bounds == [16, 61, 135, 239, 373, 536]
+
+
+def test_floors(cli):
+    for deck, named in ((896, "mulcahy"), (897, None)):
+        found = by_floors(Question(face_down(deck, 6), 0, Watch()))
+        assert (found and found.certificate.construction) == named
+    assert [highest_floor(Question(face_down(n, n), 0, Watch())) for n in range(2, 8)] == [
+        max(synth.load("mulcahy", face_down(n, n)).reach, synth.limit(n).max_deck)
+        for n in range(2, 8)
+    ]
+    result = cli("limit --hand 5 --hidden 2 --face-down --time-limit 0.5 -o l.json --json").json
+    assert result["lower"] == 14 and cli("verify l.json").status == 0
+    cli("prove --deck 896 --hand 6 --face-down -o c.json")
+    for name, deck in (("c.json", 896), ("l.json", 14)):
+        assert cli(f"verify {name}").status == 0
+        Path(name).write_text(Path(name).read_text().replace(f": {deck},", f": {deck + 1},"))
+        assert cli(f"verify {name}").status == 1
+
+
+def test_limit_starts_from_a_saved_strategy(cli):
+    record = RECORDS[0].with_name("hand3-rotations2-deck61.npz")
+    options = "--hand 3 --rotations 2 --face-down --time-limit 0.001 -o l.json --json --from"
+    assert cli(f"limit {options}", record).json["lower"] == 61
+    assert cli(f"limit {options} l.json").json["lower"] == 61 and cli("verify l.json").status == 0
+    assert "not a whole strategy for hand 5" in cli("limit --hand 5 --face-down --from", record).err
+    table = synth.load(record)
+    table.layers[2] = table.layers[2][:, 1:]
+    with pytest.raises(synth.SynthError, match="not valid"):
+        synth.limit(3, face_down=True, rotations=2, start=table)
+
+
+def test_improvements_are_saved_as_they_come(tmp_path):
+    lowers = set()
+
+    def look(*_):
+        if (tmp_path / "l.json").exists():
+            lowers.add(json.loads((tmp_path / "l.json").read_text())["lower"])
+
+    synth.limit(3, face_down=True, rotations=2, output=tmp_path / "l.json", progress=look)
+    assert 54 in lowers
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["l.deck61.npz", "l.json"]

@@ -118,7 +118,7 @@ def test_limits_of_control_groups(own, files, tmp_path, monkeypatch):
 
 
 def test_a_kernel_is_compiled_again_when_its_callee_changes(tmp_path):
-    shutil.copy(Path(machine.__file__).parents[1] / "engines/native/jit.py", tmp_path)
+    shutil.copy(Path(machine.__file__).with_name("jit.py"), tmp_path)
     (tmp_path / "caller.py").write_text(
         "from jit import kernel\nfrom callee import f\n@kernel\ndef g(): return f()"
     )

@@ -38,7 +38,9 @@ def check_certificate(
         raise SynthError(f"the certificate is malformed: {error}") from None
     trusted = tuple(dict.fromkeys(checker.unchecked))
     counts = (0, 0) if certificate["claim"] == "limit" else checker.served
-    return Checked("unchecked" if trusted else "certificate", *counts, trusted)
+    return Checked(
+        "unchecked" if trusted else "certificate", *counts, trusted, tuple(checker.cited)
+    )
 
 
 class _Checker(Checker):
@@ -62,7 +64,7 @@ class _Checker(Checker):
                 raise FaultError("claim", "a larger deck of this trick might work again")
         elif "general" in c or "table" in c:
             return self.general(trick, c)
-        else:
+        elif "face_up" not in c:
             trick.require_within(KNOWN, "this kind of certificate")
         return super().certificate(c)
 

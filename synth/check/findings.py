@@ -49,6 +49,8 @@ class Checked:
     hands: int = 0
     trusted: tuple[str, ...] = ()
     """Steps that were not recomputed."""
+    cited: tuple[str, ...] = ()
+    """The published theorems whose statements were used."""
 
 
 @contextlib.contextmanager

@@ -3,8 +3,9 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import combinations, count
-from math import comb, factorial
+from math import comb
 
+from synth.check.table_rules import FACE_DOWN, TableRules
 from synth.errors import TooLargeError
 from synth.game import Game, Value
 from synth.trick import Trick
@@ -12,11 +13,6 @@ from synth.words import spell
 
 MOST_CLAUSES = 2 * 10**7
 Clauses = list[list[int]]
-
-
-def displays_with(trick: Trick, face_up: int) -> int:
-    places = trick.hand - 1
-    return int(comb(places, face_up) * factorial(face_up) * trick.rotations**places)
 
 
 def _at_most(most: int, literals: Sequence[int], fresh: Iterator[int]) -> Iterator[list[int]]:
@@ -57,8 +53,9 @@ def face_down_formula(trick: Trick) -> Clauses:
     Two symmetries are broken: the spare cards are the highest, and are left out; and card 0, alone
     face up, names only the cards that follow it most closely.
     """
-    size, sizes = max(trick.deck - displays_with(trick, 0), 0), range(1, trick.hand)
-    steps = sum(comb(size, j) * size * min(displays_with(trick, j), size) for j in sizes)
+    capacity = TableRules(trick, FACE_DOWN).capacity
+    size, sizes = max(trick.deck - capacity(0), 0), range(1, trick.hand)
+    steps = sum(comb(size, j) * size * min(capacity(j), size) for j in sizes)
     if 2 * steps + comb(size, trick.hand) > MOST_CLAUSES:
         raise TooLargeError(
             f"too large: the formula of {trick} has over {spell(MOST_CLAUSES)} clauses"
@@ -80,5 +77,5 @@ def face_down_formula(trick: Trick) -> Clauses:
         for hand in combinations(cards, trick.hand)
     ]
     for up, named in names.items():
-        clauses += _at_most(displays_with(trick, len(up)), list(named.values()), fresh)
-    return clauses + [[-names[0,][card]] for card in cards[displays_with(trick, 1) + 1 :]]
+        clauses += _at_most(capacity(len(up)), list(named.values()), fresh)
+    return clauses + [[-names[0,][card]] for card in cards[capacity(1) + 1 :]]

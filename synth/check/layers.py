@@ -10,9 +10,8 @@ from math import comb
 import numpy as np
 
 from synth.check.findings import Checked, FaultError
-from synth.check.formulas import displays_with
 from synth.check.hands import Array, Ranker, all_hands
-from synth.check.table_rules import TableRules
+from synth.check.table_rules import FACE_DOWN, TableRules
 from synth.runtime.machine import require_memory
 from synth.runtime.watch import Watch
 from synth.trick import Trick
@@ -20,9 +19,9 @@ from synth.trick import Trick
 
 def check_entries(trick: Trick, spares: int, size: int, layers: list[Array]) -> None:
     """Whatever it serves, the table must say one thing about each display."""
-    trick.require_within("face_down rotations", "a check of layers")
+    capacity = TableRules(trick, FACE_DOWN).capacity
     reserved = {0: spares, 1: size // 2}
-    if size % 2 == 0 or any(used > displays_with(trick, up) for up, used in reserved.items()):
+    if size % 2 == 0 or any(used > capacity(up) for up, used in reserved.items()):
         raise FaultError("layer", "the spare cards or the groups need more displays than there are")
     for up, layer in enumerate(layers):
         if layer.max(initial=0) >= 2**31 or layer.min(initial=0) < 0:
@@ -34,7 +33,7 @@ def check_entries(trick: Trick, spares: int, size: int, layers: list[Array]) -> 
             )
         if (start + count > size).any():
             raise FaultError("layer", f"the sums in layer {up} run out of bounds")
-        most = displays_with(trick, up)
+        most = capacity(up)
         _check_apart(shown, first, count, reserved.get(up, 0), most, f"displays in layer {up}")
 
 

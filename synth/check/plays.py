@@ -9,7 +9,7 @@ import numpy as np
 
 from synth.check.findings import Checked, FaultError, listing
 from synth.check.hands import Array, all_hands
-from synth.check.table_rules import TableRules
+from synth.check.table_rules import FACE_DOWN, TableRules
 from synth.runtime.machine import in_parallel
 from synth.runtime.watch import Watch
 from synth.trick import Trick
@@ -35,7 +35,7 @@ def check_plays(
     With `apart`, all the hands are encoded first. Then each distinct display is decoded once, in a
     random order, so that a right answer cannot come from anything but the display.
     """
-    known = "face_down rotations" if trick.face_down else "hide"
+    known = FACE_DOWN if trick.face_down else "hide"
     rules, hands = TableRules(trick, known), comb(trick.deck, trick.hand)
     whole = hands <= most
     total = hands if whole else min(SAMPLES * 8 // max(trick.hand, 8), most)
@@ -46,11 +46,13 @@ def check_plays(
         if apart:
             *show, named = played[:, start : start + cards.shape[1]]
         else:
-            named = decode(show := encode(list(cards)))
+            show = encode(list(cards))
+            named = decode(as_seen(rules, show))
         if trick.face_down:
-            right = _legal_face_down(trick, cards, show, named)
+            guesses = np.atleast_2d(named)[: trick.guesses]
+            right = np.any([_legal_face_down(rules, cards, show, card) for card in guesses], axis=0)
             if not (tally or right.all()):
-                raise _face_down_fault(cards, show[: trick.hand - 1], named, int(right.argmin()))
+                raise _face_down_fault(cards, show[: rules.places], guesses[0], int(right.argmin()))
             return int(np.count_nonzero(right))
         # The hand's n cards differ, so n cards that include them all are the hand.
         right = (
@@ -83,13 +85,28 @@ def _play_apart(hands: Array, encode: Part, decode: Part, seed: int) -> Array:
     return np.asarray(np.vstack([shows, named]))
 
 
-def _legal_face_down(trick: Trick, cards: Array, laid: list[Array], named: Array) -> Array:
-    show, turns = laid[: trick.hand - 1], laid[trick.hand - 1 :]
+def as_seen(rules: TableRules, laid: list[Array]) -> list[Array]:
+    """One reading for all the displays that look alike, so that no other can tell the decoder more."""
+    if rules.layout in ("row", "inline"):
+        return laid
+    show, turns = np.split(np.array(laid, np.int64), 2)
+    seen = whole = show * rules.rotations + turns
+    for way in rules.group:
+        other, lower = whole[list(way)], np.zeros(whole.shape[1], bool)
+        for mine, theirs in zip(seen[::-1], other[::-1], strict=True):
+            lower = (theirs < mine) | ((theirs == mine) & lower)
+        seen = np.where(lower, other, seen)
+    seen = np.sort(seen, axis=0) if rules.layout == "pile" else seen
+    return [*seen // rules.rotations, *seen % rules.rotations]
+
+
+def _legal_face_down(rules: TableRules, cards: Array, laid: list[Array], named: Array) -> Array:
+    show, turns = laid[: rules.places], laid[rules.places :]
     right = _among(named, list(cards)) & (len(turns) == len(show))
     for place, card in enumerate(show):
         right &= (card == -1) | (_among(card, list(cards)) & ~_among(card, [named, *show[:place]]))
     for turn in turns:
-        right &= (turn >= 0) & (turn < trick.rotations)
+        right &= (turn >= 0) & (turn < rules.rotations)
     return np.asarray(right)
 
 

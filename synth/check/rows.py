@@ -7,6 +7,7 @@ import numpy as np
 
 from synth.check.findings import FaultError, listing
 from synth.check.hands import Array, Ranker, can_be_drawn, first_pick
+from synth.check.plays import as_seen
 from synth.check.table_rules import TableRules
 from synth.model.strategy import Rows
 from synth.runtime.machine import require_memory
@@ -51,7 +52,7 @@ class RowChecker:
             ("outside", ~held.all(axis=0), "uses one of its cards twice"),
             (
                 "layout",
-                (down != rules.places - rules.shown) & (not trick.face_down),
+                (np.less if trick.face_down else np.not_equal)(down, rules.places - rules.shown),
                 "has the wrong number of cards face down",
             ),
             ("hide", pick < 0, "hides a card that it may not"),
@@ -124,24 +125,28 @@ def gather_moves(checker: RowChecker, blocks: Iterable[Rows]) -> tuple[Array, Ar
 
 
 def gather_displays(checker: RowChecker, blocks: Iterable[Rows]) -> tuple[Array, Array, Array]:
-    """Face down, many hands may share a display: the cards, turns and named card of each one."""
-    length = checker.rules.places
-    named: dict[bytes, tuple[int, int]] = {}
+    """Face down, many hands may share a guess: the cards, turns and named card of each one."""
+    rules, length = checker.rules, checker.rules.places
+    named: dict[bytes, dict[int, int]] = {}
     for block in blocks:
         rows, where, _ = checker.admit(block)
-        sights = np.ascontiguousarray(np.concatenate([rows.show, rows.turns]).T, np.int64)
+        sights = np.ascontiguousarray(
+            np.array(as_seen(rules, [*rows.show, *rows.turns])).T, np.int64
+        )
         keys = sights.view(f"V{16 * length}").ravel().tolist()
-        for row, entry in enumerate(zip(rows.hide[0].tolist(), where.tolist(), strict=True)):
-            card, first = named.setdefault(keys[row], entry)
-            if card != entry[0]:
+        for row, (card, rank) in enumerate(zip(rows.hide[0].tolist(), where.tolist(), strict=True)):
+            (guesses := named.setdefault(keys[row], {})).setdefault(card, rank)
+            if len(guesses) > rules.guesses:
+                earlier, first = next(iter(guesses.items()))
                 other = checker.rank.hands_at(np.array([first]))[:, 0].tolist()
                 complaint = (
-                    f"hides {listing(entry[:1])}, but {listing(other)} has that display "
-                    f"and hides {listing([card])}"
+                    f"hides {listing([card])}, but {listing(other)} has that display "
+                    f"and hides {listing([earlier])}"
                 )
                 raise checker.fault(rows, row, "collision", complaint)
     if not checker.met.all():
         hand = checker.rank.hands_at(np.array([checker.met.argmin()]))[:, 0].tolist()
         raise FaultError("missing", f"the hand {listing(hand)} is missing", hand=hand)
-    show, turns = np.frombuffer(b"".join(named), np.int64).reshape(-1, 2, length).transpose(1, 2, 0)
-    return show, turns, np.array([card for card, _ in named.values()])
+    joined = b"".join(key * len(cards) for key, cards in named.items())
+    show, turns = np.frombuffer(joined, np.int64).reshape(-1, 2, length).transpose(1, 2, 0)
+    return show, turns, np.array([card for cards in named.values() for card in cards])

@@ -19,8 +19,9 @@ def check_strategy(strategy: Any, watch: Watch, seed: int = 0, tally: bool = Fal
         case "general":
             from synth.check.games import check_moves
 
-            parts = (strategy.moves, strategy.answers, strategy.partial)
-            return check_moves(strategy.game, *parts, watch)
+            return check_moves(
+                strategy.game, strategy.moves, strategy.answers, strategy.partial, watch
+            )
         case "table":
             from synth.check.tables import check_table
 
@@ -33,6 +34,15 @@ def check_strategy(strategy: Any, watch: Watch, seed: int = 0, tally: bool = Fal
             return check_cyclic(strategy.trick, strategy.orbits, *arrays, watch)
         case "rule":
             return _check_rule(strategy, watch, seed)
+        case "face-down-orbits":
+            from synth.check.free_orbits import check_free_orbits
+            from synth.check.plays import check_plays
+
+            trick, maps = strategy.trick, (strategy.maps.modulus, strategy.maps.multiplier)
+            parts = (strategy.spares, strategy.group, *maps, strategy.free, strategy.prices)
+            proved = check_free_orbits(trick, *parts, watch)
+            check_plays(trick, strategy.encode_all, strategy.decode_all, 1000, seed, watch)
+            return proved
         case "construction" | "own" | "face-down":
             return _check_procedure(strategy, watch, seed, tally)
     raise SynthError(f"there is no check for a strategy of the kind {strategy.kind}")

@@ -9,6 +9,7 @@ from synth.referee.check import Cards, TrickRules, at_most
 from synth.trick import Trick
 
 MATCHING = "hidden chooser layout rotations secret copies hide swaps swap_kind guesses jokers"
+FACE_DOWN = "face_down rotations layout guesses"
 KNOWN = f"{MATCHING} face_down one_card"
 
 

@@ -22,7 +22,14 @@ if TYPE_CHECKING:
 @options.game
 @options.seed
 @options.time_limit
-@options.output("Save the certificate for both sides.")
+@click.option(
+    "--from",
+    "start",
+    type=options.PATH,
+    metavar="FILE",
+    help="Recheck this strategy, and improve on it.",
+)
+@options.output("Save the certificate for both sides, and each improvement.")
 @options.as_json
 def limit(
     variant: options.Settings, chosen: options.Chosen | None, as_json: bool, **settings: Any
@@ -37,6 +44,9 @@ def limit(
       synth limit --hand 2..7 --hidden 1..3
       synth limit --game coins --set n=1..6
     """
+    start = settings.pop("start")
+    if start and (chosen or any(".." in str(value) for value in variant.values())):
+        raise SynthError("--from is for one trick: leave out --game and the ranges")
     if chosen:
         from synth.commands.limit_game import limit_game
 
@@ -60,7 +70,9 @@ def limit(
             describe_grid,
         )
     return console.run(
-        lambda progress: synth.limit(progress=progress, **variant, **settings), as_json, describe
+        lambda progress: synth.limit(progress=progress, start=start, **variant, **settings),
+        as_json,
+        describe,
     )
 
 

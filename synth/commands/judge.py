@@ -11,7 +11,6 @@ from synth.check.findings import Checked, FaultError
 from synth.check.strategies import check_strategy
 from synth.errors import CrashError, OutOfTimeError
 from synth.game import Game, Verdict
-from synth.methods import is_fast
 from synth.methods.evidence import Evidence, Question
 from synth.methods.orbits.decide import count_displays, count_situations, noun
 from synth.model.about import about
@@ -35,7 +34,7 @@ def judge(command: str, question: Question, method: Callable[[Question], Evidenc
             evidence.engine, None, evidence.hands, evidence.displays, reason=str(error)
         )
     except FaultError as fault:
-        if not is_fast(question.game):
+        if not question.is_fast:
             from synth.methods.general.listing import require_steady
 
             require_steady(question.game, question.watch.untimed())
@@ -105,7 +104,7 @@ def judge(command: str, question: Question, method: Callable[[Question], Evidenc
 def _evidence(question: Question, method: Callable[[Question], Evidence]) -> Evidence:
     hands = displays = None
     try:
-        if is_fast(question.game):
+        if question.is_fast:
             hands = count_situations(question.trick)
             displays = count_displays(question.trick, question.capacities)
         evidence = method(question)
@@ -125,7 +124,7 @@ def _checked(game: Game, evidence: Evidence, watch: Watch) -> tuple[Checked | No
     played, argued = None, evidence.none_restricted
     if evidence.strategy:
         played = check_strategy(evidence.strategy, watch)
-        if played.hands != evidence.hands or played.method == "sampled":
+        if evidence.hands not in (None, played.hands) or played.method == "sampled":
             raise FaultError("claim", "it counts other hands than the search does")
     if certificate := evidence.certificate:
         files = NamedFiles(no_table, lambda name: evidence.attachments[name].encode())
@@ -153,9 +152,10 @@ def _size_of(violator: Violator) -> ViolatorSize:
 def _found(game: Game, evidence: Evidence, played: Checked) -> str:
     kind = f"symmetric strategy of {plural(evidence.rows, 'row')}" if evidence.rows else "strategy"
     how = "played" if played.method == "exhaustive" else "proved, group by group, that it serves"
-    return (
-        f"Found a {kind} with {evidence.engine}, and {how} all {plural(played.hands, noun(game))}."
+    source = (
+        f"Found a {kind} with {evidence.engine}" if evidence.engine else "Took the strategy given"
     )
+    return f"{source}, and {how} all {plural(played.hands, noun(game))}."
 
 
 def _hall(game: Game, violator: Violator, everyone: int | None) -> str:

@@ -26,7 +26,7 @@ from synth.methods.orbits.decide import (
 from synth.results import Decision
 from synth.runtime.watch import Progress, Watch
 from synth.strategies.cards import Conventions
-from synth.trick import Trick  # noqa: F401 (the examples use it)
+from synth.trick import Trick, as_trick  # noqa: F401 (the examples use Trick)
 
 if TYPE_CHECKING:
     from synth.files.sources import Source
@@ -61,15 +61,12 @@ def solve(
     19656
     """
     question = Question(trick, seed, Watch(time_limit, progress), engine, partial)
-    if partial and is_fast(trick):
-        if question.trick.face_down:
-            raise SynthError("--partial is not supported with --face-down")
-        if not choose(engine, 0).maximises:
-            raise SynthError(f"--partial needs a flow engine: {engine} finds only whole strategies")
+    if partial and question.is_fast and not choose(engine, 0).maximises:
+        raise SynthError(f"--partial needs a flow engine: {engine} finds only whole strategies")
     restrictions = Restrictions(symmetry, pin, forbid, near, balanced, conventions or Conventions())
     restrictions.check(trick, engine, partial=partial, dimacs=dimacs)
     if path := None if output is None else Path(output):
-        (suffix_of if is_fast(trick) else require_json)(path)
+        (suffix_of if question.is_fast else require_json)(path)
         check_writable(path)
 
     def method(question: Question) -> Evidence:
@@ -134,19 +131,19 @@ def _saved(decision: Decision, path: Path | None, watch: Watch) -> Decision:
 
 
 def _briefest(question: Question) -> Evidence:
+    if (trick := as_trick(question.game)) and trick.face_down:
+        from synth.methods.face_down.floors import by_floors
+
+        return by_floors(question) or _search(question)
     if evidence := by_orbits(question):
         return evidence
-    if (
-        is_fast(question.game)
-        and question.trick.relabelling_preserves
-        and not question.trick.face_down
-    ):
+    if question.is_fast and question.trick.relabelling_preserves:
         return Evidence(None, reason=UNSETTLED_PACKING)
     return _search(question)
 
 
 def _search(question: Question, path: Path | None = None) -> Evidence:
-    if not is_fast(question.game):
+    if not question.is_fast:
         from synth.methods.general.decide import by_rules
 
         return by_rules(question)

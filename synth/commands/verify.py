@@ -166,7 +166,7 @@ def _check_certificate(
             f"{side} {spell(as_integer(bound))}" for side, bound in bounds if bound is not None
         )
         claim = f"the largest deck is {' and '.join(stated)}"
-    return checked, [f"Rechecked from the rules: {claim}."]
+    return checked, [f"Rechecked from the rules: {claim}.", *checked.cited]
 
 
 def _check_cases(

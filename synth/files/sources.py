@@ -8,10 +8,11 @@ from synth.check.findings import FaultError
 from synth.errors import SynthError
 from synth.files import game_table
 from synth.files.disk import SUFFIXES, PathLike, suffix_of
-from synth.files.documents import STRATEGY, Json, game_named_in, trick_in
+from synth.files.documents import CERTIFICATE, STRATEGY, Json, as_shape, game_named_in, trick_in
 from synth.files.game_source import GameMaker, game_in
 from synth.files.headers import read_header
 from synth.game import Game
+from synth.model.certificate import Certificate
 from synth.model.strategy import GameStrategy, Strategy
 from synth.runtime.watch import Progress, Watch
 from synth.strategies import CONSTRUCTIONS, FACE_DOWN
@@ -62,6 +63,21 @@ def header_of(path: Path, trick: TrickOptions, partial: bool = False) -> Json:
     if not {"deck", "hand"} <= given(trick).keys():
         raise SynthError(f"a .csv file does not state its trick: give --deck and --hand for {path}")
     return {"format": STRATEGY, "trick": given(trick), "partial": partial}
+
+
+def table_of(source: Source) -> Source:
+    """A strategy itself, or the one that a certificate saved beside it."""
+    path = is_file(source)
+    if (
+        not path
+        or suffix_of(path) != ".json"
+        or (header := read_header(path))["format"] != CERTIFICATE
+    ):
+        return source
+    certificate = as_shape(path, header, Certificate)
+    if not (name := (certificate.possible or certificate).table) or Path(name).name != name:
+        raise SynthError(f"{path} is a certificate that names no strategy in its folder")
+    return path.with_name(name)
 
 
 def open_strategy(

@@ -9,7 +9,7 @@ import msgspec
 
 from synth.check.findings import FaultError
 from synth.check.rows import RowChecker, gather_displays, gather_moves
-from synth.check.table_rules import MATCHING
+from synth.check.table_rules import FACE_DOWN, MATCHING
 from synth.errors import SynthError
 from synth.files import compact, csv_table, json_table
 from synth.files.disk import check_writable, suffix_of, write_atomically
@@ -22,7 +22,7 @@ from synth.files.documents import (
     trick_in,
     write_document,
 )
-from synth.model.magician import FACE_DOWN, MagicianTable
+from synth.model.magician import Magician, MagicianTable
 from synth.model.ranking import hands_of
 from synth.model.rule import HidingRule, HidingRuleText
 from synth.model.strategy import Rows, Strategy
@@ -168,7 +168,7 @@ def save(path: Path, strategy: Strategy, watch: Watch, conventions: Conventions)
     marks, conventions = _named(
         trick, Marks(strategy.partial, strategy.success_rate, cards), conventions
     )
-    if suffix_of(path) == ".npz" and isinstance(strategy, Table | MagicianTable):
+    if suffix_of(path) == ".npz" and isinstance(strategy, Table | Magician):
         watch.tick(f"writing {path.name}")
         with write_atomically(path) as file:
             compact.write(file, _header(trick, marks), strategy)

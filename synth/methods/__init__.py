@@ -4,7 +4,7 @@ from synth.errors import SynthError
 from synth.trick import as_trick
 
 MATCHING = "hidden chooser layout rotations secret copies hide swaps swap_kind guesses jokers"
-FACE_DOWN = "face_down rotations"
+FACE_DOWN = "face_down rotations layout guesses"
 
 
 def is_fast(game: object) -> bool:

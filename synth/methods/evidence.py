@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from synth.check.findings import Checked
 from synth.errors import SynthError
 from synth.game import Game
+from synth.methods import is_fast
 from synth.model.capacity import Capacities
 from synth.model.certificate import Certificate
 from synth.model.strategy import GameStrategy, Strategy
@@ -38,6 +39,12 @@ class Question:
     def trick(self) -> Trick:
         assert isinstance(self.game, Trick)
         return self.game
+
+    @property
+    def is_fast(self) -> bool:
+        """The face-down methods find only whole strategies, and none by CP-SAT."""
+        general = self.partial or self.engine == "cpsat"
+        return is_fast(self.game) and not (self.trick.face_down and general)
 
     @property
     def capacities(self) -> Capacities:

@@ -54,6 +54,20 @@ class Counting(_Part, kw_only=True):
 
     deck: StoredInteger
     argument: str
+    part: StoredInteger | None = None
+    """For `triangles`, the size of a part in Razborov's graph, in millionths of a card."""
+    theorem: str | None = None
+
+
+class Squares(_Part, kw_only=True):
+    """Weights for inequalities about free sets, whose sum fails at this deck."""
+
+    deck: StoredInteger
+    points: int
+    capacity: list[StoredInteger]
+    cliques: list[StoredInteger]
+    forms: list[list[StoredInteger | None]]
+    theorem: str | None = None
 
 
 class Certificate(_Part, kw_only=True):
@@ -71,6 +85,9 @@ class Certificate(_Part, kw_only=True):
     table: str | None = None
     """The name of a strategy file in the same folder."""
     counting: Counting | None = None
+    squares: Squares | None = None
+    construction: str | None = None
+    face_up: "Certificate | None" = None
     cnf: str | None = None
     drat: str | None = None
     lower: StoredInteger | None = None

@@ -21,12 +21,12 @@ def pattern_of(cards: Sequence[object]) -> Pattern:
 
 
 def count_orders(trick: Trick, pattern: Pattern) -> int:
-    """The number of displays of a shown set, by Burnside's lemma.
+    """The number of displays with just these cards face up, by Burnside's lemma.
 
     >>> count_orders(Trick(9, 5, layout="circle", copies=2), (2, 2))
     2
     """
-    counts = (*pattern, trick.places - trick.shown)
+    counts = (*pattern, trick.places - sum(pattern))
     if trick.arrangement.unordered:
         return prod(comb(count + trick.rotations - 1, count) for count in counts)
     kinds = _cycle_types(trick.arrangement, trick.places)
@@ -35,6 +35,11 @@ def count_orders(trick: Trick, pattern: Pattern) -> int:
         for cycles, members in kinds.items()
     )
     return int(sum(fixed)) // kinds.total()
+
+
+def capacity_of(trick: Trick, face_up: int) -> int:
+    """Under `--face-down`, c(j): how many cards the displays of j face-up cards can name."""
+    return trick.guesses * count_orders(trick, (1,) * face_up)
 
 
 @cache

@@ -24,7 +24,8 @@ class Procedure(Strategy):
     def encode_all(self, hands: Sequence[Array]) -> list[Array]: ...
 
     @abstractmethod
-    def decode_all(self, shows: Sequence[Array]) -> Array: ...
+    def decode_all(self, shows: Sequence[Array]) -> Array:
+        """The cards named. Face down, there may be an array row for each guess."""
 
     def hardest_hands(self) -> list[list[int]]:
         """Hands that a sample must not miss."""
@@ -42,7 +43,7 @@ class Procedure(Strategy):
         show, turns = laid[: trick.places], laid[trick.places :]
         unseen = set(hand) - set(show)
         if trick.face_down:
-            legal = int(self.decode_all(_alone(laid))[0]) in unseen
+            legal = not unseen.isdisjoint(self.decode_all(_alone(laid)).ravel().tolist())
         else:
             legal = len(unseen) == 1 and unseen <= {hand[place] for place in trick.hideable}
         if not legal:
@@ -55,21 +56,26 @@ class Procedure(Strategy):
         )
 
     def decode(self, display: Display) -> Answer:
+        return self.guesses(display)[0]
+
+    def guesses(self, display: Display) -> tuple[Answer, ...]:
         show, turns = zip(*as_order(display), strict=True)
-        card = int(self.decode_all(_alone(show + turns * self.trick.face_down))[0])
-        if card in display.show or not 0 <= card < self.trick.deck:
-            what = "a card that is on the table" if card in display.show else "no card of the deck"
+        named = self.decode_all(_alone(show + turns * self.trick.face_down)).ravel().tolist()
+        cards = [card for card in named if card not in display.show and 0 <= card < self.trick.deck]
+        if not cards:
+            what = (
+                "a card that is on the table" if named[0] in display.show else "no card of the deck"
+            )
             raise SynthError(f"no hand gives that display: it names {what}")
-        return Answer((card,))
+        return tuple(Answer((int(card),)) for card in dict.fromkeys(cards))
 
     def rows_of(self, start: int, hands: Array) -> Rows:
         laid, count = self.encode_all(list(hands)), hands.shape[1]
         show = np.array(laid[: self.trick.places], np.int64)
         if self.trick.face_down:
-            hide, turns = (
-                self.decode_all(laid).astype(np.int64),
-                np.array(laid[self.trick.places :]),
-            )
+            named = np.atleast_2d(self.decode_all(laid)).astype(np.int64)
+            right = (named[:, None] == hands).any(axis=1).argmax(axis=0)
+            hide, turns = named[right, np.arange(count)], np.array(laid[self.trick.places :])
         else:
             hide, turns = hands.sum(axis=0) - show.sum(axis=0), np.zeros_like(show)
         return Rows(

@@ -4,7 +4,7 @@
 
 Exit status: 0 valid, 1 invalid, 2 unreadable or too large, 3 some step could not be checked here.
 This restates the rules, and believes no figure in the file. `synth verify` runs this same code on
-certificates. docs/formats.md defines the files, and docs/variants.md says why the proofs hold.
+certificates. docs/formats.md defines the files, and variants.md face-down.md the proofs.
 """
 
 import json
@@ -12,9 +12,10 @@ import sys
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from decimal import Decimal
-from functools import cache
-from itertools import combinations, combinations_with_replacement, islice, product
+from functools import cache, lru_cache
+from itertools import combinations, combinations_with_replacement, islice, permutations, product
 from math import comb, factorial, isclose, perm, prod
+from operator import mul
 from pathlib import Path
 from typing import Any
 
@@ -22,12 +23,8 @@ Cards = tuple[int, ...]
 Order = tuple[tuple[int, int], ...]  # For each place on the table a face, or -1, and a turn.
 Json = Any
 LEAST = {"hidden": 1, "rotations": 1, "secret": 1, "copies": 1, "guesses": 1, "jokers": 0, "swaps": 0}
-WORDS = {
-    "chooser": ("assistant", "audience"),
-    "layout": ("row", "inline", "circle", "necklace", "reversible", "pile"),
-    "swap_kind": ("adjacent", "any"),
-    "face_down": (False, True),
-}
+WORDS: Json = {"chooser": ("assistant", "audience"), "swap_kind": ("adjacent", "any"), "face_down": (False, True)}
+WORDS["layout"] = ("row", "inline", "circle", "necklace", "reversible", "pile")
 
 
 class InvalidError(Exception):
@@ -45,7 +42,7 @@ def at_most(size: int, limit: int, what: str) -> None:
 
 
 def number(value: Json, least: int = 0) -> int:
-    if isinstance(value, str) and value.isascii() and value.isdigit() and len(value) <= 10**5:
+    if isinstance(value, str) and value.isascii() and value.removeprefix("-").isdigit() and len(value) <= 10**5:
         value = int(Decimal(value))
     if type(value) is not int or value < least:
         raise ValueError(f"expected a whole number from {least}, not {value!r:.40}")
@@ -172,6 +169,10 @@ class TrickRules:
             return prod(comb(count + turns - 1, count) for count in counts)
         return sum(turns ** len(c) * colourings(c, counts) for c in map(cycles_of, self.group)) // len(self.group)
 
+    def capacity(self, up: int) -> int:
+        """How many cards the displays of a face-down trick can name, with just these cards face up."""
+        return int(self.guesses * self.count_orders((1,) * up + (self.places - up,), self.rotations))
+
     def orbits(self, size: int) -> dict[Cards, int]:
         """How many sets of cards have each shape. The cards that a shape leaves over are jokers."""
         sizes = range(max(size - self.jokers, 0), size + 1)
@@ -231,21 +232,99 @@ def tree_bound(reach: list[list[int]], tree: Json, guesses: int, start: Cards) -
     return best
 
 
-def counting_refutes(t: TrickRules, deck: int, argument: str) -> bool:
-    """For a face-down trick: see docs/face-down.md, "The upper bound"."""
-    n, displays = t.hand, [perm(t.places, up) * t.rotations**t.places for up in range(t.hand)]
-    if (m := deck - displays[0]) <= (n - 1) * (g := 2 * displays[1] + 1):
+def counting_refutes(t: TrickRules, deck: int, argument: str, part: int = 1) -> bool:
+    """For a face-down trick: see docs/face-down.md, "Upper bounds"."""
+    n, c = t.hand, list(map(t.capacity, range(t.hand)))
+    if (m := deck - c[0]) <= (n - 1) * (g := 2 * c[1] + 1):
         return False
+    if argument == "triangles" and n == 3:  # In millionths of a card: as many parts as fit, and the rest.
+        full, rest = divmod(m * 10**6, part)
+        pairs, triples = (comb(full, k) * part**k + comb(full, k - 1) * part ** (k - 1) * rest for k in (2, 3))
+        return bool(2 * pairs <= m * (m - g) * 10**12 and triples > c[2] * pairs * 10**6)
     unjoined = [prod(m - s * g for s in range(j)) * perm(n, n - j) for j in range(n + 1)]
-    spare = sum(unjoined[j] * displays[j] * comb(m - j - 1, n - j - 1) for j in range(2, n)) - unjoined[n]
+    spare = sum(unjoined[j] * c[j] * comb(m - j - 1, n - j - 1) for j in range(2, n)) - unjoined[n]
     return bool(spare < 0 if argument == "too-few" else argument == "no-cliques" and n == 3 and not spare and m % g)
+
+
+@cache
+def subsets(cards: Cards) -> Cards:
+    """A set of cards is a number with a bit for each. These are its subsets, counting in binary."""
+    return tuple(sum(1 << c for i, c in enumerate(cards) if pick >> i & 1) for pick in range(2 ** len(cards)))
+
+
+def patterns(points: int, hand: int) -> list[int]:
+    """Every choice of free sets, with a bit for each set. Relabel so that the last card is in the most."""
+    ways = list(map(subsets, permutations(range(last := points - 1))))
+    smaller = patterns(last, hand) if last else [1]
+    found = list({min(sum((p >> s & 1) << i for i, s in enumerate(w)) for w in ways) | 1 << 2**last for p in smaller})
+    for new in (s for s in range(2**last + 1, 2**points) if s.bit_count() < hand):
+        faces = sum(1 << (new - 2**card) for card in range(points) if new >> card & 1)
+        found += [p | 1 << new for p in found if p & faces == faces]
+    holding = [sum(1 << s for s in range(2**points) if s >> card & 1) for card in range(points)]
+    return [p for p in found if (p & holding[last]).bit_count() == max((p & h).bit_count() for h in holding)]
+
+
+class Squares:
+    """A weighted sum of inequalities about free sets: see docs/face-down.md, "Sums of squares"."""
+
+    def __init__(self, t: TrickRules, given: Json) -> None:
+        only(given, "deck points capacity cliques forms theorem")
+        self.hand, self.c, self.points = t.hand, list(map(t.capacity, range(t.hand))), number(given["points"])
+        self.m, self.capacity = number(given["deck"]) - self.c[0], numbers(given["capacity"])
+        self.cliques = numbers(given["cliques"], -(10**100))
+        self.forms: Json = [[w if w is None else number(w, -(10**100)) for w in form] for form in given["forms"]]
+        at_most(self.points, 6, "cards in a pattern")
+        at_most(self.m, 10**6, "cards in a sum of squares")
+        at_most(len(self.forms), 500, "squares")
+        at_most(len(str(given)), 10**5, "characters in a sum of squares")
+        fits = (len(self.capacity) + 1, len(self.cliques) + 1) == (t.hand, self.points)
+        require(fits and t.hand <= self.points <= self.m, "squares", "the weights do not fit the patterns")
+        self.fitting, self.terms, self.dot = cache(self._fitting), cache(self._terms), cache(self._dot)
+
+    def refute(self) -> bool:
+        k, m = self.points, self.m
+        sets = [cards for size in range(1, k + 1) for cards in combinations(range(k), size)]
+        turan = (sum(a * cliques_in(m, r, j) for j, a in enumerate(self.cliques, 2) if a) for r in range(1, m + 1))
+        # A value depends only on the sets with at most one card outside, and so it recurs.
+        near = [sum(1 << s for s in range(2**k) if (s & ~subsets(c)[-1]).bit_count() <= (len(c) < k - 1)) for c in sets]
+        value = lru_cache(2**17)(self.value)
+        most = max(sum(map(value, [p & bits for bits in near], sets)) for p in patterns(k, self.hand))
+        return most < min(turan) * perm(k)
+
+    def value(self, pattern: int, cards: Cards) -> int:
+        """What these cards add to their pattern, alone and as roots, times K! C(m, K)."""
+        free, j, k = tuple([pattern >> s & 1 for s in subsets(cards)]), len(cards), self.points
+        alone = self.capacity[j - 1] * self.c[j] if free[-1] else 0
+        alone -= self.capacity[j - 2] if sum(free) == 2**j - 1 else 0
+        alone += self.cliques[j - 2] if j > 1 and all(free[2**a + 2**b] for a, b in combinations(range(j), 2)) else 0
+        others = [2**card for card in range(k) if card not in cards] if j < k - 1 and self.fitting(free) else []
+        links = [tuple([pattern >> (s + other) & 1 for s in subsets(cards)]) for other in others]
+        one, two = sum(self.dot(free, a, a) for a in links), sum(self.dot(free, *ab) for ab in permutations(links, 2))
+        return sum(n * perm(self.m, used) * perm(k - used) for used, n in enumerate((alone, one, two), j) if n)
+
+    def _fitting(self, roots: Cards) -> list[tuple[Cards, Cards]]:
+        """Each form, with each order of the roots in which just the sets that it weighs are free."""
+        ways = product(self.forms, map(subsets, permutations(range(len(roots).bit_length() - 1))))
+        return [(form, way) for form, way in ways if [w is not None for w in form] == [roots[s] for s in way]]
+
+    def _terms(self, roots: Cards, link: Cards) -> list[int]:
+        return [sum(w for w, s in zip(form, way, strict=True) if link[s]) for form, way in self.fitting(roots)]
+
+    def _dot(self, roots: Cards, link: Cards, other: Cards) -> int:
+        return sum(map(mul, self.terms(roots, link), self.terms(roots, other)))
+
+
+def cliques_in(points: int, parts: int, j: int) -> int:
+    """The cliques of j in a Turan graph."""
+    size, big = divmod(points, parts)
+    return sum(comb(big, i) * (size + 1) ** i * comb(parts - big, j - i) * size ** (j - i) for i in range(j + 1))
 
 
 class Checker:
     """Raises InvalidError at the first fault. `unchecked` gathers what it had to pass over."""
 
     def __init__(self, folder: Path) -> None:
-        self.folder, self.unchecked, self.served = folder, list[str](), (0, 0)
+        self.folder, self.unchecked, self.cited, self.served = folder, list[str](), list[str](), (0, 0)
 
     def rules(self, options: Json) -> TrickRules:
         return TrickRules(options)
@@ -302,9 +381,12 @@ class Checker:
             decks and decks.keys() == c.keys() & {"possible", "impossible"}, "claim", "each bound needs its evidence"
         )
         for claim, deck in decks.items():
-            same = self.rules(c[claim]["trick"]).options == t.options | {"deck": deck}
-            require(same and c[claim]["claim"] == claim, "claim", f"the {claim} side is about another trick")
-            self.certificate(c[claim])
+            self.part(c[claim], claim, t.options | {"deck": deck})
+
+    def part(self, c: Json, claim: str, options: Json) -> None:
+        same = self.rules(c["trick"]).options == options and c["claim"] == claim
+        require(same, "claim", f"the {claim} side is about another trick")
+        self.certificate(c)
 
     def matching(self, t: TrickRules, c: Json) -> None:
         only(c, "trick claim served flow packings" + " violator" * (c["claim"] == "impossible"))
@@ -421,17 +503,33 @@ class Checker:
         return t.guesses * size // min(map(len, reach)), False
 
     def face_down(self, t: TrickRules, c: Json) -> None:
-        plain = TrickRules({"deck": t.deck, "hand": t.hand, "rotations": t.rotations, "face_down": True})
-        refutes = c["claim"] == "impossible" and c.keys() & {"counting", "drat"} and t.options == plain.options
-        require(refutes, "claim", "a matching argument says nothing about a face-down trick")
-        only(c, "trick claim counting" + " cnf drat" * ("drat" in c))
+        if c["claim"] == "possible" and "face_up" in c:
+            only(c, "trick claim face_up")
+            return self.part(c["face_up"], "possible", t.options | {"face_down": False})
+        plain = TrickRules(
+            {key: t.options[key] for key in ("deck", "hand", "rotations", "layout", "guesses", "face_down")}
+        )
+        keys = {"construction"} if c["claim"] == "possible" else {"counting", "squares", "drat"}
+        known = c.keys() & keys and t.options == plain.options and t.hand > 1
+        require(known, "claim", "a matching argument says nothing about a face-down trick")
+        only(c, " ".join(["trick claim", *keys]) + " cnf" * ("drat" in c))
+        if "construction" in c:
+            reach = t.capacity(0) + t.shown * (2 * sum(t.capacity(j) // j for j in range(1, t.hand)) + 1)
+            require(c["construction"] == "mulcahy" and t.deck <= reach, "claim", f"mulcahy reaches {reach} cards")
         if "counting" in c:
-            only(c["counting"], "deck argument")
-            deck = number(c["counting"]["deck"])
-            holds = deck <= t.deck and counting_refutes(t, deck, c["counting"]["argument"])
+            deck, argument = number(only(b := c["counting"], "deck argument part theorem")["deck"]), b["argument"]
+            holds = deck <= t.deck and counting_refutes(t, deck, argument, number(b.get("part", 1), 1))
             require(holds, "counting", "the argument fails for that deck")
-        if "drat" in c:
-            self.drat(t, c)
+            self.cite(b, "Razborov 2008" if argument == "triangles" else None)
+        if "squares" in c:
+            squares = Squares(t, b := c["squares"])
+            self.cite(b, "Bollobas 1976" if any(squares.cliques) else None)
+            require(number(b["deck"]) <= t.deck and squares.refute(), "squares", "the squares do not refute that deck")
+        return self.drat(t, c) if "drat" in c else None
+
+    def cite(self, argument: Json, theorem: str | None) -> None:
+        require(argument.get("theorem") == theorem, "claim", f"the argument rests on {theorem or 'no theorem'}")
+        self.cited += [f"It rests on a published theorem: {theorem}."] * bool(theorem)
 
     def drat(self, t: TrickRules, c: Json) -> None:
         self.unchecked.append("The DRAT proof needs `synth verify`, or a checker such as drat-trim.")
@@ -485,7 +583,7 @@ def main(arguments: list[str]) -> int:
     except Exception as error:  # Whatever is malformed must not exit with 1, as Python would.
         print(f"cannot check: {type(error).__name__}: {error}\nusage: check.py FILE.json", file=sys.stderr)
         return 2
-    print("\n  ".join(["unknown" if checker.unchecked else "valid", *checker.unchecked]))
+    print("\n  ".join(["unknown" if checker.unchecked else "valid", *checker.unchecked, *checker.cited]))
     return 3 if checker.unchecked else 0
 
 

@@ -9,9 +9,9 @@ from typing import NamedTuple
 import numpy as np
 
 from synth.engines.native.implicit import unsigned
-from synth.engines.native.jit import inner, kernel
 from synth.model.graph import OrbitGraph
 from synth.model.ranking import Array
+from synth.runtime.jit import inner, kernel
 from synth.runtime.pipes import zeros_to_hand_over
 
 

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from synth.engines.native.jit import inner, kernel
 from synth.model.graph import NOWHERE, ListedGraph
 from synth.model.ranking import Array
+from synth.runtime.jit import inner, kernel
 
 
 class Explicit(NamedTuple):

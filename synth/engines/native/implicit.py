@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from synth.engines.native.jit import inner, kernel
 from synth.model.graph import HandGraph
 from synth.model.ranking import Array
+from synth.runtime.jit import inner, kernel
 
 # Unsigned indices spare Numba its test for negative ones.
 unsigned = np.uint64

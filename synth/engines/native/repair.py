@@ -12,8 +12,8 @@ import numpy as np
 from numba.extending import overload
 
 from synth.engines.native.implicit import unsigned
-from synth.engines.native.jit import kernel
 from synth.model.ranking import Array
+from synth.runtime.jit import kernel
 
 STUCK = np.iinfo(np.int32).max - 1
 """The label of a set from which no spare room can be reached."""

@@ -3,8 +3,8 @@
 import numpy as np
 
 from synth.engines.native.implicit import unsigned
-from synth.engines.native.jit import inner, kernel
 from synth.model.ranking import Array
+from synth.runtime.jit import inner, kernel
 
 
 @inner

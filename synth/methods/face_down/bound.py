@@ -1,40 +1,71 @@
-"""An upper bound for face-down tricks, which are covering problems and not matchings.
+"""Upper bounds for face-down tricks by counting. docs/face-down.md has the proofs.
 
 Set aside the cards that all-down displays name. Among the m cards left, join two if one of them,
 alone face up, names the other. Only hands and shown sets with no such pair still matter, and by
-the Moon-Moser inequality there are many of those hands. docs/face-down.md has the proof.
+the Moon-Moser inequality, or Razborov's for a hand of three, there are many of those hands.
 """
 
-from math import comb, isqrt, perm
+from collections.abc import Callable
+from functools import partial
+from math import comb, isqrt
 
 from synth.model.certificate import Counting
+from synth.model.orders import capacity_of
 from synth.runtime.watch import Watch
 from synth.trick import Trick
 
+UNIT = 10**6
+"""Razborov's parts need not be whole numbers of cards."""
 
-def _argument(trick: Trick, deck: int) -> str | None:
-    n, turnings = trick.hand, trick.rotations**trick.places
-    cards, clique = deck - turnings, 2 * trick.places * turnings + 1
-    if cards <= trick.places * clique:
+
+def _by_cliques(c: list[int], deck: int) -> Counting | None:
+    n, cards, clique = len(c), deck - c[0], 2 * c[1] + 1
+    if cards <= (n - 1) * clique:
         return None
     served, hands, sets = 0, 1, 1  # The share of hands served is served / hands.
     for up in range(n - 1, 1, -1):
         sets, step = sets * (up + 1), cards - up * clique
-        most = perm(trick.places, up) * turnings * comb(cards - up - 1, n - up - 1)
+        most = c[up] * comb(cards - up - 1, n - up - 1)
         served, hands = served * step + sets * most, hands * step
-    if served < hands:
-        return "too-few"
-    return "no-cliques" if n == 3 and served == hands and cards % clique else None
+    if served < hands or (n == 3 and served == hands and cards % clique):
+        return Counting(deck=deck, argument="too-few" if served < hands else "no-cliques")
+    return None
 
 
-def first_refuted(trick: Trick, watch: Watch | None = None) -> Counting:
-    """The smallest deck that the argument refutes. Every larger deck contains it."""
-    watch, low, high = watch or Watch(), trick.hand, 2 * trick.hand
-    while not _argument(trick, high):
+def _by_triangles(c: list[int], deck: int) -> Counting | None:
+    m, g = (deck - c[0]) * UNIT, (2 * c[1] + 1) * UNIT
+    if m <= 2 * g:
+        return None
+    # Razborov's graph has t parts of y and a smaller one, and the squares of these sum to m g.
+    t = (m - 1) // g
+    y = (t * m + isqrt(t * ((t + 1) * m * g - m * m))) // (t * (t + 1)) + 1
+    pairs = t * m * y - comb(t + 1, 2) * y**2
+    triples = comb(t, 2) * m * y**2 - 2 * comb(t + 1, 3) * y**3
+    if t * y > m or triples <= c[2] * UNIT * pairs:
+        return None
+    return Counting(deck=deck, argument="triangles", part=y, theorem="Razborov 2008")
+
+
+def first_refuted(trick: Trick, watch: Watch | None = None, plain: bool = False) -> Counting:
+    """The smallest deck that counting refutes, with `plain` by no deep theorem. Larger decks contain it."""
+    c, watch = [capacity_of(trick, up) for up in range(trick.hand)], watch or Watch()
+
+    def either(deck: int) -> Counting | None:
+        return _by_cliques(c, deck) or _by_triangles(c, deck)
+
+    return _first(either if trick.hand == 3 and not plain else partial(_by_cliques, c), watch)
+
+
+def _first(refutation: Callable[[int], Counting | None], watch: Watch) -> Counting:
+    low, high = 1, 4
+    while not (found := refutation(high)):
         watch.check_time()
         low, high = high, high * max(2, isqrt(high))
     while high - low > 1:
         watch.check_time()
         middle = isqrt(low * high) if high > 4 * low else (low + high) // 2
-        low, high = (low, middle) if _argument(trick, middle) else (middle, high)
-    return Counting(deck=high, argument=_argument(trick, high) or "")
+        if better := refutation(middle):
+            high, found = middle, better
+        else:
+            low = middle
+    return found

@@ -11,8 +11,10 @@ from math import comb
 import numpy as np
 
 from synth.methods.face_down.layers import Layers
-from synth.model.magician import MagicianTable, displays_of
+from synth.model.magician import MagicianTable
+from synth.model.orders import capacity_of
 from synth.model.ranking import Array
+from synth.runtime.machine import require_memory
 from synth.runtime.watch import Watch
 from synth.trick import Trick
 
@@ -30,7 +32,7 @@ def _in_groups(
     starts = effort // LEAST_EFFORT if comb(groups, trick.hand) < 10**4 else 1
     plans = []
     for _ in range(starts):
-        plan = Layers(trick, groups, 2 * displays_of(trick, 1) + 1, random, watch)
+        plan = Layers(trick, groups, 2 * capacity_of(trick, 1) + 1, random, watch)
         for size in range(3, trick.hand if groups >= trick.hand else 0):
             plan.choose_freely(size, effort // starts)
         plans.append((plan, plan.finish() if groups >= trick.hand else 0.0))
@@ -46,7 +48,7 @@ def _in_cards(plan: Layers, group_of: Array, effort: int) -> Layers:
     pointing = []
     for group in range(plan.points):
         ring = np.flatnonzero(group_of == group)
-        for step in range(1, min(displays_of(trick, 1), len(ring) // 2) + 1):
+        for step in range(1, min(capacity_of(trick, 1), len(ring) // 2) + 1):
             pairs = np.array([ring, np.roll(ring, -step)])
             pointing.append(pairs[:, :step] if 2 * step == len(ring) else pairs)
     layers.add_named(np.hstack(pointing))
@@ -60,16 +62,29 @@ def _in_cards(plan: Layers, group_of: Array, effort: int) -> Layers:
     return layers
 
 
+def _in_circles(plan: Layers, spares: int) -> MagicianTable | None:
+    """A hand of three needs no annealing. The cards left over join the last circle, or form one."""
+    cards = plan.trick.deck - spares
+    require_memory(50 * comb(cards, 3), f"a flow over the hands of {cards:,} cards")
+    for circles in (max(cards // plan.group, 1), plan.points):
+        layers = _in_cards(plan, np.minimum(np.arange(cards) // plan.group, circles - 1), 0)
+        if not layers.finish():
+            return MagicianTable(plan.trick, spares, 1, layers.layers)
+    return None
+
+
 def build(trick: Trick, attempts: int, seed: int, watch: Watch) -> MagicianTable | None:
     """A strategy, or None, which proves nothing. Later attempts anneal for longer."""
-    random, spares = np.random.default_rng(seed), min(displays_of(trick, 0), trick.deck)
-    cards, size = trick.deck - spares, 2 * displays_of(trick, 1) + 1
+    random, spares = np.random.default_rng(seed), min(capacity_of(trick, 0), trick.deck)
+    cards, size = trick.deck - spares, 2 * capacity_of(trick, 1) + 1
     whole, extra = divmod(cards, size)
     for attempt in range(attempts):
         effort = LEAST_EFFORT * 3 ** min(attempt, 3)
         plan, unserved = _in_groups(trick, max(whole + bool(extra), 1), effort, random, watch)
         if not unserved:
             return MagicianTable(trick, spares, size, plan.layers)
+        if trick.hand == 3:
+            return _in_circles(plan, spares)
         if comb(cards, trick.hand) > MOST_POLISHED or trick.hand == 2:
             continue
         if extra and attempt % 2 == 0 and (attempt or extra > size // 2):

@@ -10,7 +10,8 @@ from synth.errors import TooLargeError
 from synth.files.dimacs import as_dimacs
 from synth.hands import Cards
 from synth.model.formula import Formula
-from synth.model.magician import MagicianTable, displays_of
+from synth.model.magician import MagicianTable
+from synth.model.orders import capacity_of
 from synth.runtime.watch import Watch
 from synth.trick import Trick
 from synth.words import spell
@@ -22,8 +23,8 @@ Names = dict[tuple[Cards, int], int]
 
 def covering(trick: Trick) -> tuple[Formula, Names]:
     """The formula of docs/formats.md."""
-    count, sizes = max(trick.deck - displays_of(trick, 0), 0), range(1, trick.hand)
-    counters = (2 * comb(count, up) * count * min(displays_of(trick, up), count) for up in sizes)
+    count, sizes = max(trick.deck - capacity_of(trick, 0), 0), range(1, trick.hand)
+    counters = (2 * comb(count, up) * count * min(capacity_of(trick, up), count) for up in sizes)
     if (clauses := comb(count, trick.hand) + sum(counters)) > MOST_CLAUSES:
         raise TooLargeError(f"too large: the formula of {trick} has about {spell(clauses)} clauses")
 
@@ -36,8 +37,8 @@ def covering(trick: Trick) -> tuple[Formula, Names]:
     formula.clauses += ([names[p] for p in pairs(hand)] for hand in combinations(cards, trick.hand))
     for up in dict.fromkeys(up for up, _ in names):
         named = [names[up, card] for card in cards if card not in up]
-        formula.at_most_for_proof(displays_of(trick, len(up)), named)
-    formula.at_most(0, [names[(0,), card] for card in range(displays_of(trick, 1) + 1, count)])
+        formula.at_most_for_proof(capacity_of(trick, len(up)), named)
+    formula.at_most(0, [names[(0,), card] for card in range(capacity_of(trick, 1) + 1, count)])
     return formula, names
 
 
@@ -56,7 +57,7 @@ def settle(trick: Trick, watch: Watch) -> MagicianTable | dict[str, str]:
     for up, cards in named.items():
         entries[len(up)] += [[*up, card, 0, 1, number] for number, card in enumerate(cards)]
     layers = [np.array(layer, int).reshape(-1, up + 4).T for up, layer in enumerate(entries)]
-    return MagicianTable(trick, min(displays_of(trick, 0), trick.deck), 1, layers)
+    return MagicianTable(trick, min(capacity_of(trick, 0), trick.deck), 1, layers)
 
 
 def covering_dimacs(trick: Trick) -> str:

@@ -4,8 +4,8 @@ from math import comb
 
 import numpy as np
 
-from synth.model.magician import displays_of
 from synth.model.matching import turns_in_queue
+from synth.model.orders import capacity_of
 from synth.model.ranking import Array, SortedHands
 from synth.runtime.flow import largest_flow
 from synth.runtime.watch import Watch
@@ -54,7 +54,7 @@ class Layers:
         return self.ranking(size).unrank(np.flatnonzero(~self.served[size]))
 
     def _share(self, sets: Array) -> Array:
-        return share_out(self.faces(sets), self.group, displays_of(self.trick, len(sets) - 1))
+        return share_out(self.faces(sets), self.group, capacity_of(self.trick, len(sets) - 1))
 
     def add(self, sets: Array, shares: Array) -> None:
         """Write a layer. `shares[i]` is how many sums hide a set's member i."""
@@ -83,8 +83,8 @@ class Layers:
     def finish(self) -> float:
         """Serve the hands that are left by all-face-up displays, and return the share that stays unserved."""
         hands = self.unserved(self.trick.hand)
-        room = np.count_nonzero(~self.served[self.trick.places]) * displays_of(
-            self.trick, self.trick.places
+        room = np.count_nonzero(~self.served[self.trick.shown]) * capacity_of(
+            self.trick, self.trick.shown
         )
         demand = hands.shape[1] * self.group
         if demand > room or not demand:
@@ -118,7 +118,7 @@ class Layers:
 
     def choose_freely(self, size: int, effort: int) -> None:
         """Anneal as many sets as the displays could serve, then drop those that they cannot."""
-        displays = int(np.count_nonzero(~self.served[size - 1])) * displays_of(self.trick, size - 1)
+        displays = int(np.count_nonzero(~self.served[size - 1])) * capacity_of(self.trick, size - 1)
         sets = self.unserved(size)
         if (affordable := displays // self.group) < sets.shape[1]:
             sets = sets[:, self.random.choice(sets.shape[1], affordable, replace=False)]
@@ -133,7 +133,7 @@ class Layers:
 
     def choose_near(self, wanted: Array, effort: int) -> None:
         """Single cards: serve as many of the wanted sets as possible, fill up at random, and anneal."""
-        size, capacity = len(wanted), displays_of(self.trick, len(wanted) - 1)
+        size, capacity = len(wanted), capacity_of(self.trick, len(wanted) - 1)
         shares = self._share(wanted)
         slots = [
             np.vstack([np.delete(wanted, i, axis=0), wanted[i]])[:, shares[i] > 0]

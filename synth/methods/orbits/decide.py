@@ -1,6 +1,6 @@
 """Decide a trick on its orbit network, and put the argument into words."""
 
-from math import comb, perm
+from math import comb
 
 from synth.game import Game
 from synth.methods import MATCHING
@@ -8,6 +8,7 @@ from synth.methods.evidence import Evidence, Question
 from synth.methods.orbits.hall import certify
 from synth.methods.orbits.network import orbit_network
 from synth.model.capacity import Capacities
+from synth.model.orders import count_orders
 from synth.trick import Trick, as_trick
 from synth.words import plural, spell
 
@@ -36,8 +37,9 @@ def count_situations(trick: Trick) -> int:
 
 def count_displays(trick: Trick, capacities: Capacities) -> int:
     if trick.face_down:
-        ways = (comb(trick.places, up) * perm(trick.deck, up) for up in range(trick.hand))
-        return int(sum(ways) * trick.rotations**trick.places)
+        return sum(
+            comb(trick.deck, up) * count_orders(trick, (1,) * up) for up in range(trick.hand)
+        )
     return sum(orbit_network(trick, capacities.at_least).displays.values())
 
 

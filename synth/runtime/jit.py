@@ -7,6 +7,8 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
+from numba.core import cgutils
+from numba.extending import intrinsic
 
 from synth.version import __version__
 
@@ -15,7 +17,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 @cache
 def _digest(folder: Path) -> str:
-    """Of all the code that a kernel may call."""
+    """Of all the code that a kernel may call, which is that in its own folder."""
     sources = b"".join(path.read_bytes() for path in sorted(folder.glob("*.py")))
     return hashlib.sha256(sources + __version__.encode()).hexdigest()[:12]
 
@@ -23,7 +25,7 @@ def _digest(folder: Path) -> str:
 def kernel(function: Function) -> Function:
     """Compile on first call, free of the GIL, and cache the code where there is room for it."""
     # Numba's cache sees a change only in the function's own file. It goes by this name, though.
-    function.__qualname__ += f"_{_digest(Path(__file__).parent)}"
+    function.__qualname__ += f"_{_digest(Path(function.__code__.co_filename).parent)}"
     options: dict[str, Any] = {"nogil": True, "error_model": "numpy"}
     try:
         return cast(Function, numba.njit(cache=True, **options)(function))
@@ -35,3 +37,19 @@ def inner(function: Function) -> Function:
     """A part of a kernel that allocates nothing, and so need not count references to arrays."""
     compiler = numba.njit(error_model="numpy", _nrt=False, no_cpython_wrapper=True)
     return cast(Function, compiler(function))
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def prefetch(typing: Any, array: Any, index: Any) -> Any:
+    """In a kernel, `prefetch(array, index)` starts to load an entry that is needed soon."""
+
+    def compiled(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        from llvmlite import ir
+
+        data = context.make_array(array)(context, builder, arguments[0]).data
+        address = builder.bitcast(builder.gep(data, [arguments[1]]), cgutils.voidptr_t)
+        kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, *[cgutils.int32_t] * 3])
+        hint = builder.module.declare_intrinsic("llvm.prefetch", [cgutils.voidptr_t], kind)
+        builder.call(hint, [address, *map(cgutils.int32_t, (0, 3, 1))])  # A read, of data.
+
+    return numba.void(array, index), compiled

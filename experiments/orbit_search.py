@@ -1,0 +1,29 @@
+"""One search for a face-down strategy, under affine maps of your own choice.
+
+    python experiments/orbit_search.py HAND MODULUS MULTIPLIER SWEEPS SEED
+
+`synth solve` chooses those itself. This prints the load, and if that is low enough it saves
+handHAND-deckDECK.npz, for `synth verify`.
+"""
+
+import sys
+from pathlib import Path
+
+from synth import Conventions, Trick
+from synth.cli.console import progress
+from synth.files.tables import save
+from synth.methods.face_down.plans import deck_of
+from synth.methods.face_down.symmetric import build
+from synth.model.affine import AffineMaps
+from synth.runtime.watch import Watch
+
+hand, modulus, multiplier, sweeps, seed = map(int, sys.argv[1:])
+trick, maps = Trick(hand, hand, face_down=True), AffineMaps(modulus, multiplier)
+trick = trick.with_deck(deck_of(trick, modulus))
+if not maps.moves_every_pair:
+    sys.exit("that multiplier is no unit, or gives a map that fixes two groups")
+with progress() as report:
+    table, load = build(trick, maps, sweeps, seed, Watch(None, report))
+print(f"{trick}: load {load:.4f}, {'found' if table else 'not found'}")
+if table:
+    save(Path(f"hand{hand}-deck{trick.deck}.npz"), table, Watch(), Conventions())
