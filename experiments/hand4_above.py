@@ -1,80 +1,105 @@
-"""How far do all sums of squares on so many cards go, for a face-down hand of four? Needs `scs`.
+"""Refute a face-down hand of four by squares of every rooted pattern. Needs `pip install scs`.
 
-    python experiments/hand4_above.py DECK POINTS SECONDS
+    python experiments/hand4_above.py DECK POINTS ROUNDS
 
-`synth prove` squares only linear forms, over the patterns on four cards. This takes every rooted
-pattern, and Bollobás's bound on cliques, which is where whole numbers come in. It looks for shares
-of the patterns that meet all of those, and prints the least excess of hands over displays that it
-finds. Above 0, a certificate is worth looking for. It is floating point, and proves nothing.
+`synth prove` squares only linear forms, over the patterns on four cards. This takes any function of
+the pattern that one card makes with POINTS - 2 roots. SCS looks for shares of the patterns that meet
+all those inequalities, with the least excess of hands over displays. If that is above 0, its dual is
+rounded and saved as hand4-notDECK.json, for `synth verify`.
 """
 
 import sys
-from itertools import combinations, permutations, product
-from math import comb, perm
+from itertools import permutations, product
+from math import comb
+from pathlib import Path
 
 import numpy as np
 import scs
 from scipy import sparse
 
+from synth import Trick
+from synth.files.documents import write_certificate
 from synth.methods.face_down.patterns import patterns, shares, subsets_of
 from synth.methods.face_down.squares import turan_shares
+from synth.model.certificate import Certificate, Squares
 
-CAPACITY = [1, 3, 6, 6]
-
-
-def name(free, cards):
-    return free[:, subsets_of(cards)] @ (1 << np.arange(2 ** len(cards)))
+CAPACITY, SCALE = [1, 3, 6, 6], 10**20
 
 
 def moments(free, points, m, roots):
-    """The lower triangle, by columns, of the matrix of products of flags on these roots."""
-    count, cells = len(roots).bit_length() - 1, []
-    size = (points - count) // 2
+    """The flags on these roots; the lower triangle, by columns, of their products; and its unit."""
+    count, cells = points - 2, []
     for way in permutations(range(points), count):
         fit = np.flatnonzero((free[:, subsets_of(way)] == roots).all(axis=1))
-        rest = combinations([card for card in range(points) if card not in way], size)
+        others = (card for card in range(points) if card not in way)
         flags = {
-            a: np.min([name(free[fit], way + p) for p in permutations(a)], axis=0) for a in rest
+            z: free[fit][:, subsets_of((*way, z))] @ (1 << np.arange(2 << count)) for z in others
         }
         for a, b in product(flags, flags):
-            used = count + len({*a, *b})
-            share = comb(m, used) / comb(points, used) / perm(m, count) / comb(m - count, size) ** 2
+            share = comb(m, used := count + len({a, b})) / comb(points, used)
             cells.append((flags[a], flags[b], fit, np.full(len(fit), share)))
     first, second, pattern, share = map(np.concatenate, zip(*cells, strict=True))
     known, lower = np.unique(first), first >= second
     row, column = known.searchsorted(first[lower]), known.searchsorted(second[lower])
-    at, side = column * len(known) - column * (column + 1) // 2 + row, len(known)
+    at = column * len(known) - column * (column + 1) // 2 + row
     entries = share[lower] * np.where(row == column, 1, 2**0.5)
-    return side, sparse.csr_array((entries, (at, pattern[lower])), (comb(side + 1, 2), len(free)))
+    matrix = sparse.csr_array((entries, (at, pattern[lower])), (comb(len(known) + 1, 2), len(free)))
+    return known, matrix / matrix.max(), matrix.max()
 
 
-def main(deck, points, seconds):
+def vectors(known, triangle, unit):
+    gram = np.zeros((len(known), len(known)))
+    gram[np.triu_indices(len(known))] = triangle / 2**0.5
+    gram = gram + gram.T - np.diag(gram.diagonal()) * (2 - 2**0.5)
+    values, basis = np.linalg.eigh(gram * (SCALE / unit))
+    factor = np.rint(basis * np.sqrt(values.clip(0)))[:, ::-1].astype(int)
+    return dict(zip(map(str, known), factor[:, factor.any(axis=0)].tolist(), strict=True))
+
+
+def main(deck, points, rounds):
     free, m = patterns(points, 4), deck - 1
     sets, least, cliques = shares(free)
     slack = [CAPACITY[j - 1] * j / (m - j + 1) * sets[j - 1] - least[j] for j in (2, 3, 4)]
-    turan = turan_shares(m, points)[:30].T
-    kinds = (r for count in range(points - 2, 0, -2) for r in patterns(count, 4))
-    sides, blocks = zip(*(moments(free, points, m, roots) for roots in kinds), strict=True)
-    count = len(free) + turan.shape[1]
+    blocks = [moments(free, points, m, roots) for roots in patterns(points - 2, 4)]
+    ones, count = np.ones((1, len(free) + m)), len(free) + m
     equal = sparse.block_array(
         [
-            [np.ones((1, len(free))), None],
-            [None, np.ones((1, turan.shape[1]))],
-            [cliques[2:], -turan],
+            [ones[:, m:], None],
+            [None, ones[:, :m]],
+            [cliques[2:], -sparse.csr_array(turan_shares(m, points).T)],
         ]
     )
-    cones = sparse.vstack([sparse.csr_array(np.array(slack[:2])), *(b / b.max() for b in blocks)])
+    cones = sparse.vstack([sparse.csr_array(np.array(slack[:2])), *(block[1] for block in blocks)])
     cones.resize(cones.shape[0], count)
-    matrix = sparse.vstack([equal, -sparse.eye_array(count), -cones]).tocsc()
+    matrix = sparse.vstack([equal, -sparse.eye_array(count), -cones])
     # Shares are scaled to a mean of 1, which suits the solver.
     bounds = np.append([count, count], np.zeros(matrix.shape[0] - 2))
-    data = {"A": sparse.csc_matrix(matrix), "b": bounds, "c": np.append(-slack[2], turan[0] * 0)}
-    cone = {"z": equal.shape[0], "l": count + 2, "s": list(sides)}
-    found = scs.solve(
-        data, cone, eps_abs=1e-6, eps_rel=1e-6, max_iters=10**7, time_limit_secs=seconds
-    )["info"]
+    data = {"A": sparse.csc_matrix(matrix), "b": bounds, "c": np.append(-slack[2], np.zeros(m))}
+    cone = {"z": equal.shape[0], "l": count + 2, "s": [len(block[0]) for block in blocks]}
+    found = scs.solve(data, cone, eps_abs=1e-6, eps_rel=1e-6, max_iters=rounds)
     print(
-        f"deck {deck}, {len(free)} patterns: excess {found['pobj'] / count:.6f}, {found['status']}"
+        f"deck {deck}, {len(free)} patterns: excess {(excess := found['info']['dobj'] / count):.6f}"
+    )
+    if excess <= 0:
+        return
+    lengths = [2, points - 1, count, 2, *(block[1].shape[0] for block in blocks)]
+    _, weights, _, capacity, *triangles, _ = np.split(found["y"], np.cumsum(lengths))
+    squares = Squares(
+        deck=deck,
+        points=points,
+        capacity=[round(max(x, 0) * SCALE / comb(m, j)) for j, x in enumerate([*capacity, 1], 2)],
+        cliques=[round(-x * SCALE / comb(m, j)) for j, x in enumerate(weights, 2)],
+        forms=[],
+        flags={
+            name: v
+            for (known, _, unit), t in zip(blocks, triangles, strict=True)
+            for name, v in vectors(known, t, unit).items()
+        },
+        theorem="Bollobas 1976",
+    )
+    trick = Trick(deck, 4, face_down=True).to_dict()
+    write_certificate(
+        Path(f"hand4-not{deck}.json"), Certificate(trick=trick, claim="impossible", squares=squares)
     )
 
 

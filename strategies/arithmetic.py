@@ -4,7 +4,8 @@ A Card is an integer, or a NumPy array of them with one entry for each hand. Not
 on a card, so the code that plays one hand for `encode` plays a whole block of hands for `verify`.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from itertools import permutations
 from math import factorial
 from typing import Any
 
@@ -69,3 +70,47 @@ def order_number(laid: Sequence[Card]) -> Card:
     for place, card in enumerate(laid[:-1]):
         number = number * (len(laid) - place) + count_below(laid[place + 1 :], card)
     return number
+
+
+def explain_order(laid: Sequence[int], spell: Callable[[Sequence[int]], str]) -> str:
+    """`order_number`, with a pencil.
+
+    >>> explain_order([20, 30, 10], lambda cards: " ".join(map(str, cards)))
+    'In 20 30 10, count the lower cards to the right of each: 1 * 2 + 1 * 1 = 3.'
+    """
+    terms = [
+        f"{count_below(laid[i + 1 :], card)} * {factorial(len(laid) - 1 - i)}"
+        for i, card in enumerate(laid[:-1])
+    ]
+    total = f"{' + '.join(terms) or 0} = {order_number(laid)}"
+    return f"In {spell(laid)}, count the lower cards to the right of each: {total}."
+
+
+def explain_arranging(
+    cards: Sequence[int], number: int, spell: Callable[[Sequence[int]], str]
+) -> str:
+    """`arrange`, with a pencil."""
+    laid = arrange(sorted(cards), number)
+    skips = [count_below(laid[i + 1 :], card) for i, card in enumerate(laid[:-1])]
+    terms = " + ".join(f"{skip} * {factorial(len(skips) - i)}" for i, skip in enumerate(skips))
+    steps = ", then ".join(
+        f"pass {skip} and lay {spell([card])}" for skip, card in zip(skips, laid, strict=False)
+    )
+    if not skips:
+        return f"One card has one order: {spell(laid)}."
+    return f"{number} = {terms}. Of the cards left, lowest first, {steps}; {spell(laid[-1:])} comes last."
+
+
+def order_table(size: int, first: int = 0) -> str:
+    """For a crib: the orders of so many cards, or the way to number them if they are many."""
+    if size > 4:
+        weights = ", ".join(str(factorial(place)) for place in range(size - 1, 0, -1))
+        return (
+            "An order's number: count the lower cards to the right of each card, multiply by "
+            f"{weights}, and add up{', plus 1' * first}."
+        )
+    orders = enumerate(permutations("1234"[:size]), first)
+    return (
+        "Orders, with 1 for the lowest card: "
+        f"{', '.join(f'{n} = ' + ''.join(order) for n, order in orders)}."
+    )

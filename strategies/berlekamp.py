@@ -7,7 +7,7 @@ magician knows the remainder of that number mod n, and the order gives its quoti
 
 from collections.abc import Sequence
 
-from .arithmetic import Card, arrange, in_order, mod, order_number, take
+from .arithmetic import Card, arrange, in_order, mod, order_number, order_table, take
 from .construction import Construction, Spell
 
 
@@ -62,4 +62,16 @@ class Berlekamp(Construction):
             f"{n} * {number} + {remainder} = {renumbered}.",
             f"Undo the renumbering by stepping over the {card - renumbered} shown below it: "
             f"{renumbered} + {card - renumbered} = {card}, which is {spell([card])}.",
+        ]
+
+    def crib(self, spell: Spell) -> list[str]:
+        n = self.hand
+        return [
+            f"Assistant: add the cards' numbers, from 0. The remainder p mod {n} is the place to hide, "
+            f"from 0. Divide that card's number less p by {n}, round down, "
+            "and lay out the rest in that order.",
+            f"Magician: multiply the order by {n}, and add the remainder mod {n} of minus the sum of "
+            "the shown cards. Go through those, lowest first, and add 1 for "
+            "each that is not above your total.",
+            order_table(n - 1),
         ]

@@ -1,13 +1,16 @@
-"""The 52 playing cards: their numbers under a convention, and their names as people type them."""
+"""Playing cards: their numbers under a convention, and their names as people type them."""
 
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 RANKS = ("A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K")
 SYMBOLS = {"C": "♣", "D": "♦", "H": "♥", "S": "♠"}
 DECK = len(RANKS) * len(SYMBOLS)
+JOKERS = ((), ("JOKER",), ("RJ", "BJ"))
+"""The names of the cards by which a deck passes its pack."""
 
 _WORDS = "ace two three four five six seven eight nine ten jack queen king"
 _RANK_OF = {
@@ -41,6 +44,26 @@ def read_name(match: re.Match[str]) -> tuple[str, str]:
     return RANKS[column - 1 - (column > 12)], "SHDC"[row]
 
 
+def _read_suits(text: str) -> str:
+    return "".join(_SUIT_OF.get(s, s) for s in re.sub("[ ,\ufe0f]", "", text.upper()))
+
+
+def _read_ranks(text: str) -> list[str]:
+    """
+    >>> _read_ranks("7..9, Q..A"), _read_ranks("9TJ")
+    (['7', '8', '9', 'Q', 'K', 'A'], ['9', '10', 'J'])
+    """
+    ranks, one = list[str](), rf"(?:{_RANK})"
+    for first, last, other in re.findall(rf"({one})(?:(?:\.\.|-)({one}))?|([^\s,])", text.upper()):
+        if other:
+            raise ValueError(f"--ranks takes ranks and ranges, such as 7..A, not {text!r}")
+        start, end = (RANKS.index(_RANK_OF[rank]) for rank in (first, last or first))
+        ranks += (RANKS * 2)[start : start + (end - start) % len(RANKS) + 1]
+    if not ranks or len(set(ranks)) < len(ranks):
+        raise ValueError(f"--ranks must list some ranks once each, not {text!r}")
+    return ranks
+
+
 @dataclass(frozen=True)
 class Conventions:
     """What performers must agree on beforehand.
@@ -59,11 +82,22 @@ class Conventions:
     offsets: str | None = None
     """The orders that mean 1, 2, 3... steps, such as `LMH,LHM,MLH,MHL,HLM,HML`."""
     subtract: bool = False
+    suits: str | None = None
+    """Those of a smaller pack, lowest first, in place of `suit_order`."""
+    ranks: str | None = None
+    """The same in place of `lowest_rank`, such as `7..A` or `9,J,Q,K,10,A`."""
 
     def __post_init__(self) -> None:
-        suits = "".join(
-            _SUIT_OF.get(s, s) for s in re.sub("[ ,\ufe0f]", "", self.suit_order.upper())
-        )
+        if self.suits is not None:
+            some = _read_suits(self.suits)
+            if not some or len(set(some) & set(SYMBOLS)) < len(some):
+                raise ValueError(
+                    f"--suits must list some of C, D, H and S once each, not {self.suits!r}"
+                )
+            object.__setattr__(self, "suits", some)
+        if self.ranks is not None:
+            object.__setattr__(self, "ranks", ",".join(_read_ranks(self.ranks)))
+        suits = _read_suits(self.suit_order)
         if sorted(suits) != sorted(SYMBOLS):
             raise ValueError(
                 f"--suit-order must list C, D, H and S once each, not {self.suit_order!r}"
@@ -82,24 +116,35 @@ class Conventions:
     @property
     def naming(self) -> dict[str, str]:
         """The conventions that number the cards, unless all are the usual ones."""
-        own = {name: getattr(self, name) for name in ("suit_order", "major", "lowest_rank")}
-        return (
-            own if any(value != getattr(Conventions, name) for name, value in own.items()) else {}
-        )
+        own = {
+            name: getattr(self, name)
+            for name in ("suit_order", "major", "lowest_rank", "suits", "ranks")
+        }
+        unusual = any(value != getattr(Conventions, name) for name, value in own.items())
+        return {name: value for name, value in own.items() if value and unusual}
 
     def or_naming(self, naming: Mapping[str, Any]) -> "Conventions":
         """With a file's own numbering, unless these conventions ask for one."""
         return self if self.naming or not naming else replace(self, **naming)
 
+    @cached_property
+    def pack(self) -> tuple[str, ...]:
+        """The names of the cards, lowest first."""
+        lowest, suits = RANKS.index(self.lowest_rank), self.suits or self.suit_order
+        ranks = self.ranks.split(",") if self.ranks else RANKS[lowest:] + RANKS[:lowest]
+        if self.major == "suit":
+            return tuple(rank + suit for suit in suits for rank in ranks)
+        return tuple(rank + suit for rank in ranks for suit in suits)
+
+    def names(self, deck: int) -> tuple[str, ...]:
+        """None, unless the deck is the pack and at most two jokers."""
+        jokers = deck - len(self.pack)
+        return self.pack + JOKERS[jokers] if 0 <= jokers < len(JOKERS) else ()
+
     def number(self, rank: str, suit: str) -> int:
-        height = (RANKS.index(rank) - RANKS.index(self.lowest_rank)) % len(RANKS)
-        place = self.suit_order.index(suit)
-        return (
-            height * len(SYMBOLS) + place if self.major == "rank" else place * len(RANKS) + height
-        )
+        if rank + suit not in self.pack:
+            raise ValueError(f"{rank}{suit} is not in a pack of these --suits and --ranks")
+        return self.pack.index(rank + suit)
 
     def name(self, card: int) -> str:
-        height, place = divmod(card, len(SYMBOLS))
-        if self.major == "suit":
-            place, height = divmod(card, len(RANKS))
-        return RANKS[(height + RANKS.index(self.lowest_rank)) % len(RANKS)] + self.suit_order[place]
+        return self.pack[card]

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from math import factorial
 
-from .arithmetic import Card, arrange, in_order, order_number, take
+from .arithmetic import Card, arrange, in_order, order_number, order_table, take
 from .cards import Conventions
 
 Spell = Callable[[Sequence[int]], str]
@@ -49,6 +49,10 @@ class Construction(ABC):
     def explain_decode(self, show: Sequence[int], spell: Spell) -> list[str]:
         """The magician's working."""
 
+    @abstractmethod
+    def crib(self, spell: Spell) -> list[str]:
+        """The whole rule, for no hand in particular."""
+
 
 class FixedPlace(Construction):
     """Always hide one place of the sorted hand, and count up to it from the card before."""
@@ -86,4 +90,12 @@ class FixedPlace(Construction):
         return [
             f"The cards lie in order {steps} of {self.orders}.",
             f"Count {steps} up from {spell([before])}: {spell([self.decode(show)])}.",
+        ]
+
+    def crib(self, spell: Spell) -> list[str]:
+        return [
+            f"Assistant: sort the hand, and hide place {self.place + 1}. Count the steps up to it "
+            "from the card before, and lay out the rest in that order.",
+            f"Magician: read the order, and count so many up from place {self.place} of the sorted cards.",
+            order_table(self.hand - 1, 1),
         ]

@@ -7,7 +7,7 @@ steps after the highest shown card, and the order gives the steps.
 
 from collections.abc import Sequence
 
-from .arithmetic import Card, arrange, in_order, mod, order_number, take
+from .arithmetic import Card, arrange, in_order, mod, order_number, order_table, take
 from .construction import Construction, Spell
 
 
@@ -45,4 +45,13 @@ class Gap(Construction):
             f"The cards lie in order {steps} of {self.orders}.",
             f"Count {steps} round the deck from the highest, {spell([max(show)])}: "
             f"{spell([self.decode(show)])}.",
+        ]
+
+    def crib(self, spell: Spell) -> list[str]:
+        return [
+            f"Assistant: if the highest card lies at most {self.orders} after the next, hide it. "
+            "Otherwise hide the lowest. Count the steps to it round the deck, from the highest of the "
+            "rest, and lay those out in that order.",
+            "Magician: read the order, and count so many round the deck from the highest card.",
+            order_table(self.hand - 1, 1),
         ]

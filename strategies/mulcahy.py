@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from itertools import combinations
 from math import factorial
 
-from .arithmetic import Card, arrange, either, mod, order_number, take
+from .arithmetic import Card, arrange, either, explain_order, mod, order_number, order_table, take
 from .construction import Construction, Spell
 
 DOWN = -1
@@ -100,22 +100,85 @@ class Mulcahy(Construction):
         )
         return either(key == DOWN, number, card)
 
+    def _where(self, card: int, spell: Spell) -> str:
+        rank, suit = divmod(card - self.spares, self.suits)
+        return f"{spell([card])} is card {rank + 1} of suit {suit + 1}"
+
+    def _suits(self, spell: Spell) -> str:
+        spares = spell([0]) if self.spares == 1 else f"{spell([0])} to {spell([self.spares - 1])}"
+        return (
+            f"Set aside {spares} as spare. Deal the other cards in turn into {self.suits} suits, "
+            f"each a circle of {self.ranks}."
+        )
+
+    def _places(self, up: tuple[int, ...], first: int) -> str:
+        low, high = first * self.spares + 1, (first + factorial(len(up) - 1)) * self.spares
+        row = " ".join("up" if place in up else "down" for place in range(self.suits))
+        return f"The pattern {row} stands for {low}{f' to {high}' * (high > low)} step{'s' * (high > 1)}."
+
+    def _steps(self, show: Sequence[int], spell: Spell) -> list[str]:
+        up = tuple(place for place in range(self.suits) if show[place] != DOWN)
+        first, others = dict(self._layouts())[up], [show[place] for place in up[1:]]
+        more, turned = divmod(self._read(show)[1] - first * self.spares, self.spares)
+        lines = [self._places(up, first)]
+        if len(others) > 1:
+            lines.append(
+                f"{explain_order(others, spell)} That adds {more * self.spares} to the least of those."
+            )
+        if self.spares > 1:
+            lines.append(f"The turns, read in base {self.rotations}, add {turned}.")
+        return lines
+
     def explain_encode(self, hand: Sequence[int], spell: Spell) -> list[str]:
         if hand[0] < self.spares:
+            turns = f", turned to read {hand[0]} in base {self.rotations}" * (self.spares > 1)
             return [
-                f"{spell(hand[:1])} is a spare card: hide it, and lay all the others face down."
+                f"{spell(hand[:1])} is a spare card: hide it, and lay all the others face down{turns}."
             ]
-        (key, steps, _), hidden = self._split(hand), self.decode(self.encode(hand))
+        (key, steps, _), show = self._split(hand), self.encode(hand)
+        if steps > self.most_steps:
+            return [f"The nearest card of the suit of {spell([key])} lies {steps} steps on, and no display says so many."]
+        hidden = self.decode(show)
         return [
-            f"Hide {spell([hidden])}: it lies {steps} round the suit of {spell([key])}.",
-            f"Make {spell([key])} the first face-up card, in layout {steps} of {self.most_steps}.",
+            self._suits(spell),
+            f"Two cards share a suit: {self._where(key, spell)}, and {self._where(hidden, spell)}.",
+            f"Round that suit, {spell([hidden])} lies {steps} "
+            f"step{'s' * (steps > 1)} after {spell([key])}: hide it.",
+            *self._steps(show, spell),
+            f"Lay {spell([key])} as the first face-up card.",
         ]
 
     def explain_decode(self, show: Sequence[int], spell: Spell) -> list[str]:
-        (key, number), card = self._read(show), spell([self.decode(show)])
+        (key, number), card = self._read(show), self.decode(show)
         if key == DOWN:
-            return [f"All the cards are face down, which names a spare card: {card}."]
+            return [f"All the cards are face down, which names a spare card: {spell([card])}."]
         return [
-            f"The first face-up card, {spell([key])}, gives the suit.",
-            f"This is layout {number + 1} of {self.most_steps}. Round the suit, that is {card}.",
+            self._suits(spell),
+            f"The first face-up card gives the suit: {self._where(key, spell)}.",
+            *self._steps(show, spell),
+            f"Go {number + 1} step{'s' * (number > 0)} round that suit: {self._where(card, spell)}.",
+        ]
+
+    def crib(self, spell: Spell) -> list[str]:
+        suits = [
+            range(self.spares + suit, min(self.deck, 200), self.suits) for suit in range(self.suits)
+        ]
+        turns = [
+            f"The turns, read in base {self.rotations}, add more steps, or say which spare "
+            f"card is hidden. Each order is worth {self.spares} steps."
+        ]
+        return [
+            self._suits(spell),
+            "Assistant: hide a spare card by laying all the others face down. With no spare, find two "
+            f"cards of a suit. One lies at most {self.most_steps} steps after the other: hide it, and "
+            "make the other the first face-up card.",
+            "Magician: go round the suit of the first face-up card. The pattern gives the steps, and the "
+            "order of the other face-up cards picks among them.",
+            " ".join(self._places(*layout) for layout in self._layouts()),
+            *(order_table(size) for size in range(2, self.suits)),
+            *turns * (self.spares > 1),
+            *(
+                f"Suit {number}: {spell(suit)}{' ...' * (self.deck > 200)}"
+                for number, suit in enumerate(suits, 1)
+            ),
         ]

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from itertools import combinations
 from math import factorial
 
-from .arithmetic import Card, arrange, either, mod, order_number, take
+from .arithmetic import Card, arrange, either, mod, order_number, order_table, take
 from .construction import Construction, Spell
 
 
@@ -18,6 +18,10 @@ class Pigeonhole(Construction):
     def __post_init__(self) -> None:
         self.suits, self.most_steps = self.hand - 1, factorial(self.hand - 2)
         self.ranks = max(2 * self.most_steps + 1, -(-self.deck // self.suits))
+        if len(self.conventions.suits or "CDHS") == self.suits and self.deck == len(
+            self.conventions.pack
+        ):
+            self.ranks = self.deck // self.suits  # Real suits, even where they could be longer.
         self.direction = -1 if self.conventions.subtract else 1
         self.key_place = self.conventions.key_position - 1
         if not 0 <= self.key_place < self.hand - 1:
@@ -110,6 +114,29 @@ class Pigeonhole(Construction):
             f"The key card {spell([key])} gives the suit.",
             f"The rest lie in the order {shape or 'of no cards'}, which means {steps}.",
             f"Count {steps} {self._way} round the clock of ranks: {spell([self.decode(show)])}.",
+        ]
+
+    def crib(self, spell: Spell) -> list[str]:
+        heights = "LMH" if self.hand == 5 else "123456789"[: self.hand - 2]
+        steps = range(self.most_steps if self.hand <= 6 else 0)
+        laid = (arrange(range(len(heights)), _look_up(self.order_for, step)) for step in steps)
+        table = ", ".join(
+            f"{n} = {''.join(heights[i] for i in order)}" for n, order in enumerate(laid, 1)
+        )
+        suits = [
+            [c for c in range(min(self.deck, 120)) if self._rank_and_suit(c)[1] == suit]
+            for suit in range(self.suits)
+        ]
+        return [
+            f"Assistant: find two cards of one suit. Round the clock of {self.ranks} ranks, one lies at "
+            f"most {self.most_steps} {self._way} from the other: hide it. The other is the key, and goes to "
+            f"place {self.key_place + 1}. Order the rest to give the steps.",
+            f"Magician: the key is at place {self.key_place + 1}. Read the steps from the order of the "
+            f"rest, and count so many {self._way} round its suit.",
+            f"Steps, with {heights[:1]} for the lowest of the rest: {table}."
+            if table
+            else order_table(self.hand - 2, 1),
+            *(f"A suit: {spell(suit)}{' ...' * (self.deck > 120)}" for suit in suits),
         ]
 
     @property

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from synth.commands.count import Count, count
     from synth.commands.end_picking import EndPicking, EndPickingScan, end_picking, scan_end_picking
     from synth.commands.gallery import Gallery, gallery
+    from synth.commands.identify import Identification, identify
     from synth.commands.limit import limit
     from synth.commands.limit_game import GameLimit
     from synth.commands.limit_grid import LimitGrid, limit_grid
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
     from synth.results import Conversion, Decision, Limit, Result, Verification
     from synth.strategies.cards import Conventions
     from synth.study.compare import Comparison, compare
+    from synth.study.practice import practice
     from synth.study.report import Report, report
     from synth.study.sweep import Sweep, sweep
     from synth.trick import Trick
@@ -46,6 +48,7 @@ __all__ = [
     "Gallery",
     "Game",
     "GameLimit",
+    "Identification",
     "Limit",
     "LimitGrid",
     "Report",
@@ -66,10 +69,12 @@ __all__ = [
     "encode",
     "end_picking",
     "gallery",
+    "identify",
     "limit",
     "limit_grid",
     "load",
     "load_game",
+    "practice",
     "prove",
     "report",
     "rules",
@@ -87,6 +92,7 @@ _HOMES = {
     "commands.count": "Count count",
     "commands.end_picking": "EndPicking EndPickingScan end_picking scan_end_picking",
     "commands.gallery": "Gallery gallery",
+    "commands.identify": "Identification identify",
     "commands.limit": "limit",
     "commands.limit_game": "GameLimit",
     "commands.limit_grid": "LimitGrid limit_grid",
@@ -102,6 +108,7 @@ _HOMES = {
     "results": "Conversion Decision Limit Result Verification",
     "strategies.cards": "Conventions",
     "study.compare": "Comparison compare",
+    "study.practice": "practice",
     "study.report": "Report report",
     "study.sweep": "Sweep sweep",
     "trick": "Trick",

@@ -182,6 +182,8 @@ class Performance(Result):
     secret: int
     guesses: list[Guess]
     """All that `decode` names. `hide` and `secret` are the first."""
+    displays: list[Json] | None
+    """Under `encode --all`, the `show` and `turns` of each that would be read rightly."""
     text: str
     explanation: list[str]
 

@@ -124,7 +124,7 @@ class Trick(Game):
         """One name for all the orders that look alike."""
         if self.arrangement.unordered:
             return tuple(sorted(order))
-        return min(self.arrangement.group(order))  # type: ignore[arg-type,unused-ignore]
+        return min(self.arrangement.group(order))
 
     def can_draw(self, cards: Iterable[int]) -> bool:
         return all(count <= self.copies_of(card) for card, count in Counter(cards).items())

@@ -101,7 +101,7 @@ def test_reads_what_people_type(text, name):
         ("decode pigeonhole AC 11C 3D 4H", "unknown card '11C'"),
         ("decode pigeonhole AC 7 3D 4H", "mixed"),
         ("decode pigeonhole 0 1 2 3 --first-card 1", "--first-card"),
-        ("decode berlekamp AC 2C --deck 8 --hand 3", "only a deck of 52"),
+        ("decode berlekamp AC 2C --deck 8 --hand 3", "a deck of 8 has none"),
         ("decode pigeonhole --offsets LMH,LMH", "--offsets"),
         ("decode pigeonhole --suit-order CDH", "--suit-order"),
         ("decode median 1 2 3 4", "reaches only 28"),

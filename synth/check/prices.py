@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from synth.check.constraints import Row
 from synth.check.findings import FaultError
 from synth.check.hands import Array, Ranker, all_hands, can_be_drawn, real_picks
 from synth.check.table_rules import TableRules
@@ -27,14 +28,6 @@ KNOWN = "hidden chooser layout rotations secret copies hide jokers"
 BARRED = 1 << 40
 """The price of what is not allowed. It ought to be infinite, so this errs on the safe side."""
 RowsOf = Callable[[int, Array], Rows]
-
-
-class Row(NamedTuple):
-    """A pin, or a forbidden row."""
-
-    pinned: bool
-    situation: Situation
-    laid: Order
 
 
 class Prices(NamedTuple):
@@ -132,9 +125,11 @@ class _Market:
         self.rules, self.prices, self.rank = rules, prices, Ranker(rules, rules.shown)
         self.place_price = np.zeros(rules.hand, np.int64)
         self.place_price[rules.may_hide] = prices.places or 0
-        self.rows = [row._replace(laid=rules.as_seen(row.laid)) for row in rows]
-        self.named = dict(zip((row.laid for row in self.rows), prices.named, strict=True))
-        self.taken = {row.laid for row in self.rows if row.pinned}
+        self.rows = [row._replace(laid=row.laid and rules.as_seen(row.laid)) for row in rows]
+        self.named = {
+            row.laid: price for row, price in zip(self.rows, prices.named, strict=True) if row.laid
+        }
+        self.taken = {row.laid for row in self.rows if row.pinned and row.laid}
         self.in_set: dict[Cards, list[Order]] = defaultdict(list)
         for laid in self.named:
             self.in_set[tuple(sorted(card for card, _ in laid if card >= 0))].append(laid)
@@ -208,9 +203,9 @@ class _Market:
         """What a situation with constraints would pay, trying each of its moves."""
         rules, least = self.rules, BARRED
         own = [row for row in self.rows if row.situation == situation]
-        pinned = any(row.pinned for row in own)
+        pinned = any(row.pinned and row.laid for row in own)
         for laid in set(map(rules.as_seen, rules.trick.moves(situation))):
-            if all((laid == row.laid) == row.pinned for row in own) and (
+            if all(row.is_obeyed_by(rules, laid) for row in own) and (
                 pinned or laid not in self.taken
             ):
                 shown = tuple(sorted(card for card, _ in laid if card >= 0))

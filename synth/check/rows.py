@@ -18,12 +18,13 @@ from synth.words import spell
 class RowChecker:
     """Finds the rows that are wrong in themselves, whatever the other rows say."""
 
-    def __init__(self, trick: Trick, unit: str, lenient: bool = False) -> None:
+    def __init__(self, trick: Trick, unit: str, lenient: bool = False, whole: bool = True) -> None:
+        """Unless `whole`, the rows are few among the hands, and a repeated one is left to the caller."""
         self.rules, self.trick, self.unit, self.lenient = TableRules(trick), trick, unit, lenient
         self.size = self.rules.ranked(trick.hand) * self.rules.rows_per_hand
-        require_memory(3 * self.size, f"a table of {spell(self.size)} rows ({trick})")
+        require_memory(3 * self.size * whole, f"a table of {spell(self.size)} rows ({trick})")
         self.rank = Ranker(self.rules, trick.hand)
-        self.met = np.zeros(self.size, bool)
+        self.met = np.zeros(self.size * whole, bool)
 
     def admit(self, rows: Rows) -> tuple[Rows, Array, Array]:
         """The sound rows, each with its row number and the places of the hand that it lays out."""
@@ -73,14 +74,14 @@ class RowChecker:
         sound = np.flatnonzero(~wrong)
         repeated = ~wrong
         firsts = sound[np.unique(numbers[sound], return_index=True)[1]]
-        repeated[firsts] = self.met[numbers[firsts]]
+        repeated[firsts] = self.met[numbers[firsts]] if len(self.met) else False
         faults.append(("repeated", repeated, "is listed twice"))
         wrong |= repeated
         if wrong.any() and not self.lenient:
             row = int(wrong.argmax())
             fault, complaint = next((name, words) for name, mask, words in faults if mask[row])
             raise self.fault(rows, row, fault, complaint)
-        self.met[numbers[~wrong]] = True
+        self.met[numbers[~wrong & bool(len(self.met))]] = True
         laid = np.where(rows.show == -1, -1, places[: len(rows.show)])
         return (
             (rows.select(~wrong), numbers[~wrong], laid[:, ~wrong])

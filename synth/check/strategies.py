@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from functools import partial
-from math import comb, perm
+from math import comb
 from typing import Any
 
 from synth.check.findings import Checked, FaultError
@@ -76,12 +76,15 @@ def _check_procedure(strategy: Any, watch: Watch, seed: int, tally: bool) -> Che
 
 def _only_sampled(trick: Trick, sample: Checked) -> Checked:
     """Never leave to a sample what counting refutes."""
-    from synth.referee.check import TrickRules, counting_refutes
+    from synth.check.table_rules import FACE_DOWN, TableRules
+    from synth.referee.check import counting_refutes
 
-    if trick.face_down:
-        refuted = counting_refutes(TrickRules(trick.to_dict()), trick.deck, "too-few")
-    else:
-        refuted = comb(trick.deck, trick.hand) * trick.secret > perm(trick.deck, trick.hand - 1)
+    rules, refuted = TableRules(trick), False
+    if trick.face_down and trick.is_within(FACE_DOWN):
+        refuted = counting_refutes(rules, trick.deck, "too-few")
+    elif not (trick.face_down or rules.repeats):
+        displays = comb(trick.deck, rules.shown) * rules.capacity(rules.shown)
+        refuted = comb(trick.deck, trick.hand) * rules.rows_per_hand > displays
     if refuted:
         raise FaultError("counting", f"by counting, no strategy at all works for {trick}")
     step = f"Only a sample of {sample.hands:,} hands was played, which is not a proof."
@@ -90,11 +93,16 @@ def _only_sampled(trick: Trick, sample: Checked) -> Checked:
 
 def _check_rule(rule: Any, watch: Watch, seed: int) -> Checked:
     """The rule's own encoder and decoder play a sample, whatever else proves it."""
-    from synth.check.sum_rules import check_sum_rule, play_sample
+    from synth.check.scripts import check_script
+    from synth.check.sum_rules import check_rule
 
     trick, text = rule.trick, rule.text
-    proved = check_sum_rule(trick, text.places, watch) if text.family == "sum" else None
-    if comb(trick.deck, trick.hand) * trick.secret <= MOST_TABULATED // (20 if proved else 1):
+    then = [(step.places, step.candidates) for step in text.then]
+    proved = None if text.family == "gaps" else check_rule(trick, text.places, then, watch)
+    most = MOST_TABULATED // (20 if proved else 1)
+    if rule.has_table and comb(trick.deck, trick.hand) * trick.secret <= most:
         proved = check_strategy(rule.table(watch), watch)
-    sampled = play_sample(trick, rule.encode, rule.decode, seed, watch)
-    return proved or _only_sampled(trick, sampled)
+    played = check_script(
+        trick, rule.encode, rule.guesses, (300 if rule.has_table else 3000, 300), seed, watch
+    )
+    return played if played.method == "exhaustive" else proved or _only_sampled(trick, played)

@@ -1,32 +1,43 @@
-"""Prove a rule "hide place f(sum mod m)" for a deck of any size, and play samples of any rule."""
+"""Prove a rule "hide place f(sum mod m)", of one step or several, for a deck of any size."""
 
-import random
-from collections.abc import Callable
-from math import comb, factorial
-from typing import Any
+from math import comb, prod
 
 import numpy as np
 
 from synth.check.findings import Checked, FaultError, listing
 from synth.check.table_rules import TableRules
-from synth.errors import SynthError, TooLargeError
-from synth.hands import Display, Situation
+from synth.errors import TooLargeError
 from synth.runtime.watch import Watch
 from synth.trick import Trick
 
-SAMPLES = 300
+KNOWN = "hide secret hidden layout rotations chooser guesses"
 
 
-def check_sum_rule(trick: Trick, places: list[int], watch: Watch) -> Checked:
-    """The rule works exactly if no shown set leaves more candidates than its orders can tell apart.
+def check_rule(
+    trick: Trick, places: list[int], then: list[tuple[list[int], int]], watch: Watch
+) -> Checked:
+    """The number passed has a digit for each step, and must stay below the orders times the guesses."""
+    rules = TableRules(trick, KNOWN)
+    room = rules.capacity(rules.shown) // (trick.secret * prod(most for _, most in then))
+    if rules.audience and comb(trick.deck - rules.shown, trick.hidden) > room:
+        raise FaultError("overloaded", "a shown set leaves more picks than it has orders")
+    if not {place - 1 for place in places} <= set(rules.may_hide):
+        raise FaultError("hide", "the rule hides a place that it may not")
+    for done, step in enumerate([] if rules.audience else [(places, room), *then]):
+        check_step(trick.deck, trick.hand - done - 1, *step, watch)
+    return Checked(
+        "certificate", hands := comb(trick.deck, trick.hand) * rules.rows_per_hand, hands
+    )
+
+
+def check_step(deck: int, shown: int, places: list[int], room: int, watch: Watch) -> None:
+    """No set of so many cards may leave more candidates than there is room for.
 
     Walk up the deck, each card either shown or not. An unshown card is a candidate or not according
     to the cards shown so far and the final sum mod m, so the worst set is a longest path.
     """
-    modulus, shown, deck = len(places), trick.hand - 1, trick.deck
-    if not {place - 1 for place in places} <= set(TableRules(trick, "hide secret").may_hide):
-        raise FaultError("hide", "the rule hides a place that it may not")
-    if deck * trick.hand * modulus**2 > 10**8:
+    modulus = len(places)
+    if deck * (shown + 1) * modulus**2 > 10**8:
         raise TooLargeError(f"too large: proving a modulus of {modulus} on {deck:,} cards")
     # most[final sum, cards shown, their sum] is the most candidates among the cards so far.
     most = np.full((modulus, shown + 1, modulus), -2 * deck)
@@ -42,7 +53,7 @@ def check_sum_rule(trick: Trick, places: list[int], watch: Watch) -> Checked:
         most = skipping
     final = int(most[:, shown].diagonal().argmax())
     load = int(most[final, shown, final])
-    if load * trick.secret > factorial(shown):
+    if load > room:
         worst: list[int] = []
         for card in reversed(range(deck)):
             if took[card, final, shown - len(worst), (final - sum(worst)) % modulus]:
@@ -51,29 +62,3 @@ def check_sum_rule(trick: Trick, places: list[int], watch: Watch) -> Checked:
             f"the shown set {listing(worst)} leaves {load} candidates, too many for its orders"
         )
         raise FaultError("overloaded", message, display=worst)
-    hands = comb(deck, trick.hand) * trick.secret
-    return Checked("certificate", hands, hands)
-
-
-def play_sample(
-    trick: Trick, encode: Callable[..., Any], decode: Callable[..., Any], seed: int, watch: Watch
-) -> Checked:
-    generator, may_hide = random.Random(seed), TableRules(trick, "hide secret").may_hide
-    for done in range(SAMPLES):
-        watch.tick("playing a sample", done, SAMPLES)
-        hand = tuple(sorted(generator.sample(range(trick.deck), trick.hand)))
-        secret = generator.randrange(trick.secret)
-        try:
-            show = encode(Situation(hand, (), secret)).show
-            hide, named = decode(Display(show))
-        except SynthError as error:
-            raise FaultError(
-                "overloaded", f"the hand {listing(hand)} fails: {error}", hand=hand
-            ) from None
-        if (tuple(sorted([*show, *hide])), named) != (hand, secret) or hand.index(
-            hide[0]
-        ) not in may_hide:
-            raise FaultError(
-                "wrong", f"the hand {listing(hand)} is misplayed", hand=hand, display=show
-            )
-    return Checked("sampled", SAMPLES, SAMPLES)

@@ -19,12 +19,15 @@ if TYPE_CHECKING:
 @click.option(
     "--up-to-relabelling", is_flag=True, help="Count relabelled strategies as one (small decks)."
 )
+@click.option("--uniform", is_flag=True, help="Draw them uniformly, wherever `count` can count.")
+@options.restrictions
+@options.conventions
 @options.seed
 @options.time_limit
 @options.output("The folder to write them in.", required=True)
 @options.as_json
 def alternatives(variant: options.Settings, as_json: bool, **settings: Any) -> int:
-    """Write several distinct, checked strategies. The sample is not uniform.
+    """Write several distinct, checked strategies.
 
     \b
     Example:
@@ -40,11 +43,20 @@ def alternatives(variant: options.Settings, as_json: bool, **settings: Any) -> i
 
 
 def describe(result: "Alternatives") -> Iterator[str]:
-    yield console.headline(result.verdict, result.trick)
+    yield console.headline(
+        result.verdict + " under these restrictions" * (result.scope != "all"), result.trick
+    )
     if result.files:
         yield f"  Saved {result.count:,} in {result.files[0].parent}, each checked on every hand."
     if result.complete and result.files:
         yield f"  Only {result.count:,} exist: that is all of them."
+    elif result.files:
+        how = (
+            "uniform."
+            if result.uniform
+            else "not uniform: that takes --uniform, and a trick that `count` can count."
+        )
+        yield f"  The sample is {how}"
     if apart := result.distance:
         among = (
             "" if apart["strategies"] == result.count else f" of the first {apart['strategies']}"

@@ -15,6 +15,7 @@ from synth.cli import console, options
 @options.trick
 @options.conventions
 @options.partial_csv
+@click.option("--orbits", is_flag=True, help="Write a cyclic table as one row for each orbit.")
 @options.as_json
 def convert(
     source: str, output: Path, variant: options.Settings, as_json: bool, **settings: Any

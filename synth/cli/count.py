@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 
 @click.command()
 @options.trick
+@options.restrictions
+@options.conventions
 @options.time_limit
 @options.as_json
 def count(variant: options.Settings, as_json: bool, **settings: Any) -> int:
@@ -26,6 +28,7 @@ def count(variant: options.Settings, as_json: bool, **settings: Any) -> int:
     \b
     Example:
       synth count --deck 5 --hand 3
+      synth count --deck 8 --hand 3 --symmetry cyclic
     """
 
     def work(progress: Progress) -> "Count":
@@ -48,7 +51,10 @@ def describe(result: "Count") -> Iterator[str]:
         yield console.headline("unknown", result.trick)
         yield from _bounds(result)
     else:
-        yield f"{digits(result.count)} strategies for {result.trick}"
+        yield (
+            f"{digits(result.count)} strategies for {result.trick}"
+            + " under these restrictions" * (result.scope != "all")
+        )
         yield (
             "  Two separate methods agree."
             if result.check == "exhaustive"

@@ -1,6 +1,7 @@
 """Options that several commands share."""
 
 import functools
+import os
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -43,6 +44,8 @@ _CONVENTIONS: dict[str, Settings] = {
     "suit_order": {"metavar": "CDHS", "help": "The suits, lowest first."},
     "major": {"type": click.Choice(["rank", "suit"]), "help": "What orders two cards first."},
     "lowest_rank": {"metavar": "A", "help": "The rank that counts as lowest."},
+    "suits": {"metavar": "HS", "help": "A smaller pack's suits, lowest first."},
+    "ranks": {"metavar": "7..A", "help": "A smaller pack's ranks, lowest first."},
     "key_position": {"type": int, "metavar": "1", "help": "pigeonhole: where the key card lies."},
     "offsets": {"metavar": "LMH,...", "help": "pigeonhole: the orders that mean 1, 2, ... steps."},
     "subtract": {"is_flag": True, "help": "pigeonhole: count down from the key card."},
@@ -94,6 +97,7 @@ ranged_trick = gathered(
     },
 )
 conventions = gathered("conventions", _CONVENTIONS, _conventions)
+pack = gathered("pack", {name: _CONVENTIONS[name] for name in ("suits", "ranks")})
 as_json = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 seed = click.option(
     "--seed", type=click.IntRange(0), default=0, metavar="N", help="Same seed, same result."
@@ -104,6 +108,36 @@ time_limit = click.option(
 partial_csv = click.option(
     "--partial", is_flag=True, help="The .csv file is meant to leave hands out."
 )
+
+
+def _rows(value: str) -> list[str]:
+    """A row as it is, or the rows in a file: one a line, with comments after #."""
+    from synth.files.disk import read_whole
+
+    if not value.startswith("@") and not os.path.isfile(value):  # noqa: PTH113 (Path's raises on long names)
+        return [value]
+    lines = read_whole(Path(value.removeprefix("@")), 64 << 20).splitlines()
+    if not (rows := [row for line in lines if (row := line.partition("#")[0].strip())]):
+        raise SynthError(
+            f'{value.removeprefix("@")} is empty: it should hold rows such as "0 1 2: 1 0"'
+        )
+    return rows
+
+
+def restrictions(command: Command) -> Command:
+    for name, what in (
+        ("--forbid", "Rule a row out."),
+        ("--pin", 'Require a row: "0 1 2: 1 0", or "0 1 2: hide 1".'),
+    ):
+        command = click.option(
+            name,
+            multiple=True,
+            metavar="ROW|FILE",
+            help=what,
+            callback=lambda _, __, values: [row for value in values for row in _rows(value)],
+        )(command)
+    what = "Only strategies that commute with adding 1, or with the game's symmetry."
+    return click.option("--symmetry", type=click.Choice(["cyclic"]), help=what)(command)
 
 
 def output(what: str, required: bool = False) -> Decorator:

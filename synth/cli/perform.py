@@ -12,7 +12,7 @@ import synth
 from synth.cli import console, options
 from synth.cli.stream import answer_each, typed_lines
 from synth.errors import SynthError
-from synth.strategies.cards import DECK, SYMBOLS
+from synth.strategies.cards import SYMBOLS
 
 
 def _performer(command: options.Command) -> click.Command:
@@ -30,6 +30,7 @@ def _performer(command: options.Command) -> click.Command:
 
 
 @_performer
+@click.option("--all", "every", is_flag=True, help="List every display that would be read rightly.")
 def encode(**arguments: Any) -> None:
     """Lay out a hand. With no cards, answer each line of standard input.
 
@@ -65,15 +66,14 @@ def _perform(
     conventions: Any,
     as_json: bool,
     explain: bool,
+    every: bool = False,
 ) -> None:
     from synth.commands.perform import perform, sized_by
+    from synth.files.sources import is_file
 
     lines = iter([("", " ".join(cards))]) if cards else typed_lines()
-    options_given, is_file = (
-        options.the_files_game(chosen, variant),
-        "." in source and ".py:" not in source,
-    )
-    first = [] if is_file or "hand" in variant else list(islice(lines, 1))
+    options_given = options.the_files_game(chosen, variant)
+    first = [] if is_file(source) or "hand" in variant else list(islice(lines, 1))
     for _, line in first:
         options_given = sized_by(command, line, source, options_given)
     with console.progress() as progress:
@@ -81,7 +81,7 @@ def _perform(
 
     def answer(where: str, line: str, named: bool) -> None:
         try:
-            result = perform(command, strategy, line, conventions, explain, named)
+            result = perform(command, strategy, line, conventions, explain, named, every)
         except SynthError as error:
             raise SynthError(f"{where}{error}") from None
         if as_json:
@@ -90,8 +90,9 @@ def _perform(
             text = "\n".join([*result.explanation, result.text])
             click.echo(_with_suits(text) if sys.stdout.isatty() and strategy.trick else text)
 
-    may_have_names = bool(
-        strategy.trick and strategy.trick.deck == DECK and strategy.trick.face_down
+    trick = strategy.trick
+    may_have_names = (
+        trick and trick.face_down and conventions.or_naming(strategy.naming).names(trick.deck)
     )
     answer_each(chain(first, lines), answer, None if may_have_names else False)
 

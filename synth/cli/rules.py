@@ -20,7 +20,9 @@ CHECKS = {
 
 
 @click.command()
-@options.some_of_trick("hand", "hide", "secret")
+@options.some_of_trick(
+    "hand", "hidden", "hide", "secret", "layout", "rotations", "chooser", "guesses"
+)
 @options.seed
 @options.time_limit
 @options.output("Save the best rule, as a .json strategy.")
@@ -31,6 +33,7 @@ def rules(variant: options.Settings, as_json: bool, **settings: Any) -> int:
     \b
     Example:
       synth rules --hand 3 -o rule.json
+      synth rules --hand 5 --hidden 2
     """
     if "hand" not in variant:
         raise SynthError("the trick needs --hand")
@@ -49,4 +52,5 @@ def describe(result: "FoundRules") -> Iterator[str]:
     if result.rules:
         yield "Cards count from 0 and places from 1. Of the cards that the rule could have hidden,"
         yield "the lowest is shown by the first order (lexicographically), and so on."
+        yield "For the steps, save a rule with -o, and give it to `encode --explain` or `practice`."
     yield from console.details(result)

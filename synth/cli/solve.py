@@ -1,15 +1,12 @@
 """`synth solve` and `synth prove`."""
 
-import os
 from collections.abc import Iterator
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
 import synth
 from synth.cli import console, options
-from synth.errors import SynthError
 from synth.words import spell
 
 if TYPE_CHECKING:
@@ -23,15 +20,7 @@ ENGINES = ("auto", "native", "ortools", "networkx", "sat", "cpsat")
 @options.game
 @click.option("--engine", type=click.Choice(ENGINES), default="auto", help="What searches.")
 @click.option("--partial", is_flag=True, help="If it is impossible, save the best partial table.")
-@click.option(
-    "--symmetry",
-    type=click.Choice(["cyclic"]),
-    help="Only strategies that commute with adding 1, or with the game's symmetry.",
-)
-@click.option(
-    "--pin", multiple=True, metavar="ROW|FILE", help='Require a row, such as "0 1 2: 1 0".'
-)
-@click.option("--forbid", multiple=True, metavar="ROW|FILE", help="Rule a row out.")
+@options.restrictions
 @click.option("--near", metavar="STRATEGY", help="Change the fewest rows of this strategy.")
 @click.option("--balanced", is_flag=True, help="Hide each place equally often, to within one.")
 @click.option("--dimacs", type=options.PATH, help="Also write the problem as CNF.")
@@ -51,8 +40,6 @@ def solve(
       synth solve --deck 8 --hand 3 --pin "0 1 2: 1 0" --balanced
       synth solve --game coins --set n=4
     """
-    for name in ("pin", "forbid"):
-        settings[name] = [row for value in settings[name] for row in _rows(value)]
     return console.run(
         lambda progress: synth.solve(
             options.the_game(chosen, variant), progress=progress, **settings
@@ -85,20 +72,6 @@ def prove(
         as_json,
         describe,
     )
-
-
-def _rows(value: str) -> list[str]:
-    """A row as it is, or the rows in a file: one a line, with comments after #."""
-    from synth.files.disk import read_whole
-
-    if not value.startswith("@") and not os.path.isfile(value):  # noqa: PTH113 (Path's raises on long names)
-        return [value]
-    lines = read_whole(Path(value.removeprefix("@")), 64 << 20).splitlines()
-    if not (rows := [row for line in lines if (row := line.partition("#")[0].strip())]):
-        raise SynthError(
-            f'{value.removeprefix("@")} is empty: it should hold rows such as "0 1 2: 1 0"'
-        )
-    return rows
 
 
 def describe(decision: "Decision") -> Iterator[str]:

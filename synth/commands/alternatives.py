@@ -1,33 +1,37 @@
-"""`alternatives`: several distinct strategies for one trick. The sample is not uniform."""
+"""`alternatives`: several distinct strategies for one trick."""
 
 import hashlib
-from collections.abc import Iterator
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TypedDict
 
 import numpy as np
 
+from synth.check.plays import as_seen
+from synth.check.table_rules import TableRules
 from synth.commands.judge import judge
 from synth.commands.saving import save_strategy
-from synth.commands.solve import decide
-from synth.errors import CrashError, OutOfTimeError, SynthError
+from synth.commands.solve import decide, decide_within
+from synth.errors import OutOfTimeError, SynthError
 from synth.files.disk import PathLike, check_writable, make_folder
 from synth.game import Verdict
 from synth.methods import require_trick
+from synth.methods.constraints.restrictions import Pin, Restrictions
 from synth.methods.evidence import Evidence, Question
-from synth.methods.matching.enumeration import Relabellings, every_strategy
+from synth.methods.matching.enumeration import Relabellings
+from synth.methods.matching.family import family_of
+from synth.methods.matching.pools import KNOWN as POOLED
 from synth.methods.matching.sizing import require_room
 from synth.methods.orbits.decide import count_situations
-from synth.model.build import table_of, usable_graph
-from synth.model.capacity import Capacities
 from synth.model.ranking import Array, hands_of
 from synth.model.table import Table
 from synth.results import Result
 from synth.runtime.watch import Progress, Watch
+from synth.strategies.cards import Conventions
 from synth.trick import Trick
 
-MOST_JSON_ROWS, MOST_LISTED_ROWS = 200_000, 20_000_000
+MOST_JSON_ROWS = 200_000
 KNOWN = "hidden chooser layout rotations secret copies hide swaps swap_kind jokers"
 PATIENCE = 10
 """After so many repeats in a row, strategies are scarce enough to list."""
@@ -49,11 +53,15 @@ class Alternatives(Result):
     verdict: Verdict
     hands: int
     count: int = 0
+    scope: str = "all"
     complete: bool = False
+    uniform: bool = False
     files: list[Path] = field(default_factory=list)
     distance: Distance | None = None
     check: str | None = None
     reason: str | None = None
+    explanation: list[str] = field(default_factory=list)
+    trusted: list[str] = field(default_factory=list)
 
     @property
     def exit_status(self) -> int:
@@ -66,29 +74,52 @@ def alternatives(
     output: PathLike,
     *,
     up_to_relabelling: bool = False,
+    uniform: bool = False,
+    symmetry: str | None = None,
+    pin: Sequence[Pin] = (),
+    forbid: Sequence[Pin] = (),
+    conventions: Conventions | None = None,
     seed: int = 0,
     time_limit: float | None = None,
     progress: Progress | None = None,
 ) -> Alternatives:
-    """Write `count` distinct, checked strategies into a folder, or all of them if there are fewer."""
+    """Write `count` distinct, checked strategies into a folder, or all of them if there are fewer.
+
+    `uniform` draws them uniformly wherever `count` can count. The restrictions are those of `solve`.
+    """
     if count < 1:
         raise SynthError(f"--count must be at least 1, not {count}")
     require_trick(trick, KNOWN, "alternatives")
+    restrictions = Restrictions(symmetry, pin, forbid, conventions or Conventions())
+    restrictions.check(trick, "auto")
+    constraints = restrictions.constraints(trick)
+    if symmetry:
+        trick.require_within(POOLED, "alternatives with --symmetry")
     if up_to_relabelling and not trick.relabelling_preserves:
         raise SynthError(
             "--up-to-relabelling is not supported with --hide, which relabelling breaks"
         )
     watch, folder = Watch(time_limit, progress), Path(output)
-    question = Question(trick, seed, watch)
-    whole, hands = decide(question), count_situations(trick)
+    question, hands = Question(trick, seed, watch), count_situations(trick)
+    whole = decide_within(question, restrictions) if symmetry or constraints else decide(question)
     result = Alternatives(
-        command="alternatives", trick=trick, seed=seed, verdict=whole.verdict, hands=hands
+        command="alternatives",
+        trick=trick,
+        seed=seed,
+        verdict=whole.verdict,
+        hands=hands,
+        scope=whole.scope,
     )
     if whole.verdict != Verdict.POSSIBLE:
         return replace(
-            result, complete=whole.reason is None, check=whole.check, reason=whole.reason
+            result,
+            complete=whole.reason is None,
+            check=whole.check,
+            reason=whole.reason,
+            explanation=whole.explanation,
+            trusted=whole.trusted,
         )
-    engine, capacities = require_room(trick, "auto", listed_bytes=2).name, question.capacities
+    engine = whole.engine if symmetry else require_room(trick, "auto", listed_bytes=2).name
     group = Relabellings(trick, hands + (whole.displays or 0)) if up_to_relabelling else None
     files: list[Path] = []
     complete, reason = False, None
@@ -110,20 +141,20 @@ def alternatives(
             lambda _: Evidence(engine, strategy=table),
         )
         files.append(folder / f"strategy-{len(known):0{len(str(count))}}{suffix}")
-        save_strategy(files[-1], table, watch)
+        save_strategy(files[-1], table, watch, conventions)
         if len(measured) < min(MOST_MEASURED, max(2, MOST_MEASURED_ROWS // len(prints))):
             measured.append(prints)
         watch.tick("finding strategies", len(known), count)
         return True
 
     try:
-        repeats, draws = 0, _draws(trick, capacities, seed, watch)
-        while len(known) < count and repeats < PATIENCE:
-            repeats = 0 if keep(next(draws)) else repeats + 1
+        repeats, family = 0, family_of(question, bool(symmetry), constraints, uniform, count)
+        # Classes of relabellings differ in size, so they do not come equally often.
+        result = replace(result, uniform=family.uniform and not group)
+        while len(known) < count and repeats < PATIENCE * (1 + family.uniform * len(known)):
+            repeats = 0 if keep(next(family.draws)) else repeats + 1
         if len(known) < count:
-            complete = not any(
-                keep(t) and len(known) == count for t in every_strategy(trick, watch)
-            )
+            complete = not any(keep(t) and len(known) == count for t in family.everything())
     except OutOfTimeError as error:
         reason = str(error)
     return replace(
@@ -138,34 +169,16 @@ def alternatives(
     )
 
 
-def _draws(trick: Trick, capacities: Capacities, seed: int, watch: Watch) -> Iterator[Table]:
-    engine, random = require_room(trick, "auto"), np.random.default_rng(seed)
-    graph = usable_graph(capacities)
-    ends = graph.listed().ends if graph.rows <= MOST_LISTED_ROWS else None
-    while True:
-        matching = engine.search(graph, int(random.integers(2**31)), watch)[0]
-        if matching is None or matching.crowded is not None:
-            raise CrashError("an engine found no strategy for a possible trick, which is a bug")
-        codes = matching.codes.astype(np.int64) if ends is not None else matching.codes
-        if ends is not None:
-            # Engines deal out the first orders, so turn each shown set's orders round at random.
-            rows = np.flatnonzero(codes)
-            order, option = np.divmod(codes[rows] - 1, graph.width)
-            orders = np.clip(graph.capacity, 1, max(720, int(order.max()) + 1))
-            sets = ends[rows, option]
-            codes[rows] = (
-                1 + (order + random.integers(orders)[sets]) % orders[sets] * graph.width + option
-            )
-        yield table_of(trick, codes, capacities, watch)
-
-
 def _fingerprints(table: Table) -> Array:
     """A hash of each row's display. Tables whose hashes differ are certainly distinct."""
-    prints = np.empty(len(table.codes), np.uint32)
+    prints = np.empty(hands_of(table.trick).count * table.trick.slots, np.uint32)
+    rules = TableRules(table.trick)
     weights = np.random.default_rng(0).integers(2**63, size=2 * table.trick.places, dtype=np.uint64)
     for start, hands in hands_of(table.trick).blocks(table.trick.slots):
         rows, first = table.rows_of(start, hands), start * table.trick.slots
-        laid = np.vstack([rows.show + 1, rows.turns.astype(int)]).astype(np.uint64)
+        laid = (np.array(as_seen(rules, [*rows.show, *rows.turns.astype(int)])) + 1).astype(
+            np.uint64
+        )
         prints[first : first + len(rows)] = (weights @ laid >> np.uint64(32)) * rows.served
     return prints
 

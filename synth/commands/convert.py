@@ -21,9 +21,13 @@ def convert(
     *,
     conventions: Conventions | None = None,
     partial: bool = False,
+    orbits: bool = False,
     progress: Progress | None = None,
 ) -> Conversion:
-    """Write a strategy as .json, .csv or .npz, by the extension. This does not verify it."""
+    """Write a strategy as .json, .csv or .npz, by the extension. This does not verify it.
+
+    With `orbits`, a cyclic table gets one row for each orbit, and not for each hand.
+    """
     path, watch, conventions = Path(output), Watch(None, progress), conventions or Conventions()
     as_text = suffix_of(path) != ".npz"
     check_writable(path)
@@ -33,11 +37,12 @@ def convert(
         in_rows = origin and ("rows" in header or suffix_of(origin) == ".csv")
         if as_text and origin and in_rows and header["format"] == STRATEGY:
             file = TableFile.open(origin, header, conventions)
-            write_rows(path, file.trick, file.rows(watch), file.marks, watch, conventions)
-            return Conversion(command="convert", trick=file.trick, output=path)
+            if orbits == bool(file.marks.symmetry):
+                write_rows(path, file.trick, file.rows(watch), file.marks, watch, conventions)
+                return Conversion(command="convert", trick=file.trick, output=path)
         strategy = resolve(source, trick, conventions, watch, partial)
         strategy.require_reach()
-        save_strategy(path, strategy, watch, conventions)
+        save_strategy(path, strategy, watch, conventions, orbits)
     except FaultError as fault:
         raise SynthError(f"cannot convert {source}: {fault}") from None
     return Conversion(command="convert", trick=strategy.trick, output=path)

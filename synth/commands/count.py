@@ -1,5 +1,6 @@
 """`count`: the number of strategies, by two methods that must agree."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from synth.check.recount import recount
@@ -7,17 +8,17 @@ from synth.commands.judge import judge
 from synth.errors import CrashError, Interrupted, OutOfTimeError
 from synth.game import Verdict
 from synth.methods import require_trick
+from synth.methods.constraints.pins import as_checked
+from synth.methods.constraints.restrictions import Pin, Restrictions
 from synth.methods.evidence import Evidence, Question
-from synth.methods.matching.count import Bound, Plan, bounds
+from synth.methods.matching.count import MOST_ROWS, Bound, Plan, bounds
+from synth.methods.matching.pools import KNOWN, Pools, count_rows
 from synth.methods.orbits.decide import by_orbits
 from synth.results import Result
 from synth.runtime.watch import Progress, Watch
+from synth.strategies.cards import Conventions
 from synth.trick import Trick
 from synth.words import digits, plural, spell
-
-MOST_ROWS = 2000
-MOST_STATES = {False: 5 * 10**7, True: 3 * 10**8}
-"""Bounds on the estimate, which is generous. A tight trick reaches far fewer of its states."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -25,6 +26,7 @@ class Count(Result):
     """`count` is None if the trick is out of reach (`refused`) or time ran out."""
 
     trick: Trick
+    scope: str = "all"
     count: int | None = None
     check: str | None = None
     bounds: list[Bound] = field(default_factory=list)
@@ -38,45 +40,57 @@ class Count(Result):
 
 
 def count(
-    trick: Trick, *, time_limit: float | None = None, progress: Progress | None = None
+    trick: Trick,
+    *,
+    symmetry: str | None = None,
+    pin: Sequence[Pin] = (),
+    forbid: Sequence[Pin] = (),
+    conventions: Conventions | None = None,
+    time_limit: float | None = None,
+    progress: Progress | None = None,
 ) -> Count:
-    """The exact number of strategies.
+    """The exact number of strategies, or of those that meet the restrictions of `solve`.
 
-    >>> count(Trick(4, 3)).count
-    876
+    >>> count(Trick(4, 3)).count, count(Trick(8, 3), symmetry="cyclic").count
+    (876, 2400)
     """
-    require_trick(trick, "hidden chooser layout rotations secret copies hide jokers", "count")
+    require_trick(trick, KNOWN, "count")
+    restrictions = Restrictions(symmetry, pin, forbid, conventions or Conventions())
+    restrictions.check(trick, "auto")
+    cyclic, constraints = bool(symmetry), restrictions.constraints(trick)
     question = Question(trick, 0, watch := Watch(time_limit, progress))
     decision = judge("count", question, lambda asked: by_orbits(asked) or Evidence(None))
+    scope = "restricted" if cyclic or constraints else "all"
+    result = Count(command="count", trick=trick, engine="loads", scope=scope)
     if decision.verdict == Verdict.IMPOSSIBLE:
-        return Count(command="count", trick=trick, engine="orbits", count=0, check=decision.check)
-    rows, tight = decision.hands or 0, decision.hands == decision.displays
-    result = Count(
-        command="count",
-        trick=trick,
-        engine="loads",
-        bounds=bounds(question.capacities, rows, tight),
+        return replace(result, engine="orbits", count=0, check=decision.check)
+    known = bounds(question.capacities, decision.hands or 0, decision.hands == decision.displays)
+    result, found = replace(result, bounds=known * (scope == "all")), None
+    try:
+        if (rows := count_rows(trick, cyclic)) > MOST_ROWS or trick.width > MOST_ROWS:
+            return _refused(
+                result, f"{plural(rows, 'row')} and {plural(trick.width, 'way')} to hide"
+            )
+        plan = (
+            Plan(pools) if all((pools := Pools(trick, cyclic, constraints, watch)).edges) else None
+        )
+        if plan and not plan.is_in_reach:
+            return _refused(result, f"up to {spell(plan.states)} states")
+        found = plan.run(watch) if plan else 0
+        if found != recount(trick, watch, cyclic, as_checked(constraints)):
+            raise CrashError("two methods give different counts, which is a bug")
+    except (OutOfTimeError, KeyboardInterrupt) as error:
+        unconfirmed = "" if found is None else f"; one method gave {digits(found)}, unconfirmed"
+        result = replace(
+            result, reason=f"{str(error) or 'interrupted'}{unconfirmed}", seconds=watch.elapsed
+        )
+        if isinstance(error, KeyboardInterrupt):
+            raise Interrupted(result) from None
+        return result
+    return replace(result, count=found, check="exhaustive", seconds=watch.elapsed)
+
+
+def _refused(result: Count, size: str) -> Count:
+    return replace(
+        result, refused=True, reason=f"too large: an exact count of {result.trick} has {size}"
     )
-    size = f"{plural(rows, 'row')} and {plural(trick.width, 'way')} to hide"
-    if rows <= MOST_ROWS and trick.width <= MOST_ROWS:
-        plan = Plan(trick, question.capacities, tight)
-        size = f"up to {spell(plan.states)} states"
-        if plan.bits < 64 and plan.states <= MOST_STATES[tight]:
-            found = None
-            try:
-                if (found := plan.run(watch)) != recount(trick, watch):
-                    raise CrashError("two methods give different counts, which is a bug")
-            except (OutOfTimeError, KeyboardInterrupt) as error:
-                unconfirmed = (
-                    "" if found is None else f"; one method gave {digits(found)}, unconfirmed"
-                )
-                result = replace(
-                    result,
-                    reason=f"{str(error) or 'interrupted'}{unconfirmed}",
-                    seconds=watch.elapsed,
-                )
-                if isinstance(error, KeyboardInterrupt):
-                    raise Interrupted(result) from None
-                return result
-            return replace(result, count=found, check="exhaustive", seconds=watch.elapsed)
-    return replace(result, refused=True, reason=f"too large: an exact count of {trick} has {size}")

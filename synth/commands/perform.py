@@ -1,7 +1,6 @@
 """`encode` and `decode`: the assistant's part and the magician's."""
 
 import contextlib
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
@@ -11,7 +10,8 @@ from synth.files.notation import Notation, Typed
 from synth.files.sources import AnyStrategy, Source, TrickOptions, is_file, load
 from synth.files.typed import as_display, as_situation, read_line
 from synth.game import Value
-from synth.hands import Answer, Display, as_order
+from synth.hands import Display, Situation
+from synth.model.playing import right_answer
 from synth.model.strategy import NO_WORKING, GameStrategy
 from synth.results import GamePerformance, Performance
 from synth.strategies.cards import DECK, Conventions
@@ -26,10 +26,12 @@ def encode(
     *,
     pick: Sequence[int] = (),
     secret: int | None = None,
+    all: bool = False,
     conventions: Conventions | None = None,
 ) -> Any:
     """The Display for a hand, given in any order, as numbers from 0 or as typed text.
 
+    With `all`, a list of every Display that the magician would read rightly.
     For a game that is no Trick: the move for a situation.
     """
     player = load(strategy, sized_by("encode", hand, strategy, trick), conventions=conventions)
@@ -38,7 +40,8 @@ def encode(
     typed, notation = _read(hand, player, conventions)
     typed.pick += [as_integer(card, "a card") for card in pick]
     typed.secret = typed.secret if secret is None else secret
-    return player.encode(as_situation(typed, player.trick, notation))
+    situation = as_situation(typed, player.trick, notation)
+    return player.displays_for(situation) if all else player.encode(situation)
 
 
 def decode(
@@ -79,8 +82,12 @@ def sized_by(command: str, cards: Any, source: Source, trick: TrickOptions) -> T
     if isinstance(source, AnyStrategy) or is_file(source) or not isinstance(trick, Mapping | None):
         return trick
     with contextlib.suppress(SynthError, TypeError):  # Whatever is wrong is reported later.
-        count = len(Notation(DECK).parse(cards).cards if isinstance(cards, str) else cards)
-        return {"hand": max(count + (command == "decode"), 2), **(trick or {})}
+        count = len(
+            Notation(DECK, jokers=True).parse(cards).cards if isinstance(cards, str) else cards
+        )
+        options = dict(trick or {})
+        unseen = command == "decode" and options.get("layout") != "inline"
+        return {"hand": max(count + unseen * options.get("hidden", 1), 2), **options}
     return trick
 
 
@@ -91,6 +98,10 @@ def _read(
     assert trick
     if isinstance(cards, str):
         return read_line(cards, trick, (conventions or Conventions()).or_naming(player.naming))
+    if any(isinstance(card, str) for card in cards):
+        return _read(
+            " ".join("_" if card is None else str(card) for card in cards), player, conventions
+        )
     numbers = [None if card is None else as_integer(card, "a card") for card in cards]
     return Typed(numbers, [0] * len(numbers)), Notation(trick.deck)
 
@@ -102,26 +113,26 @@ def perform(
     conventions: Conventions,
     explain: bool,
     named: bool = False,
+    every: bool = False,
 ) -> Performance | GamePerformance:
     """Answer one typed line, in the notation that it used; if it shows no card, as `named` says."""
     if (trick := strategy.trick) is None:
+        if every:
+            raise SynthError("--all is for a trick, and no other game")
         return _perform_game(command, _general(strategy), line, explain)
     typed, notation = _read(line, strategy, conventions)
-    if all(card is None for card in typed.cards):
+    if set(typed.cards) <= {None}:
         notation = replace(notation, named=named)
+    given: Situation | Display
+    displays: list[Display] = []
     if command == "encode":
-        situation = as_situation(typed, trick, notation)
-        display, given = strategy.encode(situation), situation.hand
-        unseen = Counter(situation.hand) - Counter(c for c in display.show if c is not None)
-        answers = [Answer(tuple(unseen.elements()), situation.secret)]
-        if trick.face_down:  # Several cards are out of sight, and the magician says which is meant.
-            right = list(trick.answers(situation, as_order(display)))
-            answers = [a for a in strategy.guesses(display) if a in right][:1] or right[:1]
-        hand, text = list(situation.hand), notation.cards(*display)
+        given = as_situation(typed, trick, notation)
+        display, displays = strategy.encode(given), strategy.displays_for(given) if every else []
+        answers, hand = [right_answer(strategy, given, display)], list(given.hand)
+        text = "\n".join(notation.cards(*each) for each in displays or [display])
     else:
-        display = as_display(typed, trick, notation)
-        show, turns = zip(*as_order(display), strict=True)
-        answers, given = list(strategy.guesses(display)), show + turns * trick.face_down
+        given = display = as_display(typed, trick, notation)
+        answers = list(strategy.guesses(display))
         hand = sorted(card for card in (*display.show, *answers[0].hide) if card is not None)
         text = " or ".join(
             notation.cards(hide) + f" secret={secret}" * (trick.secret > 1)
@@ -136,8 +147,11 @@ def perform(
         turns=list(display.turns),
         secret=answers[0].secret,
         guesses=[{"hide": list(hide), "secret": secret} for hide, secret in answers],
+        displays=[{"show": list(show), "turns": list(turns)} for show, turns in displays]
+        if every
+        else None,
         text=text,
-        explanation=strategy.working(command, given, notation.cards) if explain else [],
+        explanation=strategy.working(given, notation.cards) if explain else [],
     )
 
 

@@ -1,22 +1,25 @@
 """`rules`: strategies that need no table."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
-from math import factorial
 from pathlib import Path
 from typing import TypedDict
 
+from synth.check.strategies import check_strategy
 from synth.errors import Interrupted, OutOfTimeError, SynthError, TooLargeError
 from synth.files.disk import PathLike, check_writable
+from synth.files.documents import Json, plain
 from synth.files.tables import save_rule
-from synth.methods.hiding_rules import best_rule
+from synth.methods.hiding_rules import best_rule, best_steps, moduli_for
 from synth.methods.orbits.hall import largest_deck
 from synth.model.capacity import Capacities
-from synth.model.rule import Family, HidingRule
+from synth.model.rule import HidingRule, HidingRuleText, require_rules_fit
 from synth.results import NOT_IN_JSON, Result
 from synth.runtime.watch import Progress, Watch
 from synth.trick import Trick
+from synth.words import spell
 
-LARGEST_HAND = 7
+MOST_CARDS, LARGEST_HAND = 5046, 12
 
 
 class FoundRule(TypedDict):
@@ -25,6 +28,7 @@ class FoundRule(TypedDict):
     check: str
     family: str
     places: list[int]
+    then: list[Json]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -44,35 +48,57 @@ class FoundRules(Result):
         return 0 if self.rules else 3 if self.reason else 1
 
 
+def _best_of_each_family(
+    trick: Trick, ceiling: int, seed: int, watch: Watch
+) -> Iterator[tuple[HidingRule, str]]:
+    if ceiling < trick.hand:
+        return
+    if trick.chooser == "audience":
+        rule = HidingRule(trick.with_deck(ceiling), HidingRuleText("picked", []))
+        yield rule, check_strategy(rule, watch, seed).method
+    elif trick.hidden > 1:
+        yield from best_steps(trick, ceiling, seed, watch)
+    else:
+        for modulus in moduli_for(trick.hand):
+            yield from best_rule(trick, "sum", modulus, ceiling, seed, watch)
+        yield from best_rule(trick, "gaps", trick.hand**2, ceiling, seed, watch)
+
+
 def rules(
     hand: int,
     *,
     hide: str | None = None,
     secret: int = 1,
+    hidden: int = 1,
+    layout: str = "row",
+    rotations: int = 1,
+    chooser: str = "assistant",
+    guesses: int = 1,
     seed: int = 0,
     time_limit: float | None = None,
     output: PathLike | None = None,
     progress: Progress | None = None,
 ) -> FoundRules:
     """Synthesise strategies that need no table. `output` gets the best, as a small .json file."""
-    trick, watch = Trick(hand, hand, hide=hide, secret=secret), Watch(time_limit, progress)
-    trick.require_within("hide secret", "rules")
-    if hand > LARGEST_HAND:
+    trick = Trick(
+        hand, hand, hidden, chooser, layout, rotations, secret, hide=hide, guesses=guesses
+    )
+    require_rules_fit(trick, "rules")
+    watch = Watch(time_limit, progress)
+    ceiling = largest_deck(trick, Capacities(trick, watch).at_most, watch.untimed())
+    if ceiling > MOST_CARDS or hand > LARGEST_HAND:
         raise TooLargeError(
-            f"too large: hand {hand} allows over {factorial(hand):,} cards; the most is hand {LARGEST_HAND}"
+            f"too large: {trick.describe(deck=False)} allows up to {spell(ceiling)} cards; "
+            f"rules searches up to {MOST_CARDS:,}, and a hand of {LARGEST_HAND}"
         )
     if output is not None:
         if Path(output).suffix.lower() != ".json":
             raise SynthError(f"{output}: a rule is saved as .json")
         check_writable(Path(output))
-    ceiling = largest_deck(trick, Capacities(trick, watch).at_most, watch.untimed())
-    # The likeliest first, in case time runs out.
-    moduli = sorted(range(1, hand + 2), key=lambda modulus: (modulus != hand, modulus))
-    families: list[tuple[Family, int]] = [("sum", modulus) for modulus in moduli]
     found, reason = [], None
     try:
-        for family, count in [*families, ("gaps", hand**2)]:
-            found += list(best_rule(trick, family, count, ceiling, seed, watch))
+        for best in _best_of_each_family(trick, ceiling, seed, watch):
+            found.append(best)
     except OutOfTimeError as error:
         reason = str(error)
     except KeyboardInterrupt:
@@ -93,6 +119,7 @@ def rules(
                 "check": check,
                 "family": rule.text.family,
                 "places": rule.text.places,
+                "then": plain(rule.text.then),
             }
             for rule, check in found
         ],

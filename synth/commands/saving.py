@@ -18,13 +18,14 @@ def save_strategy(
     strategy: Strategy | GameStrategy,
     watch: Watch,
     conventions: Conventions | None = None,
+    orbits: bool = False,
 ) -> None:
     if isinstance(strategy, GameStrategy):
         game_table.write(path, strategy)
     else:
         from synth.files.tables import save
 
-        save(path, strategy, watch.untimed(), conventions or Conventions())
+        save(path, strategy, watch.untimed(), conventions or Conventions(), orbits)
 
 
 def certificate_path(output: PathLike | None) -> Path | None:

@@ -63,7 +63,7 @@ def solve(
     question = Question(trick, seed, Watch(time_limit, progress), engine, partial)
     if partial and question.is_fast and not choose(engine, 0).maximises:
         raise SynthError(f"--partial needs a flow engine: {engine} finds only whole strategies")
-    restrictions = Restrictions(symmetry, pin, forbid, near, balanced, conventions or Conventions())
+    restrictions = Restrictions(symmetry, pin, forbid, conventions or Conventions(), near, balanced)
     restrictions.check(trick, engine, partial=partial, dimacs=dimacs)
     if path := None if output is None else Path(output):
         (suffix_of if question.is_fast else require_json)(path)
@@ -77,11 +77,7 @@ def solve(
         return _unrestricted(question, path)
 
     decision = judge("solve", question, method)
-    if (
-        (symmetry or restrictions.constrained)
-        and decision.strategy is None
-        and not decision.certificate
-    ):
+    if symmetry or restrictions.constrained:
         decision = _beside_the_whole_game(decision, question)
     if path and decision.strategy:
         save_strategy(path, decision.strategy, question.watch, restrictions.conventions)
@@ -119,8 +115,13 @@ def decide(question: Question) -> Decision:
     return judge("prove", question, _briefest)
 
 
+def decide_within(question: Question, restrictions: Restrictions) -> Decision:
+    decision = judge("solve", question, lambda asked: _restricted(asked, restrictions))
+    return _beside_the_whole_game(decision, question)
+
+
 def search(question: Question) -> Decision:
-    """The same for `solve`."""
+    """`solve`, for a caller that keeps the clock."""
     return judge("solve", question, lambda asked: _unrestricted(asked, None))
 
 
@@ -190,6 +191,10 @@ def _restricted(question: Question, restrictions: Restrictions) -> Evidence:
     trick = question.trick
     if _refutes(whole := _briefest(replace(question, engine="auto"))):
         return whole
+    if restrictions.symmetry and restrictions.constrained:
+        from synth.methods.matching.pools import by_pools
+
+        return by_pools(question, restrictions.constraints(trick))
     if restrictions.symmetry:
         from synth.methods.matching.cyclic import by_cyclic_matching
 
@@ -203,6 +208,8 @@ def _restricted(question: Question, restrictions: Restrictions) -> Evidence:
 
 def _beside_the_whole_game(decision: Decision, question: Question) -> Decision:
     """A restricted "no" says nothing about the game, so settle that too, if it is quick."""
+    if decision.strategy or decision.certificate:
+        return decision
     watch = question.watch
     seconds = min(max(watch.left, 0.5), float("inf") if is_fast(question.game) else SIDE_SECONDS)
     whole = decide(replace(question, engine="auto", watch=Watch(seconds, watch.progress)))

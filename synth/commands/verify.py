@@ -25,12 +25,13 @@ from synth.files.sources import (
 )
 from synth.game import Game
 from synth.guard import Steady
+from synth.hands import Situation
 from synth.model.about import describe_game
 from synth.model.certificate import Certificate
 from synth.model.strategy import GameStrategy
 from synth.results import Verification
 from synth.runtime.watch import Progress, Watch
-from synth.strategies.cards import DECK, Conventions
+from synth.strategies.cards import Conventions
 from synth.trick import Trick, as_trick
 from synth.words import as_integer, plural, spell
 
@@ -89,7 +90,7 @@ def verify(
             counterexample=fault.counterexample,
             partial=bool(strategy and strategy.partial),
             seconds=watch.elapsed,
-            explanation=strategy.working("encode", hand, notation.cards)
+            explanation=strategy.working(Situation(tuple(hand)), notation.cards)
             if hand and strategy and strategy.kind == "construction"
             else [],
         )
@@ -114,7 +115,7 @@ def _notation(trick: Trick | None, path: Path | None, conventions: Conventions) 
     if trick and path and path.suffix.lower() == ".csv":
         from synth.files.csv_table import has_names
 
-        return Notation.of(trick, conventions, trick.deck == DECK and has_names(path))
+        return Notation.of(trick, conventions, has_names(path))
     return Notation(0, conventions)
 
 

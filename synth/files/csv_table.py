@@ -19,24 +19,24 @@ from synth.files.notation import LONGEST_LINE, Notation
 from synth.model.dealing import Dealer
 from synth.model.ranking import Array
 from synth.model.strategy import Rows
-from synth.strategies.cards import DECK, NAME, Conventions
+from synth.strategies.cards import NAME, Conventions
 from synth.trick import Trick
 
 COLUMNS = ("hand", "show", "hide")
 TITLE_LINES = 100
 
 
-def write(file: IO[bytes], trick: Trick, blocks: Iterable[Rows], conventions: Conventions) -> None:
+def write(
+    file: IO[bytes], trick: Trick, blocks: Iterable[Rows], conventions: Conventions, orbits: bool
+) -> None:
     turned, secret = trick.rotations > 1, trick.secret > 1
     card = {"hand": "%s", "show": "%s/%d" if turned else "%s", "hide": "%s"}
     cells = [" ".join([card[name]] * widths(trick)[name]) for name in COLUMNS] + ["%d"] * secret
     cells[1] = f"[{cells[1]}]" if turned else cells[1]  # A spreadsheet would read 1/2 as a date.
     # The file has no header that could say how its cards are numbered, so names must do.
-    notation = Notation.of(
-        trick, conventions, named=trick.deck == DECK and bool(conventions.naming)
-    )
+    notation = Notation.of(trick, conventions, named=bool(conventions.naming))
     words = np.array([*map(notation.card, range(trick.faces)), "_"], object)
-    file.write(",".join([*COLUMNS, *["secret"] * secret]).encode() + b"\n")
+    file.write(",".join([*COLUMNS, *["secret"] * secret, *["symmetry"] * orbits]).encode() + b"\n")
     for rows in filter(len, blocks):
         if any(a.min() < -1 or a.max() >= trick.faces for a in (rows.hand, rows.show, rows.hide)):
             raise FaultError("hand", "a row has a card that is not in the deck")
@@ -44,7 +44,20 @@ def write(file: IO[bytes], trick: Trick, blocks: Iterable[Rows], conventions: Co
         if turned:
             show = np.stack([show, rows.turns], axis=1).reshape(-1, len(rows))
         columns = [words[rows.hand], show, words[rows.hide], *[rows.secret] * secret]
-        file.write(fill(",".join(cells) + "\n", *columns).encode())
+        file.write(fill(",".join(cells + ["cyclic"] * orbits) + "\n", *columns).encode())
+
+
+def lists_orbits(path: Path) -> bool:
+    with read_text(path) as file:
+        lines = _lines(path, file)
+        _, delimiter, names = _find_header(path, lines)
+        rows = (
+            row
+            for row in csv.reader(islice(lines, 50), delimiter=delimiter, skipinitialspace=True)
+            if "".join(row).strip()
+        )
+        cells = dict(zip(names, next(rows, []), strict=False)) if "symmetry" in names else {}
+        return cells.get("symmetry", "").strip().lower() == "cyclic"
 
 
 def has_names(path: Path) -> bool:

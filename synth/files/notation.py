@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from synth.errors import SynthError
 from synth.strategies import cards
@@ -14,7 +15,7 @@ LONGEST_LINE = 1 << 16
 _GAP = re.compile(r"""[\s,;\[\](){}<>"'\ufeff\u200b]*""")
 _LABEL = re.compile(r"(SECRET|PICK)\s*=\s*")
 _PLAIN = re.compile(r"(?:([0-9]{1,1001})(?:\.0+)?|_|NULL)(?![\w.+-])")
-_JOKER = re.compile(r"(JOKER|🃏|🃟|🂿)(?!\w)")
+_JOKER = re.compile(r"(?:(RJ|RED[ _-]?JOKER)|(BJ|BLACK[ _-]?JOKER)|JOKER|🃏|🃟|🂿)\ufe0f?(?!\w)")
 _TURN = re.compile(r"/([0-9]{1,18})(?![\w.])")
 _WORD = re.compile(r"[^\s,;\[\](){}]{1,30}")
 
@@ -61,8 +62,9 @@ class Notation:
                     raise SynthError("give one secret, as a number, such as secret=1")
                 typed.secret, at = int(plain[1]), _skip(text, plain.end())
                 continue
-            if joker := self.jokers and _JOKER.match(text, at):
-                card, at = self.deck, joker.end()
+            if joker := _JOKER.match(text, at):
+                card, at = self.deck if self.jokers else self._joker(joker), joker.end()
+                typed.named |= not self.jokers
             elif name := cards.NAME.match(text, at):
                 card, at, typed.named = self._by_name(name), name.end(), True
             elif plain:
@@ -82,9 +84,27 @@ class Notation:
             raise SynthError("names and numbers are mixed: does a card lack its suit?")
         return typed
 
+    @cached_property
+    def names(self) -> tuple[str, ...]:
+        return self.conventions.names(self.deck)
+
+    def _require_names(self, word: str) -> None:
+        if not self.names:
+            raise SynthError(
+                f"{word} is a card's name, but a deck of {digits(self.deck)} has none: --suits and --ranks "
+                f"give a pack of {len(self.conventions.pack)}, and two jokers may follow"
+            )
+
+    def _joker(self, match: re.Match[str]) -> int:
+        self._require_names(match[0])
+        name = "RJ" if match[1] else "BJ" if match[2] else "JOKER"
+        if name not in self.names:
+            known = " or ".join(self.names[len(self.conventions.pack) :]) or "none"
+            raise SynthError(f"{match[0]} is a joker, and a deck of {self.deck} has {known}")
+        return self.names.index(name)
+
     def _by_name(self, match: re.Match[str]) -> int | None:
-        if self.deck != cards.DECK:
-            raise SynthError(f"{match[0]} is a card's name, but only a deck of 52 has names")
+        self._require_names(match[0])
         try:
             return self.conventions.number(*cards.read_name(match))
         except ValueError as error:
@@ -100,8 +120,8 @@ class Notation:
             return "_"
         if self.jokers and card == self.deck and self.named:
             return "JOKER"
-        if self.named and 0 <= card < cards.DECK:
-            return self.conventions.name(card)
+        if self.named and 0 <= card < len(self.names):
+            return self.names[card]
         return digits(card + self.conventions.first_card)
 
     def respell(self, message: str) -> str:

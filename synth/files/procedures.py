@@ -2,9 +2,10 @@
 
 import inspect
 import sys
+from bisect import bisect_right
 from collections.abc import Callable, Sequence
 from contextlib import redirect_stdout
-from math import factorial
+from math import factorial, prod
 from pathlib import Path
 from threading import Lock
 from typing import Any
@@ -14,9 +15,12 @@ import numpy as np
 from synth.check.findings import FaultError, listing
 from synth.errors import SynthError
 from synth.files.game_source import run_file
-from synth.hands import DOWN
+from synth.hands import DOWN, Display, Situation, as_order
+from synth.model.orders import capacity_of
 from synth.model.procedure import Procedure
 from synth.model.ranking import Array
+from synth.model.rule import HidingRule, HidingRuleText, Step
+from synth.model.strategy import Spell
 from synth.runtime.child import in_children
 from synth.runtime.machine import cores
 from synth.runtime.watch import Watch
@@ -64,9 +68,14 @@ class KnownStrategy(Procedure):
             self.construction.hardest_hands() if self.trick.deck > self.construction.reach else []
         )
 
-    def working(self, command: str, cards: Sequence[int], spell: Callable[..., str]) -> list[str]:
-        rule = self.construction
-        return (rule.explain_encode if command == "encode" else rule.explain_decode)(cards, spell)
+    def working(self, given: Situation | Display, spell: Spell) -> list[str]:
+        if isinstance(given, Situation):
+            return self.construction.explain_encode(given.hand, spell)
+        show, turns = zip(*as_order(given), strict=True)
+        return self.construction.explain_decode(show + turns * self.trick.face_down, spell)
+
+    def crib(self, spell: Spell) -> list[str]:
+        return self.construction.crib(spell)
 
     def size(self) -> int:
         parts = (self.construction.encode, self.construction.decode)
@@ -75,6 +84,34 @@ class KnownStrategy(Procedure):
             for n in ("_split", "_steps", "_read", "_rank_and_suit")
         ]
         return sum(len(inspect.getsource(part)) for part in (*parts, *filter(None, helpers)))
+
+
+class RepeatedBerlekamp(HidingRule):
+    """Under a variant, `berlekamp` is the rule that makes his choice once for each hidden card."""
+
+    name = "berlekamp"
+
+    @classmethod
+    def of(cls, trick: Trick) -> "RepeatedBerlekamp":
+        trick.require_within("hidden secret layout rotations guesses", cls.name)
+        sizes = range(trick.hand, trick.shown, -1)
+        first, *then = (Step(list(range(1, k + 1)), _candidates(trick.deck, k)) for k in sizes)
+        return cls(trick, HidingRuleText("sum", first.places, then))
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        trick, sizes = self.trick, range(self.trick.hand, self.trick.shown, -1)
+        room = capacity_of(trick, trick.shown) // trick.secret
+        decks = range(trick.hand, min(trick.hand * (room + 1), 2**62))
+        self.reach = (
+            trick.hand
+            - 1
+            + bisect_right(decks, room, key=lambda deck: prod(_candidates(deck, k) for k in sizes))
+        )
+
+
+def _candidates(deck: int, size: int) -> int:
+    return -((size - 1 - deck) // size)
 
 
 class UserStrategy(Procedure):

@@ -116,8 +116,10 @@ def resolve(
         if trick and (stated := game_named_in(path, header)):
             return open_strategy(path, header, game_in(path, stated, trick), conventions, watch)
         return open_strategy(path, header, None, conventions, watch, lenient)
-    from synth.files.procedures import KnownStrategy, UserStrategy
+    from synth.files.procedures import KnownStrategy, RepeatedBerlekamp, UserStrategy
 
+    if name == "berlekamp" and not trick_for(trick).is_within("hide one_card"):
+        return RepeatedBerlekamp.of(trick_for(trick))
     if name in CONSTRUCTIONS:
         implied = {"face_down": True} if name in FACE_DOWN else {}
         return KnownStrategy(name, trick_for(implied | given(trick)), conventions)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import msgspec
 
@@ -22,22 +22,25 @@ from synth.files.documents import (
     trick_in,
     write_document,
 )
+from synth.files.orbit_rows import rows_of_orbits, table_of_orbits
 from synth.model.magician import Magician, MagicianTable
 from synth.model.ranking import hands_of
 from synth.model.rule import HidingRule, HidingRuleText
 from synth.model.strategy import Rows, Strategy
 from synth.model.table import Table
 from synth.runtime.watch import Watch
-from synth.strategies.cards import DECK, Conventions
+from synth.strategies.cards import Conventions
 from synth.trick import Trick
 
 
-class Naming(msgspec.Struct, forbid_unknown_fields=True):
+class Naming(msgspec.Struct, forbid_unknown_fields=True, omit_defaults=True):
     """Which card of a real pack each number is."""
 
     suit_order: str
     major: str
     lowest_rank: str
+    suits: str | None = None
+    ranks: str | None = None
 
 
 class Marks(msgspec.Struct, omit_defaults=True):
@@ -46,6 +49,8 @@ class Marks(msgspec.Struct, omit_defaults=True):
     partial: bool = False
     success_rate: float | None = None
     cards: Naming | None = None
+    symmetry: Literal["cyclic"] | None = None
+    """If set, each row stands for its orbit."""
 
     def put_on(self, strategy: Strategy) -> Strategy:
         strategy.partial, strategy.success_rate = self.partial, self.success_rate
@@ -54,7 +59,7 @@ class Marks(msgspec.Struct, omit_defaults=True):
 
     @property
     def naming(self) -> dict[str, str]:
-        return msgspec.structs.asdict(self.cards) if self.cards else {}
+        return msgspec.to_builtins(self.cards) or {}
 
 
 @dataclass(frozen=True)
@@ -70,9 +75,11 @@ class TableFile:
     @classmethod
     def open(cls, path: Path, header: Json, conventions: Conventions) -> "TableFile":
         trick, marks = trick_in(path, header), as_shape(path, header, Marks)
+        if suffix_of(path) == ".csv" and csv_table.lists_orbits(path):
+            marks.symmetry = "cyclic"
         trick.require_within(FACE_DOWN if trick.face_down else MATCHING, "a table of rows")
         if suffix_of(path) != ".npz":
-            keys = "rule words" if "rule" in header else "cards partial success_rate rows"
+            keys = "rule words" if "rule" in header else "cards partial success_rate symmetry rows"
             refuse_other_keys(path, header, f"trick {keys}")
         try:
             Conventions(**marks.naming)  # type: ignore[arg-type]
@@ -102,6 +109,8 @@ class TableFile:
                 raise FaultError("claim", "the words describe another rule")
             return rule
         unit = "line" if suffix_of(self.path) == ".csv" else "row"
+        if self.marks.symmetry:
+            return self.marks.put_on(table_of_orbits(self.trick, self.rows(watch), unit))
         return self.marks.put_on(tabulate(RowChecker(self.trick, unit, lenient), self.rows(watch)))
 
 
@@ -133,7 +142,7 @@ def _header(trick: Trick, marks: Marks, **more: Any) -> Json:
 def _named(trick: Trick, marks: Marks, conventions: Conventions) -> tuple[Marks, Conventions]:
     """A table made for other names than the usual ones must say so, or it would play other cards."""
     conventions = conventions.or_naming(marks.naming)
-    unusual = trick.deck == DECK and conventions.naming
+    unusual = conventions.naming and conventions.names(trick.deck)
     return msgspec.structs.replace(
         marks, cards=Naming(**conventions.naming) if unusual else None
     ), conventions
@@ -154,7 +163,7 @@ def write_rows(
         return
     with write_atomically(path) as file:
         if suffix_of(path) == ".csv":
-            csv_table.write(file, trick, blocks, conventions)
+            csv_table.write(file, trick, blocks, conventions, bool(marks.symmetry))
         else:
             json_table.write(file, _header(trick, marks), trick, blocks)
 
@@ -163,7 +172,9 @@ def save_rule(path: Path, rule: HidingRule) -> None:
     write_document(path, _header(rule.trick, Marks(), rule=rule.text, words=rule.words()))
 
 
-def save(path: Path, strategy: Strategy, watch: Watch, conventions: Conventions) -> None:
+def save(
+    path: Path, strategy: Strategy, watch: Watch, conventions: Conventions, orbits: bool = False
+) -> None:
     trick, cards = strategy.trick, Naming(**strategy.naming) if strategy.naming else None
     marks, conventions = _named(
         trick, Marks(strategy.partial, strategy.success_rate, cards), conventions
@@ -173,8 +184,11 @@ def save(path: Path, strategy: Strategy, watch: Watch, conventions: Conventions)
         with write_atomically(path) as file:
             compact.write(file, _header(trick, marks), strategy)
         return
+    if orbits:
+        marks.symmetry = "cyclic"
+        return write_rows(path, trick, rows_of_orbits(strategy), marks, watch, conventions)
     check_room(path, trick)
-    if isinstance(strategy, HidingRule):
+    if isinstance(strategy, HidingRule) and strategy.has_table:
         save(path, strategy.table(watch), watch, conventions)
     else:
-        write_rows(path, trick, strategy.rows(), marks, watch, conventions)
+        write_rows(path, trick, strategy.blocks(), marks, watch, conventions)

@@ -1,21 +1,26 @@
 """Let CP-SAT choose a hiding rule, and feed it overloaded shown sets until none is left."""
 
-from collections.abc import Iterator
-from itertools import pairwise
-from math import factorial
-from typing import Any
+import contextlib
+from bisect import bisect_left
+from collections.abc import Callable, Iterator
+from itertools import pairwise, product
+from math import prod
+from typing import Any, TypeVar
 
 import numpy as np
 
 from synth.check.findings import FaultError
 from synth.check.strategies import MOST_TABULATED, check_strategy
+from synth.check.sum_rules import check_step
 from synth.errors import CrashError
+from synth.model.orders import capacity_of
 from synth.model.ranking import BLOCK, Array, hands_of, shown_sets_of
-from synth.model.rule import Family, HidingRule, HidingRuleText, classes, completions
+from synth.model.rule import Family, HidingRule, HidingRuleText, Step, classes, completions
 from synth.runtime.machine import in_parallel
 from synth.runtime.watch import Watch
 from synth.trick import Trick
 
+Checked = TypeVar("Checked")
 SMALL_MODEL = {
     "cp_model_presolve": False,
     "linearization_level": 0,
@@ -30,21 +35,62 @@ POPULATION = 150
 def best_rule(
     trick: Trick, family: Family, count: int, ceiling: int, seed: int, watch: Watch
 ) -> Iterator[tuple[HidingRule, str]]:
-    """Bisect on the quick hunt alone, then step down until the checker agrees."""
-    low, high = trick.hand - 1, ceiling + 1
+    """For one hidden card. Bisect on the quick hunt alone, then step down until the checker agrees."""
     culprits: list[Array] = []
-    while high - low > 1:
-        middle = (low + high) // 2
-        fits = _Synthesis(trick.with_deck(middle), family, count, culprits, seed, watch).propose()
-        low, high = (middle, high) if fits else (low, middle)
-    for deck in range(low, trick.hand - 1, -1):
-        synthesis = _Synthesis(trick.with_deck(deck), family, count, culprits, seed, watch)
-        while rule := synthesis.propose(thorough=True):
-            try:
-                yield rule, check_strategy(rule, watch, seed).method
-                return
-            except FaultError as fault:
-                synthesis.learn_from(fault, rule)
+
+    def synthesis(deck: int) -> _Synthesis:
+        room = min(capacity_of(trick, trick.shown) // trick.secret, deck)
+        return _Synthesis(trick.with_deck(deck), family, count, room, culprits, seed, watch)
+
+    decks = range(trick.hand, ceiling + 1)
+    for deck in reversed(
+        decks[: bisect_left(decks, True, key=lambda d: not synthesis(d).propose())]
+    ):
+        if found := synthesis(deck).settle(lambda rule: check_strategy(rule, watch, seed).method):
+            yield found
+            return
+
+
+def best_steps(
+    trick: Trick, ceiling: int, seed: int, watch: Watch
+) -> Iterator[tuple[HidingRule, str]]:
+    """For several hidden cards: a rule on sums for each, whose candidates multiply."""
+    sizes, room = (
+        range(trick.hand, trick.shown, -1),
+        capacity_of(trick, trick.shown) // trick.secret,
+    )
+    for deck in range(ceiling, trick.hand - 1, -1):
+        # A set of k has k faces, so some face is left with this many candidates.
+        fewest, steps = [-((size - 1 - deck) // size) for size in sizes], []
+        for at, size in enumerate(sizes if prod(fewest) <= room else ()):
+            tries = product(
+                range(fewest[at], room * fewest[at] // prod(fewest) + 1), moduli_for(size)
+            )
+            if not (
+                step := next(
+                    filter(None, (_step(deck, size, *each, seed, watch) for each in tries)), None
+                )
+            ):
+                break
+            fewest[at] = step.candidates
+            steps.append(step)
+        if len(steps) == len(sizes):
+            rule = HidingRule(
+                trick.with_deck(deck), HidingRuleText("sum", steps[0].places, steps[1:])
+            )
+            yield rule, check_strategy(rule, watch, seed).method
+            return
+
+
+def moduli_for(size: int) -> list[int]:
+    """The likeliest first, in case time runs out."""
+    return sorted(range(1, size + 2), key=lambda modulus: (modulus != size, modulus))
+
+
+def _step(deck: int, size: int, room: int, modulus: int, seed: int, watch: Watch) -> Step | None:
+    synthesis = _Synthesis(Trick(deck, size), "sum", modulus, room, [], seed, watch)
+    found = synthesis.settle(lambda rule: check_step(deck, size - 1, rule.text.places, room, watch))
+    return found and Step(found[0].text.places, room)
 
 
 class _Synthesis:
@@ -53,6 +99,7 @@ class _Synthesis:
         trick: Trick,
         family: Family,
         count: int,
+        room: int,
         culprits: list[Array],
         seed: int,
         watch: Watch,
@@ -67,7 +114,7 @@ class _Synthesis:
             seed,
             watch,
         )
-        self.room = factorial(trick.shown) // trick.secret
+        self.room = room
         self.random = np.random.default_rng(seed)
         self.model = cp_model.CpModel()
         self.hides = [
@@ -84,6 +131,19 @@ class _Synthesis:
         return np.minimum(
             shown, np.arange(self.trick.deck - self.trick.shown, self.trick.deck)[:, None]
         )
+
+    def settle(self, check: Callable[[HidingRule], Checked]) -> tuple[HidingRule, Checked] | None:
+        """A rule that the checker accepts. Places in rising order are easier to learn, so try that first."""
+        while rule := self.propose(thorough=True):
+            rising = HidingRuleText(self.family, sorted(rule.text.places))
+            if self.family == "sum" and rising != rule.text:
+                with contextlib.suppress(FaultError):
+                    return (simpler := HidingRule(self.trick, rising)), check(simpler)
+            try:
+                return rule, check(rule)
+            except FaultError as fault:
+                self._learn_from(fault, rule)
+        return None
 
     def propose(self, thorough: bool = False) -> HidingRule | None:
         """A rule in which the hunt finds no overloaded set, or None if the family has none."""
@@ -188,7 +248,7 @@ class _Synthesis:
                 sum(n * self.hides[kind].get(p, 0) for (kind, p), n in terms) <= self.room
             )
 
-    def learn_from(self, fault: FaultError, rule: HidingRule) -> None:
+    def _learn_from(self, fault: FaultError, rule: HidingRule) -> None:
         hand = fault.counterexample.get("hand", ())
         shown: Any = fault.counterexample.get("display") or np.delete(
             hand, rule.hidden_places(np.array(hand)[:, None])

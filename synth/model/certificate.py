@@ -67,6 +67,7 @@ class Squares(_Part, kw_only=True):
     capacity: list[StoredInteger]
     cliques: list[StoredInteger]
     forms: list[list[StoredInteger | None]]
+    flags: dict[str, list[StoredInteger]] | None = None
     theorem: str | None = None
 
 

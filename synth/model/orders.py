@@ -1,14 +1,17 @@
 """The ways to lay out one shown set, before any heckler."""
 
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from itertools import product
-from math import comb, prod
+from math import comb, perm, prod
 
 from more_itertools import distinct_permutations
 
+from synth.errors import TooLargeError
 from synth.hands import DOWN, Order
+from synth.strategies.arithmetic import arrange, order_number
 from synth.trick import Trick
 from synth.variants.layout import Layout
 
@@ -90,3 +93,49 @@ def turnings(rotations: int, places: int) -> Iterator[tuple[int, ...]]:
 def heckled(trick: Trick, order: Order) -> set[Order]:
     """Everything that the magician may see after the assistant lays out this order."""
     return set(trick.sights(None, order))
+
+
+def _is_counted(trick: Trick) -> bool:
+    """Whether the orders of distinct cards can be numbered by arithmetic, with no list."""
+    return trick.layout in ("row", "circle") or (trick.layout == "inline" and trick.hidden == 1)
+
+
+@lru_cache(maxsize=8)
+def _listed(trick: Trick) -> list[Order]:
+    if perm(trick.places, trick.shown) * trick.rotations**trick.places > 10**6:
+        raise TooLargeError(f"too large: {trick} has over a million orders to list")
+    return list(orders(trick, range(trick.shown)))
+
+
+def order_at(trick: Trick, cards: Sequence[int], number: int) -> Order:
+    """Entry `number` of `orders`, for sorted cards that all differ."""
+    if not _is_counted(trick):
+        return tuple(
+            (face if face == DOWN else cards[face], turn) for face, turn in _listed(trick)[number]
+        )
+    seating, turning = divmod(number, trick.rotations**trick.places)
+    faces = arrange([DOWN] * (trick.places - trick.shown) + list(cards), seating)
+    return tuple(
+        (face, turning // trick.rotations**power % trick.rotations)
+        for face, power in zip(faces, reversed(range(trick.places)), strict=True)
+    )
+
+
+def number_of(trick: Trick, order: Order) -> int:
+    """The inverse of `order_at`, for any reading of the order."""
+    order = trick.as_seen(order)
+    if not _is_counted(trick):
+        cards = sorted(card for card, _ in order if card != DOWN)
+        return bisect_left(
+            _listed(trick),
+            _key(tuple((c if c == DOWN else cards.index(c), turn) for c, turn in order)),
+            key=_key,
+        )
+    number = order_number([card for card, _ in order])
+    for _, turn in order:
+        number = number * trick.rotations + turn
+    return int(number)
+
+
+def _key(order: Order) -> list[tuple[int, ...]]:
+    return list(zip(*order, strict=True))

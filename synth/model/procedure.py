@@ -2,23 +2,22 @@
 
 from abc import abstractmethod
 from collections.abc import Sequence
+from itertools import compress
 
 import numpy as np
 
 from synth.errors import SynthError
-from synth.hands import DOWN, Answer, Display, Situation, as_order
+from synth.hands import DOWN, Answer, Display, Situation, as_order, display_of
+from synth.model.playing import moves_of
 from synth.model.ranking import Array
 from synth.model.strategy import Rows, Strategy
-from synth.words import spell
 
 
 class Procedure(Strategy):
     """Both parts play blocks of hands. In a face-down trick, a display's turns follow its cards."""
 
-    name: str
     most_played = 20_000_000
     """Past this many hands, a check plays only a sample."""
-    reach: int | None = None
 
     @abstractmethod
     def encode_all(self, hands: Sequence[Array]) -> list[Array]: ...
@@ -30,12 +29,6 @@ class Procedure(Strategy):
     def hardest_hands(self) -> list[list[int]]:
         """Hands that a sample must not miss."""
         return []
-
-    def require_reach(self) -> None:
-        if self.reach is not None and self.trick.deck > self.reach:
-            raise SynthError(
-                f"{self.name} reaches only {spell(self.reach)} cards for a hand of {self.trick.hand}"
-            )
 
     def encode(self, situation: Situation) -> Display:
         trick, hand = self.trick, situation.hand
@@ -68,6 +61,16 @@ class Procedure(Strategy):
             )
             raise SynthError(f"no hand gives that display: it names {what}")
         return tuple(Answer((int(card),)) for card in dict.fromkeys(cards))
+
+    def displays_for(self, situation: Situation) -> list[Display]:
+        if self.kind == "own":  # A user's decoder may fail on a display that it never makes.
+            return super().displays_for(situation)
+        moves = moves_of(self.trick, situation)
+        show, turns = np.array(moves, object).T
+        named = np.atleast_2d(self.decode_all([*show, *(turns if self.trick.face_down else ())]))
+        allowed = [situation.hand[place] for place in self.trick.hideable]
+        right = (np.isin(named, allowed) & (named[:, None] != show).all(axis=1)).any(axis=0)
+        return [display_of(move, self.trick.rotations) for move in compress(moves, right)]
 
     def rows_of(self, start: int, hands: Array) -> Rows:
         laid, count = self.encode_all(list(hands)), hands.shape[1]

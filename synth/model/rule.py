@@ -1,35 +1,55 @@
 """A strategy that needs no table: a hiding rule, with the order picking among what it leaves."""
 
+from bisect import bisect_right, insort
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from math import factorial
-from typing import Annotated, ClassVar, Literal
+from functools import partial
+from math import comb
+from typing import Annotated, ClassVar, Literal, NamedTuple
 
 import msgspec
 import numpy as np
 
 from synth.errors import SynthError, TooLargeError
-from synth.hands import Answer, Display, Situation
+from synth.hands import Answer, Display, Situation, as_order, display_of
 from synth.model.build import kept_places, table_of
 from synth.model.capacity import Capacities
 from synth.model.matching import code_type, turns_in_queue
+from synth.model.orders import capacity_of, number_of, order_at
 from synth.model.ranking import Array, hands_of, shown_sets_of
-from synth.model.strategy import Rows, Strategy
+from synth.model.strategy import Rows, Spell, Strategy
 from synth.model.table import Table
 from synth.runtime.machine import require_memory
 from synth.runtime.watch import Watch
-from synth.strategies.arithmetic import arrange, order_number
+from synth.strategies.arithmetic import count_below
 from synth.trick import Trick
 from synth.words import spell
 
 LARGEST_DECK = 50_000
-Family = Literal["sum", "gaps"]
+Family = Literal["sum", "gaps", "picked"]
+Places = Annotated[list[int], msgspec.Meta(max_length=400)]
+KNOWN = "hide secret hidden layout rotations chooser guesses"
 
 
-class HidingRuleText(msgspec.Struct, forbid_unknown_fields=True):
-    """For each class of hands, the place to hide, from 1."""
+class Step(msgspec.Struct, forbid_unknown_fields=True):
+    """Hide one more card, by the sum of those left. Undoing this leaves at most so many candidates."""
+
+    places: Places
+    candidates: Annotated[int, msgspec.Meta(ge=1, le=LARGEST_DECK)]
+
+
+class HidingRuleText(msgspec.Struct, forbid_unknown_fields=True, omit_defaults=True):
+    """For each class of hands, the place to hide, from 1. Where the audience picks, there are none."""
 
     family: Family
-    places: Annotated[list[int], msgspec.Meta(min_length=1, max_length=400)]
+    places: Places
+    then: list[Step] = []
+
+
+def require_rules_fit(trick: Trick, who: str) -> None:
+    trick.require_within(KNOWN, who)
+    if trick.hide and (trick.hidden > 1 or trick.chooser == "audience"):
+        raise SynthError(f"{who} takes --hide only where the assistant hides one card")
 
 
 def classes(family: Family, count: int, deck: int, hands: Array) -> Array:
@@ -55,53 +75,164 @@ def completions(shown: Array, deck: int) -> tuple[Array, Array, Array]:
     return cards.ravel(), (cards - unshown).ravel(), hands.reshape(len(hands), -1)
 
 
+def _choose(size: int, count: int) -> int:
+    return comb(count, size)
+
+
+class Choice(NamedTuple):
+    """One step of a rule, as it was played."""
+
+    places: list[int]
+    rest: list[int]
+    candidates: list[int]
+    card: int
+
+
 @dataclass(eq=False)
 class HidingRule(Strategy):
+    """Each step's candidate is a digit of one number, and the secret the last. Guess q is order q // G."""
+
     trick: Trick
     text: HidingRuleText
     kind: ClassVar[str] = "rule"
 
     def __post_init__(self) -> None:
-        trick, places = self.trick, self.text.places
-        trick.require_within("hide secret", "a rule")
+        trick, text = self.trick, self.text
+        require_rules_fit(trick, "a rule")
         if trick.deck > LARGEST_DECK or trick.hand > 20:
             raise TooLargeError(
                 f"too large: a rule takes at most {LARGEST_DECK:,} cards and a hand of 20"
             )
-        if not all(1 <= place <= trick.hand for place in places):
-            raise SynthError(f"a rule's places run from 1 to {trick.hand}")
-        if self.text.family == "gaps" and len(places) != trick.hand**2:
-            raise SynthError(f"a rule on gaps lists {trick.hand**2} places, not {len(places)}")
+        picked = trick.chooser == "audience"
+        if picked != (text.family == "picked") or (picked and (text.places or text.then)):
+            raise SynthError(
+                "the family picked has no places, and goes with --chooser audience alone"
+            )
+        if not picked and (len(self.steps) != trick.hidden or (text.then and text.family != "sum")):
+            raise SynthError(
+                "a rule has one step for each hidden card, and only sums can take several"
+            )
+        for size, places in zip(range(trick.hand, 0, -1), self.steps, strict=False):
+            if not places or not all(1 <= place <= size for place in places):
+                raise SynthError(f"a rule's places run from 1 to {size}")
+        if text.family == "gaps" and len(text.places) != trick.hand**2:
+            raise SynthError(f"a rule on gaps lists {trick.hand**2} places, not {len(text.places)}")
         self._table: Table | None = None
 
+    @property
+    def steps(self) -> list[list[int]]:
+        first = [] if self.text.family == "picked" else [self.text.places]
+        return first + [step.places for step in self.text.then]
+
     def hidden_places(self, hands: Array) -> Array:
-        places = np.array(self.text.places) - 1
+        """For the step that takes hands of this size."""
+        places = np.array(self.steps[self.trick.hand - len(hands)]) - 1
         return np.asarray(places[classes(self.text.family, len(places), self.trick.deck, hands)])
 
-    def _candidates(self, shown: list[int]) -> list[int]:
-        cards, places, hands = completions(np.array(shown)[:, None], self.trick.deck)
+    def _candidates(self, rest: list[int]) -> list[int]:
+        cards, places, hands = completions(np.array(rest)[:, None], self.trick.deck)
         return list(cards[self.hidden_places(hands) == places].tolist())
 
+    def choices(self, hand: Sequence[int]) -> list[Choice]:
+        rest, made = list(hand), []
+        for places in self.steps:
+            card = rest.pop(int(self.hidden_places(np.array(rest)[:, None])[0]))
+            made.append(Choice(places, rest.copy(), self._candidates(rest), card))
+        return made
+
+    def number_for(self, situation: Situation) -> tuple[list[int], int]:
+        """The cards to show, and the number that their order must give."""
+        if situation.pick:
+            shown = [card for card in situation.hand if card not in situation.pick]
+            unshown = (card - count_below(shown, card) for card in situation.pick)
+            number = sum(comb(card, place) for place, card in enumerate(unshown, 1))
+            if len(shown) != self.trick.shown:
+                raise SynthError("the audience may not pick those cards from that hand")
+        else:
+            first, *later = made = self.choices(situation.hand)
+            shown, number = made[-1].rest, first.candidates.index(first.card)
+            for choice, step in zip(later, self.text.then, strict=True):
+                if (digit := choice.candidates.index(choice.card)) >= step.candidates:
+                    raise SynthError(
+                        f"this rule leaves {choice.rest} more candidates than it states"
+                    )
+                number = number * step.candidates + digit
+        return shown, number * self.trick.secret + situation.secret
+
     def encode(self, situation: Situation) -> Display:
-        shown = list(situation.hand)
-        hidden = shown.pop(int(self.hidden_places(np.array(shown)[:, None])[0]))
-        number = self._candidates(shown).index(hidden) * self.trick.secret + situation.secret
-        if number >= factorial(len(shown)):
+        shown, number = self.number_for(situation)
+        if number >= capacity_of(self.trick, len(shown)):
             raise SynthError(f"this rule leaves more candidates than {shown} has orders")
-        return Display(tuple(arrange(shown, number)))
+        return display_of(
+            order_at(self.trick, shown, number // self.trick.guesses), self.trick.rotations
+        )
+
+    def _answer(self, shown: list[int], number: int) -> Answer | None:
+        (number, secret), hand = divmod(number, self.trick.secret), shown.copy()
+        if self.text.family == "picked":
+            for place in range(self.trick.hidden, 0, -1):
+                card = bisect_right(range(self.trick.deck), number, key=partial(_choose, place)) - 1
+                number -= comb(card, place)
+                for other in shown:
+                    card += other <= card
+                hand.append(card)
+            return (
+                Answer(tuple(sorted(hand[len(shown) :])), secret)
+                if max(hand) < self.trick.deck
+                else None
+            )
+        for radix in [step.candidates for step in reversed(self.text.then)] + [number + 1]:
+            (number, digit), candidates = divmod(number, radix), self._candidates(hand)
+            if digit >= len(candidates):
+                return None
+            insort(hand, candidates[digit])
+        return Answer(tuple(card for card in hand if card not in shown), secret)
 
     def decode(self, display: Display) -> Answer:
-        number, secret = divmod(order_number(display.show), self.trick.secret)
-        candidates = self._candidates(sorted(card for card in display.show if card is not None))
-        if number >= len(candidates):
+        return self.guesses(display)[0]
+
+    def guesses(self, display: Display) -> tuple[Answer, ...]:
+        shown, each = sorted(card for card in display.show if card is not None), self.trick.guesses
+        first = number_of(self.trick, as_order(display)) * each
+        last = min(first + each, self.trick.deck**self.trick.hidden * self.trick.secret)
+        answers = tuple(
+            filter(None, (self._answer(shown, number) for number in range(first, last)))
+        )
+        if not answers:
             raise SynthError("no hand gives that display under this rule")
-        return Answer((candidates[number],), secret)
+        return answers
+
+    def displays_for(self, situation: Situation) -> list[Display]:
+        """No two numbers give one answer, so these are the readings of its own."""
+        readings = self.trick.arrangement.group(as_order(self.encode(situation)))
+        return [display_of(order, self.trick.rotations) for order in sorted(set(readings))]
+
+    def working(self, given: Situation | Display, spell: Spell) -> list[str]:
+        from synth.model import rule_words
+
+        if isinstance(given, Situation):
+            return rule_words.for_assistant(self, given, spell)
+        return rule_words.for_magician(self, given, spell)
+
+    def crib(self, spell: Spell) -> list[str]:
+        from synth.model import rule_words
+
+        return rule_words.crib(self, spell)
+
+    @property
+    def has_table(self) -> bool:
+        """Whether whole blocks of hands can be played at once."""
+        return len(self.steps) == 1
 
     def table(self, watch: Watch) -> Table:
         """Colex order brings each shown set its candidates lowest first, so they can be dealt."""
         if self._table is None:
             trick = replace(self.trick, hide=None)
-            hands, sets, orders = hands_of(trick), shown_sets_of(trick), factorial(trick.shown)
+            hands, sets, orders = (
+                hands_of(trick),
+                shown_sets_of(trick),
+                capacity_of(trick, trick.shown),
+            )
             require_memory(4 * hands.count * trick.secret, f"a table of {spell(hands.count)} hands")
             largest = min(orders, trick.deck * trick.secret) * trick.hand
             codes, dealt = (
@@ -127,23 +258,16 @@ class HidingRule(Strategy):
         return self._table
 
     def rows_of(self, start: int, hands: Array) -> Rows:
-        return self.table(Watch()).rows_of(start, hands)
+        return (
+            self.table(Watch()).rows_of(start, hands)
+            if self.has_table
+            else super().rows_of(start, hands)
+        )
 
     def size(self) -> int:
         return len(msgspec.json.encode(self.text))
 
     def words(self) -> str:
-        places, hand = self.text.places, self.trick.hand
-        if len(set(places)) == 1:
-            return f"Always hide place {places[0]} of the sorted hand."
-        if self.text.family == "sum":
-            listed = ", ".join(map(str, places))
-            sums = f"0 to {len(places) - 1} mod {len(places)}"
-            return f"For a sum of {sums}, hide place {listed} of the sorted hand."
-        grid = " / ".join(
-            " ".join(map(str, places[i : i + hand])) for i in range(0, len(places), hand)
-        )
-        return (
-            "Round the deck, find the places after which the widest and the narrowest gap come (the "
-            f"first, in a tie). They give the group and the entry, which is the place to hide, in: {grid}."
-        )
+        from synth.model import rule_words
+
+        return rule_words.in_short(self)

@@ -1,10 +1,11 @@
 """Strategies: one for a trick, which the fast methods can read in blocks, and one for any Game."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, ClassVar
 
+from synth import words
 from synth.errors import SynthError
 from synth.game import Game, Value
 from synth.hands import Answer, Display, Situation, as_order, display_of
@@ -16,6 +17,8 @@ if TYPE_CHECKING:
     from synth.model.ranking import Array
 
 NO_WORKING = "This strategy has no working to show: the answer is looked up or computed whole."
+Spell = Callable[..., str]
+"""Writes cards, and any turns, as the user does."""
 
 
 @dataclass
@@ -43,6 +46,9 @@ class Strategy(ABC):
     """A way to play one trick."""
 
     trick: Trick
+    name = "this strategy"
+    reach: int | None = None
+    """For a construction, the largest deck on which it never fails."""
     partial: bool = False
     """Whether it is meant to serve only some of the hands."""
     success_rate: float | None = None
@@ -59,26 +65,47 @@ class Strategy(ABC):
     def decode(self, display: Display) -> Answer:
         """The magician's part."""
 
-    def require_reach(self) -> None:  # noqa: B027
+    def require_reach(self) -> None:
         """Refuse to play a deck that it is known to fail on."""
+        if self.reach is not None and self.trick.deck > self.reach:
+            trick = (
+                self.trick.describe(deck=False)
+                if self.kind == "rule"
+                else f"a hand of {self.trick.hand}"
+            )
+            raise SynthError(
+                f"{self.name} reaches only {words.spell(self.reach)} cards for {trick}"
+            )
 
-    def working(self, command: str, cards: Sequence[int], spell: Callable[..., str]) -> list[str]:
-        """The steps from a hand to its display (`encode`), or from a display to its card."""
+    def working(self, given: Situation | Display, spell: Spell) -> list[str]:
+        """The steps from a situation to its display, or from a display to its answer."""
         return [NO_WORKING]
+
+    def crib(self, spell: Spell) -> list[str]:
+        """The whole rule in words, if there is one."""
+        return []
 
     def guesses(self, display: Display) -> tuple[Answer, ...]:
         """The magician's part, where several answers may be given."""
         return (self.decode(display),)
 
-    @abstractmethod
     def rows_of(self, start: int, hands: "Array") -> Rows:
         """Every row, served or not, of a block of hands whose first has rank `start`."""
+        from synth.model.playing import rows_by_playing
+
+        return rows_by_playing(self, hands)
+
+    def displays_for(self, situation: Situation) -> list[Display]:
+        """Every display of the situation that the magician would read rightly."""
+        from synth.model.playing import displays_read_rightly
+
+        return displays_read_rightly(self, situation)
 
     @abstractmethod
     def size(self) -> int:
         """The bytes that it takes to describe this strategy."""
 
-    def rows(self) -> Iterator[Rows]:
+    def blocks(self) -> Iterator[Rows]:
         """The rows that it serves, in colex order."""
         from synth.model.ranking import hands_of
 
@@ -104,8 +131,11 @@ class GameStrategy:
     def require_reach(self) -> None:
         pass
 
-    def working(self, command: str, cards: Sequence[int], spell: Callable[..., str]) -> list[str]:
+    def working(self, given: Situation | Display, spell: Spell) -> list[str]:
         return [NO_WORKING]
+
+    def crib(self, spell: Spell) -> list[str]:
+        return []
 
     def move_in(self, situation: Value) -> Value:
         if situation not in self.moves:
@@ -128,6 +158,11 @@ class GameStrategy:
     def guesses(self, display: Display) -> tuple[Answer, ...]:
         assert self.trick
         return tuple(Answer(*a) for a in self.answers_to(self.trick.as_seen(as_order(display))))
+
+    def displays_for(self, situation: Situation) -> list[Display]:
+        from synth.model.playing import displays_read_rightly
+
+        return displays_read_rightly(self, situation)
 
     @property
     def trick(self) -> Trick | None:

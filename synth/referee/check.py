@@ -268,15 +268,17 @@ class Squares:
     """A weighted sum of inequalities about free sets: see docs/face-down.md, "Sums of squares"."""
 
     def __init__(self, t: TrickRules, given: Json) -> None:
-        only(given, "deck points capacity cliques forms theorem")
+        only(given, "deck points capacity cliques forms flags theorem")
         self.hand, self.c, self.points = t.hand, list(map(t.capacity, range(t.hand))), number(given["points"])
         self.m, self.capacity = number(given["deck"]) - self.c[0], numbers(given["capacity"])
         self.cliques = numbers(given["cliques"], -(10**100))
         self.forms: Json = [[w if w is None else number(w, -(10**100)) for w in form] for form in given["forms"]]
+        self.flags = {number(name): numbers(v, -(10**15)) for name, v in given.get("flags", {}).items()}
         at_most(self.points, 6, "cards in a pattern")
         at_most(self.m, 10**6, "cards in a sum of squares")
         at_most(len(self.forms), 500, "squares")
-        at_most(len(str(given)), 10**5, "characters in a sum of squares")
+        at_most(len(str(self.forms)), 10**5, "characters in the forms")
+        at_most(len(str(given)), 5 * 10**6, "characters in a sum of squares")
         fits = (len(self.capacity) + 1, len(self.cliques) + 1) == (t.hand, self.points)
         require(fits and t.hand <= self.points <= self.m, "squares", "the weights do not fit the patterns")
         self.fitting, self.terms, self.dot = cache(self._fitting), cache(self._terms), cache(self._dot)
@@ -297,7 +299,8 @@ class Squares:
         alone = self.capacity[j - 1] * self.c[j] if free[-1] else 0
         alone -= self.capacity[j - 2] if sum(free) == 2**j - 1 else 0
         alone += self.cliques[j - 2] if j > 1 and all(free[2**a + 2**b] for a, b in combinations(range(j), 2)) else 0
-        others = [2**card for card in range(k) if card not in cards] if j < k - 1 and self.fitting(free) else []
+        others = [2**card for card in range(k) if card not in cards] if j < k - 1 else []
+        others = others if self.flags or self.fitting(free) else []
         links = [tuple([pattern >> (s + other) & 1 for s in subsets(cards)]) for other in others]
         one, two = sum(self.dot(free, a, a) for a in links), sum(self.dot(free, *ab) for ab in permutations(links, 2))
         return sum(n * perm(self.m, used) * perm(k - used) for used, n in enumerate((alone, one, two), j) if n)
@@ -307,11 +310,15 @@ class Squares:
         ways = product(self.forms, map(subsets, permutations(range(len(roots).bit_length() - 1))))
         return [(form, way) for form, way in ways if [w is not None for w in form] == [roots[s] for s in way]]
 
-    def _terms(self, roots: Cards, link: Cards) -> list[int]:
-        return [sum(w for w, s in zip(form, way, strict=True) if link[s]) for form, way in self.fitting(roots)]
+    def _terms(self, roots: Cards, link: Cards) -> list[Cards]:
+        """What one more card adds to the forms; then its flag's vector, for each order of the roots."""
+        forms = tuple(sum(w for w, s in zip(form, way, strict=True) if link[s]) for form, way in self.fitting(roots))
+        ways = map(subsets, permutations(range(len(roots).bit_length() - 1))) if self.flags else ()
+        names = (sum((roots[s] | link[s] << len(way)) << i for i, s in enumerate(way)) for way in ways)
+        return [forms, *(self.flags.get(name, ()) for name in names)]
 
     def _dot(self, roots: Cards, link: Cards, other: Cards) -> int:
-        return sum(map(mul, self.terms(roots, link), self.terms(roots, other)))
+        return sum(sum(map(mul, a, b)) for a, b in zip(self.terms(roots, link), self.terms(roots, other), strict=True))
 
 
 def cliques_in(points: int, parts: int, j: int) -> int:
@@ -331,7 +338,7 @@ class Checker:
 
     def table(self, document: Json) -> None:
         only(document, "format version trick cards partial success_rate rows")
-        only(document.get("cards", {}), "suit_order major lowest_rank")  # The cards' names change nothing.
+        only(document.get("cards", {}), "suit_order major lowest_rank suits ranks")  # Names change nothing.
         t, served, named = TrickRules(document["trick"]), set(), defaultdict(set)
         for row in document["rows"]:
             only(row, "hand show hide turns secret")
@@ -548,7 +555,7 @@ class Checker:
         """Check a file, and return its document if this checker can read it."""
         text = path.read_bytes()
         document = {} if path.suffix.lower() in (".npz", ".csv") else json.loads(text, **STRICTLY)
-        if document.keys() & {"rule", "game", "moves"} or path.suffix.lower() in (".npz", ".csv"):
+        if document.keys() & {"rule", "game", "moves", "symmetry"} or path.suffix.lower() in (".npz", ".csv"):
             return self.unchecked.append(f"{path.name} needs `synth verify`, or `synth convert` to rows of JSON.")
         if document["format"] not in formats or document["version"] != 1 or type(document["version"]) is not int:
             raise ValueError(f"{path.name} is not a {' or '.join(formats)} of version 1")

@@ -18,6 +18,8 @@ class Measures(TypedDict, total=False):
     """A strategy's row of the comparison. A measure that does not apply is None."""
 
     name: str
+    game: str
+    """Only where it plays another game than the trick."""
     valid: bool | None
     check: str | None
     served: int | None

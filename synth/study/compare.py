@@ -2,6 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import combinations
+from math import isqrt
+from pathlib import Path
 from typing import TypedDict, cast
 
 from synth.check.findings import FaultError
@@ -10,6 +13,7 @@ from synth.commands.end_picking import scan_end_picking
 from synth.commands.limit import limit
 from synth.commands.solve import search
 from synth.errors import OutOfTimeError, SynthError, TooLargeError
+from synth.files.disk import PathLike
 from synth.files.documents import trick_in
 from synth.files.sources import (
     Source,
@@ -30,6 +34,8 @@ from synth.runtime.watch import Progress, Watch
 from synth.strategies import CONSTRUCTIONS, FACE_DOWN
 from synth.strategies.cards import Conventions
 from synth.study.agreement import Entry, Measures, Pair, play_together
+from synth.study.likeness import MOST_ROWS, Likeness, find_likenesses
+from synth.study.matrix import Matrix, matrix_path, save_matrix
 from synth.trick import Trick
 from synth.words import spell
 
@@ -53,11 +59,28 @@ class Comparison(Result):
     limit: Bounds
     strategies: list[Measures]
     pairs: list[Pair]
+    same: list[Likeness] | None
+    """None if the valid strategies have too many rows to look."""
     reason: str | None
+    output: Path | None = None
 
     @property
     def exit_status(self) -> int:
         return 3 if self.reason else 0
+
+    def agreement(self) -> Matrix:
+        """Above the diagonal, the share of hands with the same display; below, the same hidden cards."""
+        count = (1 + isqrt(1 + 8 * len(self.pairs))) // 2 if self.pairs else 0
+        names = [pair["a"] for pair in self.pairs[:1]] + [
+            pair["b"] for pair in self.pairs[: count - 1]
+        ]
+        shares = [[1.0] * count for _ in names]
+        for (a, b), pair in zip(combinations(range(count), 2), self.pairs, strict=True):
+            shares[a][b], shares[b][a] = (
+                pair["same_display"] / self.hands,
+                pair["same_hidden"] / self.hands,
+            )
+        return Matrix(names, shares)
 
 
 def compare(
@@ -65,17 +88,22 @@ def compare(
     trick: TrickOptions = None,
     *,
     conventions: Conventions | None = None,
+    output: PathLike | None = None,
     seed: int = 0,
     time_limit: float | None = None,
     progress: Progress | None = None,
 ) -> Comparison:
-    """Compare strategies: by default two found ones, `found` and `ends`, and every construction."""
+    """Compare strategies: by default two found ones, `found` and `ends`, and every construction.
+
+    `output` gets the share of hands on which each pair agrees, as .csv, or as a .png, .svg or .pdf heat map.
+    """
+    path = None if output is None else matrix_path(output)
     watch, game = Watch(time_limit, progress), _common_trick(strategies, trick)
     if not is_fast(game):
         raise SynthError(f"compare is not supported with {game}: it has only the general methods")
     seconds = min(LIMIT_SECONDS, watch.left / 4)
     bounds, hands = limit(game.hand, time_limit=seconds, **game.variants()), count_situations(game)
-    rows, entries, pairs, reason = [], [], [], None
+    rows, entries, pairs, same, reason = [], [], [], None, None
     for number, source in enumerate(strategies or _defaults(game), 1):
         name = f"strategy {number}" if isinstance(source, Strategy) else str(source)
         rows.append(row := _blank_row(name, hands, bounds.max_deck))
@@ -90,9 +118,11 @@ def compare(
             row |= {"valid": None, "note": (reason := str(error))}
     try:
         pairs = play_together(game, entries, watch) if hands <= MOST_COMPARED else []
+        valid = [(entry.row["name"], entry.strategy) for entry in entries if entry.row["valid"]]
+        same = find_likenesses(game, valid, watch) if hands * len(valid) <= MOST_ROWS else None
     except OutOfTimeError as error:
         reason = str(error)
-    return Comparison(
+    result = Comparison(
         command="compare",
         trick=game,
         seed=seed,
@@ -100,8 +130,13 @@ def compare(
         limit={"lower": bounds.lower, "upper": bounds.upper, "max_deck": bounds.max_deck},
         strategies=rows,
         pairs=pairs,
+        same=same,
         reason=reason,
+        output=path,
     )
+    if path:
+        save_matrix(path, result.agreement())
+    return result
 
 
 def _defaults(trick: Trick) -> list[str]:
@@ -132,7 +167,8 @@ def _end_picking_row() -> Measures:
     standard = next(game for game in works if game["row"] == 9)
     picks = standard["picks"]
     return {
-        "valid": True,
+        "valid": None,
+        "game": "end-picking",
         "check": "exhaustive",
         "limit": None,
         "situations": picks + 1,
@@ -183,11 +219,7 @@ def _named(
         row["note"] = str(error)
         return []
     row["size_bytes"] = strategy.size()
-    row["max_deck"] = (
-        strategy.reach
-        if strategy.kind in ("construction", "own") and isinstance(strategy, Procedure)
-        else strategy.trick.deck
-    )
+    row["max_deck"] = strategy.reach or (None if strategy.kind == "own" else strategy.trick.deck)
     # A table that hides only some places is still a strategy where any place may be hidden.
     freer = trick.hide is None and trick.chooser == "assistant"
     if (replace(strategy.trick, hide=None) if freer else strategy.trick) != trick:

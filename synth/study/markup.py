@@ -2,9 +2,10 @@
 
 import base64
 import html
+import json
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from synth.study.findings import Section
 
@@ -42,6 +43,15 @@ class Picture(NamedTuple):
     caption: str
     svg: bytes
     png: bytes
+
+
+def as_csv_cell(value: Any) -> Any:
+    if isinstance(value, list):
+        return json.dumps(value)
+    # A spreadsheet would run such text as a formula, round such a number, or see a date.
+    risky = isinstance(value, str) and re.match(r"[=+\-@\t\r]|[0-9]+[/,:-][0-9/,:-]+$", value)
+    long = isinstance(value, str | int) and re.fullmatch(r"[0-9]{16,}", str(value))
+    return f"'{value}" if risky or long else value
 
 
 def _one_line(text: str) -> str:

@@ -3,7 +3,6 @@
 import csv
 import io
 import json
-import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -12,6 +11,7 @@ from synth.errors import SynthError
 from synth.files.disk import read_whole, write_text
 from synth.files.documents import LARGEST_DOCUMENT, parse_document, stamped, write_document
 from synth.study.cells import Record
+from synth.study.markup import as_csv_cell
 
 INDEX, STATUSES = "synth-sweep", ("done", "unknown", "refused", "crashed")
 
@@ -61,15 +61,6 @@ def _flat(record: Record, prefix: str = "") -> Iterator[tuple[str, Any]]:
             yield f"{prefix}{key}", value
 
 
-def _spreadsheet_cell(value: Any) -> Any:
-    if isinstance(value, list):
-        return json.dumps(value)
-    # A spreadsheet would run such text as a formula, round such a number, or see a date.
-    risky = isinstance(value, str) and re.match(r"[=+\-@\t\r]|[0-9]+[/,:-][0-9/,:-]+$", value)
-    long = isinstance(value, str | int) and re.fullmatch(r"[0-9]{16,}", str(value))
-    return f"'{value}" if risky or long else value
-
-
 def write_tables(folder: Path, records: list[Record]) -> None:
     rows = []
     for record in records:
@@ -96,7 +87,5 @@ def write_tables(folder: Path, records: list[Record]) -> None:
     write_text(folder / "results.json", "[\n" + ",\n".join(lines) + "\n]\n")
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
-    writer.writerows(
-        [columns, *([_spreadsheet_cell(row.get(key)) for key in columns] for row in rows)]
-    )
+    writer.writerows([columns, *([as_csv_cell(row.get(key)) for key in columns] for row in rows)])
     write_text(folder / "results.csv", text.getvalue())

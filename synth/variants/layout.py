@@ -2,14 +2,16 @@
 
 from collections.abc import Callable, Iterable
 from itertools import permutations
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from synth.hands import Cards
 from synth.variants import Option
+
+Places = tuple[Any, ...]
+"""Whatever lies at each place, or its number."""
 
 
 class Layout(NamedTuple):
-    group: Callable[[Cards], Iterable[Cards]]
+    group: Callable[[Places], Iterable[Places]]
     """Every way to read these places."""
     ring: bool = False
     """Whether the two ends are neighbours."""
@@ -22,7 +24,7 @@ class Layout(NamedTuple):
         return self.group is permutations
 
 
-def _shifts(places: Cards) -> list[Cards]:
+def _shifts(places: Places) -> list[Places]:
     return [places[start:] + places[:start] for start in range(len(places) or 1)]
 
 

@@ -6,18 +6,17 @@ from pathlib import Path
 
 import numpy as np
 
-from synth.check.constraints import check_balance, check_row
+from synth.check.constraints import check_balance, check_rows
 from synth.check.findings import Checked
-from synth.check.prices import Prices, Row, count_changes, least_cost
+from synth.check.prices import Prices, count_changes, least_cost
 from synth.engines import Engine, choose
 from synth.errors import CrashError
 from synth.files.dimacs import as_dimacs
 from synth.files.disk import write_text
-from synth.hands import as_order
 from synth.methods.constraints import balance
 from synth.methods.constraints.duals import Dual, balance_prices, flow_prices
 from synth.methods.constraints.nearest import Wishes, keep_every_display, nearest, wishes_of
-from synth.methods.constraints.pins import Constrained, Constraint, Space
+from synth.methods.constraints.pins import Constrained, Constraint, Space, as_checked
 from synth.methods.evidence import Evidence, Question, on_the_word_of
 from synth.model.build import table_of
 from synth.model.capacity import Capacities
@@ -50,9 +49,7 @@ def by_constraints(question: Question, demands: Demands, engine: Engine) -> Evid
     if found is None:
         return _conflict(search, problem)
     table = table_of(trick, problem.codes(*found), capacities, watch)
-    for rule in demands.constraints:
-        laid = as_order(table.encode(rule.situation))
-        check_row(trick, laid, as_order(rule.display), rule.kind == "pin", rule.text)
+    check_rows(trick, as_checked(demands.constraints), table.encode)
     evidence = Evidence(search.engine_used, strategy=table)
     if demands.balanced:
         counts = check_balance(trick, table.codes, table.places)
@@ -75,7 +72,7 @@ def by_constraints(question: Question, demands: Demands, engine: Engine) -> Evid
 
 
 def _least_cost(problem: Constrained, near: Table | None, dual: Dual, watch: Watch) -> int:
-    rows = [Row(c.kind == "pin", c.situation, as_order(c.display)) for c in problem.constraints]
+    rows = as_checked(problem.constraints)
     sets, named = (
         dual.nodes[: len(problem.space.graph.capacity)],
         dual.nodes[problem.nodes].tolist(),
@@ -171,17 +168,22 @@ def _conflict(search: _Search, problem: Constrained) -> Evidence:
     dual = None if search.crowded is None else Dual(0, search.crowded.astype(np.int64))
     dual = dual or in_child(balance_prices, (problem.graph, _hides(problem), None), watch)
     confirmed = dual is not None and _least_cost(problem, None, dual, watch) > 0
-    lines = (
-        f"These{', with --balanced,' * balanced} cannot all hold, though any fewer can:",
-        *(f'  --{c.kind} "{c.text}"' for c in conflict),
-    )
     return Evidence(
         engine,
         none_restricted=Checked("certificate")
         if confirmed
         else on_the_word_of(engine, "none exists"),
         conflict=[{"kind": c.kind, "text": c.text} for c in conflict],
-        explanation=lines if conflict else ("No strategy hides each place equally often.",),
+        explanation=say_conflict(conflict, "--balanced" * balanced)
+        if conflict
+        else ("No strategy hides each place equally often.",),
+    )
+
+
+def say_conflict(conflict: list[Constraint], beside: str) -> tuple[str, ...]:
+    return (
+        f"These{f', with {beside},' * bool(beside)} cannot all hold, though any fewer can:",
+        *(f'  --{c.kind} "{c.text}"' for c in conflict),
     )
 
 

@@ -1,18 +1,20 @@
 """Pins and forbidden rows: read them, and build the graph that obeys them."""
 
-from collections import defaultdict
+import re
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from itertools import islice
 from typing import Any
 
 import numpy as np
 
+from synth.check.constraints import Row
 from synth.errors import SynthError, TooLargeError
 from synth.files.notation import Notation
 from synth.files.typed import as_display, as_situation, read_line
-from synth.hands import DOWN, Display, Order, Situation, as_order
+from synth.hands import DOWN, Cards, Display, Order, Situation, as_order
 from synth.methods.constraints.restrictions import Pin
 from synth.model.build import usable_graph
 from synth.model.capacity import Capacities
@@ -23,18 +25,29 @@ from synth.model.table import row_of
 from synth.runtime.machine import require_memory
 from synth.strategies.cards import Conventions
 from synth.trick import Trick
+from synth.words import plural
 
 MOST_ORDERS = 10**6
 
 
 @dataclass(frozen=True)
 class Constraint:
-    """A situation that must (`pin`) or must not (`forbid`) get a display."""
+    """A situation that must (`pin`) or must not (`forbid`) get a display, or else hide some cards."""
 
     kind: str
     text: str
     situation: Situation
-    display: Display
+    laid: Order
+    hide: Cards = ()
+
+    def allows(self, trick: Trick, hide: Cards, laid: Order | None = None) -> bool:
+        """None stands for a display that no constraint names."""
+        same = hide == self.hide if self.hide else laid == trick.as_seen(self.laid)
+        return same == (self.kind == "pin")
+
+
+def as_checked(constraints: Iterable[Constraint]) -> list[Row]:
+    return [Row(c.kind == "pin", c.situation, c.laid, c.hide) for c in constraints]
 
 
 def _as_texts(kind: str, lines: Any, notation: Notation) -> Iterator[str]:
@@ -73,17 +86,25 @@ def read_constraints(
         try:
             hand, colon, show = text.partition(":")
             if not colon:
-                raise SynthError('write the hand, a colon and the display, as in "0 1 2: 1 0"')
+                raise SynthError(
+                    'write the hand, a colon and the display, as in "0 1 2: 1 0" or "0 1 2: hide 1"'
+                )
             typed, notation = read_line(hand, trick, conventions)
             situation = as_situation(typed, trick, notation)
-            display = as_display(read_line(show, trick, conventions)[0], trick, notation)
-            shown = [card for card in display.show if card is not None]
-            if any(shown.count(card) > situation.hand.count(card) for card in shown):
-                raise SynthError("the display has a card from outside the hand")
+            show, hides = re.subn(r"(?i)^\s*hide\b", "", show)
+            given = read_line(show, trick, conventions)[0]
+            cards = [card for card in given.cards if card is not None]
+            if hides and not len(cards) == len(given.cards) == trick.hidden:
+                raise SynthError(f"this trick hides {plural(trick.hidden, 'card')}")
+            laid = () if hides else as_order(as_display(given, trick, notation))
+            if not Counter(cards) <= Counter(situation.hand):
+                raise SynthError(
+                    f"{'that' if hides else 'the display'} has a card from outside the hand"
+                )
             row_of(trick, situation)
         except SynthError as error:
             raise SynthError(f"--{kind} {text.strip()!r:.80}: {error}") from None
-        found.append(Constraint(kind, text.strip(), situation, display))
+        found.append(Constraint(kind, text.strip(), situation, laid, tuple(sorted(cards)) * hides))
     return found
 
 
@@ -120,21 +141,26 @@ class Constrained:
     def __init__(self, space: Space, constraints: Sequence[Constraint]) -> None:
         self.space, self.constraints, free = space, constraints, space.graph
         self.rows = [row_of(space.trick, c.situation) for c in constraints]
-        displays = [space.locate(as_order(c.display)) for c in constraints]
+        displays = [space.locate(c.laid) for c in constraints if c.laid]
         self.node_of = {d: len(free.capacity) + n for n, d in enumerate(sorted(set(displays)))}
-        self.nodes = [self.node_of[display] for display in displays]
+        dead_end = len(free.capacity) + len(self.node_of)
+        self.nodes = [
+            self.node_of[space.locate(c.laid)] if c.laid else dead_end for c in constraints
+        ]
         self.named = np.array(list(self.node_of), np.int64).reshape(-1, 2)
         """For each such node, its shown set and its order."""
         pooled = free.capacity - np.bincount(self.named[:, 0], minlength=len(free.capacity))
         capacity = np.concatenate([pooled, np.ones(len(self.named), int), [0]])
-        self.graph = ListedGraph(self._connect(len(capacity) - 1), capacity)
+        self.graph = ListedGraph(self._connect(dead_end), capacity)
+        self._rule_out_hidings(dead_end)
 
     def _connect(self, dead_end: int) -> Array:
         free = self.space.graph
         pins: dict[int, set[int]] = defaultdict(set)
         banned: dict[int, set[int]] = defaultdict(set)
         for constraint, row, node in zip(self.constraints, self.rows, self.nodes, strict=True):
-            (pins if constraint.kind == "pin" else banned)[row].add(node)
+            if constraint.laid:
+                (pins if constraint.kind == "pin" else banned)[row].add(node)
         unpinned = set(self.nodes).difference(*pins.values())
         in_set: dict[int, list[int]] = defaultdict(list)
         extra: dict[int, list[int]] = defaultdict(list)
@@ -163,11 +189,26 @@ class Constrained:
             ends[row, free.width : free.width + len(nodes_open)] = nodes_open
         return ends
 
+    def _rule_out_hidings(self, dead_end: int) -> None:
+        ends, sets = self.graph.ends, shown_sets_of(self.space.trick)
+        for constraint, row in zip(self.constraints, self.rows, strict=True):
+            if constraint.hide:
+                left = Counter(constraint.situation.hand) - Counter(constraint.hide)
+                leads_there = self._set_of[ends[row]] == sets.rank(sorted(left.elements()))
+                ends[row, leads_there != (constraint.kind == "pin")] = NOWHERE
+                if (ends[row] == NOWHERE).all():
+                    ends[row, 0] = dead_end
+
+    @cached_property
+    def _set_of(self) -> Array:
+        return np.concatenate(
+            [np.arange(len(self.space.graph.capacity)), self.named[:, 0], [NOWHERE]]
+        )
+
     def options(self, rows: Array, nodes: Array) -> Array:
         """The trick's own option behind each of these edges."""
-        free = self.space.graph
-        sets = np.concatenate([np.arange(len(free.capacity)), self.named[:, 0], [NOWHERE]])[nodes]
-        return np.asarray((free.ends[rows] == sets[:, None]).argmax(axis=1))
+        sets = self._set_of[nodes]
+        return np.asarray((self.space.graph.ends[rows] == sets[:, None]).argmax(axis=1))
 
     def codes(self, nodes: Array, kept: Array | None = None) -> Array:
         """Codes for the trick's graph, from each row's node and any order (else -1) that it keeps."""

@@ -16,14 +16,15 @@ from synth.words import flag, unknown
 if TYPE_CHECKING:
     from synth.files.sources import Source
     from synth.methods.constraints.decide import Demands
+    from synth.methods.constraints.pins import Constraint
 
 Pin = str | tuple[Sequence[int], Sequence[int | None] | Display]
 _SETS = "hidden layout rotations secret"
 _ROWS = f"{_SETS} chooser copies jokers hide pin forbid near balanced dimacs"
 _GOES_WITH = {
-    "symmetry": f"{_SETS} chooser copies swaps swap_kind guesses",
-    "pin": _ROWS,
-    "forbid": _ROWS,
+    "symmetry": f"{_SETS} chooser copies swaps swap_kind guesses pin forbid",
+    "pin": f"{_ROWS} symmetry",
+    "forbid": f"{_ROWS} symmetry",
     "near": _ROWS,
     "balanced": f"{_SETS} hide pin forbid near dimacs",
     "dimacs": f"{_ROWS} guesses face_down partial",
@@ -35,9 +36,9 @@ class Restrictions:
     symmetry: str | None
     pin: Sequence[Pin]
     forbid: Sequence[Pin]
-    near: "Source | None"
-    balanced: bool
     conventions: Conventions
+    near: "Source | None" = None
+    balanced: bool = False
 
     @property
     def constrained(self) -> bool:
@@ -58,16 +59,21 @@ class Restrictions:
         if self.near and engine not in ("auto", able):
             raise SynthError(f"--near needs the {able} engine here, not {engine}")
 
+    def constraints(self, trick: Trick) -> list["Constraint"]:
+        from synth.methods.constraints.pins import read_constraints
+
+        kinds = (("pin", self.pin), ("forbid", self.forbid))
+        return [
+            c for kind, rows in kinds for c in read_constraints(kind, rows, trick, self.conventions)
+        ]
+
     def demands(self, trick: Trick, watch: Watch) -> "Demands":
         from synth.check.rows import RowChecker
         from synth.files.sources import resolve_for
         from synth.files.tables import tabulate
         from synth.methods.constraints.decide import Demands
-        from synth.methods.constraints.pins import read_constraints
         from synth.model.table import Table
 
-        constraints = read_constraints("pin", self.pin, trick, self.conventions)
-        constraints += read_constraints("forbid", self.forbid, trick, self.conventions)
         near = None
         if self.near is not None:
             near = resolve_for(self.near, trick, self.conventions, watch, lenient=True)
@@ -75,5 +81,7 @@ class Restrictions:
             if replace(near.trick, deck=trick.deck, hide=trick.hide) != trick:
                 raise SynthError(f"--near {self.near} is for another trick: {near.trick}")
             if type(near) is not Table or near.trick != trick:
-                near = tabulate(RowChecker(trick, "row", lenient=True), near.rows())
-        return Demands(constraints, near if isinstance(near, Table) else None, self.balanced)
+                near = tabulate(RowChecker(trick, "row", lenient=True), near.blocks())
+        return Demands(
+            self.constraints(trick), near if isinstance(near, Table) else None, self.balanced
+        )

@@ -1,22 +1,25 @@
-"""The number of strategies, by a dynamic programme over the loads of the shown sets.
+"""The number of strategies, by a dynamic programme over the loads of the pools.
 
-The rows are placed one by one. A state is the loads of the sets that are still open, and a row that
-joins a set with load l has capacity - l orders to choose from.
+The rows are placed one by one. A state is the loads of the pools that are still open, and a row that
+joins a pool with load l has capacity - l orders to choose from.
 """
 
+from collections.abc import Iterator
 from decimal import Decimal, localcontext
 from math import gcd, isqrt, lgamma, log, log1p, prod
 from typing import TypedDict
 
 import numpy as np
 
-from synth.model.build import usable_graph
+from synth.methods.matching.drawing import deal
+from synth.methods.matching.pools import Choice, Pools
 from synth.model.capacity import Capacities
-from synth.model.graph import NOWHERE
-from synth.model.orders import pattern_of
-from synth.model.ranking import Array, shown_sets_of
+from synth.model.ranking import Array
 from synth.runtime.watch import Watch
-from synth.trick import Trick
+
+MOST_ROWS = 2000
+MOST_STATES = {False: 5 * 10**7, True: 3 * 10**8}
+"""Bounds on the estimate, which is generous. A tight trick reaches far fewer of its states."""
 
 
 class Bound(TypedDict):
@@ -28,14 +31,13 @@ class Bound(TypedDict):
 class Plan:
     """The rows in lexicographic order, and where in a 64-bit state each open set keeps its load."""
 
-    def __init__(self, trick: Trick, capacities: Capacities, tight: bool) -> None:
-        graph = usable_graph(capacities).listed()
-        self.capacity = self._exact_capacities(trick, capacities)
-        # Colex order backwards is lexicographic order from the top card: one card's hands at a time.
-        self.rows = [
-            [s for s in row if s != NOWHERE] for row in graph.ends[graph.wanted()][::-1].tolist()
-        ]
-        self.degree, self.tight = graph.degrees().tolist(), tight
+    def __init__(self, pools: Pools) -> None:
+        self.pools, self.capacity = pools, pools.capacity
+        self.rows = [[edge.pool for edge in edges] for edges in pools.edges]
+        self.degree = np.bincount(
+            [pool for row in self.rows for pool in set(row)], minlength=len(self.capacity)
+        ).tolist()
+        self.tight = sum(self.capacity) == len(self.rows)
         self.width = max(
             min(c, d) for c, d in zip(self.capacity, self.degree, strict=True)
         ).bit_length()
@@ -44,7 +46,7 @@ class Plan:
         met: dict[int, int] = {}
         choices = 1
         for row in self.rows:
-            for shown in row:
+            for shown in dict.fromkeys(row):
                 if shown not in met:
                     taken = {self.slot[other] for other in met}
                     self.slot[shown] = min(set(range(len(met) + 1)) - taken)
@@ -55,11 +57,68 @@ class Plan:
             loads = prod(min(times, self.capacity[shown]) + 1 for shown, times in met.items())
             self.states = max(self.states, min(choices, loads))
 
-    @staticmethod
-    def _exact_capacities(trick: Trick, capacities: Capacities) -> list[int]:
-        sets = shown_sets_of(trick)
-        listed = sets.unrank(np.arange(sets.count)).T.tolist()
-        return [capacities.at_least(pattern_of(s)) if trick.can_draw(s) else 0 for s in listed]
+    @property
+    def is_in_reach(self) -> bool:
+        return self.bits < 64 and self.states <= MOST_STATES[self.tight]
+
+    def _steps(self, doing: str, watch: Watch) -> Iterator[tuple[list[int], list[int]]]:
+        """Each row, with how many later ones can use each pool."""
+        to_come = list(self.degree)
+        for done, row in enumerate(self.rows):
+            watch.tick(doing, done, len(self.rows))
+            for shown in set(row):
+                to_come[shown] -= 1
+            yield row, to_come.copy()
+
+    def draws(
+        self, random: np.random.Generator, batch: int, watch: Watch
+    ) -> Iterator[list[Choice]]:
+        """Uniformly random strategies: count in floating point, and walk back from the end."""
+        states, weights, history = np.zeros(1, np.int64), np.ones(1), []
+        for row, to_come in self._steps("weighing the strategies", watch):
+            history.append((states, weights, row, to_come))
+            after, ways, *_ = self._ways(*history[-1])
+            states, which = np.unique(after, return_inverse=True)
+            weights = np.bincount(which, ways) / ways.max()
+        while True:
+            at, picked = np.zeros(batch, np.int64), []
+            for step in reversed(history):
+                watch.tick("drawing strategies")
+                after, ways, before, edge = self._ways(*step)
+                near = np.flatnonzero(np.isin(after, at))
+                near = near[after[near].argsort(kind="stable")]
+                # Scaled state by state, so that none is lost beside a far heavier one.
+                which = np.unique(after[near], return_inverse=True)[1]
+                ends = np.cumsum(ways[near] / np.bincount(which, ways[near])[which])
+                first, last = (after[near].searchsorted(at, side) for side in ("left", "right"))
+                way = near[
+                    ends.searchsorted(which[first] + random.random(batch)).clip(first, last - 1)
+                ]
+                at = before[way]
+                picked.append(edge[way])
+            for edges in np.array(picked[::-1]).T.tolist():
+                yield deal(
+                    [row[edge] for row, edge in zip(self.pools.edges, edges, strict=True)],
+                    self.capacity,
+                    random,
+                )
+
+    def _ways(
+        self, states: Array, weights: Array, row: list[int], to_come: list[int]
+    ) -> list[Array]:
+        """For each way to place the row: the state after, its weight, the state before and the edge."""
+        found = []
+        for edge, shown in enumerate(row):
+            which, after, load = self._join(states, shown, row, to_come)
+            found.append(
+                (
+                    after,
+                    weights[which] * (float(self.capacity[shown]) - load),
+                    states[which],
+                    which * 0 + edge,
+                )
+            )
+        return [np.concatenate(part) for part in zip(*found, strict=True)]
 
     def run(self, watch: Watch) -> int:
         """Counts pass 64 bits, so they are kept modulo several numbers and put together at the end."""
@@ -73,11 +132,7 @@ class Plan:
                 next(m for m in range(moduli[-1] - 1, 0, -1) if gcd(m, prod(moduli)) == 1)
             )
         states, counts = np.zeros(1, np.int64), [np.ones(1, np.int64) for _ in moduli]
-        to_come = list(self.degree)
-        for done, row in enumerate(self.rows):
-            watch.tick("counting", done, len(self.rows))
-            for shown in row:
-                to_come[shown] -= 1
+        for row, to_come in self._steps("counting", watch):
             moves = [self._join(states, shown, row, to_come) for shown in row]
             ways = []
             for shown, (which, _, load) in zip(row, moves, strict=True):
@@ -88,6 +143,8 @@ class Plan:
                     [c.take(which) * f.take(load) for c, f in zip(counts, factors, strict=True)]
                 )
             states = np.concatenate([after for _, after, _ in moves])
+            if not len(states):
+                return 0
             by_state = states.argsort(kind="stable")  # A merge of runs that are nearly sorted.
             states = states.take(by_state)
             starts = np.flatnonzero(np.diff(states, prepend=-1))
@@ -113,7 +170,9 @@ class Plan:
         for other in row if self.tight else ():  # Every display must still get used.
             able &= loads[other] + (other == shown) + to_come[other] >= self.capacity[other]
         which = np.flatnonzero(able)
-        closed = sum(mask << (self.slot[other] * self.width) for other in row if not to_come[other])
+        closed = sum(
+            mask << (self.slot[other] * self.width) for other in loads if not to_come[other]
+        )
         return (
             which,
             (states[which] + (1 << (self.slot[shown] * self.width))) & ~closed,

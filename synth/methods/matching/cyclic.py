@@ -22,6 +22,7 @@ from synth.model.build import AMPLE, Moves, capacities_of, kept_places, lay
 from synth.model.capacity import Capacities
 from synth.model.cyclic import CyclicTable, first_option, lowest_shifts, representatives, shifted
 from synth.model.graph import NOWHERE, ListedGraph, OrbitGraph, drop_repeats
+from synth.model.listed import shift_order
 from synth.model.matching import Matching, code_type
 from synth.model.orders import count_orders, heckled, orders, pattern_of
 from synth.model.ranking import Array, hands_of, shown_sets_of, ties
@@ -63,10 +64,6 @@ def by_cyclic_matching(question: Question) -> Evidence:
         return Evidence(engine.name, reason=reason)
     claim = "the quotient graph has no full matching"
     return Evidence(engine.name, none_restricted=on_the_word_of(engine.name, claim))
-
-
-def _shift(order: Order, by: int, deck: int) -> Order:
-    return tuple((card if card == DOWN else (card + by) % deck, turn) for card, turn in order)
 
 
 class _FreeQuotient:
@@ -130,7 +127,7 @@ class _Quotient:
         taken: set[Order] = set()
         by_stabiliser: dict[int, list[Order]] = defaultdict(list, {1: []})
         for order in orders(trick, cards):
-            orbit = {trick.as_seen(_shift(order, step, trick.deck)) for step in steps}
+            orbit = {trick.as_seen(shift_order(order, step, trick.deck)) for step in steps}
             sights = [sight for member in orbit for sight in heckled(trick, member)]
             if taken.isdisjoint(sights) and len(set(sights)) == len(sights):
                 taken.update(sights)
@@ -222,7 +219,7 @@ class _Quotient:
                         self.capacities.orders(self.sets[:, node[row]].tolist()), order[row], None
                     )
                 )
-            laid = _shift(laid, int(shown[place[row], row]), trick.deck)
+            laid = shift_order(laid, int(shown[place[row], row]), trick.deck)
             numbers.append(
                 moves.number(lay(tuple(hands[:, row].tolist()), self.kept[option[row]], laid))
             )
