@@ -21,8 +21,9 @@ lint: .venv/ready
 
 tables: .venv/ready
 	$(BIN)/synth sweep experiments/limits.toml -o out/limits --report
-	cp out/limits/report.md docs/limits.md
-	printf '\nMade by `make tables`, from experiments/limits.toml. The rules are in [variants](variants.md).\n' >> docs/limits.md
+	$(BIN)/synth verify out/limits
+	sed -E 's/\[([^]]*)\]\(evidence[^)]*\)/\1/g' out/limits/report.md > docs/limits.md
+	printf '\nMade by `make tables`, from experiments/limits.toml. That leaves the evidence in `out/limits`, and rechecks it. The rules are in [variants](variants.md).\n' >> docs/limits.md
 
 records: .venv/ready
 	for record in experiments/records/hand*; do $(BIN)/synth verify $$record || exit 1; done

@@ -23,7 +23,9 @@ trick = trick.with_deck(deck_of(trick, modulus))
 if not maps.moves_every_pair:
     sys.exit("that multiplier is no unit, or gives a map that fixes two groups")
 with progress() as report:
-    table, load = build(trick, maps, sweeps, seed, Watch(None, report))
-print(f"{trick}: load {load:.4f}, {'found' if table else 'not found'}")
+    table, load = build(trick, maps, sweeps, seed, Watch(None, report), stretch=True)
+print(
+    f"{trick}: load {load:.4f}, {f'found with {table.trick.deck} cards' if table else 'not found'}"
+)
 if table:
-    save(Path(f"hand{hand}-deck{trick.deck}.npz"), table, Watch(), Conventions())
+    save(Path(f"hand{hand}-deck{table.trick.deck}.npz"), table, Watch(), Conventions())

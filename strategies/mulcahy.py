@@ -137,7 +137,10 @@ class Mulcahy(Construction):
             ]
         (key, steps, _), show = self._split(hand), self.encode(hand)
         if steps > self.most_steps:
-            return [f"The nearest card of the suit of {spell([key])} lies {steps} steps on, and no display says so many."]
+            return [
+                f"The nearest card of the suit of {spell([key])} lies {steps} "
+                "steps on, and no display says so many."
+            ]
         hidden = self.decode(show)
         return [
             self._suits(spell),

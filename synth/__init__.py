@@ -24,10 +24,11 @@ if TYPE_CHECKING:
     from synth.files.game_source import load_game
     from synth.files.sources import load
     from synth.game import Game, Verdict
-    from synth.hands import Answer, Display
+    from synth.hands import Answer, Display, Situation
     from synth.results import Conversion, Decision, Limit, Result, Verification
     from synth.strategies.cards import Conventions
     from synth.study.compare import Comparison, compare
+    from synth.study.graphs import draw, graph
     from synth.study.practice import practice
     from synth.study.report import Report, report
     from synth.study.sweep import Sweep, sweep
@@ -53,6 +54,7 @@ __all__ = [
     "LimitGrid",
     "Report",
     "Result",
+    "Situation",
     "Sweep",
     "SynthError",
     "TooLargeError",
@@ -66,9 +68,11 @@ __all__ = [
     "convert",
     "count",
     "decode",
+    "draw",
     "encode",
     "end_picking",
     "gallery",
+    "graph",
     "identify",
     "limit",
     "limit_grid",
@@ -104,10 +108,11 @@ _HOMES = {
     "files.game_source": "load_game",
     "files.sources": "load",
     "game": "Game Verdict",
-    "hands": "Answer Display",
+    "hands": "Answer Display Situation",
     "results": "Conversion Decision Limit Result Verification",
     "strategies.cards": "Conventions",
     "study.compare": "Comparison compare",
+    "study.graphs": "draw graph",
     "study.practice": "practice",
     "study.report": "Report report",
     "study.sweep": "Sweep sweep",

@@ -31,6 +31,23 @@ class Display(NamedTuple):
     turns: Cards = ()
 
 
+class Row(NamedTuple):
+    """One line of a table. Where the audience picks, `hide` is its pick."""
+
+    hand: Cards
+    show: tuple[int | None, ...]
+    hide: Cards
+    turns: Cards = ()
+    secret: int = 0
+
+
+class Node(NamedTuple):
+    """In the graph of a game that is no trick, where a situation and a sight might be equal."""
+
+    side: str
+    value: object
+
+
 def as_order(display: Display) -> Order:
     faces = (DOWN if card is None else card for card in display.show)
     return tuple(zip(faces, display.turns or [0] * len(display.show), strict=True))

@@ -5,7 +5,8 @@ import sys
 from dataclasses import dataclass, field, fields
 from functools import cache
 from pathlib import Path
-from typing import Any, NotRequired, TypedDict
+from textwrap import shorten
+from typing import TYPE_CHECKING, Any, NotRequired, TypedDict
 
 from synth.check.findings import Counterexample
 from synth.files.documents import RESULT, Json, stamped
@@ -17,7 +18,11 @@ from synth.trick import Trick
 from synth.version import __version__
 from synth.words import StoredInteger
 
+if TYPE_CHECKING:
+    from synth.printing.markup import Section
+
 NOT_IN_JSON = {"json": False}
+_NOT_SHOWN = ("format", "version", "command", "trick", "game", "provenance", "seconds", "results")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -43,6 +48,25 @@ class Result:
         if self.trick:
             return self.trick.describe(self.has_deck)
         return describe_game(self.game) if self.game else ""
+
+    def _sections(self) -> "list[Section]":
+        from synth.printing.markup import Section
+
+        shown = {
+            k: v
+            for k, v in self.to_json().items()
+            if k not in _NOT_SHOWN and v not in (None, [], {})
+        }
+        notes = tuple(shown.pop("explanation", ()))
+        rows = [[key, shorten(str(value), 300)] for key, value in shown.items()]
+        return [
+            Section(f"{self.command}: {self.title}".strip(": "), ["", ""], rows, range(0), notes)
+        ]
+
+    def _repr_html_(self) -> str:
+        from synth.printing.markup import for_notebook
+
+        return for_notebook(self._sections())
 
     def to_json(self) -> Json:
         body = {f.name: getattr(self, f.name) for f in fields(self) if f.metadata != NOT_IN_JSON}
@@ -153,6 +177,8 @@ class Verification(Result):
     seconds: float
     explanation: list[str] = field(default_factory=list)
     trusted: list[str] = field(default_factory=list)
+    without_evidence: list[str] | None = None
+    """For a sweep, the cells whose numbers could not all be rechecked."""
 
     @property
     def exit_status(self) -> int:

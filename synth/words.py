@@ -17,6 +17,10 @@ def digits(number: int) -> str:
     return f"{Decimal(number):f}"
 
 
+def grouped(number: int) -> str:
+    return f"{Decimal(number):,f}"
+
+
 def as_integer(value: object, name: str = "a count") -> int:
     """Read an integer in either of its forms."""
     if isinstance(value, str) and value.isascii() and value.isdigit() and len(value) <= MOST_DIGITS:

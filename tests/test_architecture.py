@@ -11,7 +11,7 @@ import synth
 ROOT = Path(__file__).parent.parent
 LAYERS = (
     "version errors words strategies runtime game values guard hands trick,variants games referee "
-    "model check engines files results methods commands study cli"
+    "model check engines files printing results methods commands study cli"
 )
 
 

@@ -33,7 +33,6 @@ def test_the_default_comparison(cli):
         "found",
         "ends",
         "berlekamp",
-        "end-picking",
     }
     assert rows["ends"]["hidden_places"][1:3] == [0, 0]
     assert rows["median"]["max_deck"] == 9 and "cannot do this deck" in rows["median"]["note"]

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 import synth
 from synth import Trick
 from synth.check.findings import FaultError
-from synth.check.sum_rules import check_sum_rule
+from synth.check.sum_rules import check_rule
 from synth.methods.hiding_rules import _Synthesis
 from synth.model.rule import HidingRule, HidingRuleText
 from synth.runtime.watch import Watch
@@ -117,7 +117,7 @@ def test_the_proof_of_a_sum_rule_agrees_with_playing_it(places, deck):
     trick = Trick(deck, 3)
     played = synth.verify(HidingRule(trick, HidingRuleText("sum", places)).table(Watch())).valid
     try:
-        proved = check_sum_rule(trick, places, Watch()).method == "certificate"
+        proved = check_rule(trick, places, [], Watch()).method == "certificate"
     except FaultError:
         proved = False
     assert proved == played

@@ -23,7 +23,7 @@ from synth.runtime.watch import Watch
 def found(modulus=11, multiplier=1, hand=4, **variant):
     trick = Trick(hand, hand, face_down=True, **variant)
     trick = trick.with_deck(plans.deck_of(trick, modulus))
-    return build(trick, AffineMaps(modulus, multiplier), 50, 0, Watch()).table
+    return build(trick, AffineMaps(modulus, multiplier), 50, 0, Watch(), stretch=modulus == 7).table
 
 
 def served(table, most):
@@ -48,7 +48,7 @@ def test_what_is_proved_also_plays(case):
 
 def test_every_hand_of_a_small_table_and_its_file(cli, tmp_path):
     table = found(7)
-    assert served(table, 10**6)
+    assert table.trick.deck > 1 + 7 * 7 and served(table, 10**6)
     save(tmp_path / "t.npz", table, Watch(), Conventions())
     assert cli("verify t.npz --json").json["check"] == "certificate"
     display = cli("encode t.npz 3 10 25 44").out
@@ -97,7 +97,7 @@ def test_spoiled_headers():
         for name in ("free", "prices")
     }
     for spoiled in (
-        replace(table, trick=table.trick.with_deck(table.trick.deck + 1)),
+        replace(table, trick=table.trick.with_deck(table.trick.deck + 6)),
         replace(table, group=9),
         replace(table, spares=2),
         replace(table, maps=AffineMaps(12, 5)),

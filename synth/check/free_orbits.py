@@ -35,7 +35,7 @@ def check_free_orbits(
 ) -> Checked:
     rules = TableRules(trick, FACE_DOWN)
     fits = spares <= rules.capacity(0) and size % 2 and size // 2 <= rules.capacity(1)
-    if not fits or trick.deck > spares + size * modulus:
+    if not fits or (extra := max(trick.deck - spares - size * modulus, 0)) > size:
         raise FaultError("layer", "the spare cards and the groups do not make up the deck")
     carriers, price_at = _carriers(modulus, multiplier), {}
     codes = {k: (int(carriers[0].max()) + 1) * comb(modulus, k - 2) for k in range(2, trick.hand)}
@@ -63,6 +63,7 @@ def check_free_orbits(
 
         spans = pairwise([*range(0, len(sets), 4096), len(sets)])
         sold = np.concatenate([np.zeros(0, int), *in_parallel(count, spans)])
+        sold += extra * (k == rules.shown)
         if (sold > rules.capacity(k)).any():
             groups = sets[sold.argmax()].tolist()
             said = f"the groups {tuple(groups)} need {sold.max()} guesses, and have {rules.capacity(k)}"

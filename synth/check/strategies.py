@@ -32,6 +32,13 @@ def check_strategy(strategy: Any, watch: Watch, seed: int = 0, tally: bool = Fal
 
             arrays = (strategy.codes, strategy.places, strategy.turns)
             return check_cyclic(strategy.trick, strategy.orbits, *arrays, watch)
+        case "script":
+            from synth.check.scripts import check_script
+
+            played = check_script(
+                strategy.trick, strategy.encode, strategy.guesses, (10**6, 20_000), seed, watch
+            )
+            return _only_sampled(strategy.trick, played) if played.method == "sampled" else played
         case "rule":
             return _check_rule(strategy, watch, seed)
         case "face-down-orbits":

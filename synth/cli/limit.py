@@ -8,12 +8,12 @@ import click
 import synth
 from synth.cli import console, options
 from synth.errors import SynthError
-from synth.trick import OPTIONS
-from synth.words import digits, number_range
+from synth.words import digits
 
 if TYPE_CHECKING:
     from synth.commands.limit_game import GameLimit
     from synth.commands.limit_grid import LimitGrid
+    from synth.printing.pivot import Pivot
     from synth.results import Limit
 
 
@@ -30,11 +30,16 @@ if TYPE_CHECKING:
     help="Recheck this strategy, and improve on it.",
 )
 @options.output("Save the certificate for both sides, and each improvement.")
+@options.printing
 @options.as_json
 def limit(
-    variant: options.Settings, chosen: options.Chosen | None, as_json: bool, **settings: Any
+    variant: options.Settings,
+    chosen: options.Chosen | None,
+    printing: options.Settings,
+    as_json: bool,
+    **settings: Any,
 ) -> int:
-    """Find the largest deck that has a strategy. Ranges give a grid.
+    """Find the largest deck that has a strategy. Ranges and lists give a grid.
 
     For a game, try every value of a range.
 
@@ -42,11 +47,17 @@ def limit(
     Example:
       synth limit --hand 5 --copies 2
       synth limit --hand 2..7 --hidden 1..3
+      synth limit --hand 3..6 --layout row,circle --format latex
       synth limit --game coins --set n=1..6
     """
-    start = settings.pop("start")
-    if start and (chosen or any(".." in str(value) for value in variant.values())):
-        raise SynthError("--from is for one trick: leave out --game and the ranges")
+    start, is_grid = (
+        settings.pop("start"),
+        printing or any(isinstance(v, list) for v in variant.values()),
+    )
+    if start and (chosen or is_grid):
+        raise SynthError("--from is for one trick: leave out --game, the lists and --format")
+    if chosen and printing:
+        raise SynthError("--format, --rows and --columns are for Cheney's trick, and no other game")
     if chosen:
         from synth.commands.limit_game import limit_game
 
@@ -58,17 +69,8 @@ def limit(
         )
     if "hand" not in variant:
         raise SynthError("the trick needs --hand")
-    ranges: options.Settings = {
-        k: number_range(v, f"--{k}") for k, v in variant.items() if ".." in str(v) and k != "hide"
-    }
-    if ranges:
-        if settings.pop("output"):
-            raise SynthError("-o saves the certificate of one trick: leave out the ranges")
-        return console.run(
-            lambda progress: synth.limit_grid(progress=progress, **(variant | ranges), **settings),
-            as_json,
-            describe_grid,
-        )
+    if is_grid:
+        return _grid(variant, printing, as_json, settings)
     return console.run(
         lambda progress: synth.limit(progress=progress, start=start, **variant, **settings),
         as_json,
@@ -84,7 +86,7 @@ def describe(result: "Limit") -> Iterator[str]:
             "unknown", f"{about}: the largest deck is at least {digits(result.lower)}{upper}"
         )
     elif result.max_deck:
-        tight = " (tight: as many hands as displays)" if result.tight else ""
+        tight = " (every display is used)" if result.tight else ""
         yield f"largest deck: {digits(result.max_deck)} for {about}{tight}"
     else:
         yield console.headline("impossible", f"no deck at all works for {about}")
@@ -107,28 +109,37 @@ def describe_game(result: "GameLimit") -> Iterator[str]:
     yield from console.details(result)
 
 
-def _cell(result: "Limit") -> str:
-    if result.max_deck is None:
-        return f"{digits(result.lower)}..{'' if result.upper is None else digits(result.upper)} "
-    return (
-        f"{digits(result.max_deck)}{'*' if result.tight else ' '}" if result.max_deck else "none "
-    )
-
-
-def describe_grid(grid: "LimitGrid") -> Iterator[str]:
-    """The last range runs across, unless it is the only one."""
-    down = sorted(grid.axes, key=list(OPTIONS).index)
-    across = down.pop() if len(down) > 1 else None
-    heads = [f"{across} {value} " for value in grid.axes[across]] if across else ["largest deck "]
-    rows: dict[tuple[Any, ...], list[str]] = {}
-    for result in grid.results:
-        row = rows.setdefault(
-            tuple(getattr(result.trick, name) for name in down), ["- "] * len(heads)
-        )
-        row[grid.axes[across].index(getattr(result.trick, across)) if across else 0] = _cell(result)
-    yield from console.columns(
-        [[*down, *heads], *([*key, *rows[key]] for key in sorted(rows))], left=0
-    )
-    yield "* tight: as many hands as displays.  none: no deck works.  -: no such trick."
+def _in_text(pivot: "Pivot", grid: "LimitGrid") -> Iterator[str]:
+    for number, section in enumerate(pivot.sections()):
+        yield "\n" * bool(number) + section.title
+        rows = [
+            [text.replace("\N{EN DASH}", "..") + " " * (text[-1:] != "*") for text in row]
+            for row in (section.heads, *section.rows)
+        ]
+        yield from console.columns(rows, left=section.numeric.start)
+        yield from section.notes
     yield from sorted({f"Unchecked: {step}" for result in grid.results for step in result.trusted})
     yield from sorted({cell["reason"] for cell in grid.skipped if "too large" in cell["reason"]})
+
+
+def _grid(
+    variant: options.Settings, printing: options.Settings, as_json: bool, settings: options.Settings
+) -> int:
+    from synth.printing.pivot import Entry, Pivot
+
+    if settings.pop("output"):
+        raise SynthError(
+            "-o saves the certificate of one trick: leave out the lists and --format, or use a sweep"
+        )
+    format = printing.pop("format", None)
+    Pivot([Entry({"hand": 2})], **printing)  # A misspelt option is refused before the work.
+
+    def describe_grid(grid: "LimitGrid") -> Iterator[str]:
+        pivot = Pivot(grid.entries, **printing)
+        yield from [pivot.written(format).rstrip("\n")] if format else _in_text(pivot, grid)
+
+    return console.run(
+        lambda progress: synth.limit_grid(progress=progress, **variant, **settings),
+        as_json,
+        describe_grid,
+    )

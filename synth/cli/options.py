@@ -2,6 +2,7 @@
 
 import functools
 import os
+import re
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -13,7 +14,7 @@ from synth.errors import SynthError
 from synth.game import Game
 from synth.trick import OPTIONS, SIZES, Trick
 from synth.variants import Option
-from synth.words import flag, read_setting
+from synth.words import flag, number_range, read_setting
 
 Command = Callable[..., Any]
 Decorator = Callable[[Command], Command]
@@ -86,14 +87,56 @@ def some_of_trick(*names: str) -> Decorator:
 
 
 trick = gathered("variant", _TRICK)
+
+
+def _listed(**texts: str) -> Settings:
+    """Each option's value, or the list of them where its text has a range or a comma."""
+    given = {}
+    for name, text in texts.items():
+        # Under --hide, numbers with commas are one set of places.
+        one_set = name == "hide" and re.search("[0-9]", text)
+        words = [word.strip() for word in text.split("/" if one_set else ",")]
+        values = [value for word in words for value in _values(OPTIONS[name], word)]
+        given[name] = list(dict.fromkeys(values)) if len(words) > 1 or ".." in text else values[0]
+    return given
+
+
+def _values(option: Option, word: str) -> list[Any]:
+    if option.is_number:
+        return number_range(word, flag(option.name))
+    if option.default is False:
+        return [
+            option.read(
+                {"true": True, "yes": True, "false": False, "no": False}.get(word.lower(), word)
+            )
+        ]
+    return [None if word == "none" and option.default is None else option.read(word)]
+
+
+def _as_list_flag(option: Option) -> Settings:
+    if option.default is False:
+        return {
+            "help": option.help,
+            "is_flag": False,
+            "flag_value": "true",
+            "metavar": "[false,true]",
+        }
+    words = "N|A..B" if option.is_number else "|".join(option.choices) or "TEXT"
+    return {"help": _as_flag(option)["help"], "metavar": f"{words},..."}
+
+
 ranged_trick = gathered(
-    "variant",
+    "variant", {name: _as_list_flag(o) for name, o in OPTIONS.items() if name != "deck"}, _listed
+)
+printing = gathered(
+    "printing",
     {
-        name: {**settings, "type": str, "metavar": "N|A..B"}
-        if OPTIONS[name].is_number
-        else settings
-        for name, settings in _TRICK.items()
-        if name != "deck"
+        "format": {
+            "type": click.Choice(["csv", "markdown", "latex", "bfile"]),
+            "help": "Print the grid of limits so.",
+        },
+        "rows": {"metavar": "OPTION,...", "help": "What runs down a table of limits."},
+        "columns": {"metavar": "OPTION", "help": "What runs across."},
     },
 )
 conventions = gathered("conventions", _CONVENTIONS, _conventions)

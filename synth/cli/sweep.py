@@ -38,16 +38,17 @@ def sweep(then_report: bool, as_json: bool, **settings: Any) -> int:
 
 @click.command()
 @click.argument("folder", metavar="DIR", type=options.PATH)
-@options.output("Write here, and not in DIR.")
+@options.output("Write here, and not in DIR. With --format, a file for the grid.")
+@options.printing
 @options.as_json
-def report(folder: Path, output: Path | None, as_json: bool) -> int:
+def report(folder: Path, output: Path | None, printing: options.Settings, as_json: bool) -> int:
     """Turn a sweep into an HTML page, Markdown and LaTeX tables, and plots.
 
     \b
     Example:
       synth report served
     """
-    return console.show(synth.report(folder, output), as_json, describe_report)
+    return console.show(synth.report(folder, output, **printing), as_json, describe_report)
 
 
 def describe_sweep(result: "Sweep") -> Iterator[str]:
@@ -59,5 +60,8 @@ def describe_sweep(result: "Sweep") -> Iterator[str]:
 
 
 def describe_report(result: "Report") -> Iterator[str]:
+    if result.text is not None:
+        yield f"Saved {result.files[0]}" if result.files else result.text.rstrip("\n")
+        return
     yield f"Saved {result.files[0]}, with {', '.join(path.name for path in result.files[1:])}"
     yield from console.details(result)

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 
 @click.command()
-@click.argument("source", metavar="FILE|STRATEGY")
+@click.argument("source", metavar="FILE|STRATEGY|DIR")
 @options.trick
 @options.game
 @options.conventions
@@ -28,7 +28,7 @@ def verify(
     as_json: bool,
     **settings: Any,
 ) -> int:
-    """Check a strategy or a certificate, and name the first fault.
+    """Check a strategy, a certificate or a whole sweep, and name the first fault.
 
     \b
     Example:
@@ -45,7 +45,7 @@ def verify(
 
 
 def describe(result: "Verification") -> Iterator[str]:
-    about = f"{result.subject} for {result.title}"
+    about = f"{result.subject} for {result.title}" if result.title else result.subject
     valid = "valid on a sample" if result.check == "sampled" else "valid"
     yield console.headline({True: valid, False: "invalid", None: "unknown"}[result.valid], about)
     if result.counterexample:

@@ -44,5 +44,5 @@ def convert(
         strategy.require_reach()
         save_strategy(path, strategy, watch, conventions, orbits)
     except FaultError as fault:
-        raise SynthError(f"cannot convert {source}: {fault}") from None
+        raise SynthError(f"cannot convert {source!s:.200}: {fault}") from None
     return Conversion(command="convert", trick=strategy.trick, output=path)

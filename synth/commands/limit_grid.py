@@ -1,6 +1,6 @@
 """`limit` over ranges of its options."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import product
 from math import prod
@@ -10,7 +10,11 @@ from synth.commands.limit import limit, not_tried
 from synth.commands.limit_game import Skipped
 from synth.errors import Interrupted, SynthError, TooLargeError
 from synth.files.documents import Json
+from synth.files.sweeps import every_option
+from synth.printing.markup import Section
+from synth.printing.pivot import Conjecture, Entry, Pivot
 from synth.results import NOT_IN_JSON, Limit, Result
+from synth.runtime.extras import data_frame
 from synth.runtime.watch import Progress, Watch
 from synth.trick import Trick
 from synth.words import spell
@@ -25,13 +29,42 @@ class LimitGrid(Result):
     axes: dict[str, list[Any]]
     results: list[Limit] = field(metadata=NOT_IN_JSON)
     skipped: list[Skipped]
+    entries: list[Entry] = field(metadata=NOT_IN_JSON, repr=False)
+    """Every cell, in the grid's order."""
 
     @property
     def exit_status(self) -> int:
         return 3 if any(cell.max_deck is None for cell in self.results) else 0
 
     def to_json(self) -> Json:
-        return {**super().to_json(), "results": [cell.to_json() for cell in self.results]}
+        results = [cell.to_json() for cell in self.results]
+        return {**super().to_json(), "conjectures": self.conjectures, "results": results}
+
+    @property
+    def conjectures(self) -> list[Conjecture]:
+        """Closed forms that fit a row of limits, each with the hands on which it was checked."""
+        return Pivot(self.entries).conjectures()
+
+    def table(
+        self,
+        format: str = "markdown",
+        *,
+        rows: str | Sequence[str] | None = None,
+        columns: str | None = None,
+    ) -> str:
+        """The grid as `csv`, `markdown`, `latex` or `bfile`."""
+        return Pivot(self.entries, rows, columns).written(format)
+
+    def to_pandas(self) -> Any:
+        """A row for each cell that is a trick."""
+        keys = ("lower", "upper", "max_deck", "tight", "check", "reason")
+        return data_frame(
+            every_option(cell.trick.to_dict(deck=False)) | {key: getattr(cell, key) for key in keys}
+            for cell in self.results
+        )
+
+    def _sections(self) -> list[Section]:
+        return Pivot(self.entries).sections()
 
 
 def limit_grid(
@@ -55,27 +88,37 @@ def limit_grid(
         raise TooLargeError(
             f"too large: the grid has {spell(cells)} cells, and the most is {MOST_CELLS:,}"
         )
-    results, skipped, watch, stop = [], list[Skipped](), Watch(time_limit, progress), None
+    results, skipped, watch, stop = (
+        list[Limit](),
+        list[Skipped](),
+        Watch(time_limit, progress),
+        None,
+    )
+    entries = []
     for done, values in enumerate(product(*axes.values())):
         watch.untimed().tick("finding limits", done, cells)
-        cell = options | dict(zip(axes, values, strict=True))
+        cell, before, trick = options | dict(zip(axes, values, strict=True)), len(results), None
         try:
             trick = Trick.from_dict(cell, deck=False)
             if stop or watch.left <= 0:
                 results.append(
                     not_tried(trick, seed, stop or f"the time limit of {time_limit:g} s ran out")
                 )
-                continue
-            seconds = watch.share(1 / min(cells - done, 2))
-            results.append(limit(trick.hand, seed=seed, time_limit=seconds, **trick.variants()))
+            else:
+                seconds = watch.share(1 / min(cells - done, 2))
+                results.append(limit(trick.hand, seed=seed, time_limit=seconds, **trick.variants()))
         except SynthError as error:
             skipped.append({"options": cell, "reason": str(error)})
         except KeyboardInterrupt as interrupt:
             stop = "interrupted"
             results += [r] if isinstance(r := getattr(interrupt, "result", None), Limit) else []
+        found = [(r.lower, r.upper, r.tight, bool(r.trusted)) for r in results[before:]]
+        entries.append(Entry(cell, *found[0]) if found else Entry(cell, 0 if trick else None))
     if not (results or stop):
         raise SynthError(skipped[0]["reason"] if skipped else "the grid is empty")
-    grid = LimitGrid(command="limit", axes=axes, seed=seed, results=results, skipped=skipped)
+    grid = LimitGrid(
+        command="limit", axes=axes, seed=seed, results=results, skipped=skipped, entries=entries
+    )
     if stop:
         raise Interrupted(grid)
     return grid

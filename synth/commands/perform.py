@@ -1,22 +1,21 @@
 """`encode` and `decode`: the assistant's part and the magician's."""
 
 import contextlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
 from dataclasses import replace
 from typing import Any
 
 from synth.errors import SynthError
 from synth.files.notation import Notation, Typed
 from synth.files.sources import AnyStrategy, Source, TrickOptions, is_file, load
-from synth.files.typed import as_display, as_situation, read_line
+from synth.files.typed import as_display, as_situation, read_cards
 from synth.game import Value
-from synth.hands import Display, Situation
+from synth.hands import Answer, Display, Situation
 from synth.model.playing import right_answer
 from synth.model.strategy import NO_WORKING, GameStrategy
 from synth.results import GamePerformance, Performance
 from synth.strategies.cards import DECK, Conventions
 from synth.values import KINDS, are_values, parse_value, text_of, to_json
-from synth.words import as_integer
 
 
 def encode(
@@ -24,12 +23,12 @@ def encode(
     hand: str | Sequence[int] | Value,
     trick: TrickOptions = None,
     *,
-    pick: Sequence[int] = (),
+    pick: str | Sequence[int | str] = (),
     secret: int | None = None,
     all: bool = False,
     conventions: Conventions | None = None,
 ) -> Any:
-    """The Display for a hand, given in any order, as numbers from 0 or as typed text.
+    """The Display for a hand, given in any order, as numbers from 0, names or typed text.
 
     With `all`, a list of every Display that the magician would read rightly.
     For a game that is no Trick: the move for a situation.
@@ -38,10 +37,12 @@ def encode(
     if player.trick is None:
         return _general(player).move_in(_value(hand))
     typed, notation = _read(hand, player, conventions)
-    typed.pick += [as_integer(card, "a card") for card in pick]
+    typed.pick += [card for card in _read(pick, player, conventions)[0].cards if card is not None]
     typed.secret = typed.secret if secret is None else secret
     situation = as_situation(typed, player.trick, notation)
-    return player.displays_for(situation) if all else player.encode(situation)
+    displays = player.displays_for(situation) if all else [player.encode(situation)]
+    displays = [Display(notation.tagged(show), turns) for show, turns in displays]
+    return displays if all else displays[0]
 
 
 def decode(
@@ -59,10 +60,9 @@ def decode(
     player = load(strategy, sized_by("decode", cards, strategy, trick), conventions=conventions)
     if player.trick is None:
         return _general(player).answers_to(_value(display))
-    typed, notation = _read(cards, player, conventions)
-    if isinstance(display, Display) and display.turns:
-        typed.turns = list(display.turns)
-    answers = player.guesses(as_display(typed, player.trick, notation))
+    typed, notation = _read(display, player, conventions)
+    given = player.guesses(as_display(typed, player.trick, notation))
+    answers = tuple(Answer(notation.tagged(hide), secret) for hide, secret in given)
     return answers if player.trick.guesses > 1 else answers[0]
 
 
@@ -79,7 +79,11 @@ def _value(value: Value) -> Value:
 
 def sized_by(command: str, cards: Any, source: Source, trick: TrickOptions) -> TrickOptions:
     """A construction brings no trick, so unless the options give the hand's size, the cards do."""
-    if isinstance(source, AnyStrategy) or is_file(source) or not isinstance(trick, Mapping | None):
+    if (
+        isinstance(source, AnyStrategy | Mapping | Set)
+        or is_file(source)
+        or not isinstance(trick, Mapping | None)
+    ):
         return trick
     with contextlib.suppress(SynthError, TypeError):  # Whatever is wrong is reported later.
         count = len(
@@ -94,16 +98,8 @@ def sized_by(command: str, cards: Any, source: Source, trick: TrickOptions) -> T
 def _read(
     cards: Any, player: AnyStrategy, conventions: Conventions | None
 ) -> tuple[Typed, Notation]:
-    trick = player.trick
-    assert trick
-    if isinstance(cards, str):
-        return read_line(cards, trick, (conventions or Conventions()).or_naming(player.naming))
-    if any(isinstance(card, str) for card in cards):
-        return _read(
-            " ".join("_" if card is None else str(card) for card in cards), player, conventions
-        )
-    numbers = [None if card is None else as_integer(card, "a card") for card in cards]
-    return Typed(numbers, [0] * len(numbers)), Notation(trick.deck)
+    assert player.trick
+    return read_cards(cards, player.trick, (conventions or Conventions()).or_naming(player.naming))
 
 
 def perform(

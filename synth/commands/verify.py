@@ -2,6 +2,7 @@
 
 import functools
 import math
+import os
 import re
 from dataclasses import replace
 from pathlib import Path
@@ -11,7 +12,15 @@ from synth.check.findings import Checked, FaultError
 from synth.check.strategies import check_strategy
 from synth.errors import SynthError
 from synth.files.disk import read_all_bytes
-from synth.files.documents import CERTIFICATE, Json, as_shape, game_named_in, has_deck, trick_in
+from synth.files.documents import (
+    CERTIFICATE,
+    RESULT,
+    Json,
+    as_shape,
+    game_named_in,
+    has_deck,
+    trick_in,
+)
 from synth.files.game_source import game_in, is_game_source, kind_and_settings
 from synth.files.notation import Notation
 from synth.files.sources import (
@@ -20,6 +29,7 @@ from synth.files.sources import (
     TrickOptions,
     header_of,
     is_file,
+    is_named,
     open_strategy,
     resolve,
 )
@@ -31,6 +41,7 @@ from synth.model.certificate import Certificate
 from synth.model.strategy import GameStrategy
 from synth.results import Verification
 from synth.runtime.watch import Progress, Watch
+from synth.strategies import CONSTRUCTIONS
 from synth.strategies.cards import Conventions
 from synth.trick import Trick, as_trick
 from synth.words import as_integer, plural, spell
@@ -47,14 +58,18 @@ def verify(
     seed: int = 0,
     progress: Progress | None = None,
 ) -> Verification:
-    """Check a strategy or a certificate against the rules of its game.
+    """Check a strategy, a certificate or a sweep's folder against the rules.
 
     A file from a game of your own needs that game, or its class, as `trick`.
-    `partial` says that a .csv file, which cannot say so itself, is meant to leave hands out.
+    `partial` says that a .csv file or a dict, which cannot say so itself, is meant to leave hands out.
     """
     watch, conventions = Watch(None, progress), conventions or Conventions()
     path, strategy = is_file(source), None
     header = header_of(path, trick, partial) if path else {}
+    if header.get("format") in (RESULT, "synth-sweep") or (is_named(source) and _is_folder(source)):
+        from synth.commands.verify_sweep import verify_sweep
+
+        return verify_sweep(Path(source), trick, watch)
     name = game_named_in(path, header) if path else None
     stated = trick_in(path, header) if path and not name else None
     certified = header.get("format") == CERTIFICATE
@@ -73,13 +88,16 @@ def verify(
                 game = game_in(path, name, trick) if name else None
                 strategy = open_strategy(path, header, game, conventions, watch)
             else:
-                strategy = _with_its_game(resolve(source, trick, conventions, watch), trick)
+                strategy = _with_its_game(
+                    resolve(source, trick, conventions, watch, partial), trick
+                )
                 name = strategy.about.get("game") if isinstance(strategy, GameStrategy) else None
             stated = strategy.trick
             checked = _check_strategy(strategy, watch, seed)
             said = _say_what_was_played(checked, "hand" if stated else "situation")
     except FaultError as fault:
         hand, notation = fault.counterexample.get("hand"), _notation(stated, path, conventions)
+        stated = stated or (as_trick(trick) if not path else None)
         if stated and not certified and not isinstance(strategy, GameStrategy):
             fault.counterexample["message"] = notation.respell(fault.counterexample["message"])
         return report(
@@ -108,6 +126,13 @@ def verify(
         explanation=[] if checked.trusted else said,
         trusted=list(checked.trusted),
     )
+
+
+def _is_folder(source: Source) -> bool:
+    """A construction's name stays that, unless a sweep has it."""
+    path = Path(source)
+    named = str(source) in CONSTRUCTIONS and not (path / "sweep.json").exists()
+    return not named and os.path.isdir(path)  # noqa: PTH112 (Path's raises on long names)
 
 
 def _notation(trick: Trick | None, path: Path | None, conventions: Conventions) -> Notation:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any
 
 from synth.errors import SynthError
 from synth.strategies import cards
@@ -18,6 +19,16 @@ _PLAIN = re.compile(r"(?:([0-9]{1,1001})(?:\.0+)?|_|NULL)(?![\w.+-])")
 _JOKER = re.compile(r"(?:(RJ|RED[ _-]?JOKER)|(BJ|BLACK[ _-]?JOKER)|JOKER|🃏|🃟|🂿)\ufe0f?(?!\w)")
 _TURN = re.compile(r"/([0-9]{1,18})(?![\w.])")
 _WORD = re.compile(r"[^\s,;\[\](){}]{1,30}")
+
+
+class NamedCard(int):
+    """A card's number, which shows as its name at the prompt."""
+
+    name = ""
+    __str__ = int.__repr__
+
+    def __repr__(self) -> str:
+        return self.name
 
 
 @dataclass
@@ -123,6 +134,13 @@ class Notation:
         if self.named and 0 <= card < len(self.names):
             return self.names[card]
         return digits(card + self.conventions.first_card)
+
+    def tagged(self, cards: Sequence[int | None]) -> tuple[Any, ...]:
+        tagged = [NamedCard(card) if self.named and card is not None else card for card in cards]
+        for card in tagged:
+            if isinstance(card, NamedCard):
+                card.name = self.card(card)
+        return tuple(tagged)
 
     def respell(self, message: str) -> str:
         """The checker lists cards in brackets, as numbers from 0."""

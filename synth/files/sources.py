@@ -1,5 +1,6 @@
 """From what a user names (a file, a construction, their own object) to a Strategy."""
 
+import os
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -7,7 +8,7 @@ from typing import Any
 from synth.check.findings import FaultError
 from synth.errors import SynthError
 from synth.files import game_table
-from synth.files.disk import SUFFIXES, PathLike, suffix_of
+from synth.files.disk import SUFFIXES, suffix_of
 from synth.files.documents import CERTIFICATE, STRATEGY, Json, as_shape, game_named_in, trick_in
 from synth.files.game_source import GameMaker, game_in
 from synth.files.headers import read_header
@@ -21,7 +22,8 @@ from synth.trick import OPTIONS, Trick, as_trick
 from synth.words import unknown
 
 AnyStrategy = Strategy | GameStrategy
-Source = AnyStrategy | PathLike
+Source = Any
+"""A file or a name; a strategy; an object with `encode` and `decode`; or a dict, or a matching."""
 TrickOptions = Game | GameMaker | Mapping[str, Any] | None
 """A trick, or as many of its options as the user gave; or else a game."""
 
@@ -39,8 +41,12 @@ def trick_for(trick: TrickOptions) -> Trick:
     return Trick.from_dict({"deck": 52, "hand": 5} | given(trick))
 
 
+def is_named(source: Source) -> bool:
+    return isinstance(source, str | os.PathLike)
+
+
 def is_file(source: Source) -> Path | None:
-    named = not isinstance(source, AnyStrategy) and Path(source).suffix.lower() in SUFFIXES
+    named = is_named(source) and Path(source).suffix.lower() in SUFFIXES
     return Path(str(source)) if named else None
 
 
@@ -53,7 +59,7 @@ def check_agreement(name: object, stated: Trick, trick: TrickOptions) -> None:
 def header_of(path: Path, trick: TrickOptions, partial: bool = False) -> Json:
     if suffix_of(path) != ".csv":
         header = read_header(path)
-        if game_named_in(path, header):
+        if header["format"] not in (STRATEGY, CERTIFICATE) or game_named_in(path, header):
             return header
         if "rule" in header and "deck" in given(trick):  # A rule can be tried on any deck.
             header["trick"] = trick_in(path, header).with_deck(given(trick)["deck"]).to_dict()
@@ -110,13 +116,15 @@ def resolve(
         if source.trick:
             check_agreement("the strategy", source.trick, trick)
         return source
+    if not is_named(source):
+        return _from_memory(source, trick, conventions, partial, lenient)
     name = str(source)
     if path := is_file(source):
         header = header_of(path, trick, partial)
         if trick and (stated := game_named_in(path, header)):
             return open_strategy(path, header, game_in(path, stated, trick), conventions, watch)
         return open_strategy(path, header, None, conventions, watch, lenient)
-    from synth.files.procedures import KnownStrategy, RepeatedBerlekamp, UserStrategy
+    from synth.files.procedures import KnownStrategy, RepeatedBerlekamp
 
     if name == "berlekamp" and not trick_for(trick).is_within("hide one_card"):
         return RepeatedBerlekamp.of(trick_for(trick))
@@ -124,12 +132,29 @@ def resolve(
         implied = {"face_down": True} if name in FACE_DOWN else {}
         return KnownStrategy(name, trick_for(implied | given(trick)), conventions)
     if ".py:" in name:
-        return UserStrategy(name, trick_for(trick))
+        from synth.files.own import own_strategy
+
+        return own_strategy(name, trick_for(trick))
     if "." in name or Path(name).exists():
         raise SynthError(
             f"{name}: a strategy file is .json, .csv or .npz, and your own is file.py:object"
         )
     raise unknown("strategy", name, CONSTRUCTIONS)
+
+
+def _from_memory(
+    source: Any, trick: TrickOptions, conventions: Conventions, partial: bool, lenient: bool
+) -> AnyStrategy:
+    from synth.files import mappings
+    from synth.files.own import own_strategy
+
+    if hasattr(source, "encode") or callable(source):
+        return own_strategy(source, trick_for(trick))
+    pairs = mappings.pairs_in(source)
+    if isinstance(trick, Game) and not as_trick(trick):
+        return mappings.for_game(pairs, trick, partial)
+    played = trick_for(mappings.sizes_in(pairs) | given(trick))
+    return mappings.for_trick(pairs, played, conventions, partial, lenient)
 
 
 def resolve_for(
@@ -150,12 +175,15 @@ def load(
     trick: TrickOptions = None,
     *,
     conventions: Conventions | None = None,
+    partial: bool = False,
     progress: Progress | None = None,
 ) -> AnyStrategy:
     """Open a strategy once, to play it many times. This does not verify it."""
     try:
-        strategy = resolve(source, trick, conventions or Conventions(), Watch(None, progress))
+        strategy = resolve(
+            source, trick, conventions or Conventions(), Watch(None, progress), partial
+        )
     except FaultError as fault:
-        raise SynthError(f"{source} is not a valid table: {fault}") from None
+        raise SynthError(f"{source!s:.200} is not a valid table: {fault}") from None
     strategy.require_reach()
     return strategy

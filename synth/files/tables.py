@@ -175,6 +175,9 @@ def save_rule(path: Path, rule: HidingRule) -> None:
 def save(
     path: Path, strategy: Strategy, watch: Watch, conventions: Conventions, orbits: bool = False
 ) -> None:
+    strategy.trick.require_within(
+        FACE_DOWN if strategy.trick.face_down else MATCHING, "a table of rows"
+    )
     trick, cards = strategy.trick, Naming(**strategy.naming) if strategy.naming else None
     marks, conventions = _named(
         trick, Marks(strategy.partial, strategy.success_rate, cards), conventions

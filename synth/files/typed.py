@@ -1,19 +1,45 @@
 """From typed cards to a situation or a display of one trick."""
 
 from collections import Counter
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import Any
 
 from synth.errors import SynthError
-from synth.files.notation import Notation, Typed
+from synth.files.notation import NamedCard, Notation, Typed
 from synth.hands import Display, Situation
 from synth.strategies.cards import Conventions
 from synth.trick import Trick
-from synth.words import plural
+from synth.words import as_integer, plural
 
 
 def read_line(line: str, trick: Trick, conventions: Conventions) -> tuple[Typed, Notation]:
     """The cards, and the notation in which to answer: names for names, numbers for numbers."""
     typed = Notation.of(trick, conventions).parse(line)
     return typed, Notation.of(trick, conventions, typed.named)
+
+
+def read_cards(cards: Any, trick: Trick, conventions: Conventions) -> tuple[Typed, Notation]:
+    """From a program: a line, a list of names or of numbers from 0, a Situation or a Display."""
+    if isinstance(cards, str):
+        return read_line(cards, trick, conventions)
+    if isinstance(cards, Situation):
+        typed, notation = read_cards(cards.hand, trick, conventions)
+        return replace(typed, pick=list(cards.pick), secret=cards.secret), notation
+    cards, turns = cards if isinstance(cards, Display) else (cards, ())
+    cards = list(cards) if isinstance(cards, Iterable) else [cards]
+    if any(isinstance(card, str) for card in cards):
+        typed, notation = read_line(
+            " ".join("_" if card is None else str(card) for card in cards), trick, conventions
+        )
+    else:
+        numbers = [None if card is None else as_integer(card, "a card") for card in cards]
+        named = any(isinstance(card, NamedCard) for card in cards)
+        typed, notation = (
+            Typed(numbers, [0] * len(numbers)),
+            Notation.of(trick, replace(conventions, first_card=0), named),
+        )
+    return replace(typed, turns=list(turns) or typed.turns), notation
 
 
 def _face_up(typed: Typed, trick: Trick, notation: Notation) -> list[int]:

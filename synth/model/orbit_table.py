@@ -1,7 +1,8 @@
 """A face-down strategy that is the same under affine maps of the groups, stored by its orbits.
 
 It lists the free sets of groups, each with a price. A set that is not free, though its faces are,
-buys a group's worth of guesses from its faces, the cheapest first. See docs/formats.md.
+buys a group's worth of guesses from its faces, the cheapest first. A few extra cards may follow
+the groups, and all-face-up displays name those outright. See docs/formats.md.
 """
 
 from dataclasses import dataclass
@@ -13,6 +14,7 @@ from more_itertools import chunked
 
 from synth.model.affine import LARGEST_MODULUS, AffineMaps
 from synth.model.magician import COUNT, FIRST, NAMED, Magician
+from synth.model.orders import capacity_of
 from synth.model.ranking import Array
 
 STEP = 4096
@@ -37,6 +39,22 @@ class OrbitTable(Magician):
             found[size] = names[order], np.append(self.prices[size].astype(np.int64), -1)[order]
         return found
 
+    @property
+    def _first_extra(self) -> tuple[int, int]:
+        """The card, and the guess that names it."""
+        card = self.group * self.maps.modulus
+        return card, capacity_of(self.trick, self.trick.shown) - max(self.grouped - card, 0)
+
+    def _guess_naming(self, shown: Array, hidden: Array) -> Array:
+        guess, (card, first) = super()._guess_naming(shown, hidden), self._first_extra
+        outright = (hidden >= card) & (hidden < self.grouped) & (len(shown) == self.trick.shown)
+        return np.where(outright, first + hidden - card, guess)
+
+    def _card_named(self, shown: Array, guess: Array) -> Array:
+        card, first = self._first_extra
+        outright = (guess >= first) & (len(shown) == self.trick.shown)
+        return np.where(outright, card + guess - first, super()._card_named(shown, guess))
+
     def _prices(self, sets: Array) -> Array:
         """-1 for a set that is not free."""
         if len(sets) not in self.free:
@@ -48,7 +66,9 @@ class OrbitTable(Magician):
     def _shares(self, groups: Array, named: Array) -> tuple[Array, Array]:
         """START and COUNT of the entries in which these face-up groups name one more."""
         sets, start, count = np.sort(np.vstack([groups, named]), axis=0), named * 0, named * 0
-        asked = np.flatnonzero((np.diff(sets, axis=0) > 0).all(axis=0) & (len(groups) > 1))
+        asked = np.flatnonzero(
+            (np.diff(sets, axis=0, append=self.maps.modulus) > 0).all(axis=0) & (len(groups) > 1)
+        )
         if not len(asked):
             return start, count
         asked, costs = asked[self._prices(sets[:, asked]) < 0], np.zeros(sets.shape, np.int64)
@@ -101,8 +121,8 @@ class OrbitTable(Magician):
         modulus = self.maps.modulus
         if complaint := super().malformed():
             return complaint
-        if not max(self.groups, self.trick.hand) <= modulus <= LARGEST_MODULUS:
-            return f"its modulus is below the number of groups, or above {LARGEST_MODULUS:,}"
+        if not max(self.groups - 1, self.trick.hand) <= modulus <= LARGEST_MODULUS:
+            return f"its modulus is too small for the deck, or above {LARGEST_MODULUS:,}"
         if not (0 < self.maps.multiplier < modulus and self.maps.moves_every_pair):
             return "its multiplier is no unit, or gives a map that fixes two groups"
         for size, sets in self.free.items():

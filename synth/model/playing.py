@@ -64,11 +64,13 @@ def rows_by_playing(strategy: "Strategy", hands: Array) -> Rows:
     return Rows(*(np.array(column).T for column in zip(*played, strict=True)))
 
 
+def most_moves(trick: Trick) -> int:
+    each_order = (trick.rotations << trick.face_down) ** trick.places
+    return int(trick.width * factorial(trick.places) * each_order)
+
+
 def moves_of(trick: Trick, situation: Situation) -> list[Order]:
-    count = (
-        trick.width * factorial(trick.places) * (trick.rotations << trick.face_down) ** trick.places
-    )
-    if count > MOST_DISPLAYS:
+    if (count := most_moves(trick)) > MOST_DISPLAYS:
         raise TooLargeError(f"too large: a hand of {trick} has about {spell(count)} displays")
     return sorted(trick.moves(situation))
 

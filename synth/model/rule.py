@@ -88,7 +88,7 @@ class Choice(NamedTuple):
     card: int
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class HidingRule(Strategy):
     """Each step's candidate is a digit of one number, and the secret the last. Guess q is order q // G."""
 

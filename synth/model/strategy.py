@@ -3,13 +3,15 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, ClassVar
+from math import comb
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 from synth import words
 from synth.errors import SynthError
 from synth.game import Game, Value
-from synth.hands import Answer, Display, Situation, as_order, display_of
+from synth.hands import Answer, Display, Row, Situation, as_order, display_of
 from synth.model.about import About
+from synth.runtime.machine import require_memory
 from synth.trick import Trick, as_trick
 from synth.values import text_of
 
@@ -42,7 +44,42 @@ class Rows:
         return Rows(*(None if a is None else a[..., which] for a in vars(self).values()))  # type: ignore[arg-type]
 
 
-class Strategy(ABC):
+class _Listable(ABC):
+    """What a notebook wants of any strategy."""
+
+    @abstractmethod
+    def rows(self) -> Iterator[Any]: ...
+
+    def _records(self) -> Iterator[dict[str, Any]]:
+        trick = getattr(self, "trick", None)
+        unused = {"turns": trick.rotations == 1, "secret": trick.secret == 1} if trick else {}
+        return (
+            {k: v for k, v in row._asdict().items() if not unused.get(k)} for row in self.rows()
+        )
+
+    def to_pandas(self) -> Any:
+        """`rows` as a DataFrame, with `turns` and `secret` only where the trick has them."""
+        from synth.runtime.extras import data_frame
+
+        if trick := getattr(self, "trick", None):
+            count = comb(trick.faces, trick.hand) * trick.slots
+            require_memory(
+                700 * count,
+                f"a DataFrame of {words.spell(count)} rows",
+                "Iterate over rows() instead.",
+            )
+        return data_frame(self._records())
+
+    def __repr__(self) -> str:
+        return f"<strategy for {getattr(self, 'trick', None) or 'a game'}>"
+
+
+class Move(NamedTuple):
+    situation: Value
+    move: Value
+
+
+class Strategy(_Listable):
     """A way to play one trick."""
 
     trick: Trick
@@ -105,6 +142,16 @@ class Strategy(ABC):
     def size(self) -> int:
         """The bytes that it takes to describe this strategy."""
 
+    def rows(self) -> Iterator[Row]:
+        """Each hand that it serves, with its display and what that hides, in colex order."""
+        for block in self.blocks():
+            parts = (block.hand, block.show, block.hide, block.turns, block.secret)
+            for hand, show, hide, turns, secret in zip(
+                *(part.T.tolist() for part in parts), strict=True
+            ):
+                display = display_of(tuple(zip(show, turns, strict=True)), self.trick.rotations)
+                yield Row(tuple(hand), display.show, tuple(hide), display.turns, secret)
+
     def blocks(self) -> Iterator[Rows]:
         """The rows that it serves, in colex order."""
         from synth.model.ranking import hands_of
@@ -115,7 +162,7 @@ class Strategy(ABC):
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class GameStrategy:
+class GameStrategy(_Listable):
     """A move for each situation and the answers to each sight, as the general methods find them."""
 
     moves: Mapping[Value, Value]
@@ -136,6 +183,22 @@ class GameStrategy:
 
     def crib(self, spell: Spell) -> list[str]:
         return []
+
+    def rows(self) -> Iterator[Row | Move]:
+        from synth.model.playing import right_answer
+
+        for situation, move in self.moves.items():
+            if self.trick:
+                display = self.encode(situation := Situation(*situation))
+                yield Row(
+                    situation.hand,
+                    display.show,
+                    right_answer(self, situation, display).hide,
+                    display.turns,
+                    situation.secret,
+                )
+            else:
+                yield Move(situation, move)
 
     def move_in(self, situation: Value) -> Value:
         if situation not in self.moves:

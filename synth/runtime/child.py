@@ -38,15 +38,13 @@ _GUARD = (
 _idle: list["_Child"] = []
 
 
-def in_child(
-    function: Callable[..., Result], arguments: tuple[Any, ...], watch: Watch, fresh: bool = False
-) -> Result:
+def in_child(function: Callable[..., Result], arguments: tuple[Any, ...], watch: Watch) -> Result:
     """Return `function(*arguments, watch)`. The time limit or Ctrl-C ends the child at once."""
-    child, started, keep = _Child() if fresh else _take(), time.monotonic(), False
+    child, started, keep = _take(), time.monotonic(), False
     try:
         child.submit((function, arguments))
         kind, value = child.wait(watch)
-        keep = not fresh and time.monotonic() - started < QUICK_SECONDS
+        keep = time.monotonic() - started < QUICK_SECONDS
     finally:
         _idle.append(child) if keep else child.close()
     return _returned(kind, value)  # type: ignore[no-any-return]

@@ -2,6 +2,7 @@
 
 import contextlib
 import signal
+import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
@@ -18,6 +19,10 @@ class Watch:
     def __init__(self, time_limit: float | None = None, progress: Progress | None = None) -> None:
         if time_limit is not None and not time_limit > 0:
             raise SynthError(f"the time limit must be more than 0 seconds, not {time_limit}")
+        if progress is None and "ipykernel" in sys.modules:
+            from synth.runtime.notebook import bar
+
+            progress = bar()
         self.time_limit, self.progress = time_limit, progress
         self.started = time.perf_counter()
 

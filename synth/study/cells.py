@@ -9,24 +9,27 @@ from pathlib import Path
 
 import synth
 from synth.errors import CrashError, OutOfTimeError, SynthError
-from synth.files.documents import Json, plain
+from synth.files.documents import plain
+from synth.files.sweeps import Record
 from synth.methods.matching.sizing import estimate
 from synth.results import Result
-from synth.runtime.child import end_idle_children, in_child
+from synth.runtime.child import end_idle_children, in_children
 from synth.runtime.watch import Progress, Watch
+from synth.study.evidence import evidence_files
 from synth.study.spec import Cell
 from synth.trick import OPTIONS, Trick
 
-Record = Json
 GRACE_SECONDS = 60
 """A time limit holds for the search. A cell is ended once it runs this long past thrice that."""
 
 
 def run_cell(cell: Cell, folder: Path, progress: Progress | None = None) -> Record:
-    """The command's result, with a `cell` that says what was asked and how it went."""
+    """Its `cell` has the contents of the `evidence`, for the sweep to save."""
     watch = Watch(cell.time_limit and 3 * cell.time_limit + GRACE_SECONDS, progress)
     try:
-        result, status, peak = in_child(_work, (cell, folder), watch, fresh=True)
+        with tempfile.TemporaryDirectory() as scratch:
+            job = (cell, folder, Path(scratch, f"{cell.name}.json"))
+            ((result, status, peak, evidence),) = in_children(_work, [job], watch)
     except (SynthError, OutOfTimeError, CrashError) as error:
         status = (
             "refused"
@@ -36,7 +39,9 @@ def run_cell(cell: Cell, folder: Path, progress: Progress | None = None) -> Reco
             else "unknown"
         )
         return failure(cell, status, str(error), watch.elapsed)
-    return result | _stamp(cell, status, watch.elapsed, peak)
+    record = result | _stamp(cell, status, watch.elapsed, peak)
+    record["cell"]["evidence"] = evidence
+    return record
 
 
 def run_cell_afar(cell: Cell, files: dict[str, bytes]) -> Record:
@@ -78,7 +83,9 @@ def _trick(cell: Cell) -> Trick:
     return Trick.from_dict(rules, deck=cell.command != "limit")
 
 
-def _work(cell: Cell, folder: Path, watch: Watch) -> tuple[Record, str, float | None]:
+def _work(
+    cell: Cell, folder: Path, path: Path, watch: Watch
+) -> tuple[Record, str, float | None, dict[str, bytes]]:
     os.chdir(folder)
     command = getattr(synth, cell.command)
     settings = {k: v for k, v in cell.options.items() if k not in OPTIONS}
@@ -86,13 +93,18 @@ def _work(cell: Cell, folder: Path, watch: Watch) -> tuple[Record, str, float | 
     if cell.command == "limit":
         variant = chosen if game else _trick(cell).variants()
         result = command(
-            game or _trick(cell).hand, time_limit=cell.time_limit, **settings, **variant
+            game or _trick(cell).hand,
+            time_limit=cell.time_limit,
+            output=path,
+            **settings,
+            **variant,
         )
     else:
         played = synth.load_game(game, **chosen) if game else _trick(cell)
         result = command(trick=played, time_limit=cell.time_limit, **settings)
     status = {2: "refused", 3: "unknown"}.get(result.exit_status, "done")
-    return result.to_json(), status, _peak_mebibytes()
+    peak, evidence = _peak_mebibytes(), evidence_files(result, path, cell.largest_table * 2**20)
+    return result.to_json() | {"output": None}, status, peak, evidence
 
 
 def _peak_mebibytes() -> float | None:

@@ -1,11 +1,11 @@
 """`compare`: strategies side by side on one trick."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations
 from math import isqrt
 from pathlib import Path
-from typing import TypedDict, cast
+from typing import Any, TypedDict, cast
 
 from synth.check.findings import FaultError
 from synth.check.strategies import check_strategy
@@ -15,21 +15,26 @@ from synth.commands.solve import search
 from synth.errors import OutOfTimeError, SynthError, TooLargeError
 from synth.files.disk import PathLike
 from synth.files.documents import trick_in
+from synth.files.mappings import pairs_in, sizes_in
 from synth.files.sources import (
     Source,
     TrickOptions,
     given,
     header_of,
     is_file,
+    is_named,
     resolve_for,
     trick_for,
 )
+from synth.files.sweeps import every_option
 from synth.methods import is_fast
 from synth.methods.evidence import GRACE, Question
 from synth.methods.orbits.decide import count_situations
 from synth.model.procedure import Procedure
 from synth.model.strategy import Strategy
+from synth.printing.markup import Section
 from synth.results import Result
+from synth.runtime.extras import data_frame
 from synth.runtime.watch import Progress, Watch
 from synth.strategies import CONSTRUCTIONS, FACE_DOWN
 from synth.strategies.cards import Conventions
@@ -68,6 +73,18 @@ class Comparison(Result):
     def exit_status(self) -> int:
         return 3 if self.reason else 0
 
+    def to_pandas(self) -> Any:
+        """A row for each strategy."""
+        return data_frame({**row, **every_option(self.trick.to_dict())} for row in self.strategies)
+
+    def _sections(self) -> list[Section]:
+        heads = ["name", "valid", "served", "max_deck", "note"]
+        rows = [
+            ["" if (value := row.get(head)) is None else str(value) for head in heads]
+            for row in self.strategies
+        ]
+        return [Section(f"compare: {self.title}", heads, rows, range(2, 4))]
+
     def agreement(self) -> Matrix:
         """Above the diagonal, the share of hands with the same display; below, the same hidden cards."""
         count = (1 + isqrt(1 + 8 * len(self.pairs))) // 2 if self.pairs else 0
@@ -105,7 +122,7 @@ def compare(
     bounds, hands = limit(game.hand, time_limit=seconds, **game.variants()), count_situations(game)
     rows, entries, pairs, same, reason = [], [], [], None, None
     for number, source in enumerate(strategies or _defaults(game), 1):
-        name = f"strategy {number}" if isinstance(source, Strategy) else str(source)
+        name = str(source) if is_named(source) else f"strategy {number}"
         rows.append(row := _blank_row(name, hands, bounds.max_deck))
         try:
             if name == "end-picking":
@@ -150,6 +167,8 @@ def _common_trick(sources: Sequence[Source], trick: TrickOptions) -> Trick:
         for source in sources:
             if isinstance(source, Strategy):
                 return Trick.from_dict(given(source.trick) | given(trick))
+            if isinstance(source, Mapping):
+                return trick_for(sizes_in(pairs_in(source)) | given(trick))
             if path := is_file(source):
                 return Trick.from_dict(given(trick_in(path, header_of(path, trick))) | given(trick))
     return trick_for(trick)
@@ -218,8 +237,10 @@ def _named(
             raise
         row["note"] = str(error)
         return []
-    row["size_bytes"] = strategy.size()
-    row["max_deck"] = strategy.reach or (None if strategy.kind == "own" else strategy.trick.deck)
+    row["size_bytes"] = strategy.size() or None
+    row["max_deck"] = strategy.reach or (
+        None if strategy.kind in ("own", "script") else strategy.trick.deck
+    )
     # A table that hides only some places is still a strategy where any place may be hidden.
     freer = trick.hide is None and trick.chooser == "assistant"
     if (replace(strategy.trick, hide=None) if freer else strategy.trick) != trick:

@@ -4,21 +4,15 @@ import tomllib
 from collections.abc import Iterator
 from functools import cache
 from importlib.resources import files
-from typing import Any, NamedTuple
+from typing import Any
 
+from synth.errors import SynthError
+from synth.files.sweeps import Record, evidence_of
 from synth.model.about import describe_game
-from synth.study.cells import Record
-from synth.trick import Trick
+from synth.printing.markup import Section
+from synth.printing.pivot import Entry, Pivot
+from synth.trick import OPTIONS, Trick
 from synth.words import as_integer, spell
-
-
-class Section(NamedTuple):
-    title: str
-    heads: list[str]
-    rows: list[list[str]]
-    numeric: range
-    """The columns that align right."""
-    note: str = ""
 
 
 def trick_of(record: Record) -> Trick:
@@ -62,24 +56,70 @@ def _against_published(trick: Trick, lower: int, upper: int | None) -> Iterator[
         yield (f"{low} to {high}" if low < high else spell(low)), remark
 
 
-def _limit_row(record: Record) -> list[str]:
-    trick, lower = trick_of(record), as_integer(record["lower"])
-    upper = None if record["upper"] is None else as_integer(record["upper"])
-    ours = f"{spell(lower)} to {_number(upper) or '?'}"
-    if lower == upper:
-        ours = f"{spell(lower)}{' (tight)' * record['tight']}" if lower else "no deck"
-    figures = list(_against_published(trick, lower, upper))
-    remarks = [remark for _, remark in figures] + ["partly on a solver's word"] * bool(
-        record["trusted"]
-    )
-    variant = trick.describe(deck=False).partition(", ")[2] or "classic"
-    return [
-        variant,
-        str(trick.hand),
-        ours,
-        "; ".join(figure for figure, _ in figures),
-        "; ".join(remarks),
-    ]
+def _published_rows(entries: list[Entry]) -> Iterator[list[str]]:
+    for entry in entries:
+        if entry.lower is not None:
+            trick = Trick.from_dict(entry.options, deck=False)
+            variant = trick.describe(deck=False).partition(", ")[2] or "classic"
+            for figure, remark in _against_published(trick, entry.lower, entry.upper):
+                yield [variant, str(trick.hand), entry._replace(tight=False).text(), figure, remark]
+
+
+def _is_no_trick(record: Record) -> bool:
+    options = record["cell"]["options"]
+    try:
+        Trick.from_dict(
+            {name: options[name] for name in options.keys() & OPTIONS}, "deck" in options
+        )
+    except SynthError:
+        return "game" not in options
+    return False
+
+
+def limits_in(records: list[Record], folder: str = "") -> list[Entry]:
+    """`folder` leads from the report to the sweep."""
+    entries = []
+    for record in (
+        r for r in records if r["command"] == "limit" and "game" not in r["cell"]["options"]
+    ):
+        options = {
+            name: value for name, value in record["cell"]["options"].items() if name in OPTIONS
+        }
+        if "trick" not in record:
+            entries.append(Entry(options, None if _is_no_trick(record) else 0))
+            continue
+        lower, upper = (
+            None if record[side] is None else as_integer(record[side])
+            for side in ("lower", "upper")
+        )
+        entries.append(
+            Entry(
+                options,
+                lower,
+                upper,
+                record["tight"],
+                bool(record["trusted"]),
+                _link(record, folder),
+            )
+        )
+    return entries
+
+
+def _link(record: Record, folder: str) -> str | None:
+    name = evidence_of(record)
+    return folder + name if name and name.startswith("evidence/") else None
+
+
+def _evidence(records: list[Record], folder: str) -> Section:
+    """For the cells that are no limit of a trick, whose own tables have the links."""
+    kept = [r for r in records if _link(r, folder) and (r["command"] != "limit" or "game" in r)]
+    rows = [[r["command"], _options(r), r.get("verdict", "several cases")] for r in kept]
+    links = {(down, 2): _link(record, folder) or "" for down, record in enumerate(kept)}
+    return Section("Evidence", ["Command", "Options", "Verdict"], rows, range(0), links=links)
+
+
+def _options(record: Record) -> str:
+    return ", ".join(f"{name} {value}" for name, value in record["cell"]["options"].items())
 
 
 def shares(records: list[Record]) -> dict[str, dict[int, tuple[int, int]]]:
@@ -115,8 +155,10 @@ def _share(served: int, hands: int) -> str:
     return "100%" if served == hands else f"{served * 10000 // hands / 100:.2f}%"
 
 
-def sections(records: list[Record]) -> list[Section]:
-    limits = list(map(_limit_row, _answered(records, "limit")))
+def sections(
+    records: list[Record], rows: str | None = None, columns: str | None = None, folder: str = ""
+) -> list[Section]:
+    limits = limits_in(records, folder)
     served = [
         [name, spell(deck), spell(hands), spell(most), _share(most, hands)]
         for name, decks in shares(records).items()
@@ -128,7 +170,7 @@ def sections(records: list[Record]) -> list[Section]:
         if r["served"] is None and r["verdict"] != "unknown"
     ]
     counts = [
-        [str(trick_of(r)), _number(r["count"])]
+        [str(trick_of(r)) + ", cyclic" * (r.get("scope") == "restricted"), _number(r["count"])]
         for r in _answered(records, "count")
         if r["count"] is not None
     ]
@@ -136,7 +178,9 @@ def sections(records: list[Record]) -> list[Section]:
         [
             str(trick_of(r)),
             row["name"],
-            {True: "yes", False: "no", None: "?"}[row["valid"]],
+            "another game"
+            if row["name"] == "end-picking"
+            else {True: "yes", False: "no", None: "?"}[row["valid"]],
             _number(row["served"]),
             _number(row["max_deck"]),
         ]
@@ -158,21 +202,20 @@ def sections(records: list[Record]) -> list[Section]:
     troubles = [
         [
             r["command"],
-            ", ".join(f"{k} {v}" for k, v in r["cell"]["options"].items()),
+            _options(r),
             r["cell"]["status"],
             r.get("reason") or "",
         ]
         for r in records
-        if r["cell"]["status"] != "done"
+        if r["cell"]["status"] != "done" and not _is_no_trick(r)
     ]
-    tight = "Tight: the largest deck has exactly as many hands as displays."
     everything = [
+        *(Pivot(limits, rows, columns).sections() if limits else ()),
         Section(
-            "Largest decks",
-            ["Variant", "Hand", "Largest deck", "Published", "Remarks"],
-            limits,
+            "Beside published figures",
+            ["Variant", "Hand", "Here", "Published", "Remarks"],
+            list(_published_rows(limits)),
             range(1, 4),
-            tight,
         ),
         Section(
             "Share of hands served",
@@ -189,7 +232,7 @@ def sections(records: list[Record]) -> list[Section]:
             ["Trick", "Engine", "Verdict", "Seed", "Search, s", "Whole, s", "MiB"],
             list(map(_search_row, searches(records))),
             range(3, 7),
-            "Cells that run side by side slow each other down: time them with --jobs 1.",
+            ("Cells that run side by side slow each other down: time them with --jobs 1.",),
         ),
         Section("Numbers of strategies", ["Trick", "Strategies"], counts, range(1, 2)),
         Section(
@@ -199,5 +242,6 @@ def sections(records: list[Record]) -> list[Section]:
             range(3, 5),
         ),
         Section("Cells left open", ["Command", "Options", "Status", "Reason"], troubles, range(0)),
+        _evidence(records, folder),
     ]
     return [section for section in everything if section.rows]

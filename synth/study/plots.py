@@ -8,29 +8,21 @@ import matplotlib
 import numpy as np
 from matplotlib.figure import Figure
 
-from synth.commands.solve import solve
-from synth.model.build import usable_graph
-from synth.model.capacity import Capacities
-from synth.model.ranking import hands_of, shown_sets_of
-from synth.model.strategy import Strategy
-from synth.runtime.watch import Watch
-from synth.study.cells import Record
-from synth.study.findings import searches, shares, trick_of
-from synth.study.markup import Picture
+from synth.files.sweeps import Record
+from synth.printing.markup import Picture
+from synth.study.findings import limits_in, searches, shares, trick_of
+from synth.study.graphs import draw
 from synth.trick import Trick
 from synth.words import as_integer
 
-BLUE, RED, GREY = "#1f6fb2", "#c8442b", "#c4c4c4"
-MOST_DRAWN, MOST_LINES = 24, 10
-EXAMPLES = (Trick(5, 3, layout="circle"), Trick(5, 3, hide="lowest"))
-"""Drawn where the sweep has no trick small enough."""
+MOST_DRAWN, MOST_LINES = 30, 10
 
 
 def pictures(records: list[Record]) -> list[Picture]:
     with matplotlib.rc_context(
         {"svg.hashsalt": "synth", "text.parse_math": False, "font.size": 10}
     ):
-        return [*_shares(records), *_engines(records), *_graphs(records)]
+        return [*_limits(records), *_shares(records), *_engines(records), *_graphs(records)]
 
 
 def _picture(figure: Any, name: str, section: str, caption: str) -> Picture:
@@ -77,7 +69,7 @@ def _shares(records: list[Record]) -> Iterator[Picture]:
 
 def _engines(records: list[Record]) -> Iterator[Picture]:
     settled = [record for record in searches(records) if record["verdict"] != "unknown"]
-    if not settled:
+    if len({r["provenance"]["engine"] for r in settled}) < 2:
         return
     figure = Figure((8.5, 3.8), layout="constrained")
     time, memory = figure.subplots(1, 2)
@@ -92,9 +84,7 @@ def _engines(records: list[Record]) -> Iterator[Picture]:
     _tidy(memory, "hands", "peak memory, MiB")
     memory.set_ylim(bottom=0)
     for axes in (time.xaxis, time.yaxis, memory.xaxis):
-        axes.set_major_formatter(
-            lambda value, _: f"{value:,.10g}" if value < 1e5 else f"{value:.0e}"
-        )
+        axes.set_major_formatter(_plain_number)
         axes.set_minor_formatter("")
     figure.legend(loc="outside right upper", frameon=False)
     yield _picture(
@@ -102,68 +92,49 @@ def _engines(records: list[Record]) -> Iterator[Picture]:
     )
 
 
+def _limits(records: list[Record]) -> Iterator[Picture]:
+    series: dict[str, dict[int, int]] = {}
+    for entry in limits_in(records):
+        if entry.is_proved and entry.lower and entry.lower < 2**1000:
+            trick = Trick.from_dict(entry.options, deck=False)
+            name = trick.describe(deck=False).partition(", ")[2] or "classic"
+            series.setdefault(name, {})[trick.hand] = entry.lower
+    if not (lines := [(name, decks) for name, decks in series.items() if len(decks) > 2]):
+        return
+    figure = Figure((8.5, 4), layout="constrained")
+    axes = figure.subplots()
+    for name, decks in lines[:MOST_LINES]:
+        axes.semilogy(
+            sorted(decks), [float(decks[hand]) for hand in sorted(decks)], ".-", label=name
+        )
+    _tidy(axes, "cards in the hand", "largest deck")
+    axes.xaxis.get_major_locator().set_params(integer=True)
+    axes.yaxis.set_major_formatter(_plain_number)
+    axes.yaxis.set_minor_formatter("")
+    figure.legend(loc="outside right upper", frameon=False)
+    more = f" Only the first {MOST_LINES} tricks are drawn." * (len(lines) > MOST_LINES)
+    yield _picture(figure, "limits", "Growth with the hand", f"The limits that are settled.{more}")
+
+
+def _plain_number(value: float, _: object) -> str:
+    return f"{value:,.10g}" if value < 1e5 else f"{value:.0e}"
+
+
 def _graphs(records: list[Record]) -> Iterator[Picture]:
-    for verdict, example in zip(("possible", "impossible"), EXAMPLES, strict=True):
-        tricks = (
-            trick_of(r)
+    """Of the sweep's own tricks, if any is small enough."""
+    for verdict, name in (("possible", "matching"), ("impossible", "violator")):
+        decided = (
+            r
             for r in records
-            if "trick" in r and r.get("verdict") == verdict and r.get("scope") == "all"
+            if "trick" in r and r.get("verdict") == verdict and r["scope"] == "all"
         )
         small = [
-            t
-            for t in tricks
-            if t.slots == 1
-            and t.is_within("hidden layout rotations copies jokers guesses hide")
-            and max(hands_of(t).count, shown_sets_of(t).count) <= MOST_DRAWN
+            r
+            for r in decided
+            if max(as_integer(r[side] or 99) for side in ("hands", "displays")) <= MOST_DRAWN
         ]
-        yield _graph(max(small, key=lambda trick: hands_of(trick).count, default=example))
-
-
-def _graph(trick: Trick) -> Picture:
-    decision = solve(trick, engine="ortools", partial=True)
-    assert isinstance(decision.strategy, Strategy)
-    graph = usable_graph(Capacities(trick, Watch())).listed()
-    hands, sets = (
-        ranking.unrank(np.arange(ranking.count))
-        for ranking in (hands_of(trick), shown_sets_of(trick))
-    )
-    played = decision.strategy.rows_of(0, hands)
-    matched = shown_sets_of(trick).ranks(np.sort(played.show, axis=0)[-trick.shown :])
-    crowded = np.zeros(len(graph.capacity) + 1, bool)
-    violator = decision.certificate and decision.certificate.violator
-    for start, stop in (violator and violator.shown_sets) or ():
-        crowded[start:stop] = crowded[-1] = True  # The last entry answers for NOWHERE.
-    trapped = np.asarray(crowded[graph.ends].all(axis=1))
-    left, right = np.linspace(1, 0, graph.rows), np.linspace(1, 0, len(graph.capacity))
-    figure = Figure((6.5, 1.1 + 0.27 * max(len(left), len(right))), layout="constrained")
-    axes = figure.subplots()
-    for row, _, shown in zip(*graph.edges(0), strict=True):
-        marked = trapped[row] if violator else matched[row] == shown
-        colour = (RED if violator else BLUE) if marked else GREY
-        axes.plot(
-            [0, 1],
-            [left[row], right[shown]],
-            color=colour,
-            lw=2 if marked else 1,
-            zorder=1 + marked,
-        )
-    for row in np.flatnonzero(graph.wanted()):
-        colour = RED if trapped[row] else "black"
-        axes.text(
-            -0.03,
-            left[row],
-            " ".join(map(str, hands[:, row])),
-            ha="right",
-            va="center",
-            color=colour,
-        )
-    for shown in np.flatnonzero(graph.degrees()):
-        label = f"{' '.join(map(str, sets[:, shown]))}  ({graph.capacity[shown]})"
-        axes.text(1.03, right[shown], label, va="center", color=RED if crowded[shown] else "black")
-    axes.set(xlim=(-0.3, 1.4), title=f"{trick}: {decision.verdict}")
-    axes.set_axis_off()
-    key = "Hands are on the left. Shown sets are on the right, each with its number of displays. "
-    if violator:
-        said = f"In red, a Hall violator: {violator.hands} hands with only {violator.displays} displays."
-        return _picture(figure, "violator", "A small trick's graph", key + said)
-    return _picture(figure, "matching", "A small trick's graph", key + "In blue, a strategy.")
+        if small:
+            figure = draw(trick_of(max(small, key=lambda record: record["hands"])))
+            yield _picture(
+                figure, name, "A small trick's graph", "Hands are above, and displays below."
+            )

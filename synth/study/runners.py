@@ -7,8 +7,9 @@ from concurrent.futures import FIRST_COMPLETED, CancelledError, Future, ThreadPo
 from pathlib import Path
 
 from synth.errors import SynthError
+from synth.files.sweeps import Record
 from synth.runtime.machine import free_memory
-from synth.study.cells import Record, failure, memory_for, run_cell, run_cell_afar
+from synth.study.cells import failure, memory_for, run_cell, run_cell_afar
 from synth.study.spec import Cell
 
 Records = Generator[Record, None, None]

@@ -4,24 +4,25 @@ import hashlib
 import json
 import re
 import tomllib
-from collections.abc import Iterator
-from dataclasses import dataclass, field
-from itertools import product
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from itertools import islice, product
 from math import prod
 from pathlib import Path
 from typing import Any
 
 from synth.engines import ENGINES
 from synth.errors import SynthError, TooLargeError
-from synth.files.disk import read_bytes, read_whole
+from synth.files.disk import read_whole
 from synth.files.documents import plain
 from synth.files.game_source import game_class, require_settings
+from synth.files.sweeps import digest_of
 from synth.games import GALLERY
 from synth.trick import OPTIONS
 from synth.words import as_integer, number_range, read_setting, spell, unknown
 
 LARGEST_SPEC, MOST_CELLS = 1 << 20, 100_000
-MOST_DOTS = 20
+MOST_DOTS, LARGEST_TABLE = 20, 8
 # Python's TOML reader takes quadratic time over such a key.
 _LONG_KEY = re.compile(
     rf"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){{{MOST_DOTS}}}"""
@@ -30,7 +31,7 @@ COMMANDS = {
     "solve": (*OPTIONS, "seed", "engine", "symmetry", "balanced", "partial"),
     "prove": (*OPTIONS, "seed"),
     "limit": (*(name for name in OPTIONS if name != "deck"), "seed"),
-    "count": tuple(OPTIONS),
+    "count": (*OPTIONS, "symmetry"),
     "compare": (*OPTIONS, "seed", "strategies"),
 }
 _WORDS = {
@@ -40,7 +41,7 @@ _WORDS = {
 }
 _FLAGS = (*(name for name, o in OPTIONS.items() if o.default is False), "balanced", "partial")
 _PLURALS = {"seeds": "seed", "engines": "engine"}
-_SECTIONS = ("command", "title", "time_limit", "grid", "fixed", "options")
+_SECTIONS = ("command", "title", "time_limit", "largest_table", "grid", "fixed", "options")
 
 
 @dataclass(frozen=True)
@@ -51,6 +52,8 @@ class Cell:
     options: dict[str, Any]
     time_limit: float | None
     files: dict[str, str] = field(default_factory=dict)
+    largest_table: float = LARGEST_TABLE
+    """In MiB. A larger one is not kept as evidence."""
 
     @property
     def name(self) -> str:
@@ -62,17 +65,26 @@ class Cell:
         return f"{'-'.join([self.command, *sizes])[:60]}-{hashlib.sha256(identity.encode()).hexdigest()[:16]}"
 
 
-def read_spec(path: Path) -> tuple[str, list[Cell]]:
-    """The title and the cells."""
+def read_spec(source: Path | Mapping[str, Any]) -> tuple[str, list[Cell]]:
+    """The title and the cells, of a file or of the same as a dict."""
+    path = source if isinstance(source, Path) else Path("sweep")
     try:
-        if _LONG_KEY.search(text := read_whole(path, LARGEST_SPEC)):
-            raise TooLargeError(f"too large: a key has over {MOST_DOTS} dotted parts")
-        if not (spec := _spelled(tomllib.loads(text))):
+        if not (
+            spec := _spelled(_parsed(source) if isinstance(source, Path) else _as_in_toml(source))
+        ):
             raise SynthError("the file is empty: a sweep needs a command and a [grid]")
+        if (
+            type(largest := spec.get("largest_table", LARGEST_TABLE)) not in (int, float)
+            or not largest >= 0
+        ):
+            raise SynthError(f"largest_table must be a number of MiB, not {largest!r:.40}")
         grids = spec.get("grid", {})
         cells: dict[str, Cell] = {}
         for grid in grids if isinstance(grids, list) else [grids]:
-            cells |= {cell.name: cell for cell in _cells(spec, grid, path.parent, len(cells))}
+            cells |= {
+                cell.name: replace(cell, largest_table=largest)
+                for cell in _cells(spec, grid, path.parent, len(cells))
+            }
         if not cells:
             raise SynthError("the grid is empty")
     except RecursionError:
@@ -81,6 +93,20 @@ def read_spec(path: Path) -> tuple[str, list[Cell]]:
         kind = TooLargeError if isinstance(error, TooLargeError) else SynthError
         raise kind(str(error) if str(path) in str(error) else f"{path}: {error}") from None
     return str(spec.get("title", path.stem)), list(cells.values())
+
+
+def _parsed(path: Path) -> dict[str, Any]:
+    if _LONG_KEY.search(text := read_whole(path, LARGEST_SPEC)):
+        raise TooLargeError(f"too large: a key has over {MOST_DOTS} dotted parts")
+    return tomllib.loads(text)
+
+
+def _as_in_toml(value: Any) -> Any:
+    if isinstance(value, Mapping):
+        return {str(key): _as_in_toml(item) for key, item in value.items()}
+    if isinstance(value, Iterable) and not isinstance(value, str):
+        return list(map(_as_in_toml, islice(value, MOST_CELLS + 1)))
+    return "none" if value is None else value.item() if hasattr(value, "item") else value
 
 
 def _spelled(table: Any) -> dict[str, Any]:
@@ -131,12 +157,12 @@ def _cells(spec: dict[str, Any], grid: Any, folder: Path, before: int) -> Iterat
             f"too large: the grid has {spell(size)} cells, and the most is {MOST_CELLS:,}"
         )
     digests = {
-        name: _digest(folder / name)
+        name: digest_of(folder / name)
         for names in axes.get("strategies", [])
         for name in _files(names)
     }
     if game:
-        files = {name: _digest(folder / name) for name in _files([game])}
+        files = {name: digest_of(folder / name) for name in _files([game])}
         require_settings(game_class(game if game in GALLERY else str(folder / game)), settings)
         for values, chosen in product(product(*axes.values()), product(*settings.values())):
             named = {"game": game, "set": dict(zip(settings, chosen, strict=True))}
@@ -222,8 +248,3 @@ def _files(strategies: list[str]) -> list[str]:
     return [
         name.rpartition(":")[0] if ".py:" in name else name for name in strategies if "." in name
     ]
-
-
-def _digest(path: Path) -> str:
-    with read_bytes(path) as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()

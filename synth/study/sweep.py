@@ -2,17 +2,30 @@
 
 import contextlib
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from synth.errors import SynthError
-from synth.files.disk import PathLike, make_folder
-from synth.files.documents import write_document
+from synth.files.disk import PathLike, make_folder, write_atomically
+from synth.files.sweeps import (
+    STATUSES,
+    Record,
+    digest_of,
+    flat_rows,
+    read_record,
+    read_sweep,
+    write_index,
+    write_record,
+    write_tables,
+)
+from synth.printing.markup import Section
 from synth.results import Result
+from synth.runtime.extras import data_frame
 from synth.runtime.machine import cores
 from synth.runtime.watch import Progress, Watch
-from synth.study.cells import Record
-from synth.study.records import STATUSES, cell_path, read_record, write_index, write_tables
+from synth.study.findings import sections
 from synth.study.runners import run_here, run_on_dask
 from synth.study.spec import Cell, read_spec
 
@@ -26,25 +39,36 @@ class Sweep(Result):
     statuses: dict[str, int]
     output: Path
 
+    def to_pandas(self) -> Any:
+        """A row for each cell, as in results.csv."""
+        return data_frame(flat_rows(read_sweep(self.output).records))
+
+    def _sections(self) -> list[Section]:
+        return sections(read_sweep(self.output).records)[:3]
+
 
 def sweep(
-    spec: PathLike,
+    spec: PathLike | Mapping[str, Any],
     output: PathLike,
     *,
     jobs: int | None = None,
     scheduler: str | None = None,
     progress: Progress | None = None,
 ) -> Sweep:
-    """Run the cells of a sweep file that the folder `output` does not hold yet."""
+    """Run the cells of a sweep file, or of the same as a dict, that the folder `output` does not hold yet."""
     if jobs is not None and jobs < 1:
         raise SynthError(f"--jobs must be at least 1, not {jobs}")
-    title, cells = read_spec(Path(spec))
-    folder, home, watch = Path(output), Path(spec).resolve().parent, Watch(None, progress)
+    title, cells = read_spec(spec if isinstance(spec, Mapping) else Path(spec))
+    home = Path.cwd() if isinstance(spec, Mapping) else Path(spec).resolve().parent
+    folder, watch = Path(output), Watch(None, progress)
     make_folder(folder / "cells")
     records = {cell.name: read_record(folder, cell.name) for cell in cells}
-    write_index(folder, title, list(records))
     pending = [cell for cell in cells if not _finished(cell, records[cell.name])]
-    done = len(cells) - len(pending)
+    done, digests = len(cells) - len(pending), {}
+    with contextlib.suppress(SynthError):  # A report stays current only if nothing changes.
+        before = read_sweep(folder)
+        digests = before.digests if not pending and before.names == list(records) else {}
+    write_index(folder, title, list(records), digests)
 
     def waiting() -> None:
         watch.tick(f"cell {done:,} of {len(cells):,}", done, len(cells))
@@ -56,7 +80,7 @@ def sweep(
     try:
         with contextlib.closing(runner):
             for record in runner:
-                write_document(cell_path(folder, record["cell"]["name"]), record)
+                _save(folder, record)
                 records[record["cell"]["name"]] = record
                 done += 1
     finally:
@@ -67,6 +91,20 @@ def sweep(
     return Sweep(
         command="sweep", cells=len(cells), ran=len(pending), statuses=statuses, output=folder
     )
+
+
+def _save(folder: Path, record: Record) -> None:
+    """The record comes last, so that it never names a file that is not there."""
+    cell, earlier = record["cell"], set(folder.glob(f"evidence/{record['cell']['name']}.*"))
+    files = {f"evidence/{name}": content for name, content in cell.get("evidence", {}).items()}
+    for name, content in files.items():
+        make_folder(folder / "evidence")
+        with write_atomically(folder / name) as file:
+            file.write(content)
+    cell["evidence"] = {name: digest_of(folder / name) for name in files}
+    write_record(folder, record)
+    for path in earlier - {folder / name for name in files}:
+        path.unlink()
 
 
 def _finished(cell: Cell, record: Record | None) -> bool:

@@ -42,7 +42,7 @@ class Restrictions:
 
     @property
     def constrained(self) -> bool:
-        return bool(self.pin or self.forbid or self.near or self.balanced)
+        return bool(self.pin or self.forbid or self.near is not None or self.balanced)
 
     def check(self, game: Game, engine: str, **others: object) -> None:
         if self.symmetry not in (None, "cyclic"):

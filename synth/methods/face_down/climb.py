@@ -104,12 +104,12 @@ def _climb_on_orbits(bounds: Bounds, clock: Watch) -> None:
     top, tries = plans.groups_in(trick.with_deck(bounds.high)) - 1, Counter[int]()
     groups = top // 3
     while (
-        least := max(plans.groups_in(trick.with_deck(bounds.low + 1)), plans.FEWEST_GROUPS)
+        least := max(plans.groups_in(trick.with_deck(bounds.low)) + 1, plans.FEWEST_GROUPS)
     ) <= top:
         asked = trick.with_deck(plans.deck_of(trick, plans.modulus_near(trick, groups, least)))
         modulus = plans.maps_for(asked).modulus
-        table, load = in_child(plans.attempt, (asked, tries[modulus], seed), clock)
+        table, load = in_child(plans.attempt, (asked, tries[modulus], seed, True), clock)
         tries[modulus] += 1
-        if table and asked.deck > bounds.low:
-            bounds.try_deck(asked.deck, clock, _stating(Evidence("native", strategy=table)))
+        if table and table.trick.deck > bounds.low:
+            bounds.try_deck(table.trick.deck, clock, _stating(Evidence("native", strategy=table)))
         groups = min(plans.most_groups(asked, load), modulus * 7 // 4, top)

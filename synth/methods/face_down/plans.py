@@ -44,7 +44,11 @@ def _will_do(trick: Trick, modulus: int) -> bool:
 def maps_for(trick: Trick) -> AffineMaps:
     """Shifts alone if they leave few orbits of hands. Else a prime, and the fewest
     multipliers that do, or all."""
-    maps = AffineMaps(prime := modulus_near(trick, 0, groups_in(trick)))
+    # An extra card takes one guess of each free set, and a search seldom leaves a twentieth.
+    extra = min(capacity_of(trick, trick.shown) // 20, 2 * capacity_of(trick, 1))
+    maps = AffineMaps(
+        prime := modulus_near(trick, 0, groups_in(trick.with_deck(trick.deck - extra)))
+    )
     if _orbits(trick, maps) > FEW_ORBITS:
         ranked = sorted(
             (AffineMaps(prime, a) for a in range(1, prime)), key=lambda maps: maps.order
@@ -64,17 +68,19 @@ def modulus_near(trick: Trick, wanted: int, least: int) -> int:
     return next(modulus for modulus in sizes if _will_do(trick, modulus))
 
 
-def attempt(trick: Trick, number: int, seed: int, watch: Watch) -> Attempt:
+def attempt(trick: Trick, number: int, seed: int, stretch: bool, watch: Watch) -> Attempt:
     """Later attempts anneal for longer, and every fourth begins again."""
     from synth.methods.face_down.symmetric import build
 
     maps = maps_for(trick)
     sweeps = 1000 if _orbits(trick, maps) <= FEW_ORBITS else 200
-    return build(trick, maps, sweeps * (1, 1, 2, 4)[number % 4], seed + (number << 32), watch)
+    return build(
+        trick, maps, sweeps * (1, 1, 2, 4)[number % 4], seed + (number << 32), watch, stretch
+    )
 
 
 def search(trick: Trick, attempts: int, seed: int, watch: Watch) -> OrbitTable | None:
-    tables = (attempt(trick, number, seed, watch).table for number in range(attempts))
+    tables = (attempt(trick, number, seed, False, watch).table for number in range(attempts))
     return next(filter(None, tables), None)
 
 

@@ -144,7 +144,10 @@ def _affordable(
     return picked
 
 
-def build(trick: Trick, maps: AffineMaps, sweeps: int, seed: int, watch: Watch) -> Attempt:
+def build(
+    trick: Trick, maps: AffineMaps, sweeps: int, seed: int, watch: Watch, stretch: bool = False
+) -> Attempt:
+    """With `stretch`, the deck gets as many extra cards as the displays left over can name."""
     random, group = np.random.default_rng(seed), 2 * capacity_of(trick, 1) + 1
     levels = [below := Orbits(maps)]
     for size in range(3, trick.hand):
@@ -164,8 +167,17 @@ def build(trick: Trick, maps: AffineMaps, sweeps: int, seed: int, watch: Watch) 
     rows = below.rows(hands)
     weights = below.sizes[rows[:, -1]] / (rows == rows[:, -1:]).sum(axis=1)
     load = group * weights.sum() / max(below.sizes @ below.free * capacity, 1e-9)
-    if load > 1 or (below.find_prices(hands, weights, group, capacity, watch) < 0).any():
+    needed = max(trick.deck - (whole := capacity_of(trick, 0) + group * maps.modulus), 0)
+    most = min(int(capacity * (1 - load)) if load <= 1 else -1, group)
+    tries = range(max(most, needed), needed - 1, -1) if stretch else [needed]
+    fitting = (
+        e
+        for e in tries
+        if e <= most and below.find_prices(hands, weights, group, capacity - e, watch).min() >= 0
+    )
+    if (extra := next(fitting, None)) is None:
         return Attempt(None, load)
+    trick = trick.with_deck(whole + extra) if extra else trick
     free = {level.size: level.members[level.free].T for level in levels}
     prices = {level.size: level.prices[level.free] for level in levels}
     return Attempt(

@@ -1,0 +1,124 @@
+"""A strategy from a dict of hands and displays, or from a matching of a game's graph."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping
+from operator import index
+from typing import Any
+
+import numpy as np
+
+from synth.check.findings import FaultError, listing
+from synth.check.rows import RowChecker
+from synth.check.table_rules import MATCHING
+from synth.errors import SynthError
+from synth.files.tables import tabulate
+from synth.files.typed import as_display, as_situation, read_cards
+from synth.game import Game, Value
+from synth.hands import Display, Node, Order, Situation, as_order
+from synth.model.about import about
+from synth.model.strategy import GameStrategy, Rows, Strategy
+from synth.strategies.cards import Conventions
+from synth.trick import Trick
+
+
+def _is_sight(node: Any) -> bool:
+    return isinstance(node, Display) or (isinstance(node, Node) and node.side == "sight")
+
+
+def pairs_in(source: Any) -> dict[Any, Any]:
+    """networkx gives a matching as a dict that runs both ways, or as a set of pairs in any order."""
+    try:
+        pairs = source.items() if isinstance(source, Mapping) else source
+        found = dict((b, a) if _is_sight(a) else (a, b) for a, b in pairs)
+    except (TypeError, ValueError):
+        raise SynthError(
+            f"a strategy in memory has encode and decode, or pairs hands with displays; not {source!r:.60}"
+        ) from None
+    if not found:
+        raise SynthError("the strategy is empty")
+    return found
+
+
+def sizes_in(pairs: dict[Any, Any]) -> dict[str, int]:
+    """The deck and the hand, where the hands are numbers."""
+    hands = [hand.hand if isinstance(hand, Situation) else hand for hand in pairs]
+    try:
+        return {"deck": 1 + max(max(map(index, hand)) for hand in hands), "hand": len(hands[0])}
+    except (TypeError, ValueError):
+        return {}
+
+
+def for_trick(
+    pairs: dict[Any, Any], trick: Trick, conventions: Conventions, partial: bool, lenient: bool
+) -> Strategy | GameStrategy:
+    moves: dict[Situation, Order] = {}
+    for hand, display in pairs.items():
+        try:
+            typed, notation = read_cards(hand, trick, conventions)
+            situation = as_situation(typed, trick, notation)
+            order = as_order(
+                as_display(read_cards(display, trick, conventions)[0], trick, notation)
+            )
+        except SynthError as error:
+            raise SynthError(f"{hand!r:.60}: {error}") from None
+        if situation in moves:
+            raise FaultError("repeated", f"the hand {listing(situation.hand)} is listed twice")
+        moves[situation] = order
+    if not trick.is_within(MATCHING):
+        return for_game(moves, trick, partial)
+    rows = []
+    for (hand, pick, secret), order in moves.items():
+        show, turns = zip(*order, strict=True)
+        rows.append(
+            (
+                hand,
+                show,
+                pick or sorted((Counter(hand) - Counter(show)).elements())[: trick.hidden],
+                turns,
+                secret,
+                True,
+            )
+        )
+    block = Rows(*(np.array(column).T for column in zip(*rows, strict=True)))
+    table = tabulate(RowChecker(trick, "row", lenient), [block])
+    table.partial = partial
+    return table
+
+
+def for_game(pairs: dict[Any, Any], game: Game, partial: bool) -> GameStrategy:
+    """The magician's side follows: each guess in turn is the one that is right most often."""
+    moves: dict[Value, Value] = {}
+    for situation, move in pairs.items():
+        situation = situation.value if isinstance(situation, Node) else situation
+        if isinstance(move, Node):
+            move = next(
+                (m for m in game.moves(situation) if move.value in game.sights(situation, m)), None
+            )
+        moves[situation] = move
+    wanted: dict[Value, list[list[Value]]] = defaultdict(list)
+    for situation in filter(moves.__contains__, game.situations()):
+        if moves[situation] in game.moves(situation):  # The checker names any other.
+            for sight in game.sights(situation, moves[situation]):
+                wanted[sight].append(list(game.answers(situation, sight)))
+    answers = {sight: _guesses(rights, game.guesses) for sight, rights in wanted.items()}
+    return GameStrategy(moves, answers, about(game), game, partial)
+
+
+def _guesses(rights: list[list[Value]], most: int) -> tuple[Value, ...]:
+    """Answers that meet every list if any so many do, and otherwise the commonest."""
+
+    def meeting(lists: list[list[Value]], left: int) -> Iterable[tuple[Value, ...]]:
+        if not lists:
+            yield ()
+        for answer in min(lists, key=len) if lists and left else ():
+            yield from (
+                (answer, *more)
+                for more in meeting([each for each in lists if answer not in each], left - 1)
+            )
+
+    commonest = Counter(answer for each in rights for answer in each).most_common(most)
+    forced = {each[0] for each in rights if len(each) == 1}
+    return next(
+        iter(meeting(rights, most) if len(forced) <= most else ()),
+        tuple(answer for answer, _ in commonest),
+    )

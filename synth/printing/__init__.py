@@ -1,0 +1,1 @@
+"""Tables for people: pivoted, and written as text, CSV, Markdown, HTML or LaTeX."""
