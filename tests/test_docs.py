@@ -65,11 +65,12 @@ def test_the_table_of_limits_is_current():
     page = (ROOT / "docs" / "limits.md").read_text()
     cells = read_spec(ROOT / "experiments" / "limits.toml")[1]
     assert f"{len(cells)} cells" in page and "CONTRADICTS" not in page
+    rows = {line.split(" | ")[0][2:]: line.split(" | ") for line in reversed(page.splitlines())}
     for cell in cells:
         if cell.command == "limit" and not cell.options.keys() & {"hide", "swaps", "face_down"}:
             result = synth.limit(**cell.options)
             variant = result.trick.describe(deck=False).partition(", ")[2] or "classic"
-            assert f"| {variant} | {result.trick.hand} | {result.max_deck:,} " in page
+            assert rows[variant][result.trick.hand - 1].strip(" |\\*") == f"{result.max_deck:,}"
 
 
 @pytest.mark.parametrize(

@@ -33,7 +33,7 @@ def test_results_read_as_they_are_and_report(cli):
     )
     assert "larger than the construction in OEIS A372264" in page and 'src="data:' in page
     assert "<script>" not in page + markdown and r"\_1 \& \$x" in latex
-    assert Path("out/violator.png").read_bytes().startswith(b"\x89PNG")
+    assert [path.name for path in Path("out").glob("*.png")] == ["limits.png"]
 
 
 @pytest.mark.parametrize("stop", [interrupt, subprocess.Popen.kill], ids=["ctrl-c", "kill"])

@@ -17,7 +17,7 @@ from synth.runtime.watch import Watch
 
 def evidence_files(result: Result, path: Path, most: float) -> dict[str, bytes]:
     """The certificate and then the files that it names. `limit` has saved its own at `path` already."""
-    if isinstance(result, Decision) and (decision := _within(result, most)):
+    if isinstance(result, Decision) and (decision := _within(result, most)) is not None:
         write_certificate(path, certificate_of(decision, path, Watch()))
     large = [file for file in path.parent.iterdir() if file.stat().st_size > most and file != path]
     if large and isinstance(result, Limit) and (whole := result.certificate):
