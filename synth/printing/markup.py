@@ -3,7 +3,6 @@
 import base64
 import html
 import re
-import textwrap
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 from urllib.parse import quote
@@ -147,52 +146,65 @@ def as_latex(title: str, sections: list[Section]) -> Iterator[str]:
     ]
     yield r"% For \input. Needs \usepackage{booktabs}."
     yield from [_ANY_CHARACTER] * any("synthchar" in line for line in lines)
-    yield from lines
+    tables = 0
+    for line in lines:
+        yield line
+        if line.endswith(r"\end{table}") and (tables := tables + 1) % 12 == 0:
+            yield r"\clearpage"  # LaTeX stops when too many floats wait for a place.
 
 
 def _latex_tables(section: Section) -> Iterator[str]:
     """Long text wraps. A table that is still too wide or too long is cut, and repeats its first columns."""
-    columns = list(zip(section.heads, *section.rows, strict=True))
-    longest = [max(map(len, column)) for column in columns]
-    widths = [min(length, 32 if at in section.numeric else 22) for at, length in enumerate(longest)]
+    widths = [
+        min(max(map(_width, column)), 32 if at in section.numeric else 22)
+        for at, column in enumerate(zip(section.heads, *section.rows, strict=True))
+    ]
+    heads, *body = (list(map(_wrapped, row, widths)) for row in (section.heads, *section.rows))
     labels = range(min(section.numeric.start or 1, 2) if sum(widths[:2]) < 30 else 1)
-    room = LINE - sum(widths[at] + 3 for at in labels)
-    rest = range(len(labels), len(columns))
-    for some in (
-        constrained_batches(rest, room, get_len=lambda at: widths[at] + 3, strict=False)
-        if rest
-        else [rest]
-    ):
+    room, rest = LINE - sum(widths[at] + 3 for at in labels), range(len(labels), len(widths))
+    batches = constrained_batches(rest, room, get_len=lambda at: widths[at] + 3, strict=False)
+    for some in batches if rest else [rest]:
         shown = [*labels, *some]
-        wraps = {at: f"p{{{widths[at] / 2}em}}" for at in shown if longest[at] > widths[at]}
-
-        def line(row: list[str], shown: list[int] = shown, wraps: dict[int, str] = wraps) -> str:
-            cells = (
-                _wrapped(row[at], widths[at]) if at in wraps else _in_latex(row[at]) for at in shown
-            )
-            return " & ".join(cells) + r" \\"
-
-        def height(row: list[str], shown: list[int] = shown) -> int:
-            return max(len(textwrap.wrap(row[at], widths[at] or 1)) for at in shown) or 1
-
-        shape = "".join(wraps.get(at, "r" if at in section.numeric else "l") for at in shown)
+        shape = "".join("r" if at in section.numeric else "l" for at in shown)
         for rows in constrained_batches(
-            section.rows, PAGE - len(section.notes) // 2, get_len=height, strict=False
+            ([row[at] for at in shown] for row in body),
+            PAGE - len(section.notes) // 2,
+            get_len=lambda row: max(map(len, row)),
+            strict=False,
         ):
             yield rf"\begin{{table}}[htbp]\centering\small\caption{{{_in_latex(section.title)}}}"
             yield rf"\begin{{tabular}}{{@{{}}{shape}@{{}}}}"
-            yield from (
-                r"\toprule",
-                line(section.heads),
-                r"\midrule",
-                *map(line, rows),
-                r"\bottomrule",
-            )
-            yield "\\end{tabular}\n\\end{table}"
+            yield from (r"\toprule", _latex_row([heads[at] for at in shown]), r"\midrule")
+            yield from map(_latex_row, rows)
+            yield "\\bottomrule\n\\end{tabular}\n\\end{table}"
     yield from (rf"{{\small\noindent\raggedright {_in_latex(note)}\par}}" for note in section.notes)
 
 
-def _wrapped(text: str, width: int) -> str:
-    pieces = (textwrap.wrap(word, width * 2 // 3) for word in text.split())
-    words = (r"\allowbreak{}".join(map(_in_latex, word)) for word in pieces)
-    return rf"\parbox[t]{{\linewidth}}{{\raggedright {' '.join(words)}\strut}}"
+def _latex_row(cells: list[list[str]]) -> str:
+    def stacked(lines: list[str]) -> str:
+        text = r" \\ ".join(map(_in_latex, lines))
+        return rf"\begin{{tabular}}[t]{{@{{}}l@{{}}}}{text}\end{{tabular}}" if lines[1:] else text
+
+    return " & ".join(map(stacked, cells)) + r" \\"
+
+
+def _width(text: str) -> int:
+    """In digits, at most. A character with no font is printed as its code."""
+    return sum(
+        9
+        if ord(char) > 255 and char not in _LATEX
+        else 2
+        if char.isupper() or char in "&%#@mw"
+        else 1
+        for char in text
+    )
+
+
+def _wrapped(text: str, width: int) -> list[str]:
+    pieces = (
+        "".join(piece)
+        for word in _one_line(text).split()
+        for piece in constrained_batches(word, width, get_len=_width, strict=False)
+    )
+    lines = constrained_batches(pieces, width + 1, get_len=lambda p: _width(p) + 1, strict=False)
+    return [" ".join(line) for line in lines] or [""]

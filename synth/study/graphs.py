@@ -93,10 +93,16 @@ def _marked(found: "nx.Graph", tops: list[Any]) -> tuple[list[Any], set[Any], st
             return [(top, matching[top]) for top in tops], set(), "possible. In blue, a strategy"
         crowd = set(tops) - nx.bipartite.to_vertex_cover(found, matching, tops)
         near = nx.node_boundary(found, crowd)
+        plain = (
+            (trick := as_trick(found.graph["game"]))
+            and trick.secret == 1
+            and trick.chooser != "audience"
+        )
+        above, below = ("hands", "displays") if plain else ("situations", "sights")
         return (
             [],
             crowd | near,
-            f"impossible. In red, {len(crowd)} situations that have {len(near)} sights between them",
+            f"impossible. In red, {len(crowd)} {above} that have {len(near)} {below} between them",
         )
     decision = solve(game := found.graph["game"])
     if not (strategy := decision.strategy):

@@ -96,6 +96,7 @@ function check() {
   const unfinished = role === "assistant" ? laid.length && laid.length < trick.places : typedCards().includes(-1);
   if (unfinished) return add(el("feedback"), "p", role === "assistant" ? "Lay out the rest." : "That is no card of this deck.");
   const [right, score] = [isRight(), scores[role]];
+  showTime();
   answered = true;
   score.right += right;
   score.seconds.push((performance.now() - started) / 1000);
@@ -106,6 +107,10 @@ function check() {
   el("check").textContent = "Next";
   el("check").focus({ preventScroll: true });
   showScore();
+}
+
+function showTime() {
+  if (!answered) el("timer").textContent = `${((performance.now() - started) / 1000).toFixed(1)} s`;
 }
 
 function showScore() {
@@ -148,5 +153,5 @@ if (trick.cards.length <= MOST_BUTTONS) {
     drawCard(el("deck"), [card, 0], press).tabIndex = -1; // Typing is the keyboard's way.
   });
 }
-setInterval(() => answered || (el("timer").textContent = `${((performance.now() - started) / 1000).toFixed(1)} s`), 100);
+setInterval(showTime, 100);
 take("assistant");
