@@ -25,6 +25,9 @@ tables: .venv/ready
 	sed -E 's/\[([^]]*)\]\(evidence[^)]*\)/\1/g' out/limits/report.md > docs/limits.md
 	printf '\nMade by `make tables`, from experiments/limits.toml. That leaves the evidence in `out/limits`, and rechecks it. The rules are in [variants](variants.md).\n' >> docs/limits.md
 
+docs/graph.svg: .venv/ready
+	$(BIN)/python -c "import synth; synth.draw(synth.Trick(5, 3)).savefig('$@', metadata={'Date': None})"
+
 records: .venv/ready
 	for record in experiments/records/hand*; do $(BIN)/synth verify $$record || exit 1; done
 

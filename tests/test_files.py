@@ -48,6 +48,10 @@ def test_a_released_sweep_still_resumes(tmp_path):
     assert synth.sweep(SAMPLES / "sweep.toml", tmp_path / "sweep").ran == 0
 
 
+def test_a_released_sweep_with_evidence_still_verifies():
+    assert synth.verify(SAMPLES / "evidence").valid
+
+
 @pytest.mark.parametrize(
     "command",
     [

@@ -92,7 +92,7 @@ def test_dicts_and_objects_go_wherever_a_strategy_does(tmp_path):
 @pytest.mark.parametrize(
     "game",
     [Trick(8, 3), Trick(5, 3, layout="circle"), synth.load_game("added", deck=8, k=2)],
-    ids=str,
+    ids=lambda value: type(value).__name__,
 )
 def test_a_matching_of_the_graph_is_a_strategy(game):
     graph = synth.graph(game)
@@ -112,7 +112,7 @@ def test_a_matching_of_the_graph_is_a_strategy(game):
         (Trick(4, 2, face_down=True), ": possible"),  # It has fewer displays than hands.
         (synth.load_game("coins", n=2), ": possible"),
     ],
-    ids=str,
+    ids=lambda value: type(value).__name__,
 )
 def test_draw(game, said):
     figure = synth.draw(game)

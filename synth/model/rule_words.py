@@ -26,7 +26,9 @@ def in_short(rule: HidingRule) -> str:
             "The audience picks, and the order gives the rank of its pick among the unshown cards."
         )
     if rule.text.family == "sum" or len(set(places)) == 1:
-        later = (f" Then, of the cards left: {_by_sum(step.places)}" for step in rule.text.then)
+        later = (
+            f" Then, of the cards left, {_by_sum(step.places).lower()}" for step in rule.text.then
+        )
         return _by_sum(places) + "".join(later)
     grid = " / ".join(" ".join(map(str, places[i : i + hand])) for i in range(0, len(places), hand))
     return (

@@ -1,11 +1,11 @@
-"""Refute a face-down hand of four by squares of every rooted pattern. Needs `pip install scs`.
+"""Refute a face-down trick by squares of every rooted pattern. Needs `pip install scs`.
 
-    python experiments/hand4_above.py DECK POINTS ROUNDS
+    python experiments/flag_squares.py HAND DECK POINTS ROUNDS
 
-`synth prove` squares only linear forms, over the patterns on four cards. This takes any function of
+`synth prove` squares only linear forms, over the patterns on HAND cards. This takes any function of
 the pattern that one card makes with POINTS - 2 roots. SCS looks for shares of the patterns that meet
 all those inequalities, with the least excess of hands over displays. If that is above 0, its dual is
-rounded and saved as hand4-notDECK.json, for `synth verify`.
+rounded and saved as handHAND-notDECK.json, for `synth verify`.
 """
 
 import sys
@@ -22,8 +22,7 @@ from synth.files.documents import write_certificate
 from synth.methods.face_down.patterns import patterns, shares, subsets_of
 from synth.methods.face_down.squares import turan_shares
 from synth.model.certificate import Certificate, Squares
-
-CAPACITY, SCALE = [1, 3, 6, 6], 10**20
+from synth.model.orders import capacity_of
 
 
 def moments(free, points, m, roots):
@@ -47,20 +46,22 @@ def moments(free, points, m, roots):
     return known, matrix / matrix.max(), matrix.max()
 
 
-def vectors(known, triangle, unit):
+def vectors(known, triangle, scale):
     gram = np.zeros((len(known), len(known)))
     gram[np.triu_indices(len(known))] = triangle / 2**0.5
     gram = gram + gram.T - np.diag(gram.diagonal()) * (2 - 2**0.5)
-    values, basis = np.linalg.eigh(gram * (SCALE / unit))
+    values, basis = np.linalg.eigh(gram * scale)
     factor = np.rint(basis * np.sqrt(values.clip(0)))[:, ::-1].astype(int)
     return dict(zip(map(str, known), factor[:, factor.any(axis=0)].tolist(), strict=True))
 
 
-def main(deck, points, rounds):
-    free, m = patterns(points, 4), deck - 1
+def main(hand, deck, points, rounds):
+    trick, free, m = Trick(deck, hand, face_down=True), patterns(points, hand), deck - 1
     sets, least, cliques = shares(free)
-    slack = [CAPACITY[j - 1] * j / (m - j + 1) * sets[j - 1] - least[j] for j in (2, 3, 4)]
-    blocks = [moments(free, points, m, roots) for roots in patterns(points - 2, 4)]
+    slack = [
+        capacity_of(trick, j) * (j + 1) / (m - j) * sets[j] - least[j + 1] for j in range(1, hand)
+    ]
+    blocks = [moments(free, points, m, roots) for roots in patterns(points - 2, hand)]
     ones, count = np.ones((1, len(free) + m)), len(free) + m
     equal = sparse.block_array(
         [
@@ -69,37 +70,38 @@ def main(deck, points, rounds):
             [cliques[2:], -sparse.csr_array(turan_shares(m, points).T)],
         ]
     )
-    cones = sparse.vstack([sparse.csr_array(np.array(slack[:2])), *(block[1] for block in blocks)])
+    cones = sparse.vstack([sparse.csr_array(np.array(slack[:-1])), *(block[1] for block in blocks)])
     cones.resize(cones.shape[0], count)
     matrix = sparse.vstack([equal, -sparse.eye_array(count), -cones])
     # Shares are scaled to a mean of 1, which suits the solver.
     bounds = np.append([count, count], np.zeros(matrix.shape[0] - 2))
-    data = {"A": sparse.csc_matrix(matrix), "b": bounds, "c": np.append(-slack[2], np.zeros(m))}
-    cone = {"z": equal.shape[0], "l": count + 2, "s": [len(block[0]) for block in blocks]}
+    data = {"A": sparse.csc_matrix(matrix), "b": bounds, "c": np.append(-slack[-1], np.zeros(m))}
+    cone = {"z": equal.shape[0], "l": count + hand - 2, "s": [len(block[0]) for block in blocks]}
     found = scs.solve(data, cone, eps_abs=1e-6, eps_rel=1e-6, max_iters=rounds)
     print(
         f"deck {deck}, {len(free)} patterns: excess {(excess := found['info']['dobj'] / count):.6f}"
     )
     if excess <= 0:
         return
-    lengths = [2, points - 1, count, 2, *(block[1].shape[0] for block in blocks)]
+    lengths = [2, points - 1, count, hand - 2, *(block[1].shape[0] for block in blocks)]
     _, weights, _, capacity, *triangles, _ = np.split(found["y"], np.cumsum(lengths))
+    scale = 10**11 * comb(m, points)
     squares = Squares(
         deck=deck,
         points=points,
-        capacity=[round(max(x, 0) * SCALE / comb(m, j)) for j, x in enumerate([*capacity, 1], 2)],
-        cliques=[round(-x * SCALE / comb(m, j)) for j, x in enumerate(weights, 2)],
+        capacity=[round(max(x, 0) * scale / comb(m, j)) for j, x in enumerate([*capacity, 1], 2)],
+        cliques=[round(-x * scale / comb(m, j)) for j, x in enumerate(weights, 2)],
         forms=[],
         flags={
             name: v
             for (known, _, unit), t in zip(blocks, triangles, strict=True)
-            for name, v in vectors(known, t, unit).items()
+            for name, v in vectors(known, t, scale / unit).items()
         },
         theorem="Bollobas 1976",
     )
-    trick = Trick(deck, 4, face_down=True).to_dict()
     write_certificate(
-        Path(f"hand4-not{deck}.json"), Certificate(trick=trick, claim="impossible", squares=squares)
+        Path(f"hand{hand}-not{deck}.json"),
+        Certificate(trick=trick.to_dict(), claim="impossible", squares=squares),
     )
 
 
