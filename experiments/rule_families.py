@@ -1,118 +1,157 @@
 """Try families of short rules for several hidden cards, past the reach of repeated sums.
 
-    python experiments/rule_families.py DECK HAND HIDDEN SECONDS [SEED]
+    python experiments/rule_families.py DECK HAND HIDDEN SECONDS [FAMILY...]
 
 The order picks among all the hands that leave a shown set, so a rule works if no set is overloaded.
-For each family this prints the fewest hands that a rule left without a display; 0 is a strategy.
+For each family this prints the fewest hands that a rule left without a display; 0 is a strategy, and
+the search then goes on for a shorter table. The best rule's hidden cards are saved as deckDECK.csv,
+for `synth verify`. Places count from 0, and a table lists the places to hide.
 
 - steps: hide a place by the sum mod m, and again; places and moduli free.
-- form: one table of place sets, by a weighted sum of the sorted hand mod m <= 40.
-- two forms: by the plain sum mod a and a weighted one mod b, with a * b <= 40.
-- centred: as form, once the hand is shifted round the deck so that its sum is least mod the deck.
+- form: one table, by a weighted sum of the sorted hand mod m <= 40.
+- two-forms: by the plain sum mod a and a weighted one mod b, with a * b <= 40.
+- centred: as form, once the hand is shifted round the deck so that the deck divides its sum.
+  The deck must have no factor in common with the hand, or with the cards shown.
 """
 
 import sys
 import time
 from itertools import combinations
-from math import factorial
+from math import factorial, gcd
+from pathlib import Path
 
+import numba
 import numpy as np
 
 from synth.model.ranking import SortedHands
 
-deck, hand, hidden, seconds, seed = [*map(int, sys.argv[1:]), 0][:5]
-random, room, sets = (
-    np.random.default_rng(seed),
-    factorial(hand - hidden),
-    SortedHands(deck, hand - hidden),
-)
-plain = SortedHands(deck, hand).block(0, SortedHands(deck, hand).count)
-kept = list(map(list, combinations(range(hand), hand - hidden)))
-shift = ((plain.sum(axis=0) + hand * np.arange(deck)[:, None]) % deck).argmin(axis=0)
-centred = np.sort((plain + shift) % deck, axis=0)
-LEFT = {
-    False: np.array([sets.ranks(plain[k]) for k in kept]),
-    True: np.array([sets.ranks(np.sort((centred[k] - shift) % deck, axis=0)) for k in kept]),
-}
+deck, hand, hidden, seconds = map(int, sys.argv[1:5])
+random, shown = np.random.default_rng(0), hand - hidden
+room, sets, hands = factorial(shown), SortedHands(deck, shown), SortedHands(deck, hand)
+plain = hands.block(0, hands.count)
+hides = np.array(list(combinations(range(hand), hidden)))
 
 
-def excess(loads):
-    return np.maximum(loads - room, 0).sum(axis=-1)
+def centre(cards):
+    """The cards after the shift that makes their sum least mod the deck, and that shift."""
+    shift = ((cards.sum(axis=0) + len(cards) * np.arange(deck)[:, None]) % deck).argmin(axis=0)
+    return np.sort((cards + shift) % deck, axis=0), shift
 
 
-def best_table(classes, left):
-    """Each class in turn takes its best set of places, with some noise at first."""
-    count = classes.max() + 1
-    loads = np.array(
-        [np.bincount(classes * sets.count + ranks, minlength=count * sets.count) for ranks in left],
-        np.int16,
-    )
-    loads, table = loads.reshape(len(kept), count, -1), random.integers(len(kept), size=count)
-    total, best = loads[table, np.arange(count)].sum(axis=0, dtype=np.int16), (np.inf, [])
-    for heat in np.geomspace(0.01, 0.0005, 30) * len(classes):
+centred = plain[:, plain.sum(axis=0) % deck == 0]
+LEFT = np.array([sets.ranks(np.delete(plain, hide, axis=0)) for hide in hides])
+ORBITS_LEFT = np.unique(
+    [sets.ranks(centre(np.delete(centred, hide, axis=0))[0]) for hide in hides], return_inverse=True
+)[1].reshape(len(hides), -1)
+
+
+@numba.njit
+def best_table(classes, left, seed):
+    """Each class in turn takes its best places, with some noise at first."""
+    np.random.seed(seed)
+    count, ways, width = classes.max() + 1, len(left), left.max() + 1
+    loads, table = np.zeros((count, ways, width), np.int16), np.random.randint(0, ways, count)
+    for way in range(ways):
+        for at in range(len(classes)):
+            loads[classes[at], way, left[way, at]] += 1
+    total, least, best = np.zeros(width, np.int16), len(classes), table.copy()
+    for kind in range(count):
+        total += loads[kind, table[kind]]
+    rounds = 30 if width > 100 else 300
+    for turn in range(rounds):
+        heat = 0.05 * 0.1 ** (turn / rounds) * len(classes) / count + 0.2
         for kind in range(count):
-            trials = total - loads[table[kind], kind] + loads[:, kind]
-            table[kind] = (
-                excess(trials) - heat / count * 5 * random.gumbel(size=len(kept))
-            ).argmin()
-            total = trials[table[kind]]
-            best = min(best, (int(excess(total)), table.tolist()))
-    return best
+            total -= loads[kind, table[kind]]
+            lowest = 1e18
+            for way in range(ways):
+                lost = 0
+                for at in range(width):
+                    lost += max(int(total[at] + loads[kind, way, at]) - room, 0)
+                noisy = lost + heat * np.log(np.random.exponential(1.0))
+                if noisy < lowest or lost < least:
+                    lowest, table[kind] = noisy, way
+                if lost < least:
+                    least, best = lost, table.copy()
+            total += loads[kind, table[kind]]
+    return least, best
 
 
 def weights(modulus):
-    return (
-        random.integers(modulus, size=hand)
-        if random.random() < 0.5
-        else random.integers(-1, 3, hand)
-    )
+    low, high = (0, modulus) if random.random() < 0.5 else (-1, 3)
+    return random.integers(low, high, hand) if random.random() < 0.9 else np.ones(hand, int)
 
 
-def form(shifted=False):
-    modulus = random.integers(2, 41)
-    by = weights(modulus) if random.random() < 0.8 else np.ones(hand, int)
-    lost, table = best_table(by @ (centred if shifted else plain) % modulus, LEFT[shifted])
-    return lost, f"weights {by.tolist()} mod {modulus}: {table}"
+def tabled(classes, left, words):
+    lost, table = best_table(classes, left, random.integers(2**31))
+    listed = " ".join("".join(map(str, hide)) for hide in hides[table])
+    return lost, len(table), f"{words}: {listed}", hides[table]
 
 
-def two_forms():
-    first = random.integers(2, 11)
-    by = weights(second := random.integers(2, 40 // first + 1))
-    lost, table = best_table(plain.sum(axis=0) % first * second + by @ plain % second, LEFT[False])
-    return lost, f"sum mod {first}, weights {by.tolist()} mod {second}: {table}"
+def form(longest):
+    by = weights(modulus := random.integers(2, longest + 1))
+    *found, table = tabled(classes := by @ plain % modulus, LEFT, f"weights {by} mod {modulus}")
+    return *found, lambda: np.take_along_axis(plain, table[classes].T, axis=0)
 
 
-def steps():
-    def lost_by(rule):
-        cards = plain.astype(np.int16)
+def two_forms(longest):
+    first = random.integers(2, min(10, longest // 2) + 1)
+    by = weights(second := random.integers(2, longest // first + 1))
+    classes = plain.sum(axis=0) % first * second + by @ plain % second
+    *found, table = tabled(classes, LEFT, f"sum mod {first}, weights {by} mod {second}")
+    return *found, lambda: np.take_along_axis(plain, table[classes].T, axis=0)
+
+
+def centred_form(longest):
+    by = weights(modulus := random.integers(longest // 2, longest + 1))
+    lost, *found, table = tabled(by @ centred % modulus, ORBITS_LEFT, f"weights {by} mod {modulus}")
+
+    def hiding():
+        cards, shift = centre(plain)
+        return (np.take_along_axis(cards, table[by @ cards % modulus].T, axis=0) - shift) % deck
+
+    return lost * deck, *found, hiding
+
+
+def steps(_):
+    def play(rule):
+        cards, taken = plain.astype(np.int16), []
         for places in rule:
             place = places[cards.sum(axis=0) % len(places)]
+            taken.append(cards[place, np.arange(len(place))])
             cards = np.where(np.arange(len(cards) - 1)[:, None] < place, cards[:-1], cards[1:])
-        return int(excess(np.bincount(sets.ranks(cards))))
+        return np.maximum(np.bincount(sets.ranks(cards)) - room, 0).sum(), np.array(taken)
 
-    sizes = range(hand, hand - hidden, -1)
+    sizes = range(hand, shown, -1)
     rule = [
         (np.arange(k * random.integers(1, 3)) + random.integers(k)) % k
         if random.random() < 0.7
         else random.integers(k, size=random.integers(2, 13))
         for k in sizes
     ]
-    least = lost_by(rule)
-    for _ in range(min(400, 10**7 // plain.shape[1])):
+    least = play(rule)[0]
+    for _ in range(min(400, 10**7 // hands.count)):
         trial, step = [places.copy() for places in rule], random.integers(hidden)
-        trial[step][random.integers(len(trial[step]), size=random.integers(1, 3))] = (
-            random.integers(sizes[step])
-        )
-        if (lost := lost_by(trial)) <= least:
+        changed = random.integers(len(trial[step]), size=random.integers(1, 3))
+        trial[step][changed] = random.integers(sizes[step])
+        if (lost := play(trial)[0]) <= least:
             rule, least = trial, lost
-    return least, f"places from 0: {[places.tolist() for places in rule]}"
+    return least, sum(map(len, rule)), f"places {' '.join(map(str, rule))}", lambda: play(rule)[1]
 
 
-families = {"steps": steps, "form": form, "two forms": two_forms, "centred": lambda: form(True)}
-found, end = {name: [] for name in families}, time.monotonic() + seconds
+families = {"steps": steps, "form": form, "two-forms": two_forms}
+families |= {"centred": centred_form} if gcd(deck, hand * shown) == 1 else {}
+best, trials, end = {}, 0, time.monotonic() + seconds
 while time.monotonic() < end:
-    for name, family in families.items():
-        found[name].append(family())
-for name, tried in found.items():
-    lost, rule = min(tried)
-    print(f"{name}: {lost:,} of {plain.shape[1]:,} hands lost, best of {len(tried):,}; {rule}")
+    trials += 1
+    for name in sys.argv[5:] or families:
+        known = best.get(name, (np.inf, 0))
+        found = families[name](40 if known[0] else max(known[1], 4))
+        best[name] = min(found, known, key=lambda rule: rule[:2])
+for name, (lost, _, words, _) in best.items():
+    print(f"{name}: {lost:,} of {hands.count:,} hands lost, best of {trials:,}; {words}")
+taken = min(best.values(), key=lambda rule: rule[:2])[3]()
+rows = (
+    ",".join(" ".join(map(str, cards)) for cards in row)
+    for row in zip(plain.T, taken.T, strict=True)
+)
+Path(f"deck{deck}.csv").write_text("\n".join(["hand,hide", *rows, ""]))

@@ -101,9 +101,11 @@ def test_running_out_of_time_leaves_a_bracket():
 
 def test_the_grid_marks_tight_cases(cli):
     lines = cli("limit --hand 2..6 --hidden 1..3").out.splitlines()
-    assert [line.split() for line in (lines[1], lines[5])] == [
-        ["2", "3*", "-", "-"],
-        ["6", "725*", "31", "13*"],
+    assert [line.split() for line in lines[1:5]] == [
+        ["hidden", "/", "hand", "2", "3", "4", "5", "6"],
+        ["1", "3*", "8*", "27*", "124*", "725*"],
+        ["2", "4*", "7", "14", "31"],
+        ["3", "5*", "8*", "13*"],
     ]
 
 

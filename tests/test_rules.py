@@ -139,7 +139,7 @@ def test_mulcahy_speaks_of_suits_and_steps(cli):
     [
         ("--deck 53", "JOKER AS 2C 3C 4C"),
         ("--deck 54", "RJ BJ 2C 3C 4C"),
-        ("--deck 32 --ranks 7..A", "7C AS 8D KH 10H"),
+        ("--ranks 7..A", "7C AS 8D KH 10H"),
         ("--deck 14 --suits S --hidden 2", "AS 2S JOKER KS 9S"),
     ],
 )

@@ -51,13 +51,9 @@ def lists_orbits(path: Path) -> bool:
     with read_text(path) as file:
         lines = _lines(path, file)
         _, delimiter, names = _find_header(path, lines)
-        rows = (
-            row
-            for row in csv.reader(islice(lines, 50), delimiter=delimiter, skipinitialspace=True)
-            if "".join(row).strip()
-        )
-        cells = dict(zip(names, next(rows, []), strict=False)) if "symmetry" in names else {}
-        return cells.get("symmetry", "").strip().lower() == "cyclic"
+        rows = csv.reader(islice(lines, 50), delimiter=delimiter, skipinitialspace=True)
+        cells = (dict(zip(names, row, strict=False)).get("symmetry", "") for row in rows)
+        return "symmetry" in names and any(cell.strip().lower() == "cyclic" for cell in cells)
 
 
 def has_names(path: Path) -> bool:

@@ -36,9 +36,9 @@ def given(trick: TrickOptions) -> dict[str, Any]:
     return dict(trick or {})
 
 
-def trick_for(trick: TrickOptions) -> Trick:
-    """The trick for a strategy that brings none: by default Cheney's."""
-    return Trick.from_dict({"deck": 52, "hand": 5} | given(trick))
+def trick_for(trick: TrickOptions, conventions: Conventions) -> Trick:
+    """The trick for a strategy that brings none: by default Cheney's, with the whole pack."""
+    return Trick.from_dict({"deck": len(conventions.pack), "hand": 5} | given(trick))
 
 
 def is_named(source: Source) -> bool:
@@ -126,15 +126,15 @@ def resolve(
         return open_strategy(path, header, None, conventions, watch, lenient)
     from synth.files.procedures import KnownStrategy, RepeatedBerlekamp
 
-    if name == "berlekamp" and not trick_for(trick).is_within("hide one_card"):
-        return RepeatedBerlekamp.of(trick_for(trick))
+    if name == "berlekamp" and not trick_for(trick, conventions).is_within("hide one_card"):
+        return RepeatedBerlekamp.of(trick_for(trick, conventions))
     if name in CONSTRUCTIONS:
         implied = {"face_down": True} if name in FACE_DOWN else {}
-        return KnownStrategy(name, trick_for(implied | given(trick)), conventions)
+        return KnownStrategy(name, trick_for(implied | given(trick), conventions), conventions)
     if ".py:" in name:
         from synth.files.own import own_strategy
 
-        return own_strategy(name, trick_for(trick))
+        return own_strategy(name, trick_for(trick, conventions))
     if "." in name or Path(name).exists():
         raise SynthError(
             f"{name}: a strategy file is .json, .csv or .npz, and your own is file.py:object"
@@ -149,11 +149,11 @@ def _from_memory(
     from synth.files.own import own_strategy
 
     if hasattr(source, "encode") or callable(source):
-        return own_strategy(source, trick_for(trick))
+        return own_strategy(source, trick_for(trick, conventions))
     pairs = mappings.pairs_in(source)
     if isinstance(trick, Game) and not as_trick(trick):
         return mappings.for_game(pairs, trick, partial)
-    played = trick_for(mappings.sizes_in(pairs) | given(trick))
+    played = trick_for(mappings.sizes_in(pairs) | given(trick), conventions)
     return mappings.for_trick(pairs, played, conventions, partial, lenient)
 
 

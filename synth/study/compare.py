@@ -115,7 +115,10 @@ def compare(
     `output` gets the share of hands on which each pair agrees, as .csv, or as a .png, .svg or .pdf heat map.
     """
     path = None if output is None else matrix_path(output)
-    watch, game = Watch(time_limit, progress), _common_trick(strategies, trick)
+    watch, game = (
+        Watch(time_limit, progress),
+        _common_trick(strategies, trick, conventions or Conventions()),
+    )
     if not is_fast(game):
         raise SynthError(f"compare is not supported with {game}: it has only the general methods")
     seconds = min(LIMIT_SECONDS, watch.left / 4)
@@ -162,16 +165,18 @@ def _defaults(trick: Trick) -> list[str]:
     return ["found", *ends, *CONSTRUCTIONS, "end-picking"]
 
 
-def _common_trick(sources: Sequence[Source], trick: TrickOptions) -> Trick:
+def _common_trick(
+    sources: Sequence[Source], trick: TrickOptions, conventions: Conventions
+) -> Trick:
     if not {"deck", "hand"} <= given(trick).keys():
         for source in sources:
             if isinstance(source, Strategy):
                 return Trick.from_dict(given(source.trick) | given(trick))
             if isinstance(source, Mapping):
-                return trick_for(sizes_in(pairs_in(source)) | given(trick))
+                return trick_for(sizes_in(pairs_in(source)) | given(trick), conventions)
             if path := is_file(source):
                 return Trick.from_dict(given(trick_in(path, header_of(path, trick))) | given(trick))
-    return trick_for(trick)
+    return trick_for(trick, conventions)
 
 
 def _blank_row(name: str, hands: int, largest: int | None) -> Measures:

@@ -49,6 +49,7 @@ class _Shape:
             [np.vstack([-1 - seats - trick.places * turns[way], others]) for way in ways]
         )
         self.hashed, self.faces = _mix(self.roles.astype(np.uint64)), trick.faces
+        self.known: dict[tuple[bytes, int], Array] = {}
         self.colours = self.refined(
             np.arange(self.faces + 1).clip(trick.deck - 1).astype(np.uint64)
         )
@@ -63,6 +64,12 @@ class _Shape:
             if len(np.unique(finer)) <= len(np.unique(colours)):
                 return finer
             colours = finer
+
+    def marked(self, colours: Array, card: int) -> Array:
+        """Refined with one card set apart. Every pair of strategies asks for the same ones."""
+        if (key := (colours.tobytes(), card)) not in self.known:
+            self.known[key] = self.refined(colours + (np.arange(len(colours)) == card))
+        return self.known[key]
 
     def lines(self, label: Array) -> Array:
         lines = np.sort(self.roles * (self.faces + 1) + label[self.cards], axis=0)
@@ -79,13 +86,9 @@ def _relabelling(a: _Shape, b: _Shape, ours: Array, theirs: Array, watch: Watch)
     if np.array_equal(a.lines(label), b.lines(np.arange(len(ours)))):
         return label
     tied = [card for card in range(a.faces) if (ours == ours[card]).sum() > 1][:1]
-
-    def marked(shape: _Shape, colours: Array, card: int) -> Array:
-        return shape.refined(colours + (np.arange(len(colours)) == card))
-
     for card in tied:
         for image in np.flatnonzero(theirs == ours[card]).tolist():
-            found = _relabelling(a, b, marked(a, ours, card), marked(b, theirs, image), watch)
+            found = _relabelling(a, b, a.marked(ours, card), b.marked(theirs, image), watch)
             if found is not None:
                 return found
     return None
