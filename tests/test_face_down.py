@@ -29,7 +29,8 @@ from synth.runtime.watch import Watch
 from synth.variants.layout import LAYOUTS
 
 RECORDS = sorted((Path(__file__).parent.parent / "experiments" / "records").glob("hand[345]*"))
-"""`make records` also checks those for a hand of six, which take a minute."""
+"""`make records` also checks the large ones, and those for a hand of six."""
+RECORDS = [path for path in RECORDS if path.suffix == ".npz" or path.stat().st_size < 10**5]
 
 
 def face_down(deck, hand, rotations=1):

@@ -299,8 +299,8 @@ class Squares:
         alone = self.capacity[j - 1] * self.c[j] if free[-1] else 0
         alone -= self.capacity[j - 2] if sum(free) == 2**j - 1 else 0
         alone += self.cliques[j - 2] if j > 1 and all(free[2**a + 2**b] for a, b in combinations(range(j), 2)) else 0
-        others = [2**card for card in range(k) if card not in cards] if j < k - 1 else []
-        others = others if self.flags or self.fitting(free) else []
+        rooted = j < k - 1 and (self.flags or self.fitting(free))
+        others = [2**card for card in range(k) if card not in cards] if rooted else []
         links = [tuple([pattern >> (s + other) & 1 for s in subsets(cards)]) for other in others]
         one, two = sum(self.dot(free, a, a) for a in links), sum(self.dot(free, *ab) for ab in permutations(links, 2))
         return sum(n * perm(self.m, used) * perm(k - used) for used, n in enumerate((alone, one, two), j) if n)

@@ -69,7 +69,7 @@ def _shares(records: list[Record]) -> Iterator[Picture]:
 
 def _engines(records: list[Record]) -> Iterator[Picture]:
     settled = [record for record in searches(records) if record["verdict"] != "unknown"]
-    if len({r["provenance"]["engine"] for r in settled}) < 2:
+    if len({r["cell"]["options"].get("engine") for r in settled}) < 2:
         return
     figure = Figure((8.5, 3.8), layout="constrained")
     time, memory = figure.subplots(1, 2)

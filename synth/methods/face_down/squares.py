@@ -36,11 +36,10 @@ class Block(NamedTuple):
 
 
 @cache
-def _blocks(points: int, hand: int, every_root: bool) -> list[Block]:
-    """Roots with more than one set that is not free were found to add nothing."""
+def _blocks(points: int, hand: int) -> list[Block]:
     blocks = []
     for count in range(1, points - 1):
-        for roots in (r for r in patterns(count, hand) if every_root or (~r).sum() < 2):
+        for roots in patterns(count, hand):
             place, size = roots.cumsum() - 1, roots.sum()
             cells = lowest = np.arange(size**2).reshape(size, size)
             for way in map(subsets_of, permutations(range(count))):
@@ -59,9 +58,9 @@ def _blocks(points: int, hand: int, every_root: bool) -> list[Block]:
 class Program:
     """Its unknowns are the weights of capacities, cliques and squares. All sums are means."""
 
-    def __init__(self, trick: Trick, points: int, every_root: bool = False) -> None:
+    def __init__(self, trick: Trick, points: int) -> None:
         self.c, self.points = [capacity_of(trick, up) for up in range(trick.hand)], points
-        self.blocks = _blocks(points, trick.hand, every_root)
+        self.blocks = _blocks(points, trick.hand)
         self.free, self.least, self.cliques = shares(patterns(points, trick.hand))
         self.binding = np.arange(0, self.free.shape[1], 1 + self.free.shape[1] // BATCH)
 

@@ -169,7 +169,9 @@ def build(
     load = group * weights.sum() / max(below.sizes @ below.free * capacity, 1e-9)
     needed = max(trick.deck - (whole := capacity_of(trick, 0) + group * maps.modulus), 0)
     most = min(int(capacity * (1 - load)) if load <= 1 else -1, group)
-    tries = range(max(most, needed), needed - 1, -1) if stretch else [needed]
+    # Prices seldom level the loads to within a five-hundredth, and a failure takes every round.
+    likely = min(int(capacity * (1 - 1.002 * load)), most)
+    tries = range(max(likely, needed), needed - 1, -1) if stretch else [needed]
     fitting = (
         e
         for e in tries
