@@ -14,7 +14,9 @@ TABLE = ["abe", "acf", "acf", "adf", "ace", "bef", "def", "aef", "cdf", "abe", "
 
 
 def hidden_in(hand):
-    turn = 2 * sum(hand) % 13  # Six cards turned by twice the sum add 12 times it, and so cancel it.
+    turn = (
+        2 * sum(hand) % 13
+    )  # Six cards turned by twice the sum add 12 times it, and so cancel it.
     turned = sorted((card + turn) % 13 for card in hand)
     a, *_, e, f = turned
     places = TABLE[(2 * a - e + f) % 12]

@@ -1,6 +1,7 @@
 """Upper bounds for face-down tricks by sums of squares, and by Razborov's theorem."""
 
 import json
+from collections import defaultdict
 from functools import cache
 from itertools import combinations
 from math import comb, factorial, perm
@@ -92,9 +93,10 @@ def test_the_checker_misses_no_pattern(points, hand, count):
     assert len(listed) == len(patterns(points, hand)) == count
 
 
-@settings(max_examples=15)
+@pytest.mark.parametrize("points", [4, 6])
+@settings(max_examples=8)
 @given(random=st.randoms(use_true_random=True))
-def test_the_patterns_add_up_to_the_inequalities(random):
+def test_the_patterns_add_up_to_the_inequalities(points, random):
     """On a random family of free sets, each side computed straight from its definition."""
     m, cards = 7, range(7)
     named = [set(random.sample(cards, random.choice([2, 3]))) for _ in range(8)]
@@ -108,7 +110,7 @@ def test_the_patterns_add_up_to_the_inequalities(random):
     def weights(count, least):
         return [random.randint(least, 9) for _ in range(count)]
 
-    capacity, cliques, total = weights(3, 0), weights(3, -9), 0
+    capacity, cliques, total = weights(3, 0), weights(3, -9) + [0] * (points - 4), 0
     forms = [weights(2, -9), weights(4, -9), [*weights(3, -9), None]]
     for j in (2, 3, 4):
         sets = list(combinations(cards, j))
@@ -130,11 +132,18 @@ def test_the_patterns_add_up_to_the_inequalities(random):
                     )
                     ** 2
                 )
-    given = {"deck": m + 1, "points": 4, "capacity": capacity, "cliques": cliques, "forms": forms}
-    checker, shared = check.Squares(check.TrickRules(FOUR.to_dict()), given), 0
-    for four in combinations(cards, 4):
-        pattern = sum(free(part(four, v)) << v for v in range(16))
-        shared += sum(
-            checker.value(pattern, s) for j in range(1, 5) for s in combinations(range(4), j)
-        )
-    assert shared == total * factorial(4) * comb(m, 4)
+    flags = defaultdict(lambda: weights(2, -9))
+    for roots in (r for count in {1, points - 2} for r in check.permutations(cards, count)):
+        names = [
+            sum(free(part((*roots, z), v)) << v for v in range(2 << len(roots)))
+            for z in sorted(set(cards) - set(roots))
+        ]
+        total += sum(sum(flags[name][at] for name in names) ** 2 for at in range(2))
+    given = {"capacity": capacity, "cliques": cliques, "forms": forms, "flags": flags}
+    rules, shared = check.TrickRules(FOUR.to_dict()), 0
+    checker = check.Squares(rules, given | {"deck": m + 1, "points": points})
+    for some in combinations(cards, points):
+        pattern = sum(free(part(some, v)) << v for v in range(2**points))
+        sets = (s for j in range(points) for s in combinations(range(points), j + 1))
+        shared += sum(checker.value(pattern, s) for s in sets)
+    assert shared == total * factorial(points) * comb(m, points)

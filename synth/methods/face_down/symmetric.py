@@ -21,6 +21,8 @@ from synth.trick import Trick
 
 SAMPLE = 4_000_000
 """The most hands by which the smaller sets are judged."""
+ENOUGH_SWEEPS = 1000
+"""For the smaller sets, where a new seed gains more than a longer run."""
 TRADES = 8
 
 
@@ -159,7 +161,8 @@ def build(
             picked, others = np.arange(len(level.sizes)), np.arange(0)
         else:
             rows = level.rows(_hands(maps, level, trick.hand, random, watch))
-            picked, others = hit_most(rows, level.sizes, budget, sweeps, random, watch)
+            length = sweeps if size == trick.shown else min(sweeps, ENOUGH_SWEEPS)
+            picked, others = hit_most(rows, level.sizes, budget, length, random, watch)
             del rows
         level.serve(_affordable(level, below, picked, others, group, capacity, watch))
         below = level
