@@ -68,7 +68,7 @@ def test_every_public_name_exists():
 
 
 @pytest.mark.parametrize(
-    ("file", "lines"), [("check/reference.py", 100), ("referee/check.py", 610)]
+    ("file", "lines"), [("check/reference.py", 100), ("referee/check.py", 600)]
 )
 def test_two_checkers_are_short_and_need_only_the_standard_library(file, lines):
     used = {name.split(".")[0] for path, name in imports("synth") if path == ROOT / "synth" / file}
