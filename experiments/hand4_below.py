@@ -5,7 +5,8 @@
 Each trial splits the cards into circles of 6 to 9, and draws a group that permutes equal circles
 and the cards of blocks within them. Annealing picks orbits of triples. Its load is the share of the
 all-face-up displays that the hands left need. The best trials are then annealed card by card, and a
-strategy is saved as hand4-deckDECK.npz, for `synth verify`.
+strategy is saved as hand4-deckDECK.npz, for `synth verify`. While displays are too few, the share
+unserved is only that shortfall: a flow may leave far more.
 """
 
 import sys
