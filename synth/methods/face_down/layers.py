@@ -81,7 +81,7 @@ class Layers:
                 ].any(axis=0)
 
     def finish(self) -> float:
-        """Serve the hands that are left by all-face-up displays, and return a share that must stay unserved."""
+        """Serve the hands left by all-face-up displays, and return a share that must stay unserved."""
         hands = self.unserved(self.trick.hand)
         room = np.count_nonzero(~self.served[self.trick.shown]) * capacity_of(
             self.trick, self.trick.shown
