@@ -21,15 +21,16 @@ from synth.files.sweeps import (
     cell_path,
     digest_of,
     evidence_of,
+    read_index,
     read_record,
-    read_sweep,
     seal_of,
+    trick_options,
 )
 from synth.games import GALLERY
 from synth.referee.check import shape_of
 from synth.results import Verification
 from synth.runtime.watch import Watch
-from synth.trick import OPTIONS, Trick
+from synth.trick import Trick
 from synth.words import as_integer, plural
 
 CLAIMS = ("verdict", "lower", "upper", "max_deck", "hands", "served", "count")
@@ -41,7 +42,7 @@ def verify_sweep(path: Path, game: TrickOptions, watch: Watch) -> Verification:
     folder = path.resolve().parent.parent if alone else path.parent if path.is_file() else path
     if alone and not read_record(folder, path.stem):
         raise SynthError(f"{path} is a result, and no evidence: -o saves a table or a certificate")
-    names, digests = ([path.stem], {}) if alone else read_sweep(folder)[1::2]
+    names, digests = ([path.stem], {}) if alone else read_index(folder)[1:]
     unchecked, records, fault, where = dict[str, str](), {}, None, ""
     try:
         for done, where in enumerate(names):
@@ -107,7 +108,7 @@ def _check_cell(record: Record, folder: Path, game: TrickOptions, watch: Watch) 
     ):
         return None  # It claims nothing.
     if "trick" in record:
-        asked = {name: value for name, value in cell["options"].items() if name in OPTIONS}
+        asked = trick_options(record)
         trick = Trick.from_dict(asked, deck="deck" in asked)
         _require(
             Trick.from_dict(record["trick"], deck="deck" in asked) == trick,

@@ -13,7 +13,7 @@ from synth.hands import Display, Situation, as_order
 from synth.model.orders import capacity_of
 from synth.model.procedure import Procedure
 from synth.model.ranking import Array
-from synth.model.rule import HidingRule, HidingRuleText, Step
+from synth.model.rule import HidingRule, HidingRuleText, Step, fewest_candidates
 from synth.model.strategy import Spell
 from synth.strategies import CONSTRUCTIONS, FACE_DOWN
 from synth.strategies.cards import Conventions
@@ -85,7 +85,9 @@ class RepeatedBerlekamp(HidingRule):
     def of(cls, trick: Trick) -> "RepeatedBerlekamp":
         trick.require_within("hidden secret layout rotations guesses", cls.name)
         sizes = range(trick.hand, trick.shown, -1)
-        first, *then = (Step(list(range(1, k + 1)), _candidates(trick.deck, k)) for k in sizes)
+        first, *then = (
+            Step(list(range(1, k + 1)), fewest_candidates(trick.deck, k)) for k in sizes
+        )
         return cls(trick, HidingRuleText("sum", first.places, then))
 
     def __post_init__(self) -> None:
@@ -96,9 +98,7 @@ class RepeatedBerlekamp(HidingRule):
         self.reach = (
             trick.hand
             - 1
-            + bisect_right(decks, room, key=lambda deck: prod(_candidates(deck, k) for k in sizes))
+            + bisect_right(
+                decks, room, key=lambda deck: prod(fewest_candidates(deck, k) for k in sizes)
+            )
         )
-
-
-def _candidates(deck: int, size: int) -> int:
-    return -((size - 1 - deck) // size)

@@ -56,6 +56,11 @@ def evidence_of(record: Record) -> str | None:
     return next(iter(record["cell"].get("evidence") or {}), None)
 
 
+def trick_options(record: Record) -> Json:
+    """Those of a cell's options that state its trick."""
+    return {name: value for name, value in record["cell"]["options"].items() if name in OPTIONS}
+
+
 def cell_path(folder: Path, name: str) -> Path:
     return folder / "cells" / f"{name}.json"
 
@@ -82,7 +87,8 @@ def write_index(folder: Path, title: str, names: list[str], digests: dict[str, s
     )
 
 
-def read_sweep(folder: Path) -> SweepFolder:
+def read_index(folder: Path) -> tuple[str, list[str], dict[str, str]]:
+    """What `write_index` was given."""
     path = folder / "sweep.json"
     if not path.is_file():
         raise SynthError(f"{folder} holds no sweep: it has no sweep.json")
@@ -90,13 +96,18 @@ def read_sweep(folder: Path) -> SweepFolder:
     if index["format"] != INDEX:
         raise SynthError(f"{path} is not the index of a sweep")
     names = as_shape(path, index.get("cells"), list[str])
-    records = list(filter(None, (read_record(folder, name) for name in names)))
     digests = as_shape(path, index.get("files", {}), dict[str, str])
-    return SweepFolder(str(index.get("title")), names, records, digests)
+    return str(index.get("title")), names, digests
+
+
+def read_sweep(folder: Path) -> SweepFolder:
+    title, names, digests = read_index(folder)
+    records = list(filter(None, (read_record(folder, name) for name in names)))
+    return SweepFolder(title, names, records, digests)
 
 
 def add_to_index(folder: Path, files: Iterable[Path]) -> None:
-    title, names, _, digests = read_sweep(folder)
+    title, names, digests = read_index(folder)
     write_index(folder, title, names, digests | {path.name: digest_of(path) for path in files})
 
 

@@ -15,7 +15,15 @@ from synth.check.sum_rules import check_step
 from synth.errors import CrashError
 from synth.model.orders import capacity_of
 from synth.model.ranking import BLOCK, Array, hands_of, shown_sets_of
-from synth.model.rule import Family, HidingRule, HidingRuleText, Step, classes, completions
+from synth.model.rule import (
+    Family,
+    HidingRule,
+    HidingRuleText,
+    Step,
+    classes,
+    completions,
+    fewest_candidates,
+)
 from synth.runtime.machine import in_parallel
 from synth.runtime.watch import Watch
 from synth.trick import Trick
@@ -60,8 +68,7 @@ def best_steps(
         capacity_of(trick, trick.shown) // trick.secret,
     )
     for deck in range(ceiling, trick.hand - 1, -1):
-        # A set of k has k faces, so some face is left with this many candidates.
-        fewest, steps = [-((size - 1 - deck) // size) for size in sizes], []
+        fewest, steps = [fewest_candidates(deck, size) for size in sizes], []
         for at, size in enumerate(sizes if prod(fewest) <= room else ()):
             tries = product(
                 range(fewest[at], room * fewest[at] // prod(fewest) + 1), moduli_for(size)

@@ -75,6 +75,11 @@ def completions(shown: Array, deck: int) -> tuple[Array, Array, Array]:
     return cards.ravel(), (cards - unshown).ravel(), hands.reshape(len(hands), -1)
 
 
+def fewest_candidates(deck: int, size: int) -> int:
+    """A set of k has k faces, so any step leaves some face with this many. The sum mod k leaves no more."""
+    return -((size - 1 - deck) // size)
+
+
 def _choose(size: int, count: int) -> int:
     return comb(count, size)
 

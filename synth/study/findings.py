@@ -7,12 +7,16 @@ from importlib.resources import files
 from typing import Any
 
 from synth.errors import SynthError
-from synth.files.sweeps import Record, evidence_of
+from synth.files.sweeps import Record, evidence_of, trick_options
 from synth.model.about import describe_game
 from synth.printing.markup import Section
 from synth.printing.pivot import Entry, Pivot
-from synth.trick import OPTIONS, Trick
+from synth.trick import Trick
 from synth.words import as_integer, spell
+
+
+def variant_name(trick: Trick) -> str:
+    return trick.describe(deck=False).partition(", ")[2] or "classic"
 
 
 def trick_of(record: Record) -> Trick:
@@ -60,7 +64,7 @@ def _published_rows(entries: list[Entry]) -> Iterator[list[str]]:
     for entry in entries:
         if entry.lower is not None:
             trick = Trick.from_dict(entry.options, deck=False)
-            variant = trick.describe(deck=False).partition(", ")[2] or "classic"
+            variant = variant_name(trick)
             for figure, remark in _against_published(trick, entry.lower, entry.upper):
                 yield [variant, str(trick.hand), entry._replace(tight=False).text(), figure, remark]
 
@@ -68,9 +72,7 @@ def _published_rows(entries: list[Entry]) -> Iterator[list[str]]:
 def _is_no_trick(record: Record) -> bool:
     options = record["cell"]["options"]
     try:
-        Trick.from_dict(
-            {name: options[name] for name in options.keys() & OPTIONS}, "deck" in options
-        )
+        Trick.from_dict(trick_options(record), "deck" in options)
     except SynthError:
         return "game" not in options
     return False
@@ -82,9 +84,7 @@ def limits_in(records: list[Record], folder: str = "") -> list[Entry]:
     for record in (
         r for r in records if r["command"] == "limit" and "game" not in r["cell"]["options"]
     ):
-        options = {
-            name: value for name, value in record["cell"]["options"].items() if name in OPTIONS
-        }
+        options = trick_options(record)
         if "trick" not in record:
             entries.append(Entry(options, None if _is_no_trick(record) else 0))
             continue

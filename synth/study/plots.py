@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 
 from synth.files.sweeps import Record
 from synth.printing.markup import Picture
-from synth.study.findings import limits_in, searches, shares, trick_of
+from synth.study.findings import limits_in, searches, shares, trick_of, variant_name
 from synth.study.graphs import draw
 from synth.trick import Trick
 from synth.words import as_integer
@@ -97,8 +97,7 @@ def _limits(records: list[Record]) -> Iterator[Picture]:
     for entry in limits_in(records):
         if entry.is_proved and entry.lower and entry.lower < 2**1000:
             trick = Trick.from_dict(entry.options, deck=False)
-            name = trick.describe(deck=False).partition(", ")[2] or "classic"
-            series.setdefault(name, {})[trick.hand] = entry.lower
+            series.setdefault(variant_name(trick), {})[trick.hand] = entry.lower
     if not (lines := [(name, decks) for name, decks in series.items() if len(decks) > 2]):
         return
     figure = Figure((8.5, 4), layout="constrained")

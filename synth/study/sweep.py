@@ -14,6 +14,7 @@ from synth.files.sweeps import (
     Record,
     digest_of,
     flat_rows,
+    read_index,
     read_record,
     read_sweep,
     write_index,
@@ -66,8 +67,8 @@ def sweep(
     pending = [cell for cell in cells if not _finished(cell, records[cell.name])]
     done, digests = len(cells) - len(pending), {}
     with contextlib.suppress(SynthError):  # A report stays current only if nothing changes.
-        before = read_sweep(folder)
-        digests = before.digests if not pending and before.names == list(records) else {}
+        _, names, before = read_index(folder)
+        digests = before if not pending and names == list(records) else {}
     write_index(folder, title, list(records), digests)
 
     def waiting() -> None:
