@@ -180,3 +180,30 @@ def test_refused_cells_big_numbers_and_any_script(cli):
         validate(json.loads(cell.read_text()))
     assert f",'{comb(5046, 7)}," in Path("out/results.csv").read_text()
     assert r"\synthchar{624B}{手}" in Path("out/report.tex").read_text()
+
+
+NAMESAKES = """
+from synth.games.coins import Coins
+
+class Namesakes(Coins):
+    def __init__(this, hand, output, game, self, seed=0, start=0, progress=0):
+        super().__init__(hand + output + game + self + seed + start + progress)
+"""
+
+
+def test_a_setting_may_have_any_name(cli):
+    printed = cli("limit --game intruder --set deck=5..7 --set hand=4 --set given=2 --json").json
+    called = synth.limit("intruder", deck=range(5, 8), hand=4, given=2)
+    assert called.possible == printed["possible"] and called.impossible == printed["impossible"]
+    assert synth.limit(hand=3).max_deck == 8
+    assert synth.limit(hand="coins", n=[2, 3], seed=5).seed == 5
+
+    Path("names.py").write_text(NAMESAKES)
+    ones = dict.fromkeys(["hand", "output", "game", "self", "start", "progress"], 1)
+    assert synth.limit("names.py:Namesakes", seed=[-3, -2], **ones).possible == [-2]
+    grid = {"game": "names.py:Namesakes", "set": {"seed": 1, **ones, "hand": [-3, -2]}}
+    rows = synth.sweep({"command": "prove", "grid": grid}, "out").to_pandas()
+    assert rows.verdict.tolist() == ["impossible", "possible"]
+    grid["set"] |= {"seed": -2, "hand": "0..1"}
+    rows = synth.sweep({"command": "limit", "grid": grid}, "out").to_pandas()
+    assert rows.possible.tolist() == [[1]]

@@ -3,16 +3,16 @@
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, overload
+from typing import TYPE_CHECKING, Any
 
 from synth.commands.judge import judge
-from synth.commands.limit_game import GameLimit, limit_game
+from synth.commands.limit_game import also_for_games
 from synth.commands.saving import certificate_of, certificate_path
 from synth.commands.solve import decide
 from synth.errors import CrashError, Interrupted, OutOfTimeError, SynthError, TooLargeError
 from synth.files.disk import PathLike
 from synth.files.documents import write_certificate
-from synth.game import Game, Verdict
+from synth.game import Verdict
 from synth.methods import is_fast
 from synth.methods.evidence import GRACE, Evidence, Question
 from synth.methods.orbits.decide import UNSETTLED_PACKING, has_orbits, noun
@@ -27,12 +27,9 @@ if TYPE_CHECKING:
     from synth.files.sources import Source
 
 
-@overload
-def limit(hand: int, **options: Any) -> Limit: ...
-@overload
-def limit(hand: str | type[Game], **options: Any) -> GameLimit: ...
+@also_for_games
 def limit(
-    hand: int | str | type[Game],
+    hand: int,
     *,
     seed: int = 0,
     time_limit: float | None = None,
@@ -40,21 +37,20 @@ def limit(
     start: "Source | None" = None,
     progress: Progress | None = None,
     **variant: Any,
-) -> Limit | GameLimit:
+) -> Limit:
     """Find the largest deck for which a strategy exists. `variant` takes the options of Trick.
 
     `start` is a strategy to improve on, and is checked first. `output` gets each improvement.
-    Given a game in place of the hand, try each value of the settings that are ranges.
+
+    Given a game in place of the hand, try each value of the settings that are ranges. A setting
+    may have any name. If it is one of the names above, the game gets it when it cannot do
+    without it, or when the value is of no use to `limit`: so `seed=[3]` is the game's.
 
     >>> limit(5).max_deck, limit(5, copies=2).max_deck
     (124, 110)
     >>> limit("coins", n=range(1, 6)).possible
     [1, 2, 4]
     """
-    if isinstance(hand, type) or (isinstance(hand, str) and not hand.isdigit()):
-        if start is not None:
-            raise SynthError("--from is for a trick, and no other game")
-        return limit_game(hand, variant, seed, time_limit, output, progress)
     if "deck" in variant:
         raise SynthError("limit finds the deck: leave out --deck")
     trick = Trick.from_dict({"hand": hand, **variant}, deck=False)

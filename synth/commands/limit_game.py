@@ -1,26 +1,41 @@
-"""`limit` for a game: every value is tried, since a game need not get harder as it grows."""
+"""`limit` for a game: every value is tried, since a game need not get harder as it grows.
 
-from collections.abc import Mapping
+A setting that is a range or a list is an *axis*, and each choice of a value on every axis is a *case*.
+"""
+
+import functools
+import os
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from itertools import product
 from math import prod
+from numbers import Integral, Real
 from pathlib import Path
-from typing import Any, TypedDict
+from typing import Any, Protocol, TypedDict, cast, overload
 
 from synth.commands.saving import certificate_of, certificate_path
 from synth.commands.solve import decide
 from synth.errors import Interrupted, NoGameError, SynthError, TooLargeError
 from synth.files.disk import PathLike
 from synth.files.documents import Json, write_certificate
-from synth.files.game_source import game_class, load_game
+from synth.files.game_source import game_class, load_game, parameters_of
 from synth.game import Game, Verdict
 from synth.methods.evidence import GRACE, Question
 from synth.model.about import GameName, class_name
 from synth.model.certificate import Certificate
-from synth.results import NOT_IN_JSON, Decision, Result
+from synth.results import NOT_IN_JSON, Decision, Limit, Result
 from synth.runtime.watch import Progress, Watch
 from synth.values import are_values, to_json
 from synth.words import LONGEST_RANGE, spell
+
+OWN_ARGUMENTS: dict[str, Callable[[object], bool]] = {
+    "seed": lambda value: isinstance(value, Integral),
+    "time_limit": lambda value: value is None or isinstance(value, Real),
+    "output": lambda value: value is None or isinstance(value, str | os.PathLike),
+    "progress": lambda value: value is None or callable(value),
+    "start": lambda value: value is None,
+}
+"""The keywords of `limit` itself, each with a test for the values that it can use on a game."""
 
 
 class Skipped(TypedDict):
@@ -50,56 +65,113 @@ class GameLimit(Result):
         return {**super().to_json(), "results": [case.to_json() for case in self.results]}
 
 
+class LimitFunction(Protocol):
+    """The two ways to call `limit`."""
+
+    @overload
+    def __call__(self, hand: int, **options: Any) -> Limit: ...
+    @overload
+    def __call__(self, game: str | type[Game], /, **options: Any) -> GameLimit: ...
+
+
+def also_for_games(limit_trick: Callable[..., Limit]) -> LimitFunction:
+    """Let `limit` take a game in place of the hand.
+
+    The game is taken out before Python binds the arguments, or no setting could be called `hand`.
+    """
+
+    @functools.wraps(limit_trick)
+    def limit(*positional: Any, **keywords: Any) -> Limit | GameLimit:
+        if len(positional) == 1 and _names_a_game(positional[0]):
+            return _limit_by_keywords(positional[0], keywords)
+        if not positional and _names_a_game(keywords.get("hand")):
+            game = keywords.pop("hand")
+            return _limit_by_keywords(game, keywords)
+        return limit_trick(*positional, **keywords)
+
+    return cast(LimitFunction, limit)
+
+
+def _names_a_game(value: object) -> bool:
+    return isinstance(value, type) or (isinstance(value, str) and not value.isdigit())
+
+
+def _limit_by_keywords(source: str | type[Game], keywords: dict[str, Any]) -> GameLimit:
+    """Tell the settings of the game from the arguments of `limit`, and try every case."""
+    kind = game_class(source)
+    own = {name: value for name, value in keywords.items() if _is_for_limit(kind, name, value)}
+    settings = {name: value for name, value in keywords.items() if name not in own}
+    if own.pop("start", None) is not None:
+        raise SynthError("--from is for a trick, and no other game")
+    return limit_game(kind, settings, **own)
+
+
+def _is_for_limit(kind: type[Game], name: str, value: object) -> bool:
+    if name not in OWN_ARGUMENTS:
+        return False
+    setting = parameters_of(kind).parameters.get(name)
+    if setting is None:
+        return True
+    game_needs_it = setting.default is setting.empty
+    return not game_needs_it and OWN_ARGUMENTS[name](value)
+
+
 def limit_game(
     source: str | type[Game],
     settings: Mapping[str, Any],
-    seed: int,
-    time_limit: float | None,
-    output: PathLike | None,
-    progress: Progress | None,
+    seed: int = 0,
+    time_limit: float | None = None,
+    output: PathLike | None = None,
+    progress: Progress | None = None,
 ) -> GameLimit:
-    """The time limit is for all the values together. Each in turn may take half of what is left."""
-    kind, watch, path = game_class(source), Watch(time_limit, progress), certificate_path(output)
-    axes = {name: values for name, values in settings.items() if isinstance(values, range | list)}
-    if not axes:
-        raise SynthError("limit needs a setting with a range to try, such as --set n=1..9")
-    if not 0 < (count := prod(map(len, axes.values()))) <= LONGEST_RANGE:
-        raise SynthError(f"the ranges have {spell(count)} cases: give from 1 to {LONGEST_RANGE:,}")
+    """Decide every case of a game, and save the certificates of all of them in `output`.
+
+    The time limit is for all the cases together. Each in turn may take half of what is left.
+    """
+    kind = game_class(source)
+    watch = Watch(time_limit, progress)
+    path = certificate_path(output)
+    axes = _axes_in(settings)
+    cases = [dict(zip(axes, values, strict=True)) for values in product(*axes.values())]
+
     verdicts: dict[str, list[Any]] = {verdict: [] for verdict in Verdict}
-    results, cases, skipped, interrupted = [], [], list[Skipped](), False
-    for done, values in enumerate(product(*axes.values())):
-        options = dict(zip(axes, values, strict=True))
-        key = values[0] if len(axes) == 1 else options
+    results: list[Decision] = []
+    certificates: list[Certificate] = []
+    skipped: list[Skipped] = []
+    interrupted = False
+    for number, case in enumerate(cases, start=1):
+        label = case if len(axes) > 1 else next(iter(case.values()))
+        if interrupted or watch.left <= 0:
+            verdicts["unknown"].append(label)
+            continue
         try:
-            if interrupted or watch.left <= 0:
-                verdicts["unknown"].append(key)
-                continue
-            game, seconds = (
-                load_game(kind, **{**settings, **options}),
-                watch.share(1 / min(count - done, 2)),
-            )
+            game = load_game(kind, **{**settings, **case})
+            seconds = watch.share(1 if number == len(cases) else 1 / 2)
             decision = decide(Question(game, seed, Watch(seconds, watch.progress), grace=GRACE))
         except KeyboardInterrupt:
             interrupted = True
-            verdicts["unknown"].append(key)
+            verdicts["unknown"].append(label)
             continue
         except (TooLargeError, NoGameError) as error:
-            skipped.append({"options": options, "reason": str(error)})
-            verdicts["unknown"] += [key] * isinstance(error, TooLargeError)
+            skipped.append({"options": case, "reason": str(error)})
+            if isinstance(error, TooLargeError):
+                verdicts["unknown"].append(label)
             continue
         results.append(replace(decision, strategy=None, attachments={}))  # They may be large.
-        verdicts[decision.verdict].append(key)
+        verdicts[decision.verdict].append(label)
         if path and decision.verdict != Verdict.UNKNOWN:
-            cases.append(certificate_of(decision, path, watch, f"case{done + 1}"))
+            certificates.append(certificate_of(decision, path, watch, f"case{number}"))
     if not any(verdicts.values()):
         raise SynthError(skipped[0]["reason"])
-    fixed = {k: to_json(v) for k, v in settings.items() if k not in axes and are_values([v])}
-    name: GameName = {"name": class_name(kind), "set": fixed}
-    if path and cases:
-        write_certificate(path, Certificate(game=name, claim="cases", cases=cases))
+
+    fixed = {name: value for name, value in settings.items() if name not in axes}
+    stated = {name: to_json(value) for name, value in fixed.items() if are_values([value])}
+    family: GameName = {"name": class_name(kind), "set": stated}
+    if path and certificates:
+        write_certificate(path, Certificate(game=family, claim="cases", cases=certificates))
     result = GameLimit(
         command="limit",
-        game=name,
+        game=family,
         seed=seed,
         varies=list(axes),
         possible=verdicts["possible"],
@@ -108,8 +180,19 @@ def limit_game(
         skipped=skipped,
         results=results,
         seconds=watch.elapsed,
-        output=path if cases else None,
+        output=path if certificates else None,
     )
     if interrupted:
         raise Interrupted(result)
     return result
+
+
+def _axes_in(settings: Mapping[str, Any]) -> dict[str, Any]:
+    """Pick out the settings that vary, and refuse them if they give no case or too many."""
+    axes = {name: values for name, values in settings.items() if isinstance(values, range | list)}
+    if not axes:
+        raise SynthError("limit needs a setting with a range to try, such as --set n=1..9")
+    count = prod(map(len, axes.values()))
+    if not 0 < count <= LONGEST_RANGE:
+        raise SynthError(f"the ranges have {spell(count)} cases: give from 1 to {LONGEST_RANGE:,}")
+    return axes

@@ -8,6 +8,7 @@ from concurrent.futures import CancelledError
 from pathlib import Path
 
 import synth
+from synth.commands.limit_game import limit_game
 from synth.errors import CrashError, OutOfTimeError, SynthError
 from synth.files.documents import plain
 from synth.files.sweeps import Record
@@ -90,15 +91,11 @@ def _work(
     command = getattr(synth, cell.command)
     settings = {k: v for k, v in cell.options.items() if k not in OPTIONS}
     game, chosen = settings.pop("game", None), settings.pop("set", {})
-    if cell.command == "limit":
-        variant = chosen if game else _trick(cell).variants()
-        result = command(
-            game or _trick(cell).hand,
-            time_limit=cell.time_limit,
-            output=path,
-            **settings,
-            **variant,
-        )
+    if cell.command == "limit" and game:
+        result = limit_game(game, chosen, time_limit=cell.time_limit, output=path, **settings)
+    elif cell.command == "limit":
+        rules = _trick(cell).to_dict(deck=False)
+        result = command(time_limit=cell.time_limit, output=path, **settings, **rules)
     else:
         played = synth.load_game(game, **chosen) if game else _trick(cell)
         result = command(trick=played, time_limit=cell.time_limit, **settings)
