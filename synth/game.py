@@ -32,7 +32,7 @@ class Game:
     # A slot, so that `vars(game)` holds only the game's own attributes.
     __slots__ = ("__dict__", "__weakref__", "_arguments")
 
-    def __new__(cls, *arguments: Any, **named: Any) -> Self:
+    def __new__(cls, /, *arguments: Any, **named: Any) -> Self:
         game = super().__new__(cls)
         # Kept so that results and files can say which game they are about.
         object.__setattr__(game, "_arguments", (arguments, named))
