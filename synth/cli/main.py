@@ -104,6 +104,8 @@ def run(arguments: Sequence[str] | None = None) -> int:
         return _complain("error: too large: the machine ran out of memory", BAD_INPUT)
     except CrashError as error:
         return _complain(f"unknown: {error}", UNKNOWN)
+    except ImportError as error:
+        return _complain(f"unknown: a library is missing or broken: {error}", UNKNOWN)
 
 
 def _complain(message: str, status: int) -> int:

@@ -1,0 +1,1 @@
+from strategies.arithmetic import *  # noqa: F403

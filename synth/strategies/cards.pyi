@@ -1,0 +1,1 @@
+from strategies.cards import *  # noqa: F403

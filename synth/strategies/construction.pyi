@@ -1,0 +1,1 @@
+from strategies.construction import *  # noqa: F403

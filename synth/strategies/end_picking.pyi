@@ -1,0 +1,1 @@
+from strategies.end_picking import *  # noqa: F403
