@@ -9,6 +9,7 @@ from synth.check.table_rules import KNOWN, TableRules
 from synth.errors import SynthError
 from synth.game import Game
 from synth.referee.check import Cards, Checker, Json, only
+from synth.referee.drat import check_drat
 from synth.runtime.watch import Watch
 from synth.trick import Trick
 
@@ -76,7 +77,7 @@ class _Checker(Checker):
         else:
             from synth.check.games import check_refutation
 
-            check_refutation(game, c, self.files.read, self.watch)
+            self.unchecked += check_refutation(game, c, self.files.read, self.watch)
 
     def trapped(self, t: Any, runs: list[Cards]) -> tuple[int, dict[Cards, int]]:
         from synth.check.violators import trapped_in
@@ -84,8 +85,8 @@ class _Checker(Checker):
         return trapped_in(t, runs, self.watch)
 
     def drat(self, t: Any, c: Json) -> None:
-        from synth.check.drat import check_refutation
         from synth.check.formulas import face_down_formula
 
         cnf = self.files.read(c["cnf"]) if "cnf" in c else None
-        check_refutation(face_down_formula(t.trick), cnf, self.files.read(c["drat"]), self.watch)
+        proof = self.files.read(c["drat"])
+        self.unchecked += check_drat(face_down_formula(t.trick), cnf, proof, self.watch.tick)

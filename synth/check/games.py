@@ -3,11 +3,12 @@
 from collections.abc import Callable, Collection, Mapping
 from typing import Any
 
-from synth.check import reference
+from synth.check import formulas, reference
 from synth.check.findings import Checked, FaultError
 from synth.game import Game, Value
 from synth.guard import Steady, users_code
 from synth.referee.check import number, only, require
+from synth.referee.drat import check_drat
 from synth.runtime.watch import Watch
 from synth.values import from_json, text_of
 
@@ -35,8 +36,8 @@ def check_moves(
 
 def check_refutation(
     game: Game, certificate: Any, read: Callable[[str], bytes], watch: Watch
-) -> None:
-    """By a count of guesses, or by a DRAT proof."""
+) -> list[str]:
+    """Check a count of guesses or a DRAT proof, and return what had to be left unchecked."""
     by_proof = "drat" in certificate
     only(certificate, "trick game claim general " + ("cnf drat" if by_proof else "violator"))
     refutes = certificate["claim"] == "impossible" and certificate.get("general") is True
@@ -44,14 +45,11 @@ def check_refutation(
         refutes and (by_proof or "violator" in certificate), "claim", "the claim has no evidence"
     )
     if by_proof:
-        from synth.check import drat, formulas
-
         steady = Steady(game, watch).sorted()
         with users_code(watch):
             formula = formulas.game_formula(steady)
         cnf = read(certificate["cnf"]) if "cnf" in certificate else None
-        drat.check_refutation(formula, cnf, read(certificate["drat"]), watch)
-        return
+        return check_drat(formula, cnf, read(certificate["drat"]), watch.tick)
     only(violator := certificate["violator"], "hands displays needs situations")
     crowd = [from_json(situation) for situation in violator["situations"]]
     watch.tick("counting the violator")
@@ -63,3 +61,4 @@ def check_refutation(
     stated = [len(crowd), *(number(violator[key]) for key in ("hands", "displays", "needs"))]
     true = stated == [size["hands"], size["hands"], displays, needs]
     require(true, "violator", "the violator misstates its size", **size)
+    return []

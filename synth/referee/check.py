@@ -10,7 +10,7 @@ certificates. docs/formats.md defines the files, and variants.md face-down.md th
 import json
 import sys
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from decimal import Decimal
 from functools import cache, lru_cache
 from itertools import combinations, combinations_with_replacement, islice, permutations, product
@@ -22,6 +22,7 @@ from typing import Any
 Cards = tuple[int, ...]
 Order = tuple[tuple[int, int], ...]  # For each place on the table a face, or -1, and a turn.
 Json = Any
+Tick = Callable[[str, int, int], None]
 LEAST = {"hidden": 1, "rotations": 1, "secret": 1, "copies": 1, "guesses": 1, "jokers": 0, "swaps": 0}
 WORDS: Json = {"chooser": ("assistant", "audience"), "swap_kind": ("adjacent", "any"), "face_down": (False, True)}
 WORDS["layout"] = ("row", "inline", "circle", "necklace", "reversible", "pile")
