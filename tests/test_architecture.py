@@ -57,6 +57,14 @@ def test_the_checker_takes_only_plain_data_from_the_model():
         )
 
 
+def test_only_the_checker_marks_a_thing_as_checked():
+    for path in (ROOT / "synth").rglob("*.py"):
+        nodes = ast.walk(ast.parse(path.read_text()))
+        called = {ast.unparse(node.func) for node in nodes if isinstance(node, ast.Call)}
+        if path.parent.name != "check":
+            assert not [name for name in called if name.endswith(("Checked", "Compliance"))], path
+
+
 def test_no_engine_imports_another():
     for path, name in imports("synth/engines"):
         engine = path.relative_to(ROOT).parts[2].removesuffix(".py")

@@ -150,7 +150,7 @@ class _Shifter(Player):
         return (hands, moves, 0) if fresh.all() else (hands[:, fresh], moves[fresh], 0)
 
 
-def check_fixed_hand(trick: Trick, hand: list[int], pick: list[int], shift: int) -> str:
+def check_fixed_hand(trick: Trick, hand: list[int], pick: list[int], shift: int) -> None:
     """A situation that a shift leaves alone would need a display that it leaves alone too."""
     fixed = all(
         sorted((card + shift) % trick.deck for card in cards) == cards for cards in (hand, pick)
@@ -162,4 +162,3 @@ def check_fixed_hand(trick: Trick, hand: list[int], pick: list[int], shift: int)
         raise FaultError(
             "violator", f"adding {shift} proves nothing about the hand {listing(hand)}"
         )
-    return f"Adding {shift} fixes the hand {listing(hand)}, but moves each of its displays."

@@ -27,9 +27,11 @@ def judge(command: str, question: Question, method: Callable[[Question], Evidenc
     try:
         evidence = _evidence(question, method)
         searched = time.perf_counter()
-        played, argued = _checked(question.game, evidence, question.watch.extended(question.grace))
+        watch = question.watch.extended(question.grace)
+        played, argued = _checked(question.game, evidence, watch)
+        met = evidence.meets.check(question.trick, watch) if evidence.meets else None
     except OutOfTimeError as error:
-        played = argued = None
+        played = argued = met = None
         evidence = Evidence(
             evidence.engine, None, evidence.hands, evidence.displays, reason=str(error)
         )
@@ -44,6 +46,15 @@ def judge(command: str, question: Question, method: Callable[[Question], Evidenc
     strategy, certificate, hands = evidence.strategy, evidence.certificate, evidence.hands
     verdict, check, served = Verdict.UNKNOWN, None, None
     explanation = list(evidence.explanation)
+    trusted = [*evidence.trusted, *(argued.trusted if argued else ())]
+    if met and met.hidden_places is not None:
+        explanation.append(f"Times that each place is hidden: {met.hidden_places}.")
+    if met and met.changed is not None:
+        explanation.append(f"It changes {plural(met.changed, 'row')} of the given strategy.")
+        if met.fewest_is_proved:
+            explanation[-1] += " Prices on the displays show that no fewer will do."
+        else:
+            trusted.append(f"That no fewer will do rests on {evidence.engine}'s word.")
     if argued:
         verdict = Verdict(certificate.claim if certificate else "impossible")
         check = argued.method if certificate or not argued.trusted else None
@@ -89,13 +100,13 @@ def judge(command: str, question: Question, method: Callable[[Question], Evidenc
         violator=_size_of(violator) if violator else None,
         success_rate=rate,
         rows=evidence.rows,
-        changed=evidence.changed,
-        hidden_places=evidence.hidden_places,
+        changed=met.changed if met else None,
+        hidden_places=met.hidden_places if met else None,
         attachments=evidence.attachments,
         conflict=evidence.conflict,
         reason=evidence.reason,
         explanation=explanation,
-        trusted=[*evidence.trusted, *(argued.trusted if argued else ())],
+        trusted=trusted,
         strategy=strategy if question.partial or verdict == Verdict.POSSIBLE else None,
         certificate=certificate,
     )
@@ -121,7 +132,8 @@ def _checked(game: Game, evidence: Evidence, watch: Watch) -> tuple[Checked | No
     def no_table(name: str, game: Game) -> Checked:
         raise FaultError("claim", f"{name} has not been written")
 
-    played, argued = None, evidence.none_restricted
+    played = None
+    argued = evidence.none_restricted.check(game, watch) if evidence.none_restricted else None
     if evidence.strategy:
         played = check_strategy(evidence.strategy, watch)
         if evidence.hands not in (None, played.hands) or played.method == "sampled":

@@ -7,6 +7,7 @@ import re
 from dataclasses import replace
 from pathlib import Path
 
+from synth.check.cases import of_every_case
 from synth.check.certificates import NamedFiles, check_certificate
 from synth.check.findings import Checked, FaultError
 from synth.check.strategies import check_strategy
@@ -206,12 +207,15 @@ def _check_cases(
         kind, settings = kind_and_settings(given)
         given = functools.partial(kind, **settings)
     said = []
+    checks = []
     for case in body["cases"]:
         name = game_named_in(path, case)
         if not name or name["name"] != family["name"] or name["set"] | family["set"] != name["set"]:
             raise FaultError("claim", "one of the cases is about another game")
-        said += _check_certificate(path, case, given, watch)[1]
-    return Checked("certificate"), said
+        checked, lines = _check_certificate(path, case, given, watch)
+        checks.append(checked)
+        said += lines
+    return of_every_case(checks), said
 
 
 def _files_beside(path: Path, watch: Watch) -> NamedFiles:

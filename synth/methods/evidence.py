@@ -2,8 +2,8 @@
 
 import math
 from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING
 
-from synth.check.findings import Checked
 from synth.errors import SynthError
 from synth.game import Game
 from synth.methods import is_fast
@@ -13,6 +13,9 @@ from synth.model.strategy import GameStrategy, Strategy
 from synth.results import ConflictingRow
 from synth.runtime.watch import Watch
 from synth.trick import Trick
+
+if TYPE_CHECKING:
+    from synth.check.restricted import MeetsRestrictions, NoRestrictedStrategy
 
 GRACE = 0.7
 """For commands whose time limit holds for their checks too."""
@@ -71,16 +74,10 @@ class Evidence:
     """Whether no strategy serves more."""
     certificate: Certificate | None = None
     attachments: dict[str, str] = field(default_factory=dict)
-    none_restricted: Checked | None = None
-    """What the checker made of the claim that no strategy meets the restrictions."""
+    none_restricted: "NoRestrictedStrategy | None" = None
+    meets: "MeetsRestrictions | None" = None
     reason: str | None = None
     explanation: tuple[str, ...] = ()
     trusted: tuple[str, ...] = ()
     rows: int | None = None
-    changed: int | None = None
-    hidden_places: list[int] | None = None
     conflict: list[ConflictingRow] | None = None
-
-
-def on_the_word_of(engine: str, claim: str) -> Checked:
-    return Checked("unchecked", trusted=(f"That {claim} rests on {engine}'s word.",))

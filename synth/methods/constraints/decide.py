@@ -1,14 +1,13 @@
 """Solve a trick under pins, forbidden rows, `--near` and `--balanced`."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 
-from synth.check.constraints import check_balance, check_rows
-from synth.check.findings import Checked
-from synth.check.prices import Prices, count_changes, least_cost
+from synth.check.prices import Prices
+from synth.check.restricted import MeetsRestrictions, PricedConflict, TableToCheck
 from synth.engines import Engine, choose
 from synth.errors import CrashError
 from synth.files.dimacs import as_dimacs
@@ -17,7 +16,7 @@ from synth.methods.constraints import balance
 from synth.methods.constraints.duals import Dual, balance_prices, flow_prices
 from synth.methods.constraints.nearest import Wishes, keep_every_display, nearest, wishes_of
 from synth.methods.constraints.pins import Constrained, Constraint, Space, as_checked
-from synth.methods.evidence import Evidence, Question, on_the_word_of
+from synth.methods.evidence import Evidence, Question
 from synth.model.build import table_of
 from synth.model.capacity import Capacities
 from synth.model.formula import Formula
@@ -26,7 +25,6 @@ from synth.model.ranking import Array, hands_of, shown_sets_of
 from synth.model.table import Table
 from synth.runtime.child import in_child
 from synth.runtime.watch import Watch
-from synth.words import plural
 
 FEW_EDGES = 500
 """CP-SAT settles a balance this small sooner than flows give up on it."""
@@ -49,38 +47,29 @@ def by_constraints(question: Question, demands: Demands, engine: Engine) -> Evid
     if found is None:
         return _conflict(search, problem)
     table = table_of(trick, problem.codes(*found), capacities, watch)
-    check_rows(trick, as_checked(demands.constraints), table.encode)
-    evidence = Evidence(search.engine_used, strategy=table)
-    if demands.balanced:
-        counts = check_balance(trick, table.codes, table.places)
-        said = f"Times that each place is hidden: {counts}."
-        evidence = replace(evidence, hidden_places=counts, explanation=(said,))
-    if demands.near is None or found[1] is None or search.wishes is None:
-        return evidence
-    changed = count_changes(trick, demands.near.rows_of, table.rows_of)
-    if demands.balanced:
-        dual = in_child(balance_prices, (problem.graph, _hides(problem), search.wishes), watch)
-    else:
-        dual = flow_prices(problem.graph, search.wishes, found[0], found[1], watch)
-    proved = dual and _least_cost(problem, demands.near, dual, watch) > (changed - 1) * dual.change
-    said = f"It changes {plural(changed, 'row')} of the given strategy."
-    said += " Prices on the displays show that no fewer will do." if proved else ""
-    word = () if proved else on_the_word_of(search.engine_used, "no fewer will do").trusted
-    return replace(
-        evidence, changed=changed, explanation=(*evidence.explanation, said), trusted=word
+    dual = None
+    if found[1] is not None and search.wishes is not None:
+        if demands.balanced:
+            dual = in_child(balance_prices, (problem.graph, _hides(problem), search.wishes), watch)
+        else:
+            dual = flow_prices(problem.graph, search.wishes, found[0], found[1], watch)
+    meets = MeetsRestrictions(
+        TableToCheck(table.encode, table.rows_of, table.codes, table.places),
+        as_checked(demands.constraints),
+        demands.balanced,
+        near=demands.near.rows_of if demands.near else None,
+        prices=_as_prices(problem, dual),
     )
+    return Evidence(search.engine_used, strategy=table, meets=meets)
 
 
-def _least_cost(problem: Constrained, near: Table | None, dual: Dual, watch: Watch) -> int:
-    rows = as_checked(problem.constraints)
-    sets, named = (
-        dual.nodes[: len(problem.space.graph.capacity)],
-        dual.nodes[problem.nodes].tolist(),
-    )
-    prices = Prices(dual.change, sets, named, dual.wishes, dual.places)
-    return least_cost(
-        problem.space.trick, rows, near.rows_of if near else None, prices, watch.untimed()
-    )
+def _as_prices(problem: Constrained, dual: Dual | None) -> Prices | None:
+    """Restate prices on the nodes of the graph as prices on shown sets and named displays."""
+    if dual is None:
+        return None
+    of_shown_sets = dual.nodes[: len(problem.space.graph.capacity)]
+    of_named_displays = dual.nodes[problem.nodes].tolist()
+    return Prices(dual.change, of_shown_sets, of_named_displays, dual.wishes, dual.places)
 
 
 def _hides(problem: Constrained) -> Array:
@@ -167,12 +156,9 @@ def _conflict(search: _Search, problem: Constrained) -> Evidence:
     search.run(problem := Constrained(search.space, conflict))
     dual = None if search.crowded is None else Dual(0, search.crowded.astype(np.int64))
     dual = dual or in_child(balance_prices, (problem.graph, _hides(problem), None), watch)
-    confirmed = dual is not None and _least_cost(problem, None, dual, watch) > 0
     return Evidence(
         engine,
-        none_restricted=Checked("certificate")
-        if confirmed
-        else on_the_word_of(engine, "none exists"),
+        none_restricted=PricedConflict(as_checked(conflict), _as_prices(problem, dual), engine),
         conflict=[{"kind": c.kind, "text": c.text} for c in conflict],
         explanation=say_conflict(conflict, "--balanced" * balanced)
         if conflict

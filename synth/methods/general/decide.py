@@ -5,11 +5,12 @@ from dataclasses import replace
 
 import numpy as np
 
+from synth.check.restricted import SolversWord
 from synth.engines import choose
 from synth.errors import CrashError, OutOfTimeError, SynthError
 from synth.game import defines
 from synth.guard import Steady
-from synth.methods.evidence import Evidence, Question, on_the_word_of
+from synth.methods.evidence import Evidence, Question
 from synth.methods.general import flows
 from synth.methods.general.cover import Cover
 from synth.methods.general.listing import Listing, list_game, no_collection
@@ -138,7 +139,7 @@ def _with_best_partial(question: Question, listing: Listing, evidence: Evidence)
     if not (strategy := listing.strategy(given)).partial:
         raise CrashError("CP-SAT found a strategy for a game that was refuted, which is a bug")
     if best:
-        word = on_the_word_of("CP-SAT", "no strategy serves more").trusted
+        word = (SolversWord("CP-SAT", "no strategy serves more").as_trusted_step(),)
         return replace(evidence, strategy=strategy, trusted=word)
     said = f"The partial strategy serves {spell(len(strategy.moves))}, and a better one may exist."
     return replace(
@@ -160,5 +161,5 @@ def _symmetric(question: Question, listing: Listing) -> Evidence:
     if isinstance(found, np.ndarray):
         return Evidence(engine, strategy=listing.strategy(found[orbit]), rows=cover.situations)
     return Evidence(
-        engine, none_restricted=on_the_word_of(engine, "the game of orbits has no strategy")
+        engine, none_restricted=SolversWord(engine, "the game of orbits has no strategy")
     )

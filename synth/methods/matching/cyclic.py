@@ -11,12 +11,12 @@ from math import comb, gcd
 
 import numpy as np
 
-from synth.check.findings import Checked
-from synth.check.orbits import check_fixed_hand
+from synth.check.findings import listing
+from synth.check.restricted import FixedHand, SolversWord
 from synth.engines import choose
 from synth.errors import TooLargeError
 from synth.hands import DOWN, Order
-from synth.methods.evidence import Evidence, Question, on_the_word_of
+from synth.methods.evidence import Evidence, Question
 from synth.methods.matching.sizing import require_room
 from synth.model.build import AMPLE, Moves, capacities_of, kept_places, lay
 from synth.model.capacity import Capacities
@@ -48,8 +48,9 @@ def by_cyclic_matching(question: Question) -> Evidence:
         engine.get_ready("listed")
         quotient = _Quotient(capacities, question.watch)
     if trick.layout in ("row", "inline") and (fixed := quotient.fixed_situation()):
-        why = check_fixed_hand(trick, *fixed)
-        return Evidence(engine.name, none_restricted=Checked("certificate"), explanation=(why,))
+        hand, _, shift = fixed
+        why = f"Adding {shift} fixes the hand {listing(hand)}, but moves each of its displays."
+        return Evidence(engine.name, none_restricted=FixedHand(*fixed), explanation=(why,))
     started -= time.perf_counter()
     matching, seconds = engine.search(quotient.graph, question.seed, question.watch)
     started += time.perf_counter()
@@ -63,7 +64,7 @@ def by_cyclic_matching(question: Question) -> Evidence:
         reason = "no symmetric strategy was found, but other choices of orders might give one"
         return Evidence(engine.name, reason=reason)
     claim = "the quotient graph has no full matching"
-    return Evidence(engine.name, none_restricted=on_the_word_of(engine.name, claim))
+    return Evidence(engine.name, none_restricted=SolversWord(engine.name, claim))
 
 
 class _FreeQuotient:

@@ -14,12 +14,13 @@ from typing import NamedTuple
 import numpy as np
 
 from synth.check.constraints import check_rows
+from synth.check.restricted import SolversWord
 from synth.engines import choose
 from synth.errors import TooLargeError
 from synth.hands import DOWN, Cards, Order, Situation
 from synth.methods.constraints.decide import minimal_conflict, say_conflict
 from synth.methods.constraints.pins import Constraint, as_checked
-from synth.methods.evidence import Evidence, Question, on_the_word_of
+from synth.methods.evidence import Evidence, Question
 from synth.methods.orbits.decide import count_situations
 from synth.model.cyclic import representatives
 from synth.model.graph import NOWHERE, ListedGraph, drop_repeats
@@ -193,7 +194,7 @@ def by_pools(question: Question, constraints: list[Constraint]) -> Evidence:
     conflict = [] if clash([]) else minimal_conflict([], constraints, clash)
     return Evidence(
         engine,
-        none_restricted=on_the_word_of(engine, "the quotient graph has no full matching"),
+        none_restricted=SolversWord(engine, "the quotient graph has no full matching"),
         conflict=[{"kind": c.kind, "text": c.text} for c in conflict],
         explanation=say_conflict(conflict, "--symmetry cyclic") if conflict else (),
     )
