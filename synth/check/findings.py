@@ -24,6 +24,8 @@ class Counterexample(TypedDict, total=False):
     named: int
     cards: list[int]
     groups: list[int]
+    load: int
+    capacity: int
     row: int
     line: int
     situation: str

@@ -18,8 +18,19 @@ from synth.words import spell
 class RowChecker:
     """Finds the rows that are wrong in themselves, whatever the other rows say."""
 
-    def __init__(self, trick: Trick, unit: str, lenient: bool = False, whole: bool = True) -> None:
-        """Unless `whole`, the rows are few among the hands, and a repeated one is left to the caller."""
+    def __init__(
+        self,
+        trick: Trick,
+        unit: str,
+        lenient: bool = False,
+        whole: bool = True,
+        dealt: bool = False,
+    ) -> None:
+        """Unless `whole`, the rows are few among the hands, and a repeated one is left to the caller.
+
+        With `dealt`, the displays were not in the user's table, so no fault quotes one.
+        """
+        self.dealt = dealt
         self.rules, self.trick, self.unit, self.lenient = TableRules(trick), trick, unit, lenient
         self.size = self.rules.ranked(trick.hand) * self.rules.rows_per_hand
         require_memory(3 * self.size * whole, f"a table of {spell(self.size)} rows ({trick})")
@@ -91,9 +102,13 @@ class RowChecker:
 
     def fault(self, rows: Rows, row: int, fault: str, complaint: str) -> FaultError:
         hand = rows.hand[:, row].tolist()
-        show = [None if card == -1 else card for card in rows.show[:, row].tolist()]
         where = {} if rows.lines is None else {self.unit: int(rows.lines[row])}
         prefix = "".join(f"{unit} {number}: " for unit, number in where.items())
+        if self.dealt:
+            hide = rows.hide[:, row].tolist()
+            message = f"{prefix}the hand {listing(hand)}, hiding {listing(hide)}, {complaint}"
+            return FaultError(fault, message, hand=hand, hide=hide, **where)
+        show = [None if card == -1 else card for card in rows.show[:, row].tolist()]
         message = f"{prefix}the hand {listing(hand)}, shown as {listing(show)}, {complaint}"
         return FaultError(fault, message, hand=hand, display=show, **where)
 

@@ -11,7 +11,7 @@ from typing import IO
 import numpy as np
 from more_itertools import chunked
 
-from synth.check.findings import FaultError
+from synth.check.findings import FaultError, listing
 from synth.errors import SynthError
 from synth.files.blocks import as_rows, column, fill, plain_numbers, split_columns, widths
 from synth.files.disk import read_text
@@ -56,6 +56,13 @@ def lists_orbits(path: Path) -> bool:
         return "symmetry" in names and any(cell.strip().lower() == "cyclic" for cell in cells)
 
 
+def lacks_displays(path: Path) -> bool:
+    """Tell whether the rows say only what is hidden, and leave the orders to be dealt."""
+    with read_text(path) as file:
+        _, _, names = _find_header(path, _lines(path, file))
+        return "show" not in names
+
+
 def has_names(path: Path) -> bool:
     with read_text(path) as file:
         lines = _lines(path, file)
@@ -67,13 +74,24 @@ def has_names(path: Path) -> bool:
         return any(NAME.search(cell.upper()) for hand in hands for cell in hand)
 
 
-def read_rows(path: Path, trick: Trick, conventions: Conventions) -> Iterator[Rows]:
+def read_rows(
+    path: Path, trick: Trick, conventions: Conventions, lenient: bool = False
+) -> Iterator[Rows]:
+    """Yield the rows in blocks. Unless `lenient`, an overloaded shown set is a fault at the end."""
     with read_text(path) as file:
         title, delimiter, names = _find_header(path, _lines(path, file))
         if trick.secret > 1 and "secret" not in names:
             raise SynthError(f"{path}, line {title}: this trick needs a column named secret")
         block = _Block(path, trick, conventions, names)
         yield from _from_first_card(path, trick, _blocks(file, block, title, delimiter))
+    overload = block.dealer.first_overload() if block.dealer else None
+    if overload and not lenient:
+        shown, load, capacity = overload
+        message = (
+            f"the shown set {listing(shown)} is overloaded: "
+            f"{load:,} rows leave it, and its capacity is {capacity:,}"
+        )
+        raise FaultError("overloaded", message, cards=list(shown), load=load, capacity=capacity)
 
 
 def _blocks(file: IO[str], block: "_Block", done: int, delimiter: str) -> Iterator[Rows]:
@@ -161,9 +179,7 @@ class _Block:
             index = self.names.index(name)
             columns |= self._column(name, [cells[index] for _, cells in records], lines)
         if self.dealer:
-            columns["show"], columns["turns"] = self.dealer.deal(
-                columns["hand"], columns["hide"], lines
-            )
+            columns["show"], columns["turns"] = self.dealer.deal(columns["hand"], columns["hide"])
         return as_rows(columns, lines)
 
     def _column(self, name: str, cells: list[str], lines: Array) -> dict[str, Array]:

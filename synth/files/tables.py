@@ -91,10 +91,10 @@ class TableFile:
     def lists_rows(self) -> bool:
         return suffix_of(self.path) == ".csv" or "rows" in self.header
 
-    def rows(self, watch: Watch) -> Iterator[Rows]:
+    def rows(self, watch: Watch, lenient: bool = False) -> Iterator[Rows]:
         """The rows of a .json or .csv file, as they stand."""
         if suffix_of(self.path) == ".csv":
-            blocks = csv_table.read_rows(self.path, self.trick, self.conventions)
+            blocks = csv_table.read_rows(self.path, self.trick, self.conventions, lenient)
         else:
             blocks = json_table.read_rows(self.path, self.trick)
         return _watched(blocks, self.trick, f"reading {self.path.name}", watch)
@@ -111,7 +111,9 @@ class TableFile:
         unit = "line" if suffix_of(self.path) == ".csv" else "row"
         if self.marks.symmetry:
             return self.marks.put_on(table_of_orbits(self.trick, self.rows(watch), unit))
-        return self.marks.put_on(tabulate(RowChecker(self.trick, unit, lenient), self.rows(watch)))
+        dealt = suffix_of(self.path) == ".csv" and csv_table.lacks_displays(self.path)
+        checker = RowChecker(self.trick, unit, lenient, dealt=dealt)
+        return self.marks.put_on(tabulate(checker, self.rows(watch, lenient)))
 
 
 def tabulate(checker: RowChecker, blocks: Iterable[Rows]) -> Strategy:

@@ -1,11 +1,16 @@
-"""Give orders to rows that say only what is hidden."""
+"""Give orders to rows that say only what is hidden.
+
+The load of a shown set is the number of rows that leave it, and its capacity is the number of rows
+that its orders can tell apart. It is overloaded if the load is the greater.
+"""
 
 from collections import Counter
+from typing import NamedTuple
 
 import numpy as np
 
 from synth.errors import SynthError
-from synth.hands import DOWN, Cards
+from synth.hands import DOWN, Cards, Order
 from synth.model.build import Moves
 from synth.model.capacity import Capacities
 from synth.model.orders import pattern_of
@@ -14,35 +19,53 @@ from synth.runtime.watch import Watch
 from synth.trick import Trick
 
 
+class Overload(NamedTuple):
+    shown: Cards
+    load: int
+    capacity: int
+
+
 class Dealer:
-    """Each shown set's orders in turn. They run round again if it is overloaded, and so collide."""
+    """Deals each shown set's orders in turn, and starts again if they run out."""
 
     def __init__(self, trick: Trick) -> None:
         if trick.face_down:
             raise SynthError("a face-down table needs a column named show")
-        self.trick, self.capacities, self.dealt = (
-            trick,
-            Capacities(trick, Watch()),
-            Counter[Cards](),
-        )
+        self.capacities = Capacities(trick, Watch())
         self.moves = Moves(trick, self.capacities)
+        self.loads = Counter[Cards]()
 
-    def deal(self, hands: Array, hidden: Array, lines: Array) -> tuple[Array, Array]:
-        """The cards on the table and their turns."""
+    def deal(self, hands: Array, hidden: Array) -> tuple[Array, Array]:
+        """Return the cards on the table and their turns, for a block of rows."""
         laid = []
-        for hand, hide, line in zip(
-            hands.T.tolist(), hidden.T.tolist(), lines.tolist(), strict=True
-        ):
+        for hand, hide in zip(hands.T.tolist(), hidden.T.tolist(), strict=True):
             for card in hide:  # One that is not in the hand is left for the checker to name.
                 hand.remove(card if card in hand else hand[0])
-            shown, faces = tuple(sorted(hand)), [*sorted(set(hand)), DOWN]
-            number, room = self.dealt[shown], self.capacities.at_least(pattern := pattern_of(shown))
-            if room <= number < self.capacities.at_most(pattern):
-                raise SynthError(
-                    f"line {line}: no {number + 1} orders that survive the heckler are known"
-                )
-            self.dealt[shown] += 1
-            order = self.moves.order(tuple(map(faces.index, shown)), number % room)
-            laid.append([(faces[face], turn) for face, turn in order])
+            laid.append(self._next_order(tuple(sorted(hand))))
         show, turns = np.array(laid).transpose(2, 1, 0)
         return show, turns
+
+    def _next_order(self, shown: Cards) -> Order:
+        number = self.loads[shown] % self.capacities.at_least(pattern_of(shown))
+        self.loads[shown] += 1
+        faces = [*sorted(set(shown)), DOWN]
+        order = self.moves.order(tuple(map(faces.index, shown)), number)
+        return tuple((faces[face], turn) for face, turn in order)
+
+    def first_overload(self) -> Overload | None:
+        """Return the first shown set that the rows dealt so far overload, if there is one.
+
+        Under a heckler, a capacity may be known only between two bounds. A load between them
+        decides nothing, and is an error unless another set is overloaded.
+        """
+        for shown, load in self.loads.items():
+            capacity = self.capacities.at_most(pattern_of(shown))
+            if load > capacity:
+                return Overload(shown, load, capacity)
+        for shown, load in self.loads.items():
+            if load > self.capacities.at_least(pattern_of(shown)):
+                raise SynthError(
+                    f"{load} rows leave the same shown set, "
+                    f"and no {load} orders that survive the heckler are known"
+                )
+        return None
