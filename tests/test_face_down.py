@@ -2,6 +2,7 @@
 
 import json
 from itertools import combinations, product
+from math import comb
 from pathlib import Path
 
 import numpy as np
@@ -17,6 +18,7 @@ from synth.check.layers import check_layers
 from synth.check.plays import check_plays
 from synth.check.table_rules import TableRules
 from synth.methods.evidence import Question
+from synth.methods.face_down import decide
 from synth.methods.face_down.bound import first_refuted
 from synth.methods.face_down.construct import build
 from synth.methods.face_down.exact import covering
@@ -24,7 +26,7 @@ from synth.methods.face_down.floors import by_floors, highest_floor
 from synth.model.displays import numbering
 from synth.model.magician import COUNT, FIRST, NAMED, START
 from synth.model.orders import capacity_of
-from synth.referee.check import Checker
+from synth.referee.check import Checker, counting_refutes
 from synth.runtime.watch import Watch
 from synth.variants.layout import LAYOUTS
 
@@ -75,7 +77,10 @@ def test_settled_limits(hand, rotations, deck, cli):
 def test_the_four_card_trick_with_92_cards(cli):
     assert cli("solve --deck 92 --hand 4 --face-down -o s.npz --json").json["check"] == "exhaustive"
     display = cli("encode s.npz 3 40 41 77").out
-    assert int(cli(f"decode s.npz {display}").out) in {3, 40, 41, 77} - set(display.split())
+    hand = {3, 40, 41, 77}
+    shown = {int(card) for card in display.split() if card != "_"}
+    assert shown < hand
+    assert int(cli(f"decode s.npz {display}").out) in hand - shown
 
 
 @pytest.mark.parametrize("path", RECORDS, ids=lambda path: path.name)
@@ -129,11 +134,25 @@ def test_the_formula_counts_displays_exactly(named):
         assert solver.solve(assumed) == (sum(named) <= 2)
 
 
+def displays_are_too_few(trick, cards, unjoined):
+    """Count outright, given for each size how many sets of the cards have no joined pair."""
+    hand = trick.hand
+    served = sum(
+        capacity_of(trick, up) * unjoined[up] * comb(cards - up - 1, hand - up - 1)
+        for up in range(2, hand)
+    )
+    return served < unjoined[hand]
+
+
 @settings(max_examples=40)
-@given(seed=st.integers(0, 10**6), points=st.sampled_from([1, 2]), cards=st.integers(11, 16))
-def test_the_inequality_behind_the_bound(seed, points, cards):
-    """On graphs close to the cliques that make it tight: (s + 1) k(s + 1) >= (m - s g) k(s)."""
-    random, clique = np.random.default_rng(seed), 2 * points + 1
+@given(seed=st.integers(0, 10**6), hand=st.sampled_from([2, 3]), beyond=st.integers(0, 3))
+def test_the_inequality_behind_the_bound(seed, hand, beyond):
+    """Where the bound refutes a deck, so does a count, on graphs close to the tight ones."""
+    trick = face_down(hand, hand)
+    cards = first_refuted(trick).deck + beyond - capacity_of(trick, 0)
+    points = capacity_of(trick, 1)
+    clique = 2 * points + 1
+    random = np.random.default_rng(seed)
     joined = set()
     for card, step in product(range(cards), range(1, points + 1)):
         partner = (card - card % clique + (card + step) % clique) % cards
@@ -146,6 +165,23 @@ def test_the_inequality_behind_the_bound(seed, points, cards):
         for size in range(6)
     ]
     assert all((s + 1) * unjoined[s + 1] >= (cards - s * clique) * unjoined[s] for s in range(1, 5))
+    assert displays_are_too_few(trick, cards, unjoined)
+
+
+@pytest.mark.parametrize(("hand", "rotations"), list(product(range(2, 7), [1, 2])))
+def test_the_bound_is_the_exact_count_on_cliques(hand, rotations):
+    """Disjoint cliques make the inequality tight, so both search and checker must agree with it."""
+    trick = face_down(hand, hand, rotations)
+    spares = capacity_of(trick, 0)
+    clique = 2 * capacity_of(trick, 1) + 1
+    bound = first_refuted(trick, plain=True).deck
+    last_allowed = (bound - 1 - spares) // clique
+    for cliques in (last_allowed, last_allowed + 1):
+        cards = cliques * clique
+        unjoined = [comb(cliques, size) * clique**size for size in range(hand + 1)]
+        too_few = displays_are_too_few(trick, cards, unjoined)
+        assert too_few == (spares + cards >= bound)
+        assert too_few == counting_refutes(TableRules(trick), spares + cards, "too-few")
 
 
 def test_spoiled_refutations(cli):
@@ -174,8 +210,19 @@ def test_spoiled_tables(cli):
         assert cli("verify s.json --json").json["counterexample"]["fault"] == fault
 
 
-def test_a_failed_heuristic_is_unknown():
-    assert synth.solve(face_down(99, 4), time_limit=1).verdict == "unknown"
+def test_a_failed_heuristic_is_unknown(monkeypatch):
+    """No bound refutes 96 cards, and one attempt finds no strategy for them."""
+    monkeypatch.setattr(decide, "ATTEMPTS", 1)
+    monkeypatch.setattr(decide, "by_squares", lambda question: None)  # It is slow to give up.
+    result = synth.solve(face_down(96, 4))
+    assert result.verdict == "unknown"
+    assert result.reason.startswith("the search failed, which proves nothing")
+
+
+def test_running_out_of_time_is_unknown():
+    result = synth.solve(face_down(99, 4), time_limit=1)
+    assert result.verdict == "unknown"
+    assert "time limit" in result.reason
 
 
 @settings(max_examples=30)

@@ -53,7 +53,7 @@ def test_repeated_sums(hand, hidden):
 )
 def test_rules_for_other_variants(options, cli):
     result = cli(f"rules {options} -o r.json --json").json
-    assert result["rules"][0]["max_deck"] == result["limit"] or "--hidden 2 --layout" in options
+    assert result["rules"][0]["max_deck"] == result["limit"]
     assert cli("verify r.json").status == cli("convert r.json t.json").status == 0
     assert Checker(Path()).file(Path("t.json"), "synth-strategy")
     assert cli(f"verify r.json --deck {result['limit'] + 1}").status == 1
