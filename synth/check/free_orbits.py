@@ -12,12 +12,17 @@ import numpy as np
 from synth.check.findings import Checked, FaultError
 from synth.check.hands import Array
 from synth.check.table_rules import FACE_DOWN, TableRules
-from synth.runtime.jit import inner, kernel
+from synth.errors import TooLargeError
 from synth.runtime.machine import in_parallel, require_memory
+from synth.runtime.optional_jit import COMPILED, inner, kernel
 from synth.runtime.watch import Watch
 from synth.trick import Trick
 
 STEP = 4096
+SETS_AT_ONCE = 4096 if COMPILED else 16
+"""The clock and Ctrl-C are heeded between blocks of so many free sets."""
+MOST_PLAIN_EXTENSIONS = 2_000_000
+"""Without Numba, trying so many ways to add a group to a free set takes about a minute."""
 Carriers = tuple[Array, Array, Array]
 """For a difference d: the number of its base, the least of its multiples; where the multiplier
 that takes it there takes each point; and the binomial coefficients."""
@@ -37,6 +42,7 @@ def check_free_orbits(
     fits = spares <= rules.capacity(0) and size % 2 and size // 2 <= rules.capacity(1)
     if not fits or (extra := max(trick.deck - spares - size * modulus, 0)) > size:
         raise FaultError("layer", "the spare cards and the groups do not make up the deck")
+    _require_speed(free, modulus)
     carriers, price_at = _carriers(modulus, multiplier), {}
     codes = {k: (int(carriers[0].max()) + 1) * comb(modulus, k - 2) for k in range(2, trick.hand)}
     require_memory(4 * sum(codes.values()), f"checking the orbits of {modulus:,} groups")
@@ -61,7 +67,7 @@ def check_free_orbits(
             watch.tick(f"checking the orbits of {k} groups", span[0], len(members[k]))
             return _sold(carriers, members[k][slice(*span)], price_at[k], larger, size)
 
-        spans = pairwise([*range(0, len(sets), 4096), len(sets)])
+        spans = pairwise([*range(0, len(sets), SETS_AT_ONCE), len(sets)])
         sold = np.concatenate([np.zeros(0, int), *in_parallel(count, spans)])
         sold += extra * (k == rules.shown)
         if (sold > rules.capacity(k)).any():
@@ -69,6 +75,16 @@ def check_free_orbits(
             said = f"the groups {tuple(groups)} need {sold.max()} guesses, and have {rules.capacity(k)}"
             raise FaultError("layer", said, groups=groups)
     return Checked("certificate", hands := comb(trick.deck, trick.hand), hands)
+
+
+def _require_speed(free: dict[int, Array], modulus: int) -> None:
+    """Refuse a table that plain Python would take too long to check."""
+    extensions = modulus * sum(sets.shape[-1] for sets in free.values())
+    if not COMPILED and extensions > MOST_PLAIN_EXTENSIONS:
+        raise TooLargeError(
+            f"too large to check without Numba: the table has {extensions:,} sets of groups "
+            f"to try, and plain Python is given at most {MOST_PLAIN_EXTENSIONS:,}"
+        )
 
 
 def _carriers(modulus: int, multiplier: int) -> Carriers:

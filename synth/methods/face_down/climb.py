@@ -7,6 +7,7 @@ from functools import partial
 from math import comb
 from typing import Protocol
 
+from synth.engines import require_numba
 from synth.errors import OutOfTimeError, TooLargeError
 from synth.methods.evidence import GRACE, Evidence, Question
 from synth.methods.face_down import plans, squares
@@ -100,6 +101,7 @@ def _climb_by_groups(bounds: Bounds, clock: Watch) -> None:
 
 def _climb_on_orbits(bounds: Bounds, clock: Watch) -> None:
     """Each attempt's load says how far to go. The cost rises steeply, so the first steps are short."""
+    require_numba()
     trick, seed = bounds.question.trick, bounds.question.seed
     top, tries = plans.groups_in(trick.with_deck(bounds.high)) - 1, Counter[int]()
     groups = top // 3
