@@ -132,7 +132,7 @@ def resolve(
         implied = {"face_down": True} if name in FACE_DOWN else {}
         return KnownStrategy(name, trick_for(implied | given(trick), conventions), conventions)
     if ".py:" in name:
-        from synth.files.own import own_strategy
+        from synth.files.user_strategy import own_strategy
 
         return own_strategy(name, trick_for(trick, conventions))
     if "." in name or Path(name).exists():
@@ -146,7 +146,7 @@ def _from_memory(
     source: Any, trick: TrickOptions, conventions: Conventions, partial: bool, lenient: bool
 ) -> AnyStrategy:
     from synth.files import mappings
-    from synth.files.own import own_strategy
+    from synth.files.user_strategy import own_strategy
 
     if hasattr(source, "encode") or callable(source):
         return own_strategy(source, trick_for(trick, conventions))
