@@ -15,7 +15,7 @@ import synth
 from synth import Trick
 from synth.check.findings import FaultError
 from synth.check.layers import check_layers
-from synth.check.plays import check_plays
+from synth.check.plays import Plan, check_plays
 from synth.check.table_rules import TableRules
 from synth.methods.evidence import Question
 from synth.methods.face_down import decide
@@ -240,7 +240,7 @@ def test_the_certificate_for_layers_accepts_only_what_plays(random, row):
         assert not np.array_equal(layer, build(trick, 1, 0, Watch()).layers[2])
     else:
         assert (
-            check_plays(trick, table.encode_all, table.decode_all, 10**6, 0, Watch()).served
+            check_plays(trick, table.encode_all, table.decode_all, Plan(10**6), Watch()).served
             == 58_905
         )
 

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 import synth
 from synth import Conventions, Trick
-from synth.check.plays import check_plays
+from synth.check.plays import Plan, check_plays
 from synth.files.tables import save
 from synth.methods.face_down import plans
 from synth.methods.face_down.symmetric import build
@@ -27,7 +27,9 @@ def found(modulus=11, multiplier=1, hand=4, **variant):
 
 
 def served(table, most):
-    played = check_plays(table.trick, table.encode_all, table.decode_all, most, 0, Watch(), True)
+    played = check_plays(
+        table.trick, table.encode_all, table.decode_all, Plan(most, tally=True), Watch()
+    )
     return played.served == played.hands
 
 

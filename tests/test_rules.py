@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 import synth
 from synth import Conventions, Trick
 from synth.check.findings import FaultError
-from synth.check.scripts import check_script
+from synth.check.plays import Plan, check_plays, one_at_a_time
 from synth.check.sum_rules import check_rule
 from synth.model.orders import number_of, order_at, orders
 from synth.model.playing import displays_read_rightly
@@ -85,9 +85,9 @@ def test_a_rule_that_is_proved_also_plays(deck, first, second, radix, guesses):
     except FaultError:
         assume(False)
     rule = HidingRule(trick, HidingRuleText("sum", first, [Step(second, radix)]))
-    assert (
-        check_script(trick, rule.encode, rule.guesses, (999, 0), 0, Watch()).method == "exhaustive"
-    )
+    encode, decode = one_at_a_time(trick, rule.encode, rule.guesses, Watch())
+    checked = check_plays(trick, encode, decode, Plan(999, encode_first=True), Watch())
+    assert checked.method == "exhaustive"
 
 
 def test_spoiled_rules(cli):

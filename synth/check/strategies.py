@@ -11,6 +11,8 @@ from synth.runtime.watch import Watch
 from synth.trick import Trick
 
 MOST_TABULATED = 30_000_000
+MOST_PLAYED = 20_000_000
+MOST_HECKLED = 1_000_000
 
 
 def check_strategy(strategy: Any, watch: Watch, seed: int = 0, tally: bool = False) -> Checked:
@@ -32,45 +34,49 @@ def check_strategy(strategy: Any, watch: Watch, seed: int = 0, tally: bool = Fal
 
             arrays = (strategy.codes, strategy.places, strategy.turns)
             return check_cyclic(strategy.trick, strategy.orbits, *arrays, watch)
-        case "script":
-            from synth.check.scripts import check_script
-
-            played = check_script(
-                strategy.trick, strategy.encode, strategy.guesses, (10**6, 20_000), seed, watch
-            )
-            return _only_sampled(strategy.trick, played) if played.method == "sampled" else played
+        case "own":
+            return _check_users_code(strategy, watch, seed, tally)
         case "rule":
             return _check_rule(strategy, watch, seed)
         case "face-down-orbits":
             from synth.check.free_orbits import check_free_orbits
-            from synth.check.plays import check_plays
+            from synth.check.plays import Plan, check_plays
 
             trick, maps = strategy.trick, (strategy.maps.modulus, strategy.maps.multiplier)
             parts = (strategy.spares, strategy.group, *maps, strategy.free, strategy.prices)
             proved = check_free_orbits(trick, *parts, watch)
-            check_plays(trick, strategy.encode_all, strategy.decode_all, 1000, seed, watch)
+            check_plays(trick, strategy.encode_all, strategy.decode_all, Plan(1000, seed), watch)
             return proved
-        case "construction" | "own" | "face-down":
+        case "construction" | "face-down":
             return _check_procedure(strategy, watch, seed, tally)
     raise SynthError(f"there is no check for a strategy of the kind {strategy.kind}")
 
 
-def _check_procedure(strategy: Any, watch: Watch, seed: int, tally: bool) -> Checked:
-    from synth.check.plays import check_plays
+def _check_users_code(strategy: Any, watch: Watch, seed: int, tally: bool) -> Checked:
+    from synth.check.isolation import run_here, run_in_new_processes
+    from synth.check.plays import Plan, check_plays
 
-    trick, parts, own = (
-        strategy.trick,
-        [strategy.encode_all, strategy.decode_all],
-        strategy.kind == "own",
-    )
-    if own:
-        parts = [partial(strategy.apart, part, watch=watch) for part in ("encode", "decode")]
+    trick = strategy.trick
+    run = run_in_new_processes if strategy.path else run_here
+    encode = partial(run, strategy.load_part, "encode", watch=watch)
+    decode = partial(run, strategy.load_part, "decode", watch=watch)
+    most = MOST_HECKLED if trick.swaps else MOST_PLAYED
+    played = check_plays(trick, encode, decode, Plan(most, seed, tally, encode_first=True), watch)
+    if played.method == "sampled" and played.served == played.hands:
+        return _only_sampled(trick, played)
+    return played
+
+
+def _check_procedure(strategy: Any, watch: Watch, seed: int, tally: bool) -> Checked:
+    from synth.check.plays import Plan, check_plays
+
+    trick = strategy.trick
     if layered := strategy.kind == "face-down":
         from synth.check import layers
 
         layers.check_entries(trick, strategy.spares, strategy.group, strategy.layers)
-    most, hardest = strategy.most_played, strategy.hardest_hands()
-    played = check_plays(trick, parts[0], parts[1], most, seed, watch, tally, hardest, own)
+    plan = Plan(strategy.most_played, seed, tally, hardest=strategy.hardest_hands())
+    played = check_plays(trick, strategy.encode_all, strategy.decode_all, plan, watch)
     if played.method != "sampled" or played.served < played.hands:
         return played
     if layered:
@@ -78,7 +84,7 @@ def _check_procedure(strategy: Any, watch: Watch, seed: int, tally: bool) -> Che
     if strategy.reach is not None and trick.deck > strategy.reach:
         raise FaultError("reach", f"{strategy.name} reaches only {strategy.reach:,} cards")
     # A construction has a published proof, and the sample only tests its code.
-    return _only_sampled(trick, played) if own else played
+    return played
 
 
 def _only_sampled(trick: Trick, sample: Checked) -> Checked:
@@ -100,7 +106,7 @@ def _only_sampled(trick: Trick, sample: Checked) -> Checked:
 
 def _check_rule(rule: Any, watch: Watch, seed: int) -> Checked:
     """The rule's own encoder and decoder play a sample, whatever else proves it."""
-    from synth.check.scripts import check_script
+    from synth.check.plays import Plan, check_plays, one_at_a_time
     from synth.check.sum_rules import check_rule
 
     trick, text = rule.trick, rule.text
@@ -109,7 +115,8 @@ def _check_rule(rule: Any, watch: Watch, seed: int) -> Checked:
     most = MOST_TABULATED // (20 if proved else 1)
     if rule.has_table and comb(trick.deck, trick.hand) * trick.secret <= most:
         proved = check_strategy(rule.table(watch), watch)
-    played = check_script(
-        trick, rule.encode, rule.guesses, (300 if rule.has_table else 3000, 300), seed, watch
+    plan = Plan(300 if rule.has_table else 3000, seed, sample=300, encode_first=True)
+    played = check_plays(
+        trick, *one_at_a_time(trick, rule.encode, rule.guesses, watch), plan, watch
     )
     return played if played.method == "exhaustive" else proved or _only_sampled(trick, played)

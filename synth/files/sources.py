@@ -132,9 +132,9 @@ def resolve(
         implied = {"face_down": True} if name in FACE_DOWN else {}
         return KnownStrategy(name, trick_for(implied | given(trick), conventions), conventions)
     if ".py:" in name:
-        from synth.files.user_strategy import own_strategy
+        from synth.files.user_strategy import UserStrategy
 
-        return own_strategy(name, trick_for(trick, conventions))
+        return UserStrategy(name, trick_for(trick, conventions))
     if "." in name or Path(name).exists():
         raise SynthError(
             f"{name}: a strategy file is .json, .csv or .npz, and your own is file.py:object"
@@ -146,10 +146,10 @@ def _from_memory(
     source: Any, trick: TrickOptions, conventions: Conventions, partial: bool, lenient: bool
 ) -> AnyStrategy:
     from synth.files import mappings
-    from synth.files.user_strategy import own_strategy
+    from synth.files.user_strategy import UserStrategy
 
     if hasattr(source, "encode") or callable(source):
-        return own_strategy(source, trick_for(trick, conventions))
+        return UserStrategy(source, trick_for(trick, conventions))
     pairs = mappings.pairs_in(source)
     if isinstance(trick, Game) and not as_trick(trick):
         return mappings.for_game(pairs, trick, partial)

@@ -1,179 +1,256 @@
-"""A user's own strategy: `file.py:object`, or such an object in memory."""
+"""A user's own strategy, under any variant: `file.py:object`, or such an object in memory.
+
+The object has `encode(hand)` and `decode(show)`. What a variant adds is passed by keyword, and is
+returned beside the cards, as docs/constructions.md lists. This module translates between those
+calls and the columns of the blocks that `check/plays.py` describes.
+"""
 
 import inspect
 import sys
-from collections.abc import Callable, Iterable, Sequence
+from collections import Counter
+from collections.abc import Callable
 from contextlib import redirect_stdout
+from functools import partial
 from pathlib import Path
 from threading import Lock
 from typing import Any
 
 import numpy as np
+from more_itertools import chunked
 
 from synth.check.findings import FaultError, listing
+from synth.check.plays import Block, Part, block_of, has_turns
 from synth.errors import SynthError
 from synth.files.game_source import run_file
-from synth.hands import DOWN, Answer, Display, Situation
-from synth.model.procedure import Procedure
+from synth.hands import DOWN, Answer, Display, Situation, as_order, display_of
+from synth.model.procedure import rows_of_procedure
 from synth.model.ranking import Array
-from synth.model.strategy import Strategy
-from synth.runtime.child import in_children
-from synth.runtime.machine import cores
-from synth.runtime.watch import Watch
+from synth.model.strategy import Rows, Strategy
 from synth.trick import Trick
 from synth.words import as_integer
 
 
-def own_strategy(source: Any, trick: Trick) -> Strategy:
-    """The plain tricks are played in blocks, and any other a situation at a time."""
-    plain = trick.is_within("face_down" if trick.face_down else "hide")
-    return (UserStrategy if plain else VariantStrategy)(source, trick)
+class UserStrategy(Strategy):
+    """Plays a user's code in this process. The checker loads each part afresh for itself."""
 
+    kind = "own"
 
-class _Own(Strategy):
-    def __init__(
-        self, source: Any, trick: Trick, parts: Sequence[str] = ("encode", "decode")
-    ) -> None:
-        self.source, self.trick, self._turn = source, trick, Lock()
-        self.path = Path(source.rpartition(":")[0]) if isinstance(source, str) else None
-        self.name = source if self.path else getattr(source, "__name__", type(source).__name__)
-        if self.path and not self.path.is_file():
-            raise SynthError(f"cannot read {self.path}: there is no such file")
-        self._parts = {part: self._load(part) for part in parts}
-
-    def _load(self, part: str) -> Callable[..., Any]:
-        try:
-            with redirect_stdout(sys.stderr):
-                player = self.source
-                if self.path:
-                    player = getattr(
-                        run_file(self.path, f"synth_strategy.{part}"), player.rpartition(":")[2]
-                    )
-                if inspect.isclass(player) or not hasattr(player, part):
-                    names = list(inspect.signature(player).parameters)
-                    named = {"trick": self.trick} if "trick" in names else {}
-                    sizes = (self.trick.deck, self.trick.hand)[
-                        : names.index("trick") if named else len(names)
-                    ]
-                    player = player(*sizes, **named)
-            return getattr(player, part)  # type: ignore[no-any-return]
-        except (Exception, SystemExit) as error:
-            raise SynthError(
-                f"cannot load {self.name}, which needs encode(hand) and decode(show): "
-                f"{type(error).__name__}: {error}"
-            ) from None
-
-    def _failure(self, given: Sequence[int | None], error: BaseException) -> FaultError:
-        message = f"{self.name} fails on {listing(given)}: {type(error).__name__}: {error}"
-        return FaultError("error", message, cards=list(given))
-
-    def size(self) -> int:
-        return self.path.stat().st_size if self.path else 0
-
-
-def _listed(cards: Any) -> list[Any]:
-    return list(cards) if isinstance(cards, Iterable) else [cards]
-
-
-class VariantStrategy(_Own):
-    """What a variant adds is passed by keyword, and returned beside the cards."""
-
-    kind = "script"
-
-    def _call(
-        self, part: str, cards: Sequence[int | None], read: Callable[[Any], Any], **more: Any
-    ) -> Any:
-        with self._turn, redirect_stdout(sys.stderr):
-            try:
-                return read(self._parts[part](list(cards), **more))
-            except (Exception, SystemExit) as error:
-                raise self._failure(cards, error) from None
+    def __init__(self, source: Any, trick: Trick) -> None:
+        self.trick = trick
+        self.name = _name_of(source)
+        self.path = _path_of(source)
+        self.load_part = partial(load_part, source, trick)
+        self._encoder = Encoder(source, trick)
+        self._decoder = Decoder(source, trick)
 
     def encode(self, situation: Situation) -> Display:
-        more: dict[str, Any] = {"pick": list(situation.pick)} if situation.pick else {}
-        more |= {"secret": situation.secret} if self.trick.secret > 1 else {}
-        return self._call("encode", situation.hand, self._display, **more)  # type: ignore[no-any-return]
+        trick = self.trick
+        column = [*situation.hand, *situation.pick]
+        if trick.secret > 1:
+            column.append(situation.secret)
+        [laid] = self._encoder.play([column])
+        show = laid[: trick.places]
+        turns = laid[trick.places :] or [0] * trick.places
 
-    def _display(self, given: Any) -> Display:
-        show, turns = (
-            given if self.trick.rotations > 1 or isinstance(given, Display) else (given, ())
-        )
-        show = tuple(None if card is None else as_integer(card, "a card") for card in _listed(show))
-        if len(show) != self.trick.places or (self.trick.rotations > 1 and len(turns) != len(show)):
-            raise ValueError(f"expected {self.trick.places} of the cards, but got {given}")
-        return Display(show, tuple(as_integer(turn, "a turn") for turn in turns))
+        face_up = Counter(card for card in show if card != DOWN)
+        from_hand = any(face_up <= Counter(left) for left in trick.splits(situation).values())
+        enough_face_up = trick.face_down or face_up.total() == trick.shown
+        if not (from_hand and enough_face_up and all(0 <= t < trick.rotations for t in turns)):
+            raise SynthError(
+                f"{self.name} has no display for that hand within the rules of this trick"
+            )
+        return display_of(tuple(zip(show, turns, strict=True)), trick.rotations)
 
     def decode(self, display: Display) -> Answer:
         return self.guesses(display)[0]
 
     def guesses(self, display: Display) -> tuple[Answer, ...]:
-        def read(given: Any) -> tuple[Answer, ...]:
-            return tuple(map(self._answer, given if self.trick.guesses > 1 else [given]))
+        trick = self.trick
+        sight = trick.as_seen(as_order(display))
+        column = [card for card, _ in sight]
+        face_up = [card for card in column if card != DOWN]
+        if has_turns(trick):
+            column += [turn for _, turn in sight]
+        [named] = self._decoder.play([column])
 
-        more = {"turns": list(display.turns)} if self.trick.rotations > 1 else {}
-        return self._call("decode", display.show, read, **more)  # type: ignore[no-any-return]
+        answers = []
+        for guess in chunked(named, trick.hidden + (trick.secret > 1)):
+            answer = Answer(tuple(guess[: trick.hidden]), *guess[trick.hidden :])
+            if trick.can_draw([*face_up, *answer.hide]):
+                answers.append(answer)
+        if not answers:
+            what = "a card that is on the table" if named[0] in face_up else "no card of the deck"
+            raise SynthError(f"no hand gives that display: it names {what}")
+        return tuple(answers)
 
-    def _answer(self, given: Any) -> Answer:
-        hide, secret = given if self.trick.secret > 1 or isinstance(given, Answer) else (given, 0)
-        return Answer(
-            tuple(sorted(as_integer(card, "a card") for card in _listed(hide))),
-            as_integer(secret, "a secret"),
-        )
+    def rows_of(self, start: int, hands: Array) -> Rows:
+        if self.trick.is_within("face_down") or self.trick.is_within("hide"):
+            return rows_of_procedure(self.trick, self._encoder, self._decoder, hands)
+        return super().rows_of(start, hands)
+
+    def size(self) -> int:
+        return self.path.stat().st_size if self.path else 0
 
 
-class UserStrategy(_Own, Procedure):
-    kind = "own"
+def load_part(source: Any, trick: Trick, name: str) -> Part:
+    """Load the user's code afresh, and return its part "encode" or "decode", which plays blocks."""
+    return Encoder(source, trick) if name == "encode" else Decoder(source, trick)
 
-    def _call(self, part: Callable[[list[Any]], Any], cards: Sequence[Array], length: int) -> Array:
-        answers, rows = [], np.array(cards).T.tolist()
-        with self._turn, redirect_stdout(sys.stderr):
-            for given in rows:
+
+class _UsersPart:
+    """One of the user's two functions. Called with a block, it plays each column."""
+
+    def __init__(self, source: Any, trick: Trick, name: str, cards: int) -> None:
+        self.trick = trick
+        self.function = _load(source, trick, name)
+        self.strategy_name = _name_of(source)
+        self.cards = cards
+        """How many cards a column starts with."""
+        self.has_turns = has_turns(trick)
+        self._lock = Lock()  # The user's code need not be safe in threads.
+
+    def __call__(self, block: Block) -> Array:
+        return block_of(self.play(np.asarray(block).T.tolist()))
+
+    def play(self, columns: list[list[int]]) -> list[list[int]]:
+        """Play each column. Whatever the user's code raises becomes a fault of the strategy."""
+        results = []
+        with self._lock, redirect_stdout(sys.stderr):
+            for column in columns:
                 try:
-                    answer = part(
-                        [None if card == DOWN else card for card in given]
-                        if DOWN in given
-                        else given.copy()
-                    )
-                    answer = answer[0] if isinstance(answer, Display | Answer) else answer
-                    answer = list(answer) if hasattr(answer, "__iter__") else [answer]
-                    if len(answer) != length:
-                        raise ValueError(f"expected {length} of the cards, but got {answer}")
-                    for card in answer:
-                        answers.append(
-                            card
-                            if type(card) is int
-                            else DOWN
-                            if card is None
-                            else as_integer(card, "a card")
-                        )
+                    results.append(self.play_column(column))
                 except (Exception, SystemExit) as error:
-                    raise self._failure(given, error) from None
-        fits = min(answers) > -(2**62) and max(answers) < 2**62
-        return np.array(answers, np.int64 if fits else object).reshape(-1, length).T
+                    raise self._failure(column, error) from None
+        return results
 
-    def encode_all(self, hands: Sequence[Array]) -> list[Array]:
-        show = self._call(self._parts["encode"], hands, self.trick.shown)
-        return [*show, *show * 0] if self.trick.face_down else list(show)
+    def play_column(self, column: list[int]) -> list[int]:
+        """Call the user's function with one column, and return the column that it gives."""
+        raise NotImplementedError
 
-    def decode_all(self, shows: Sequence[Array]) -> Array:
-        return np.asarray(self._call(self._parts["decode"], shows[: self.trick.shown], 1)[0])
-
-    def apart(self, part: str, cards: Array, watch: Watch) -> Array:
-        """`encode_all` or `decode_all` in new processes, which hold nothing of the other part."""
-        if not self.path:  # An object in memory cannot be made again.
-            return _play_part(self.source, self.trick, part, cards, watch)
-        shares = np.array_split(cards, min(cores(), 1 + cards.shape[1] // 100_000), axis=1)
-        jobs = [(self.name, self.trick, part, share) for share in shares]
-        return np.hstack(in_children(_play_part, jobs, watch))
+    def _failure(self, column: list[int], error: BaseException) -> FaultError:
+        cards = _with_none_for_down(column[: self.cards])
+        message = f"{self.strategy_name} fails on {listing(cards)}: {type(error).__name__}: {error}"
+        return FaultError("error", message, cards=cards)
 
 
-def _play_part(source: Any, trick: Trick, part: str, cards: Array, watch: Watch) -> Array:
-    player, played = UserStrategy(source, trick, [part]), []
-    for start in range(0, cards.shape[1], 1 << 14):
-        watch.tick(f"running {part}", start, cards.shape[1])
-        block = list(cards[:, start : start + (1 << 14)])
-        played.append(
-            np.array(player.encode_all(block) if part == "encode" else [player.decode_all(block)])
-        )
-    answers = np.hstack(played)
-    return answers.astype(np.int16) if np.abs(answers).max() < 2**15 else answers
+class Encoder(_UsersPart):
+    """The user's `encode`, from situations to displays."""
+
+    def __init__(self, source: Any, trick: Trick) -> None:
+        super().__init__(source, trick, "encode", trick.hand)
+        self.places = trick.places
+
+    def play_column(self, column: list[int]) -> list[int]:
+        if len(column) == self.cards:
+            laid = self.function(column.copy())
+        else:
+            laid = self.function(column[: self.cards], **self._keywords(column))
+
+        if self.trick.rotations > 1:
+            show, turns = laid
+            return _integers(show, self.places, "card") + _integers(turns, self.places, "turn")
+        show = _integers(laid.show if type(laid) is Display else laid, self.places, "card")
+        return show + [0] * self.places if self.has_turns else show
+
+    def _keywords(self, column: list[int]) -> dict[str, Any]:
+        """Return what the audience chose besides the hand."""
+        keywords: dict[str, Any] = {}
+        if self.trick.chooser == "audience":
+            keywords["pick"] = column[self.cards : self.cards + self.trick.hidden]
+        if self.trick.secret > 1:
+            keywords["secret"] = column[-1]
+        return keywords
+
+
+class Decoder(_UsersPart):
+    """The user's `decode`, from sights to guesses."""
+
+    def __init__(self, source: Any, trick: Trick) -> None:
+        super().__init__(source, trick, "decode", trick.places)
+        self.names_one_card = trick.hidden == trick.secret == trick.guesses == 1
+
+    def play_column(self, column: list[int]) -> list[int]:
+        trick = self.trick
+        show: list[Any] = column[: self.cards]
+        if DOWN in show:
+            show = _with_none_for_down(show)
+        if trick.rotations > 1:
+            turns = column[self.cards :]
+            given = self.function(show, turns=turns)
+        else:
+            given = self.function(show)
+
+        if type(given) is int and self.names_one_card:  # The usual case, which must be quick.
+            return [given]
+        if trick.guesses == 1:
+            return self._guess(given)
+        guesses = dict.fromkeys(tuple(self._guess(answer)) for answer in given)
+        if not 1 <= len(guesses) <= trick.guesses:
+            raise ValueError(f"expected 1 to {trick.guesses} answers, but got {len(guesses)}")
+        return [number for guess in guesses for number in guess]
+
+    def _guess(self, answer: Any) -> list[int]:
+        """Read one answer: its sorted cards, and then any secret."""
+        trick = self.trick
+        if trick.secret > 1:
+            hide, secret = answer
+            return [*sorted(_integers(hide, trick.hidden, "card")), as_integer(secret, "a secret")]
+        hide = answer.hide if isinstance(answer, Answer) else answer
+        return sorted(_integers(hide, trick.hidden, "card"))
+
+
+def _integers(given: Any, length: int, noun: str) -> list[int]:
+    """Read so many cards or turns. One may stand alone, and None is a face-down card."""
+    values = list(given) if hasattr(given, "__iter__") else [given]
+    if len(values) != length:
+        raise ValueError(f"expected {length} of the {noun}s, but got {values}")
+    for value in values:
+        if type(value) is not int:
+            return [DOWN if each is None else as_integer(each, f"a {noun}") for each in values]
+    return values
+
+
+def _with_none_for_down(cards: list[int]) -> list[int | None]:
+    return [None if card == DOWN else card for card in cards]
+
+
+def _path_of(source: Any) -> Path | None:
+    """Return the file of `file.py:object`, or None for an object in memory."""
+    return Path(source.rpartition(":")[0]) if isinstance(source, str) else None
+
+
+def _name_of(source: Any) -> str:
+    if isinstance(source, str):
+        return source
+    return str(getattr(source, "__name__", type(source).__name__))
+
+
+def _load(source: Any, trick: Trick, name: str) -> Callable[..., Any]:
+    """Return the user's function of this name. A file is run anew for each function."""
+    path = _path_of(source)
+    if path and not path.is_file():
+        raise SynthError(f"cannot read {path}: there is no such file")
+    try:
+        with redirect_stdout(sys.stderr):
+            player = source
+            if path:
+                module = run_file(path, f"synth_strategy.{name}")
+                player = getattr(module, source.rpartition(":")[2])
+            if inspect.isclass(player) or not hasattr(player, name):
+                player = _make_player(player, trick)
+        function: Callable[..., Any] = getattr(player, name)
+    except (Exception, SystemExit) as error:
+        raise SynthError(
+            f"cannot load {_name_of(source)}, which needs encode(hand) and decode(show): "
+            f"{type(error).__name__}: {error}"
+        ) from None
+    return function
+
+
+def _make_player(maker: Callable[..., Any], trick: Trick) -> Any:
+    """Call a class or function with as many of the deck, the hand and `trick=` as it takes."""
+    parameters = list(inspect.signature(maker).parameters)
+    sizes = (trick.deck, trick.hand)
+    if "trick" in parameters:
+        return maker(*sizes[: parameters.index("trick")], trick=trick)
+    return maker(*sizes[: len(parameters)])

@@ -1,8 +1,9 @@
 """A strategy that is an encoder and a decoder, rather than a row for each hand."""
 
 from abc import abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import compress
+from typing import Any
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from synth.hands import DOWN, Answer, Display, Situation, as_order, display_of
 from synth.model.playing import moves_of
 from synth.model.ranking import Array
 from synth.model.strategy import Rows, Strategy
+from synth.trick import Trick
 
 
 class Procedure(Strategy):
@@ -63,8 +65,6 @@ class Procedure(Strategy):
         return tuple(Answer((int(card),)) for card in dict.fromkeys(cards))
 
     def displays_for(self, situation: Situation) -> list[Display]:
-        if self.kind == "own":  # A user's decoder may fail on a display that it never makes.
-            return super().displays_for(situation)
         moves = moves_of(self.trick, situation)
         show, turns = np.array(moves, object).T
         named = np.atleast_2d(self.decode_all([*show, *(turns if self.trick.face_down else ())]))
@@ -73,17 +73,27 @@ class Procedure(Strategy):
         return [display_of(move, self.trick.rotations) for move in compress(moves, right)]
 
     def rows_of(self, start: int, hands: Array) -> Rows:
-        laid, count = self.encode_all(list(hands)), hands.shape[1]
-        show = np.array(laid[: self.trick.places], np.int64)
-        if self.trick.face_down:
-            named = np.atleast_2d(self.decode_all(laid)).astype(np.int64)
-            right = (named[:, None] == hands).any(axis=1).argmax(axis=0)
-            hide, turns = named[right, np.arange(count)], np.array(laid[self.trick.places :])
-        else:
-            hide, turns = hands.sum(axis=0) - show.sum(axis=0), np.zeros_like(show)
-        return Rows(
-            hands, show, hide[None], turns, np.zeros(count, int), (hands == hide).any(axis=0)
-        )
+        return rows_of_procedure(self.trick, self.encode_all, self.decode_all, hands)
+
+
+def rows_of_procedure(
+    trick: Trick, encode_all: Callable[[Any], Any], decode_all: Callable[[Any], Any], hands: Array
+) -> Rows:
+    """Play a block of hands of a trick in which the assistant hides one card."""
+    count = hands.shape[1]
+    laid = encode_all(list(hands))
+    show = np.array(laid[: trick.places], np.int64)
+    if trick.face_down:
+        # Several cards are out of sight, and the hidden one is the first that the magician names.
+        named = np.atleast_2d(decode_all(laid)).astype(np.int64)
+        first_right = (named[:, None] == hands).any(axis=1).argmax(axis=0)
+        hide = named[first_right, np.arange(count)]
+        turns = np.array(laid[trick.places :])
+    else:
+        hide = hands.sum(axis=0) - show.sum(axis=0)
+        turns = np.zeros_like(show)
+    served = (hands == hide).any(axis=0)
+    return Rows(hands, show, hide[None], turns, np.zeros(count, int), served)
 
 
 def _alone(cards: Sequence[int]) -> list[Array]:
