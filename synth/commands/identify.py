@@ -17,9 +17,9 @@ from synth.errors import SynthError, TooLargeError
 from synth.files.disk import PathLike
 from synth.files.notation import Notation, Typed
 from synth.files.performances import Line, performances_in, read_performances
-from synth.files.procedures import KnownStrategy
 from synth.hands import DOWN
 from synth.methods.conventions import Fit, fits, numberings
+from synth.model.constructions import KnownStrategy
 from synth.model.ranking import Array
 from synth.results import Result
 from synth.strategies import CONSTRUCTIONS, FACE_DOWN

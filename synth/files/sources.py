@@ -124,7 +124,7 @@ def resolve(
         if trick and (stated := game_named_in(path, header)):
             return open_strategy(path, header, game_in(path, stated, trick), conventions, watch)
         return open_strategy(path, header, None, conventions, watch, lenient)
-    from synth.files.procedures import KnownStrategy, RepeatedBerlekamp
+    from synth.model.constructions import KnownStrategy, RepeatedBerlekamp
 
     if name == "berlekamp" and not trick_for(trick, conventions).is_within("hide one_card"):
         return RepeatedBerlekamp.of(trick_for(trick, conventions))

@@ -10,8 +10,8 @@ from typing import NamedTuple
 import numpy as np
 
 from synth.errors import SynthError
-from synth.files.procedures import KnownStrategy
 from synth.hands import DOWN
+from synth.model.constructions import KnownStrategy
 from synth.model.ranking import Array
 from synth.strategies import CONSTRUCTIONS, FACE_DOWN
 from synth.strategies.arithmetic import order_number
