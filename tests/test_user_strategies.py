@@ -144,6 +144,18 @@ def test_no_other_command_calls_a_cheat_valid(players):
         synth.limit(4, hidden=2, start=cheat)
 
 
+def test_compare_goes_on_past_an_encoder_that_raises():
+    class Broken:
+        def encode(self, hand):
+            raise KeyError(hand)
+
+        def decode(self, show):
+            return 0
+
+    broken, gap = synth.compare([Broken(), "gap"], Trick(6, 3)).strategies
+    assert (broken["valid"], gap["valid"]) == (False, True) and "KeyError" in broken["note"]
+
+
 def test_notes_in_memory_cannot_make_one_sight_give_two_answers():
     class Remembers:
         def __init__(self):

@@ -27,6 +27,7 @@ from synth.files.sources import (
     trick_for,
 )
 from synth.files.sweeps import every_option
+from synth.files.user_strategy import UserStrategy
 from synth.methods import is_fast
 from synth.methods.evidence import GRACE, Question
 from synth.methods.orbits.decide import count_situations
@@ -255,7 +256,7 @@ def _named(
         checked = check_strategy(strategy, watch, seed, tally=True)
     except FaultError as fault:
         row |= {"check": "exhaustive", "note": row["note"] or str(fault)}
-        return [] if isinstance(strategy, Procedure) else [Entry(row, strategy)]
+        return [] if isinstance(strategy, Procedure | UserStrategy) else [Entry(row, strategy)]
     row |= {"valid": checked.served == checked.hands and not row["note"], "check": checked.method}
     if checked.trusted and row["valid"]:
         row |= {"valid": None, "note": checked.trusted[0]}
