@@ -1,11 +1,23 @@
 """The one shape of every trick: a situation, a move, a sight of it, and an answer."""
 
 import enum
-from collections.abc import Iterable
-from typing import Any, Self
+import inspect
+from collections.abc import Callable, Iterable
+from functools import singledispatch
+from typing import Any, NamedTuple, Self
 
 Value = Any
 """None, an integer, a string, or a tuple or frozenset of values."""
+
+
+class Size(NamedTuple):
+    """An estimate of how large a game is."""
+
+    situations: int
+    moves: int
+    """The moves of one situation."""
+    sights: int
+    """The sights of one move."""
 
 
 class Game:
@@ -60,12 +72,43 @@ class Game:
         return (move,)
 
     def answers(self, situation: Value, sight: Value) -> Iterable[Value]:
-        """The answers that count as right."""
+        """The answers that count as right.
+
+        If they depend on what the assistant did, and the sight does not show that, write this
+        method as `answers(self, situation, sight, move)`.
+        """
         raise NotImplementedError
 
     def symmetry(self, card: int) -> int:
         """Optional: a permutation of the integers inside values that leaves the rules as they are."""
         raise NotImplementedError
+
+
+@singledispatch
+def known_size(game: Game) -> Size | None:
+    """The game's size, if it is of a kind that can tell it without playing the rules."""
+    return None
+
+
+def takes_move(game: Game) -> bool:
+    """Whether the game's `answers` has the second form, which is given the move.
+
+    It has if it cannot do without a third argument, or if that argument is called `move`.
+    """
+    parameters = inspect.signature(game.answers).parameters.values()
+    positional = [p for p in parameters if p.kind in (p.POSITIONAL_ONLY, p.POSITIONAL_OR_KEYWORD)]
+    if len(positional) < 3:
+        return False
+    third = positional[2]
+    return third.name == "move" or third.default is third.empty
+
+
+def answers_by_move(game: Game) -> Callable[[Value, Value, Value], Iterable[Value]]:
+    """The game's `answers` as a function of situation, sight and move, whichever form it has."""
+    answers: Callable[..., Iterable[Value]] = game.answers
+    if takes_move(game):
+        return answers
+    return lambda situation, sight, move: answers(situation, sight)
 
 
 def defines(game: Game, member: str) -> bool:

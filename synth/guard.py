@@ -1,4 +1,4 @@
-"""Run a user's Game, and turn its mistakes into messages that name the line or the value."""
+"""Run a Game's rules: refuse giants, and turn mistakes into messages that name the line or value."""
 
 import contextlib
 import inspect
@@ -7,21 +7,36 @@ import sys
 import sysconfig
 import traceback
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Sequence
 from itertools import islice
 from pathlib import Path
+from random import Random
 from typing import Any
 
 from synth.errors import NoGameError, OutOfTimeError, SynthError, TooLargeError
-from synth.game import Game, Value, defines
+from synth.game import Game, Size, Value, defines, known_size, takes_move
+from synth.runtime.allowance import Allowance
 from synth.runtime.machine import capped_memory
 from synth.runtime.watch import Watch
 from synth.values import KINDS, are_values, in_order, text_of
+from synth.words import spell, spell_bytes
 
 MOST_VALUES = 10**7
 """The most that one call of a rule may give."""
+MOST_ENTRIES = 2 * 10**8
+"""The most moves, sights and answers that are listed or played in all."""
+SAMPLE_MARGIN = 4
+"""A sample may be heavier than the game, so it must exceed a limit so many times over."""
+SAMPLED_SITUATIONS = 30
+FEWEST_SAMPLED = 3
+SAMPLED_MOVES = 3
+SAMPLED_VALUES = 10**5
+"""A sample stops early once the rules have given so many values."""
 MOST_BYTES = 2 << 30
 """What listing the situations may take. `product` fills that before it gives its first item."""
+MOST_BYTES_A_CALL = 512 << 20
+"""What one call of any other rule may take."""
+_ALLOWANCE = Allowance()
 _LIBRARIES = (
     str(Path(__file__).parent),
     sysconfig.get_path("stdlib"),
@@ -40,11 +55,36 @@ def users_code(watch: Watch, most_bytes: int | None = None) -> Iterator[None]:
     except MemoryError as error:
         place = _place_of(error)
         traceback.clear_frames(error.__traceback__)
-        raise TooLargeError(
-            f"too large: {place}the game outgrows the memory set aside for it"
-        ) from None
+        raise TooLargeError(f"too large: {place}the game {_outgrows(most_bytes)}") from None
     except (Exception, SystemExit) as error:
         raise SynthError(f"{_place_of(error)}{type(error).__name__}: {error}") from None
+
+
+@contextlib.contextmanager
+def playing_rules(watch: Watch) -> Iterator[None]:
+    """`users_code` for a long run of calls, each of which may take only so much memory."""
+    with users_code(watch):
+        try:
+            with _ALLOWANCE.of(MOST_BYTES_A_CALL):
+                yield
+        except MemoryError as error:
+            place = _place_of(error)
+            traceback.clear_frames(error.__traceback__)
+            raise TooLargeError(f"too large: {place}the game {_outgrows_in_a_call()}") from None
+
+
+def renew_allowance() -> None:
+    """Tell `playing_rules` that the memory taken so far belongs to calls that have ended."""
+    _ALLOWANCE.renew()
+
+
+def _outgrows(most_bytes: int | None) -> str:
+    most = spell_bytes(most_bytes) if most_bytes else "three quarters of what is free"
+    return f"outgrows the memory set aside for it: {most}"
+
+
+def _outgrows_in_a_call() -> str:
+    return f"{_outgrows(MOST_BYTES_A_CALL)} for one call, and three quarters of what is free in all"
 
 
 def _place_of(error: BaseException) -> str:
@@ -80,16 +120,25 @@ def listed(game: Game, rule: str, given: tuple[Value, ...], result: Any) -> list
         return result.copy()
     if isinstance(result, str) or not hasattr(result, "__iter__"):
         raise mistake(game, rule, given, f"must give a list, not {_brief(result)}")
-    values = list(islice(result, MOST_VALUES + 1))
-    if len(values) > MOST_VALUES:
-        place = mistake(game, rule, given, f"gives over {MOST_VALUES:,} values, or never ends")
-        raise TooLargeError(f"too large: {place}")
-    return values
+    values: list[Any] = []
+    try:
+        values.extend(islice(result, MOST_VALUES + 1))
+    except MemoryError:
+        if not values:
+            raise
+        complaint = f"gives over {len(values):,} values, and outgrows the memory set aside for it"
+    else:
+        if len(values) <= MOST_VALUES:
+            return values
+        complaint = f"gives over {MOST_VALUES:,} values, or never ends"
+    values.clear()
+    raise TooLargeError(f"too large: {mistake(game, rule, given, complaint)}")
 
 
 def ask(game: Game, rule: str, *given: Value) -> list[Value]:
     """Call a rule, and see that it gives values."""
     values = listed(game, rule, given, getattr(game, rule)(*given))
+    _ALLOWANCE.count(len(values))
     if not are_values(values):
         wrong = next(value for value in values if not are_values([value]))
         raise mistake(game, rule, given, f"gives {reprlib.repr(wrong)}, but {KINDS}")
@@ -97,7 +146,8 @@ def ask(game: Game, rule: str, *given: Value) -> list[Value]:
 
 
 def require_rules(game: Game) -> None:
-    for rule, given in {"situations": 0, "moves": 1, "sights": 2, "answers": 2}.items():
+    answers_given = 3 if callable(game.answers) and takes_move(game) else 2
+    for rule, given in {"situations": 0, "moves": 1, "sights": 2, "answers": answers_given}.items():
         usage = f"{rule}({', '.join(inspect.signature(getattr(Game, rule)).parameters)})"
         try:
             inspect.signature(getattr(game, rule)).bind(*range(given))
@@ -118,6 +168,7 @@ def _class_of(game: Game) -> str:
 
 def situations_of(game: Game, watch: Watch) -> list[Value]:
     require_rules(game)
+    require_room(game, watch, only=())
     watch.tick("listing the situations")
     with users_code(watch, MOST_BYTES):
         situations = ask(game, "situations")
@@ -129,21 +180,115 @@ def situations_of(game: Game, watch: Watch) -> list[Value]:
     return situations
 
 
+def roughly(count: int) -> str:
+    """An estimate, for people."""
+    return f"about {spell(count).removeprefix('about ')}"
+
+
+def require_room(
+    game: Game,
+    watch: Watch,
+    situations: Sequence[Value] = (),
+    *,
+    only: Collection[Value] | None = None,
+    one_move: bool = False,
+) -> None:
+    """Refuse a game that is too large to be played from its rules, and say how large it is.
+
+    The work is to go through every move of every situation, or of `only` some, with their sights
+    and answers. Under `one_move` the moves are listed, but only one of each situation is followed.
+
+    A trick knows its size. That of any other game is estimated from a sample of its `situations`,
+    which a Steady brings along.
+    """
+    size = known_size(game)
+    limit = MOST_ENTRIES
+    if size is None:
+        if isinstance(game, Steady):
+            situations = game.listed_situations()
+        if only is not None:
+            # Evidence may name a situation that the game lacks, and the rules must not get that.
+            situations = [situation for situation in situations if situation in only]
+        if not situations:
+            return
+        size = _sampled_size(game, situations, watch, one_move)
+        limit *= SAMPLE_MARGIN
+    played = size.situations if only is None else min(len(only), size.situations)
+    followed = 1 if one_move else size.moves
+    entries = played * (size.moves + 2 * followed * size.sights)
+    if entries > limit:
+        raise TooLargeError(
+            f"too large: the game has {roughly(entries)} moves, sights and answers to go through, "
+            f"and the most is {MOST_ENTRIES:,}"
+        )
+    if size.situations > MOST_VALUES:
+        raise TooLargeError(
+            f"too large: the game has {roughly(size.situations)} situations, "
+            f"and the most is {MOST_VALUES:,}"
+        )
+
+
+def _sampled_size(game: Game, situations: Sequence[Value], watch: Watch, one_move: bool) -> Size:
+    """Count the moves of a few situations and, unless `one_move`, the sights of a few moves.
+
+    It takes medians, so that one heavy situation does not make a small game look like a giant.
+    """
+    # The first situation goes first, so that a mistake in the rules is shown on the simplest case.
+    others = range(1, len(situations))
+    places = [0, *Random(0).sample(others, min(len(others), SAMPLED_SITUATIONS - 1))]
+    move_counts: list[int] = []
+    sight_counts: list[int] = []
+    with playing_rules(watch):
+        for place in places:
+            situation = situations[place]
+            moves = listed(game, "moves", (situation,), game.moves(situation))
+            renew_allowance()
+            move_counts.append(len(moves))
+            if not one_move:
+                for move in moves[:SAMPLED_MOVES]:
+                    sights = listed(game, "sights", (situation, move), game.sights(situation, move))
+                    sight_counts.append(len(sights))
+            costly = sum(move_counts) + sum(sight_counts) > SAMPLED_VALUES
+            if costly and len(move_counts) >= FEWEST_SAMPLED:
+                break
+    return Size(len(situations), _median(move_counts), _median(sight_counts or [1]))
+
+
+def _median(counts: list[int]) -> int:
+    """The lower median. Importing `statistics` for it would slow the start of every command."""
+    return sorted(counts)[(len(counts) - 1) // 2]
+
+
 class Steady(Game):
     """A game that raises if a rule gives no values, or other ones when asked again."""
 
     def __init__(self, game: Game, watch: Watch, situations: list[Value] | None = None) -> None:
-        self.game, self.watch, self.guesses = game, watch, game.guesses
-        self._situations, self._sorts = situations or situations_of(game, watch), False
+        self.game = game
+        self.watch = watch
+        self._situations = situations
+        self._sorts = False
+        # A trick's situations need no checking, and it may be a giant, so they are not listed yet.
+        self.size = known_size(game)
+        if self.size is None:
+            self.listed_situations()
+        self.guesses = game.guesses
+        self._takes_move = takes_move(game)
+
+    def listed_situations(self) -> list[Value]:
+        if not self._situations:
+            self._situations = situations_of(self.game, self.watch)
+        return self._situations
 
     def situations(self) -> Iterator[Value]:
-        for done, situation in enumerate(self._situations):
-            self.watch.tick("playing the game", done, len(self._situations))
+        total = self.size.situations if self.size else len(self.listed_situations())
+        for done, situation in enumerate(self._situations or self.game.situations()):
+            self.watch.tick("playing the game", done, total)
             yield situation
 
     def sorted(self) -> "Steady":
         """From now on it gives each value once, in an order that is the same in every process."""
-        self._situations, self._sorts = in_order(self._situations), True
+        self._situations = in_order(self.listed_situations())
+        self._sorts = True
         return self
 
     def _ask(self, rule: str, *given: Value) -> list[Value]:
@@ -158,5 +303,12 @@ class Steady(Game):
     def sights(self, situation: Value, move: Value) -> list[Value]:
         return self._ask("sights", situation, move)
 
-    def answers(self, situation: Value, sight: Value) -> list[Value]:
+    def answers(self, situation: Value, sight: Value, move: Value) -> list[Value]:  # type: ignore[override]
+        if self._takes_move:
+            return self._ask("answers", situation, sight, move)
         return self._ask("answers", situation, sight)
+
+
+@known_size.register
+def _size_of_steady(steady: Steady) -> Size | None:
+    return steady.size

@@ -1,6 +1,6 @@
 """The values of Cheney's game."""
 
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 DOWN = -1
 """Stands for a face-down card wherever only integers will do."""
@@ -22,6 +22,25 @@ class Answer(NamedTuple):
 
     hide: Cards
     secret: int = 0
+
+
+class Hiding(NamedTuple):
+    """A move that says which cards the assistant hides, as well as how the others lie."""
+
+    order: Order
+    hide: Cards
+
+
+def order_and_hidden(move: Order | Hiding) -> tuple[Order, Cards | None]:
+    """Split a move into its order and its hidden cards, which are None if it does not say them.
+
+    A file gives back plain tuples, so the two kinds of move are told apart by their shape:
+    an order starts with a card and a turn, and a Hiding starts with an order.
+    """
+    match move:
+        case (() | ((_, _), *_)) as order, hide:
+            return order, hide
+    return cast(Order, move), None
 
 
 class Display(NamedTuple):

@@ -4,16 +4,18 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from itertools import combinations, combinations_with_replacement, permutations
-from math import comb
+from itertools import accumulate, combinations, permutations
+from math import comb, factorial, perm
 from types import ModuleType
 from typing import Any, TypeVar
 
 from synth.errors import SynthError, TooLargeError
-from synth.game import Game
-from synth.hands import DOWN, Answer, Cards, Order, Situation
+from synth.game import Game, Size, known_size, takes_move
+from synth.guard import MOST_VALUES, roughly
+from synth.hands import DOWN, Answer, Cards, Hiding, Order, Situation, order_and_hidden
 from synth.variants import Option, every_variant
 from synth.variants.layout import LAYOUTS, Layout
+from synth.variants.swaps import swapped_places
 from synth.words import digits, flag, plural, spell, unknown
 
 LARGEST_HAND = 60
@@ -89,8 +91,13 @@ class Trick(Game):
         return self._varied("hideable", classic=tuple(range(self.hand)))
 
     def situations(self) -> Iterator[Situation]:
-        draw = combinations_with_replacement if self.repeats else combinations
-        hands = filter(self.can_draw, draw(range(self.faces), self.hand))
+        faces = range(self.faces)
+        drawn: Iterator[Cards]
+        if self.repeats:
+            drawn = _multisets([self.copies_of(face) for face in faces], self.hand)
+        else:
+            drawn = combinations(faces, self.hand)
+        hands = filter(self.can_draw, drawn)
         return self._varied("situations", classic=map(Situation, hands))
 
     def splits(self, situation: Situation) -> dict[Cards, Cards]:
@@ -102,22 +109,51 @@ class Trick(Game):
         }
         return {hidden: left for hidden, left in splits.items() if pick in ((), hidden)}
 
-    def moves(self, situation: Situation) -> Iterable[Order]:
+    @property
+    def moves_say_hidden(self) -> bool:
+        """Whether each move is a Hiding, and not a bare order.
+
+        With cards face down, an order leaves open which card is hidden. That is harmless while a
+        move has one sight. But under a heckler it has several, and all must name the same cards.
+        """
+        return bool(self.face_down and self.swaps) and _takes_move(self)
+
+    def moves(self, situation: Situation) -> Iterable[Order | Hiding]:
+        _require_few_moves(self)
+        splits = self.splits(situation)
+        if not self.moves_say_hidden:
+            return self._ways_to_lay_out(situation, splits.values())
+        return [
+            Hiding(order, hide)
+            for hide, left in splits.items()
+            for order in self._ways_to_lay_out(situation, [left])
+        ]
+
+    def _ways_to_lay_out(
+        self, situation: Situation, shown_sets: Iterable[Cards]
+    ) -> Iterable[Order]:
+        """Each way to lay out one of these sets of cards, once."""
         blanks = (DOWN,) * (self.places - self.shown)
-        rows = (
-            row for left in self.splits(situation).values() for row in permutations(left + blanks)
-        )
-        orders = (tuple((card, 0) for card in row) for row in rows)
+        unturned = ([(card, 0) for card in shown + blanks] for shown in shown_sets)
+        orders = (order for cards in unturned for order in permutations(cards))
         return dict.fromkeys(self._varied("moves", situation, classic=orders))
 
-    def sights(self, situation: Situation | None, move: Order) -> list[Order]:
-        seen = self._varied("sights", move, classic=[self.as_seen(move)])
+    def sights(self, situation: Situation | None, move: Order | Hiding) -> list[Order]:
+        order, _ = order_and_hidden(move)
+        seen = self._varied("sights", order, classic=[self.as_seen(order)])
         return list(dict.fromkeys(map(self.as_seen, seen)))
 
-    def answers(self, situation: Situation, sight: Order) -> Iterable[Answer]:
+    def answers(
+        self, situation: Situation, sight: Order, move: Order | Hiding = ()
+    ) -> Iterable[Answer]:
+        """The cards that the move hides; if it does not say, any that the sight leaves possible."""
+        _, hidden = order_and_hidden(move)
         face_up = Counter(card for card, _ in sight if card != DOWN)
-        splits = self.splits(situation).items()
-        right = [Answer(hide, situation[2]) for hide, left in splits if face_up <= Counter(left)]
+        right = [
+            Answer(hide, situation[2])
+            for hide, left in self.splits(situation).items()
+            if hidden in (None, hide) and face_up <= Counter(left)
+        ]
         return self._varied("answers", situation, sight, classic=right)
 
     def as_seen(self, order: Order) -> Order:
@@ -265,6 +301,102 @@ def _in_force_now(trick: Trick) -> list[ModuleType]:
 
 
 _in_force = lru_cache(maxsize=64)(_in_force_now)
+_takes_move = lru_cache(maxsize=64)(takes_move)
+
+
+def _multisets(copies: list[int], size: int) -> Iterator[Cards]:
+    """Every sorted hand with at most `copies[face]` of each face, in lexicographic order."""
+    cards_from = list(accumulate(reversed(copies)))[::-1]
+
+    def completions(hand: Cards, lowest: int) -> Iterator[Cards]:
+        missing = size - len(hand)
+        if not missing:
+            yield hand
+            return
+        for face in range(lowest, len(copies)):
+            if cards_from[face] < missing:
+                return
+            for count in range(min(copies[face], missing), 0, -1):
+                yield from completions(hand + (face,) * count, face + 1)
+
+    return completions((), 0)
+
+
+@known_size.register
+def _size_unless_changed(trick: Trick) -> Size | None:
+    """A subclass with rules of its own is sampled, as any other game is."""
+    if as_trick(trick) is None:
+        return None
+    return size_of(trick)
+
+
+def size_of(trick: Trick) -> Size:
+    """Estimate a trick's size from its own numbers. Each part errs on the large side."""
+    situations = _count_hands(trick.stock, trick.hand) * trick.slots
+    return Size(situations, _most_distinct_moves(trick), _most_sights(trick))
+
+
+def _ways_to_hide(trick: Trick) -> int:
+    return 1 if trick.chooser == "audience" else trick.width
+
+
+def most_moves(trick: Trick) -> int:
+    """How many moves a situation has, if those that look alike are counted apart."""
+    ways_to_lie = trick.rotations * (2 if trick.face_down else 1)
+    return int(_ways_to_hide(trick) * factorial(trick.places) * ways_to_lie**trick.places)
+
+
+def _most_distinct_moves(trick: Trick) -> int:
+    """An upper bound on the moves of a situation: choose the face-up cards, then their places."""
+    fewest_up = 0 if trick.face_down else trick.shown
+    orders = 0
+    for up in range(fewest_up, trick.shown + 1):
+        choices = _ways_to_hide(trick) * comb(trick.shown, up)
+        if not trick.moves_say_hidden:
+            choices = min(choices, comb(trick.hand, up))
+        orders += choices * perm(trick.places, up)
+    return int(orders * trick.rotations**trick.places)
+
+
+def _most_sights(trick: Trick) -> int:
+    """An upper bound on the orders that a heckler can make of one."""
+    if trick.arrangement.unordered:
+        return 1
+    pairs = len(swapped_places(trick))
+    swaps = min(trick.swaps, trick.places**2)
+    return min(factorial(trick.places), comb(pairs + swaps, swaps))
+
+
+def _count_hands(stock: list[tuple[int, int]], size: int) -> int:
+    """How many hands of this size can be told apart, when they are drawn from these runs."""
+    (faces, copies), *others = stock
+    if not others:
+        return _count_multisets(faces, copies, size)
+    return sum(
+        _count_multisets(faces, copies, size - rest) * ways
+        for rest in range(size + 1)
+        if (ways := _count_hands(others, rest))
+    )
+
+
+def _count_multisets(faces: int, copies: int, size: int) -> int:
+    """The ways to draw `size` cards, by inclusion and exclusion on the faces drawn too often."""
+    if copies == 1:
+        return comb(faces, size)
+    total = 0
+    for overdrawn in range(size // (copies + 1) + 1):
+        free = size - overdrawn * (copies + 1)
+        total += (-1) ** overdrawn * comb(faces, overdrawn) * comb(faces + free - 1, free)
+    return total
+
+
+@lru_cache(maxsize=64)
+def _require_few_moves(trick: Trick) -> None:
+    if (count := most_moves(trick)) > MOST_VALUES:
+        raise TooLargeError(
+            f"too large: a hand of {trick} has {roughly(count)} moves, "
+            f"and the most is {MOST_VALUES:,}"
+        )
 
 
 def as_trick(game: object) -> Trick | None:

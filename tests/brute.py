@@ -7,6 +7,7 @@ from itertools import combinations, permutations, product
 
 import networkx as nx
 from hypothesis import strategies as st
+from pysat.solvers import Solver
 from scipy.optimize import milp
 
 from synth import Trick
@@ -113,9 +114,11 @@ def works(trick, rows):
     named, listed = {}, Counter()
     for row in rows:
         hand, hide, secret = tuple(row["hand"]), tuple(row["hide"]), row.get("secret", 0)
-        if (hide, tuple(sorted(c for c in row["show"] if c is not None))) not in hidings(
-            trick, hand
-        ):
+        up = tuple(sorted(card for card in row["show"] if card is not None))
+        shown = dict(hidings(trick, hand)).get(hide)
+        if shown is None:
+            return False
+        if not (Counter(up) <= Counter(shown) if trick.face_down else up == shown):
             return False
         listed[hand, secret, hide if trick.chooser == "audience" else None] += 1
         faces = [-1 if card is None else card for card in row["show"]]
@@ -209,3 +212,46 @@ def has_cyclic_strategy(trick):
             images = (frozenset(turn(d, by) for by in shifts) for d in set(displays(trick, splits)))
             graph.add_edges_from((orbit, image) for image in images if len(image) == len(orbit))
     return len(nx.bipartite.hopcroft_karp_matching(graph, wanted)) == 2 * len(wanted)
+
+
+def face_down_moves(trick, splits):
+    """Each way to hide definite cards and lay out the rest, any of them face down."""
+    for hide, shown in splits:
+        cards = shown + (-1,) * (trick.hidden if trick.layout == "inline" else 0)
+        lying = [list(product({card, -1}, range(trick.rotations))) for card in cards]
+        for laid in {order for row in product(*lying) for order in permutations(row)}:
+            yield hide, laid
+
+
+def face_down_moves_read_rightly(trick, splits, secret, magician):
+    """The moves whose hidden cards the magician, a dict of sights, names after every heckle."""
+    return [
+        (hide, laid)
+        for hide, laid in face_down_moves(trick, splits)
+        if all((hide, secret) in magician.get(sight, ()) for sight in sights(trick, laid))
+    ]
+
+
+def has_face_down_strategy(trick):
+    """Ask a solver for a move in each situation, such that no sight must name too much.
+
+    It gives None if the solver does not settle that soon.
+    """
+    variables, named = {}, {}
+
+    def variable(*key):
+        return variables.setdefault(key, len(variables) + 1)
+
+    with Solver("minicard") as solver:
+        for number, (_, secret, splits) in enumerate(situations(trick)):
+            moves = list(face_down_moves(trick, splits))
+            solver.add_clause([variable(number, move) for move in moves])
+            for hide, laid in moves:
+                for sight in sights(trick, laid):
+                    names = variable(sight, hide, secret)
+                    named.setdefault(sight, set()).add(names)
+                    solver.add_clause([-variable(number, (hide, laid)), names])
+        for names in named.values():
+            solver.add_atmost(sorted(names), trick.guesses)
+        solver.conf_budget(20_000)
+        return solver.solve_limited()

@@ -7,7 +7,7 @@ from math import comb
 
 from synth.check.table_rules import FACE_DOWN, TableRules
 from synth.errors import TooLargeError
-from synth.game import Game, Value
+from synth.game import Game, Value, answers_by_move
 from synth.trick import Trick
 from synth.words import spell
 
@@ -29,17 +29,22 @@ def _at_most(most: int, literals: Sequence[int], fresh: Iterator[int]) -> Iterat
 
 def game_formula(game: Game) -> Clauses:
     """A variable says that a sight gets an answer, or that a move with several sights works."""
-    fresh, clauses = count(1), []
+    right_answers = answers_by_move(game)
+    fresh = count(1)
+    clauses: Clauses = []
     given: dict[Value, dict[Value, int]] = defaultdict(lambda: defaultdict(fresh.__next__))
     for situation in game.situations():
         ways = []
         for move in game.moves(situation):
-            sights = game.sights(situation, move)
-            right = [[given[s][answer] for answer in game.answers(situation, s)] for s in sights]
+            right = [
+                [given[sight][answer] for answer in right_answers(situation, sight, move)]
+                for sight in game.sights(situation, move)
+            ]
             if len(right) == 1:
                 ways += right[0]
             else:
-                ways.append(works := next(fresh))
+                works = next(fresh)
+                ways.append(works)
                 clauses += [[-works, *some] for some in right]
         clauses.append(list(dict.fromkeys(ways)))
     for answers in given.values():

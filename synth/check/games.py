@@ -1,16 +1,21 @@
 """Hand the evidence about any Game to the reference checker."""
 
+import contextlib
 from collections.abc import Callable, Collection, Mapping
 from typing import Any
 
-from synth.check import formulas, reference
+from synth.check import bare_orders, formulas, reference
 from synth.check.findings import Checked, FaultError
 from synth.game import Game, Value
-from synth.guard import Steady, users_code
-from synth.referee.check import number, only, require
+from synth.guard import Steady, playing_rules, require_room, roughly
+from synth.referee.check import InvalidError, number, only, require
 from synth.referee.drat import check_drat
+from synth.runtime.machine import require_memory
 from synth.runtime.watch import Watch
 from synth.values import from_json, text_of
+
+BYTES_A_VIEW = 500
+"""Roughly what one sight of one move adds to a formula, and to the check of its proof."""
 
 
 def _counts(outcome: reference.Fault | tuple[int, int]) -> tuple[int, int]:
@@ -28,8 +33,11 @@ def check_moves(
     partial: bool,
     watch: Watch,
 ) -> Checked:
+    require_room(game, watch, only=moves, one_move=True)
     watch.tick("playing every situation")
-    with users_code(watch):
+    with playing_rules(watch):
+        if bare_orders.applies_to(game):
+            moves = bare_orders.with_hidden_cards(game, moves, answers)
         outcome = reference.play(game, moves, answers, partial)
     return Checked("exhaustive", *_counts(outcome))
 
@@ -45,15 +53,13 @@ def check_refutation(
         refutes and (by_proof or "violator" in certificate), "claim", "the claim has no evidence"
     )
     if by_proof:
-        steady = Steady(game, watch).sorted()
-        with users_code(watch):
-            formula = formulas.game_formula(steady)
         cnf = read(certificate["cnf"]) if "cnf" in certificate else None
-        return check_drat(formula, cnf, read(certificate["drat"]), watch.tick)
+        return _check_proof(game, cnf, read(certificate["drat"]), watch)
     only(violator := certificate["violator"], "hands displays needs situations")
     crowd = [from_json(situation) for situation in violator["situations"]]
+    require_room(game, watch, only=set(crowd))
     watch.tick("counting the violator")
-    with users_code(watch):
+    with playing_rules(watch):
         outcome = reference.weigh(game, crowd)
     needs, displays = _counts(outcome)
     size = {"hands": len(set(crowd)), "displays": displays}
@@ -62,3 +68,36 @@ def check_refutation(
     true = stated == [size["hands"], size["hands"], displays, needs]
     require(true, "violator", "the violator misstates its size", **size)
     return []
+
+
+def _check_proof(game: Game, cnf: bytes | None, proof: bytes, watch: Watch) -> list[str]:
+    """Check that a DRAT proof refutes the game's formula, or that of an easier game."""
+
+    def against(rules: Game) -> list[str]:
+        return check_drat(_formula_of(rules, watch), cnf, proof, watch.tick)
+
+    require_room(game, watch)
+    if not bare_orders.applies_to(game):
+        return against(game)
+    easier = bare_orders.EasierTrick(game)
+    try:
+        unchecked = against(game)
+    except InvalidError as error:
+        fault, *_ = error.args
+        if cnf is not None and fault != "formula":  # The proof is about this game, and is wrong.
+            raise
+        return against(easier)
+    if unchecked:  # A proof about the easier game may look as if it needed more than propagation.
+        with contextlib.suppress(InvalidError):
+            return against(easier)
+    return unchecked
+
+
+def _formula_of(game: Game, watch: Watch) -> formulas.Clauses:
+    steady = Steady(game, watch)
+    if steady.size:
+        views = steady.size.situations * steady.size.moves * steady.size.sights
+        require_memory(BYTES_A_VIEW * views, f"a formula of {roughly(views)} terms")
+    steady.sorted()
+    with playing_rules(watch):
+        return formulas.game_formula(steady)

@@ -3,8 +3,9 @@
 Every faster checker is tested against this one.
 """
 
+import inspect
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import Any, NamedTuple
 
 Value = Any
@@ -17,6 +18,15 @@ class Fault(NamedTuple):
     values: tuple[Value, ...]
 
 
+def _answers_of(game: Any) -> Callable[[Value, Value, Value], Iterable[Value]]:
+    """`answers` gets the move if it needs a third argument, or has one that is called `move`."""
+    parameters = inspect.signature(game.answers).parameters.values()
+    third = [p for p in parameters if p.kind <= p.POSITIONAL_OR_KEYWORD][2:3]
+    if any(p.name == "move" or p.default is p.empty for p in third):
+        return game.answers  # type: ignore[no-any-return]
+    return lambda situation, sight, move: game.answers(situation, sight)
+
+
 def play(
     game: Any,
     moves: Mapping[Value, Value],
@@ -27,6 +37,7 @@ def play(
     for sight, given in answers.items():
         if len(given) > game.guesses:
             return Fault("guesses", "the sight {} gets more answers than are allowed", (sight,))
+    right_answers = _answers_of(game)
     unplayed, count = dict(moves), 0
     for count, situation in enumerate(game.situations(), 1):  # noqa: B007
         if situation not in unplayed:
@@ -39,11 +50,8 @@ def play(
                 "outside", "the situation {} does not allow the move {}", (situation, move)
             )
         for sight in game.sights(situation, move):
-            given = answers.get(sight, ())
-            for right in game.answers(situation, sight):
-                if right in given:
-                    break
-            else:
+            given = set(answers.get(sight, ()))
+            if given.isdisjoint(right_answers(situation, sight, move)):
                 complaint = "in the situation {}, the sight {} gets no right answer"
                 return Fault("wrong", complaint, (situation, sight))
     for stranger in unplayed:
@@ -60,6 +68,7 @@ def weigh(game: Any, crowd: Iterable[Value]) -> Fault | tuple[int, int]:
     for which one of its guesses is right, rounded up. In a matching each class is one situation,
     which needs one guess, and this is Hall's condition.
     """
+    right_answers = _answers_of(game)
     crowd = set(crowd)
     for stranger in crowd.difference(game.situations()):
         return Fault("violator", "{} is no situation of the game", (stranger,))
@@ -68,7 +77,8 @@ def weigh(game: Any, crowd: Iterable[Value]) -> Fault | tuple[int, int]:
     for situation in crowd:
         sizes = []
         for move in game.moves(situation):
-            right = {s: list(game.answers(situation, s)) for s in game.sights(situation, move)}
+            seen = game.sights(situation, move)
+            right = {sight: list(right_answers(situation, sight, move)) for sight in seen}
             if all(right.values()):  # Otherwise no magician could make this move work.
                 sizes.append(len(right))
                 guesses_of[situation] |= {(s, answer) for s in right for answer in right[s]}

@@ -11,12 +11,15 @@ from synth.check.findings import FaultError, listing
 from synth.check.rows import RowChecker
 from synth.check.table_rules import MATCHING
 from synth.errors import SynthError
+from synth.files.hidden_cards import choose_hidden_cards
 from synth.files.tables import tabulate
 from synth.files.typed import as_display, as_situation, read_cards
 from synth.game import Game, Value
+from synth.guard import Steady, playing_rules, require_room
 from synth.hands import Display, Node, Order, Situation, as_order
 from synth.model.about import about
 from synth.model.strategy import GameStrategy, Rows, Strategy
+from synth.runtime.watch import Watch
 from synth.strategies.cards import Conventions
 from synth.trick import Trick
 
@@ -87,21 +90,36 @@ def for_trick(
 
 def for_game(pairs: dict[Any, Any], game: Game, partial: bool) -> GameStrategy:
     """The magician's side follows: each guess in turn is the one that is right most often."""
-    moves: dict[Value, Value] = {}
-    for situation, move in pairs.items():
-        situation = situation.value if isinstance(situation, Node) else situation
-        if isinstance(move, Node):
-            move = next(
-                (m for m in game.moves(situation) if move.value in game.sights(situation, m)), None
-            )
-        moves[situation] = move
+    watch = Watch()
+    rules = Steady(game, watch)
+    given = {key.value if isinstance(key, Node) else key: move for key, move in pairs.items()}
+    require_room(rules, watch, only=given, one_move=True)
+    moves = dict(given)
     wanted: dict[Value, list[list[Value]]] = defaultdict(list)
-    for situation in filter(moves.__contains__, game.situations()):
-        if moves[situation] in game.moves(situation):  # The checker names any other.
-            for sight in game.sights(situation, moves[situation]):
-                wanted[sight].append(list(game.answers(situation, sight)))
+    with playing_rules(watch):
+        if isinstance(game, Trick) and game.moves_say_hidden:
+            moves = choose_hidden_cards(game, moves)
+        for situation in filter(moves.__contains__, rules.situations()):
+            if isinstance(moves[situation], Node):
+                moves[situation] = _move_that_shows(rules, situation, moves[situation].value)
+            move = moves[situation]
+            if move in rules.moves(situation):  # The checker names any other.
+                for sight in rules.sights(situation, move):
+                    wanted[sight].append(rules.answers(situation, sight, move))
     answers = {sight: _guesses(rights, game.guesses) for sight, rights in wanted.items()}
     return GameStrategy(moves, answers, about(game), game, partial)
+
+
+def _move_that_shows(rules: Steady, situation: Value, sight: Value) -> Value:
+    """A move that can give this sight, or None. One that can be answered rightly comes first."""
+
+    def can_be_answered(move: Value) -> bool:
+        return all(rules.answers(situation, seen, move) for seen in rules.sights(situation, move))
+
+    moves = [move for move in rules.moves(situation) if sight in rules.sights(situation, move)]
+    if not moves:
+        return None
+    return next(filter(can_be_answered, moves), moves[0])
 
 
 def _guesses(rights: list[list[Value]], most: int) -> tuple[Value, ...]:

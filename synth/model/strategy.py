@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 from synth import words
 from synth.errors import SynthError
 from synth.game import Game, Value
-from synth.hands import Answer, Display, Row, Situation, as_order, display_of
+from synth.hands import Answer, Display, Row, Situation, as_order, display_of, order_and_hidden
 from synth.model.about import About
 from synth.runtime.machine import require_memory
 from synth.trick import Trick, as_trick
@@ -216,7 +216,8 @@ class GameStrategy(_Listable):
 
     def encode(self, situation: Situation) -> Display:
         assert self.trick
-        return display_of(self.move_in(situation), self.trick.rotations)
+        order, _ = order_and_hidden(self.move_in(situation))
+        return display_of(order, self.trick.rotations)
 
     def guesses(self, display: Display) -> tuple[Answer, ...]:
         assert self.trick

@@ -1,7 +1,6 @@
 """A game as a networkx graph, and a picture of it."""
 
 from collections.abc import Iterable, Mapping
-from math import comb
 from typing import Any
 
 import networkx as nx
@@ -9,18 +8,16 @@ import networkx as nx
 from synth.commands.solve import solve
 from synth.errors import SynthError, TooLargeError
 from synth.files.notation import Notation
-from synth.game import Game, Value
-from synth.guard import Steady
+from synth.game import Game, Value, answers_by_move
+from synth.guard import Steady, playing_rules, renew_allowance, require_room, roughly
 from synth.hands import Display, Node, Situation, as_order, display_of
 from synth.model.about import about, describe_game
-from synth.model.playing import most_moves
 from synth.model.strategy import GameStrategy
 from synth.runtime.extras import new_figure
 from synth.runtime.machine import require_memory
 from synth.runtime.watch import Watch
-from synth.trick import as_trick
+from synth.trick import as_trick, size_of
 from synth.values import text_of
-from synth.words import spell
 
 MOST_EDGES, MOST_DRAWN = 5 * 10**6, 400
 BLUE, RED, GREY = "#1f6fb2", "#c8442b", "#d0d0d0"
@@ -39,24 +36,33 @@ def graph(game: Game) -> "nx.Graph":
     """
     if not isinstance(game, Game):
         raise SynthError(f"expected a Trick or an instance of a Game, not {game!r:.60}")
+    watch = Watch()
     if trick := as_trick(game):
-        if (edges := comb(trick.faces, trick.hand) * trick.secret * most_moves(trick)) > MOST_EDGES:
-            raise TooLargeError(f"too large: the graph of {trick} has about {spell(edges)} edges")
+        size = size_of(trick)
+        edges = size.situations * size.moves
+        if edges > MOST_EDGES:
+            raise TooLargeError(f"too large: the graph of {trick} has {roughly(edges)} edges")
         require_memory(400 * edges, f"the graph of {trick}")
-    rules, watch = trick or Steady(game, Watch()), Watch()
-    found, taken, edges = (
-        nx.Graph(game=game, is_matching=game.guesses == 1),
-        dict[Value, Value](),
-        0,
-    )
+    rules = trick or Steady(game, watch)
+    require_room(rules, watch)
+    with playing_rules(watch):
+        return _listed_graph(game, rules, watch)
+
+
+def _listed_graph(game: Game, rules: Game, watch: Watch) -> "nx.Graph":
+    found = nx.Graph(game=game, is_matching=game.guesses == 1)
+    right_answers = answers_by_move(rules)
+    taken: dict[Value, Value] = {}
+    edges = 0
     for situation in rules.situations():
         watch.tick("listing the graph")
+        renew_allowance()
         found.add_node(top := _top(game, situation), bipartite=0)
         for move in rules.moves(situation):
             sights = list(rules.sights(situation, move))
             found.graph["is_matching"] &= len(sights) == 1
             for sight in sights:
-                if answers := list(rules.answers(situation, sight)):
+                if answers := list(right_answers(situation, sight, move)):
                     found.add_node(bottom := _bottom(game, sight), bipartite=1)
                     found.add_edge(top, bottom)
                     found.graph["is_matching"] &= all(

@@ -4,7 +4,7 @@ import contextlib
 import gc
 from array import array
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import count
 
@@ -12,8 +12,19 @@ import numpy as np
 
 from synth.engines import SMALL, choose
 from synth.errors import SynthError, TooLargeError
-from synth.game import Game, Value, defines
-from synth.guard import Steady, listed, mistake, situations_of, users_code
+from synth.game import Game, Value, defines, takes_move
+from synth.guard import (
+    MOST_ENTRIES,
+    SAMPLE_MARGIN,
+    Steady,
+    listed,
+    mistake,
+    playing_rules,
+    renew_allowance,
+    require_room,
+    situations_of,
+    users_code,
+)
 from synth.methods.general.cover import Cover
 from synth.model.about import about
 from synth.model.ranking import Array
@@ -25,7 +36,8 @@ from synth.words import spell
 
 BLOCK = 1 << 13
 """Values are numbered in blocks of about this many, while they are still in the cache."""
-BYTES_EACH, MOST_ENTRIES, ASKED_AGAIN = 80, 2 * 10**8, 100
+BYTES_EACH = 80
+ASKED_AGAIN = 100
 _AS_GIVEN = (list, tuple)
 
 
@@ -100,9 +112,14 @@ def no_collection() -> Iterator[None]:
 
 
 def list_game(game: Game, watch: Watch) -> Listing:
-    situations = situations_of(game, watch)
+    if isinstance(game, Steady):  # It has been listed once, so it is known to fit.
+        situations = game.listed_situations()
+    else:
+        require_room(game, watch)  # A trick is refused before even its situations are listed.
+        situations = situations_of(game, watch)
+        require_room(game, watch, situations)
     moves, sights, answers = columns = _Column(), _Column(), _Column()
-    with users_code(watch):
+    with playing_rules(watch):
         _ask_again(game, situations[:: -(-len(situations) // ASKED_AGAIN)], watch, sample=True)
         _play_out(game, situations, columns, watch)
         if not all(are_values(column.number_of) for column in columns):
@@ -133,34 +150,47 @@ def _play_out(
     game: Game, situations: list[Value], columns: Sequence[_Column], watch: Watch
 ) -> None:
     """This loop is most of the time for a large matching, so it makes no call that it can spare."""
-    moves_of, sights_of, answers_of, heckled = (
-        game.moves,
-        game.sights,
-        game.answers,
-        defines(game, "sights"),
-    )
+    moves_of = game.moves
+    sights_of = game.sights
+    answers_of: Callable[..., Iterable[Value]] = game.answers
+    heckled = defines(game, "sights")
+    by_move = takes_move(game)
     moves, sights, answers = (column.waiting for column in columns)
     count_moves, count_sights, count_answers = (column.lengths.append for column in columns)
-    flushed, large = 0, False
+    flushed = 0
+    large = False
     for done, situation in enumerate(situations, 1):
-        seen = offered = listed(game, "moves", (situation,), moves_of(situation))
+        offered = listed(game, "moves", (situation,), moves_of(situation))
         moves += offered
         count_moves(len(offered))
+        # The sights of this situation, and beside each the move that gives it.
+        seen = offered
+        made = offered
         if heckled:
             seen = []
+            made = []
             for move in offered:
-                seen += (
-                    some := listed(game, "sights", (situation, move), sights_of(situation, move))
-                )
+                some = listed(game, "sights", (situation, move), sights_of(situation, move))
+                seen += some
                 count_sights(len(some))
+                if by_move:
+                    made += [move] * len(some)
             sights += seen
-        for sight in seen:
-            right = answers_of(situation, sight)
-            if type(right) not in _AS_GIVEN:
-                right = listed(game, "answers", (situation, sight), right)
-            answers += right
-            count_answers(len(right))  # type: ignore[arg-type]
+        if by_move:
+            for sight, move in zip(seen, made, strict=True):
+                right = answers_of(situation, sight, move)
+                right = listed(game, "answers", (situation, sight, move), right)
+                answers += right
+                count_answers(len(right))
+        else:
+            for sight in seen:
+                right = answers_of(situation, sight)
+                if type(right) not in _AS_GIVEN:
+                    right = listed(game, "answers", (situation, sight), right)
+                answers += right
+                count_answers(len(right))  # type: ignore[arg-type]
         if len(moves) + len(answers) > BLOCK or done == len(situations):
+            renew_allowance()
             try:
                 entries = sum(column.flush() for column in columns)
             except TypeError:  # Something cannot be hashed.
@@ -174,10 +204,11 @@ def _play_out(
 
 
 def _require_room(entries: int, done: int, situations: int) -> None:
+    """The estimate may have missed the heavy situations, so keep count while listing."""
     if entries > 10**5:
         expected = entries * situations // done
         # The first situations may be the heaviest, so only a clear excess is refused early.
-        if entries > MOST_ENTRIES or expected > 4 * MOST_ENTRIES:
+        if entries > MOST_ENTRIES or expected > SAMPLE_MARGIN * MOST_ENTRIES:
             raise TooLargeError(
                 f"too large: the game has about {spell(expected)} moves, sights and answers, "
                 f"and the most is {MOST_ENTRIES:,}"
@@ -195,7 +226,7 @@ def _ask_again(game: Game, situations: list[Value], watch: Watch, sample: bool =
     for situation in steady.situations():
         for move in (moves := steady.moves(situation))[:few]:
             for sight in steady.sights(situation, move)[:few]:
-                asked += len(steady.answers(situation, sight))
+                asked += len(steady.answers(situation, sight, move))
         if sample and (asked := asked + len(moves)) > BLOCK:
             return
 
