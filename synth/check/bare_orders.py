@@ -5,10 +5,11 @@ have bare orders for its moves, or a proof about the game that has them.
 """
 
 from collections.abc import Collection, Iterable, Mapping
+from typing import cast
 
 from synth.game import Game, Value, answers_by_move
 from synth.guard import Steady
-from synth.hands import Order, order_and_hidden
+from synth.hands import Hiding, Order, order_and_hidden
 from synth.trick import Trick
 
 
@@ -61,7 +62,7 @@ class EasierTrick(Game):
     """
 
     def __init__(self, game: Game) -> None:
-        self.trick = _rules_of(game)
+        self.trick = cast(Trick, _rules_of(game))
         self.guesses = game.guesses
 
     def situations(self) -> Iterable[Value]:
@@ -74,4 +75,6 @@ class EasierTrick(Game):
         return self.trick.sights(situation, move)
 
     def answers(self, situation: Value, sight: Order) -> Iterable[Value]:
-        return self.trick.answers(situation, sight)
+        """Whatever would be right, for any cards that the assistant might have hidden."""
+        moves = (Hiding(sight, hide) for hide in self.trick.splits(situation))
+        return {answer for move in moves for answer in self.trick.answers(situation, sight, move)}

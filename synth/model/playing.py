@@ -47,7 +47,7 @@ def right_answer(
     if trick.moves_say_hidden:
         stored_move = getattr(strategy, "moves", {}).get(situation, order)
         _, hidden = order_and_hidden(stored_move)
-        if hidden is not None:
+        if hidden is not None and (hidden, situation.secret) in right:
             return Answer(hidden, situation.secret)
         is_read_rightly = _judge_of_moves(strategy, situation)
         named = [answer for answer in named if is_read_rightly(Hiding(order, answer.hide))]

@@ -10,6 +10,8 @@ Each function is optional. Those that take `before` get what the rules would be 
     moves(trick, situation, before)             each an Order: a (card, turn) for each place
     sights(trick, move, before)                 each an Order
     answers(trick, situation, sight, before)    each an Answer(hide, secret)
+
+These always see bare orders. Where a move also says what is hidden, Trick adds that afterwards.
 """
 
 from __future__ import annotations
