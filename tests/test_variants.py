@@ -112,6 +112,7 @@ def test_a_subclass_with_rules_of_its_own_is_not_taken_for_a_trick():
 
 def test_a_variant_is_one_file(tmp_path):
     package = shutil.copytree(Path(synth.__file__).parent, tmp_path / "synth")
+    shutil.copytree(Path(__file__).parents[1] / "strategies", tmp_path / "strategies")
     shutil.copy(package / "variants" / "_template.py", package / "variants" / "rising.py")
 
     def run(words):
