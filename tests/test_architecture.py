@@ -4,8 +4,6 @@ import ast
 import sys
 from pathlib import Path
 
-import pytest
-
 import synth
 
 ROOT = Path(__file__).parent.parent
@@ -75,10 +73,15 @@ def test_every_public_name_exists():
     assert all(getattr(synth, name) is not None for name in synth.__all__)
 
 
-@pytest.mark.parametrize(
-    ("file", "lines"), [("check/reference.py", 100), ("referee/check.py", 600)]
-)
-def test_two_checkers_are_short_and_need_only_the_standard_library(file, lines):
-    used = {name.split(".")[0] for path, name in imports("synth") if path == ROOT / "synth" / file}
+def test_the_reference_checker_is_short_and_needs_only_the_standard_library():
+    file = ROOT / "synth/check/reference.py"
+    used = {name.split(".")[0] for path, name in imports("synth/check") if path == file}
     assert used and used <= sys.stdlib_module_names
-    assert len((ROOT / "synth" / file).read_text().splitlines()) <= lines
+    assert len(file.read_text().splitlines()) <= 100
+
+
+def test_the_referee_needs_only_the_standard_library():
+    outside = [
+        name for _, name in imports("synth/referee") if not name.startswith("synth.referee.")
+    ]
+    assert outside and {name.split(".")[0] for name in outside} <= sys.stdlib_module_names

@@ -26,7 +26,8 @@ from synth.methods.face_down.floors import by_floors, highest_floor
 from synth.model.displays import numbering
 from synth.model.magician import COUNT, FIRST, NAMED, START
 from synth.model.orders import capacity_of
-from synth.referee.check import Checker, counting_refutes
+from synth.referee.certificates import Checker
+from synth.referee.counting import counting_refutes
 from synth.runtime.watch import Watch
 from synth.variants.layout import LAYOUTS
 

@@ -11,7 +11,7 @@ from pysat.solvers import Solver
 
 from synth.errors import OutOfTimeError
 from synth.referee import drat
-from synth.referee.check import InvalidError
+from synth.referee.reading import InvalidError
 
 SQUARE = [[1, 2], [1, -2], [-1, 2], [-1, -2]]
 

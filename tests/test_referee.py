@@ -1,9 +1,12 @@
 """The referee's checker agrees with `verify`, and no field of a file escapes either."""
 
+import ast
 import copy
 import json
 import subprocess
 import sys
+from collections import Counter
+from itertools import combinations_with_replacement
 from pathlib import Path
 
 import brute
@@ -14,7 +17,9 @@ from test_files import SAMPLES
 
 import synth
 from synth import SynthError, Trick
-from synth.referee import check
+from synth.commands.checker import joined_source
+from synth.referee.main import main
+from synth.referee.rules import TrickRules
 
 
 def statuses(path):
@@ -22,7 +27,7 @@ def statuses(path):
         ours = synth.verify(path).exit_status
     except SynthError:
         ours = 2
-    return ours, check.main([str(path)])
+    return ours, main([str(path)])
 
 
 def test_it_runs_with_nothing_installed(cli):
@@ -183,7 +188,7 @@ def test_small_files_that_declare_vast_work(cli):
     Path("t.json").write_text(
         json.dumps({"format": "synth-strategy", "version": 1, "trick": trick, "rows": [row]})
     )
-    assert "too large" in cli("verify t.json").err and check.main(["t.json"]) == 2
+    assert "too large" in cli("verify t.json").err and main(["t.json"]) == 2
     for name, array, shape in (
         ("table.npz", "places", (1 << 22, 2)),
         ("layers.npz", "layer1", (5, 1 << 22)),
@@ -214,3 +219,131 @@ def test_binary_drat_and_comments_in_dimacs(cli):
     Path("c.game.drat").write_bytes(binary)
     Path("c.game.cnf").write_text("c a comment\n" + Path("c.game.cnf").read_text() + "c another\n")
     assert cli("verify c.json").status == 0
+
+
+def run_alone(script, path):
+    return subprocess.run(
+        [sys.executable, "-I", "-S", script, path], capture_output=True, text=True
+    )
+
+
+def save(body, kind="certificate"):
+    Path("f.json").write_text(json.dumps({"format": f"synth-{kind}", "version": 1, **body}))
+    return "f.json"
+
+
+def test_the_joined_file_has_each_module_and_defines_no_name_twice():
+    source = joined_source()
+    for module in Path(synth.referee.__file__).parent.glob("[a-z]*.py"):
+        if module.name != "check.py":
+            assert ast.get_docstring(ast.parse(module.read_text())) in source, module
+    assert source.index("Theorem (Hall)") < source.index("Plotkin") < source.index("Bollobás")
+    names, tree = Counter(), ast.parse(source)
+    for node in tree.body:
+        if isinstance(node, ast.FunctionDef | ast.ClassDef):
+            names[node.name] += 1
+        elif isinstance(node, ast.Assign | ast.AnnAssign):
+            names.update(map(ast.unparse, getattr(node, "targets", None) or [node.target]))
+        elif isinstance(node, ast.Import | ast.ImportFrom):
+            names.update(alias.asname or alias.name for alias in node.names)
+    assert [name for name, times in names.items() if times > 1] == []
+    functions = [node for node in ast.walk(tree) if isinstance(node, ast.FunctionDef)]
+    assert [node.name for node in functions if not ast.get_docstring(node)] == []
+
+
+def test_a_checker_for_some_kinds_of_proof_refuses_the_others(tmp_path):
+    script = tmp_path / "check.py"
+    script.write_text(joined_source(["matchings"]), "utf-8")
+    assert "class Squares" not in script.read_text("utf-8")
+    assert run_alone(script, SAMPLES / "limit.json").returncode == 0
+    for name in ("squares.json", "heckler.json", "table.json"):
+        assert run_alone(script, SAMPLES / name).returncode == 2
+
+
+def test_it_checks_a_face_down_proof_by_itself(cli):
+    cli("checker -o check.py")
+    cli("solve --deck 8 --hand 2 --rotations 2 --face-down --engine sat -o c.json")
+    assert run_alone("check.py", "c.json").stdout == "valid\n"
+    cnf = Path("c.deck8.cnf").read_text()
+    Path("c.deck8.cnf").write_text(cnf + "1 0\n")
+    assert statuses("c.json") == (1, 1)
+    Path("c.deck8.cnf").write_text(cnf)
+    Path("c.deck8.drat").write_text("0\n")
+    assert statuses("c.json") == (1, 1)
+
+
+def test_a_partial_table_is_not_called_valid(cli):
+    cli("checker -o check.py")
+    table = {"trick": {"deck": 1000, "hand": 3}, "partial": True, "rows": []}
+    said = run_alone("check.py", save(table, "strategy")).stdout
+    assert said.startswith("partial: its 0 rows") and "valid" not in said
+
+
+@pytest.mark.parametrize(("guesses", "status"), [(1, 1), (2, 0)])
+def test_every_heckle_of_a_face_down_row_names_its_own_hidden_card(guesses, status, cli):
+    """Each row's sights name a card of the other's hand, which is not the one that it hid."""
+    trick = {"deck": 4, "hand": 3, "swaps": 1, "face_down": True, "guesses": guesses}
+    rows = [
+        {"hand": [0, 1, 2], "show": [0, None], "hide": [1]},
+        {"hand": [0, 1, 3], "show": [None, 0], "hide": [3]},
+    ]
+    path = save({"trick": trick, "partial": True, "rows": rows}, "strategy")
+    assert main([path]) == status
+
+
+AUDIENCE = {"hand": 60, "hidden": 40, "copies": 20, "jokers": 1, "chooser": "audience"}
+NO_FLOW = {"claim": "possible", "flow": []}
+SQUARES = {"points": 4, "capacity": [1, 1, 1], "cliques": [0, 0, 0], "forms": []}
+DOWN = {"deck": 100, "hand": 4, "face_down": True}
+ONE_ORDER = {"shown": [1, 1], "orders": [], "at_most": 1}
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        {"trick": {"deck": str(10**1000), **AUDIENCE}, **NO_FLOW},
+        {"trick": {"deck": "9" * 99_999, "hand": 60}, **NO_FLOW},
+        {
+            "trick": DOWN,
+            "claim": "impossible",
+            "squares": SQUARES | {"deck": 100, "capacity": ["9" * 9999, 1, 1]},
+        },
+        {"trick": DOWN | {"deck": 10**9}, "claim": "impossible", "drat": "p.drat"},
+        {
+            "trick": {"deck": 9, "hand": 3, "swaps": 1},
+            "packings": [ONE_ORDER | {"trees": [{"cards": [1, 1], "nodes": [0] * 10**5}]}],
+            **NO_FLOW,
+        },
+        {
+            "trick": {"deck": 4, "hand": 60, "copies": 60, "swaps": 3, "layout": "necklace"},
+            "packings": [{"shown": [56, 1, 1, 1], "orders": [], "at_most": 1}],
+            **NO_FLOW,
+        },
+    ],
+    ids=["orbits", "deck", "weights", "formula", "tree", "necklace"],
+)
+def test_certificates_whose_numbers_are_too_large_are_refused(body, cli):
+    Path("p.drat").write_text("0\n")
+    ran = cli(f"verify {save(body)}")
+    assert (ran.status, main(["f.json"])) == (2, 2)
+    assert "too large" in ran.err or "deck must be at most" in ran.err
+
+
+def test_no_time_goes_on_what_a_file_does_not_need(cli):
+    """Trial would take 2^30 steps without a heckler, and few multisets are hands of this deck."""
+    packing = {"shown": [2, 2, 1], "orders": [], "at_most": 30}
+    body = {"trick": {"deck": 9, "hand": 6, "copies": 2}, "packings": [packing], **NO_FLOW}
+    assert statuses(save(body)) == (1, 1)
+    table = {"trick": {"deck": 14, "hand": 16, "jokers": 2}, "rows": []}
+    assert main([save(table, "strategy")]) == 1
+
+
+@pytest.mark.parametrize("copies", [1, 2, 3])
+@pytest.mark.parametrize("jokers", [0, 1, 3])
+@pytest.mark.parametrize("hide", [None, "1,2,4"])
+def test_the_counts_of_situations_against_their_list(copies, jokers, hide):
+    options = {"deck": 5, "hand": 4, "hidden": 2, "secret": 2, "chooser": "audience", "hide": hide}
+    rules = TrickRules(options | {"copies": copies, "jokers": jokers})
+    multisets = combinations_with_replacement(range(6), 4)
+    assert list(rules.draws(4)) == list(filter(rules.can_draw, multisets))
+    assert rules.count_situations() == len(set(rules.situations()))

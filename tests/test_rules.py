@@ -17,7 +17,7 @@ from synth.check.sum_rules import check_rule
 from synth.model.orders import number_of, order_at, orders
 from synth.model.playing import displays_read_rightly
 from synth.model.rule import HidingRule, HidingRuleText, Step
-from synth.referee.check import Checker
+from synth.referee.certificates import Checker
 from synth.runtime.watch import Watch
 from synth.variants.layout import LAYOUTS
 

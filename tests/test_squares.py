@@ -3,7 +3,7 @@
 import json
 from collections import defaultdict
 from functools import cache
-from itertools import combinations
+from itertools import combinations, permutations
 from math import comb, factorial, perm
 from pathlib import Path
 
@@ -16,7 +16,10 @@ import synth
 from synth import Trick
 from synth.methods.face_down import squares
 from synth.methods.face_down.patterns import patterns
-from synth.referee import check
+from synth.referee import squares as referee
+from synth.referee.counting import counting_refutes
+from synth.referee.main import main
+from synth.referee.rules import TrickRules
 from synth.runtime.watch import Watch
 
 FOUR = Trick(100, 4, face_down=True)
@@ -28,18 +31,18 @@ def certificate():
 
 
 def refutes(trick, argument):
-    return check.Squares(check.TrickRules(trick.to_dict()), argument).refute()
+    return referee.Squares(TrickRules(trick.to_dict()), argument).refute()
 
 
 @pytest.mark.parametrize(("hand", "rotations", "deck"), [(4, 1, 100), (4, 2, 779), (5, 1, 758)])
 def test_the_first_deck_refuted(hand, rotations, deck, cli):
     trick = Trick(deck, hand, rotations=rotations, face_down=True)
     assert synth.prove(trick, output="c.json").verdict == "impossible"
-    assert cli("verify c.json").status == check.main(["c.json"]) == 0
+    assert cli("verify c.json").status == main(["c.json"]) == 0
     assert squares.refute_least(trick.with_deck(2 * deck), 20, Watch()).deck == deck
     text = Path("c.json").read_text()
     Path("c.json").write_text(text.replace(f'"deck": {deck}', f'"deck": {deck - 1}'))
-    assert cli("verify c.json").status == check.main(["c.json"]) == 1
+    assert cli("verify c.json").status == main(["c.json"]) == 1
 
 
 @pytest.mark.parametrize(
@@ -57,8 +60,8 @@ def test_nothing_refutes_a_deck_with_a_strategy(hand, rotations, deck):
     part=st.integers(1, 140 * 10**6), case=st.sampled_from([(1, 16), (2, 61), (3, 135), (4, 239)])
 )
 def test_no_part_lets_razborov_refute_a_deck_with_a_strategy(part, case):
-    rules = check.TrickRules({"deck": case[1], "hand": 3, "rotations": case[0], "face_down": True})
-    assert not check.counting_refutes(rules, case[1], "triangles", part)
+    rules = TrickRules({"deck": case[1], "hand": 3, "rotations": case[0], "face_down": True})
+    assert not counting_refutes(rules, case[1], "triangles", part)
 
 
 @pytest.mark.parametrize(
@@ -78,7 +81,7 @@ def test_no_part_lets_razborov_refute_a_deck_with_a_strategy(part, case):
 def test_spoiled_squares(spoil, status, cli):
     body = {"trick": FOUR.to_dict(), "claim": "impossible", "squares": certificate() | spoil}
     Path("c.json").write_text(json.dumps({"format": "synth-certificate", "version": 1, **body}))
-    assert cli("verify c.json").status == check.main(["c.json"]) == status
+    assert cli("verify c.json").status == main(["c.json"]) == status
 
 
 @pytest.mark.parametrize(
@@ -86,9 +89,9 @@ def test_spoiled_squares(spoil, status, cli):
 )
 def test_the_checker_misses_no_pattern(points, hand, count):
     """Graphs (OEIS A000088), and simplicial complexes (A261005) less the full one."""
-    ways = list(map(check.subsets, check.permutations(range(points))))
+    ways = list(map(referee.subsets, permutations(range(points))))
     listed = {
-        min(tuple(p >> s & 1 for s in way) for way in ways) for p in check.patterns(points, hand)
+        min(tuple(p >> s & 1 for s in way) for way in ways) for p in referee.patterns(points, hand)
     }
     assert len(listed) == len(patterns(points, hand)) == count
 
@@ -120,7 +123,7 @@ def test_the_patterns_add_up_to_the_inequalities(points, random):
         )
         total += cliques[j - 2] * sum(all(map(free, combinations(s, 2))) for s in sets)
     for form in forms:
-        for roots in check.permutations(cards, len(form) // 2):
+        for roots in permutations(cards, len(form) // 2):
             if all(free(part(roots, v)) == (w is not None) for v, w in enumerate(form)):
                 others = set(cards) - set(roots)
                 total += (
@@ -133,15 +136,15 @@ def test_the_patterns_add_up_to_the_inequalities(points, random):
                     ** 2
                 )
     flags = defaultdict(lambda: weights(2, -9))
-    for roots in (r for count in {1, points - 2} for r in check.permutations(cards, count)):
+    for roots in (r for count in {1, points - 2} for r in permutations(cards, count)):
         names = [
             sum(free(part((*roots, z), v)) << v for v in range(2 << len(roots)))
             for z in sorted(set(cards) - set(roots))
         ]
         total += sum(sum(flags[name][at] for name in names) ** 2 for at in range(2))
     given = {"capacity": capacity, "cliques": cliques, "forms": forms, "flags": flags}
-    rules, shared = check.TrickRules(FOUR.to_dict()), 0
-    checker = check.Squares(rules, given | {"deck": m + 1, "points": points})
+    rules, shared = TrickRules(FOUR.to_dict()), 0
+    checker = referee.Squares(rules, given | {"deck": m + 1, "points": points})
     for some in combinations(cards, points):
         pattern = sum(free(part(some, v)) << v for v in range(2**points))
         sets = (s for j in range(points) for s in combinations(range(points), j + 1))

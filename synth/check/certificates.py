@@ -2,16 +2,22 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple, cast
 
-from synth.check.findings import Checked, FaultError, translated
+from synth.check.findings import Checked, FaultError, Method, translated
+from synth.check.games import check_refutation
 from synth.check.table_rules import KNOWN, TableRules
 from synth.errors import SynthError
 from synth.game import Game
-from synth.referee.check import Cards, Checker, Json, only
-from synth.referee.drat import check_drat
+from synth.referee.certificates import Checker
+from synth.referee.matchings import Crowd, Runs
+from synth.referee.reading import Json, only
+from synth.referee.rules import TrickRules
 from synth.runtime.watch import Watch
 from synth.trick import Trick
+
+FOR_ANY_VARIANT = {"table", "general", "face_up"}
+"""The keys of the kinds of evidence that hold whatever variants a trick has."""
 
 
 class NamedFiles(NamedTuple):
@@ -25,68 +31,86 @@ class NamedFiles(NamedTuple):
 def check_certificate(
     certificate: Json, game: Game | None, files: NamedFiles, watch: Watch
 ) -> Checked:
-    """`game` is the one that the certificate is about, unless it states a trick."""
+    """Check a certificate. `game` is the one that it is about, or None if it states a trick."""
     checker = _Checker(files, watch)
     try:
         with translated():
             if game is None:
                 checker.certificate(certificate)
             else:
-                checker.general(game, certificate)
+                checker.any_game(game, certificate)
     except KeyError as error:
         raise SynthError(f"the certificate lacks the key {error}") from None
     except (TypeError, AttributeError, IndexError, RecursionError) as error:
         raise SynthError(f"the certificate is malformed: {error}") from None
     trusted = tuple(dict.fromkeys(checker.unchecked))
-    counts = (0, 0) if certificate["claim"] == "limit" else checker.served
-    return Checked(
-        "unchecked" if trusted else "certificate", *counts, trusted, tuple(checker.cited)
-    )
+    method: Method = "unchecked" if trusted else "certificate"
+    served, hands = (0, 0) if certificate["claim"] == "limit" else checker.served
+    return Checked(method, served, hands, trusted, tuple(checker.cited))
 
 
 class _Checker(Checker):
+    """The referee's checker, with each of the methods that it leaves open to be replaced."""
+
     def __init__(self, files: NamedFiles, watch: Watch) -> None:
         super().__init__(Path())
-        self.files, self.watch = files, watch
+        self.files = files
+        self.watch = watch
 
-    def rules(self, options: Json) -> Any:
-        """A variant that the referee lacks is only carried along, to compare tricks by."""
+    def admit(self, certificate: Json) -> None:
+        """Refuse a proof that does not hold for a variant that the referee lacks."""
+        is_limit = certificate["claim"] == "limit"
+        trick = Trick.from_dict(certificate["trick"], deck=not is_limit)
+        if is_limit:
+            if "upper" in certificate and not trick.shrinks:
+                raise FaultError("claim", "a larger deck of this trick might work again")
+        elif not certificate.keys() & FOR_ANY_VARIANT:
+            trick.require_within(KNOWN, "this kind of certificate")
+
+    def rules(self, options: Json) -> TableRules:
+        """Return the referee's rules. Variants that it lacks are carried along, to compare tricks by."""
         trick = Trick.from_dict(options)
-        others = {k: v for k, v in trick.variants().items() if k not in KNOWN.split()}
-        rules = TableRules(Trick(**{k: v for k, v in trick.to_dict().items() if k not in others}))
-        rules.trick, rules.smallest_deck = trick, trick.smallest_deck
-        rules.options |= others
+        lacking = {k: v for k, v in trick.variants().items() if k not in KNOWN.split()}
+        known = {k: v for k, v in trick.to_dict().items() if k not in lacking}
+        rules = TableRules(Trick(**known))
+        rules.trick = trick
+        rules.smallest_deck = trick.smallest_deck
+        rules.options |= lacking
         return rules
 
-    def certificate(self, c: Json) -> None:
-        trick = Trick.from_dict(c["trick"], deck=c["claim"] != "limit")
-        if c["claim"] == "limit":
-            if "upper" in c and not trick.shrinks:
-                raise FaultError("claim", "a larger deck of this trick might work again")
-        elif "general" in c or "table" in c:
-            return self.general(trick, c)
-        elif "face_up" not in c:
-            trick.require_within(KNOWN, "this kind of certificate")
-        return super().certificate(c)
+    def named_table(self, rules: TrickRules, name: Json) -> None:
+        """Play a table in any format."""
+        self.play_table(cast(TableRules, rules).trick, name)
 
-    def general(self, game: Game, c: Json) -> None:
-        if c["claim"] == "possible" and "table" in c:
-            only(c, "trick game claim table")
-            played = self.files.check_table(c["table"], game)
-            self.served = played.served, played.hands
+    def general(self, rules: TrickRules, certificate: Json) -> None:
+        """Check evidence from the general methods, with the trick as a game like any other."""
+        self.any_game(cast(TableRules, rules).trick, certificate)
+
+    def count_trapped(self, rules: TrickRules, runs: Runs) -> Crowd:
+        """Count a violator on arrays, which is much faster than hand by hand."""
+        from synth.check.violators import trapped_in  # Most certificates need no NumPy.
+
+        return trapped_in(cast(TableRules, rules), runs, self.watch)
+
+    def read(self, name: Json) -> bytes:
+        """Return the contents of a named file, which may not have been written to disk yet."""
+        return self.files.read(name)
+
+    def tick(self, doing: str, done: int, total: int) -> None:
+        """Report progress, and enforce the time limit."""
+        self.watch.tick(doing, done, total)
+
+    # The referee has nothing like the next two, since it cannot run a game's own rules.
+
+    def any_game(self, game: Game, certificate: Json) -> None:
+        """Check a table or a refutation by the game's own rules."""
+        if certificate["claim"] == "possible" and "table" in certificate:
+            only(certificate, "trick game claim table")
+            self.play_table(game, certificate["table"])
         else:
-            from synth.check.games import check_refutation
+            self.unchecked += check_refutation(game, certificate, self.read, self.watch)
 
-            self.unchecked += check_refutation(game, c, self.files.read, self.watch)
-
-    def trapped(self, t: Any, runs: list[Cards]) -> tuple[int, dict[Cards, int]]:
-        from synth.check.violators import trapped_in
-
-        return trapped_in(t, runs, self.watch)
-
-    def drat(self, t: Any, c: Json) -> None:
-        from synth.check.formulas import face_down_formula
-
-        cnf = self.files.read(c["cnf"]) if "cnf" in c else None
-        proof = self.files.read(c["drat"])
-        self.unchecked += check_drat(face_down_formula(t.trick), cnf, proof, self.watch.tick)
+    def play_table(self, game: Game, name: str) -> None:
+        """Check that the named file holds a whole strategy for this game."""
+        played = self.files.check_table(name, game)
+        self.served = (played.served, played.hands)

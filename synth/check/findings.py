@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any, Literal, Required, TypedDict, cast
 
 from synth.errors import SynthError, TooLargeError
+from synth.referee.reading import InvalidError
 
 Method = Literal["exhaustive", "certificate", "sampled", "unchecked"]
 
@@ -57,9 +58,7 @@ class Checked:
 
 @contextlib.contextmanager
 def translated() -> Iterator[None]:
-    """The referee's checker stands alone, so it has errors of its own."""
-    from synth.referee.check import InvalidError
-
+    """Turn the errors of the referee's checker, which stands alone, into those of the package."""
     try:
         yield
     except InvalidError as error:

@@ -8,8 +8,8 @@ from synth.check import bare_orders, formulas, reference
 from synth.check.findings import Checked, FaultError
 from synth.game import Game, Value
 from synth.guard import Steady, playing_rules, require_room, roughly
-from synth.referee.check import InvalidError, number, only, require
-from synth.referee.drat import check_drat
+from synth.referee.drat import Clauses, check_drat
+from synth.referee.reading import InvalidError, number, only, require
 from synth.runtime.machine import require_memory
 from synth.runtime.watch import Watch
 from synth.values import from_json, text_of
@@ -93,7 +93,7 @@ def _check_proof(game: Game, cnf: bytes | None, proof: bytes, watch: Watch) -> l
     return unchecked
 
 
-def _formula_of(game: Game, watch: Watch) -> formulas.Clauses:
+def _formula_of(game: Game, watch: Watch) -> Clauses:
     steady = Steady(game, watch)
     if steady.size:
         views = steady.size.situations * steady.size.moves * steady.size.sights

@@ -20,7 +20,7 @@ from synth.check.table_rules import TableRules
 from synth.check.violators import totals_by_shape
 from synth.hands import Order, Situation
 from synth.model.strategy import Rows
-from synth.referee.check import Cards, shape_of
+from synth.referee.shapes import Cards, shape_of
 from synth.runtime.watch import Watch
 from synth.trick import Trick
 

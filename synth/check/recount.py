@@ -12,7 +12,7 @@ from typing import Any
 from synth.check.constraints import Row
 from synth.check.table_rules import TableRules
 from synth.hands import Order, Situation
-from synth.referee.check import Cards, shape_of
+from synth.referee.shapes import Cards, shape_of
 from synth.runtime.watch import Watch
 from synth.trick import Trick
 

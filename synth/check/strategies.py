@@ -90,7 +90,7 @@ def _check_procedure(strategy: Any, watch: Watch, seed: int, tally: bool) -> Che
 def _only_sampled(trick: Trick, sample: Checked) -> Checked:
     """Never leave to a sample what counting refutes."""
     from synth.check.table_rules import FACE_DOWN, TableRules
-    from synth.referee.check import counting_refutes
+    from synth.referee.counting import counting_refutes
 
     rules, refuted = TableRules(trick), False
     if trick.face_down and trick.is_within(FACE_DOWN):

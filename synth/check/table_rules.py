@@ -2,10 +2,11 @@
 
 from functools import cached_property
 from itertools import combinations
-from math import comb
 
 from synth.check.findings import translated
-from synth.referee.check import Cards, TrickRules, at_most
+from synth.referee.reading import at_most
+from synth.referee.rules import TrickRules
+from synth.referee.shapes import Cards
 from synth.trick import Trick
 
 MATCHING = "hidden chooser layout rotations secret copies hide swaps swap_kind guesses jokers"
@@ -14,6 +15,8 @@ KNOWN = f"{MATCHING} face_down one_card"
 
 
 class TableRules(TrickRules):
+    """The rules of a trick whose variants are all among those that a checker has `known`."""
+
     def __init__(self, trick: Trick, known: str = KNOWN) -> None:
         trick.require_within(known, "this kind of check")
         self.trick = trick
@@ -24,12 +27,14 @@ class TableRules(TrickRules):
     def picks(self) -> list[Cards]:
         """The sets of places that may be hidden."""
         with translated():
-            at_most(comb(len(self.may_hide), self.hidden), 50_000, "ways to hide")
+            at_most(self.count_picks(), 50_000, "ways to hide")
         return list(combinations(self.may_hide, self.hidden))
 
     @property
     def rows_per_hand(self) -> int:
-        return int(self.secret * (comb(len(self.may_hide), self.hidden) if self.audience else 1))
+        """The situations that a hand of distinct cards gives."""
+        picks = self.count_picks() if self.audience else 1
+        return picks * self.secret
 
     @cached_property
     def heckles(self) -> list[Cards]:

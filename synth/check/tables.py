@@ -103,6 +103,7 @@ class Player:
             raise FaultError("outside", "move 0 is not a row of zeros, one for each place")
         shown = (laid[:, :, None] == np.arange(rules.hand)).any(axis=1)
         blanks = (laid == -1).sum(axis=1)
+        wrong: Any
         for fault, wrong, complaint in (
             (
                 "outside",

@@ -8,7 +8,7 @@ import numpy as np
 from synth.check.hands import Array, Ranker, all_hands, can_be_drawn, real_picks
 from synth.check.table_rules import TableRules
 from synth.errors import TooLargeError
-from synth.referee.check import Cards, shape_of
+from synth.referee.shapes import Cards, shape_of
 from synth.runtime.machine import in_parallel, require_memory
 from synth.runtime.watch import Watch
 from synth.words import spell

@@ -12,7 +12,7 @@ from synth.errors import SynthError
 from synth.files.disk import write_text
 from synth.model.about import GameName
 from synth.model.certificate import Certificate
-from synth.referee.check import STRICTLY
+from synth.referee.reading import STRICTLY
 from synth.trick import Trick
 from synth.words import digits, unknown
 

@@ -15,7 +15,7 @@ from synth.files.blocks import as_rows, column, fill, plain_numbers, split_colum
 from synth.files.documents import Json
 from synth.files.headers import row_texts
 from synth.model.strategy import Rows
-from synth.referee.check import STRICTLY
+from synth.referee.reading import STRICTLY
 from synth.runtime.machine import in_parallel
 from synth.trick import Trick
 

@@ -8,8 +8,8 @@ import io
 from collections.abc import Iterator
 from itertools import islice
 
-from synth.referee.check import InvalidError, Tick, require
 from synth.referee.propagation import CLAUSES_PER_TICK, Refutation, Step
+from synth.referee.reading import InvalidError, Tick, require
 
 Clauses = list[list[int]]
 NEEDS_RAT = (

@@ -26,7 +26,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from synth.referee.check import InvalidError, Tick, require
+from synth.referee.reading import InvalidError, Tick, require
 
 CLAUSES_PER_TICK = 2000
 
@@ -307,7 +307,9 @@ class Refutation:
         """Undo the steps and check each needed lemma. Return False at one that is only RAT."""
         propagator = self.propagator
         if self.conflict is None:
-            raise InvalidError("proof", "the DRAT proof does not refute the formula of this game", {})
+            raise InvalidError(
+                "proof", "the DRAT proof does not refute the formula of this game", {}
+            )
         propagator.mark_needed(self.conflict)
         for done, event in enumerate(reversed(self.history)):
             if isinstance(event, Deletion):
@@ -320,7 +322,9 @@ class Refutation:
             propagator.undo(event.trail_length)
             lemma = propagator.clauses[event.clause]
             if propagator.needed[event.clause] and not propagator.follows(lemma):
-                complaint = f"step {event.step} of the DRAT proof does not follow from those before it"
+                complaint = (
+                    f"step {event.step} of the DRAT proof does not follow from those before it"
+                )
                 require(self.is_rat(event), "proof", complaint)
                 return False
         return True

@@ -1,0 +1,189 @@
+"""Limits, and which kind of proof each certificate goes to.
+
+A certificate claims that a trick is possible or impossible, or gives bounds on its *limit*, the
+largest deck for which it is possible.
+
+Theorem. If a trick is possible with `lower` faces and impossible with `upper` + 1, then its limit lies
+from `lower` to `upper`.
+
+Proof. A strategy serves every smaller deck too, since a hand is shown with its own cards alone.
+
+Theorem. If a trick is possible with all cards face up, then it is possible when some may lie face down.
+
+Proof. The assistant need not turn any over.
+"""
+
+from pathlib import Path
+
+from synth.referee.counting import check_construction, check_counting
+from synth.referee.drat import check_drat
+from synth.referee.formulas import face_down_formula
+from synth.referee.matchings import Capacity, Network, check_matching, count_trapped_by_hand
+from synth.referee.packings import check_packings
+from synth.referee.reading import Json, at_most, file_in, number, only, parse_json, require
+from synth.referee.rules import TrickRules
+from synth.referee.shapes import Shape
+from synth.referee.squares import check_squares
+from synth.referee.tables import check_table
+
+FACE_DOWN_OPTIONS = ("deck", "hand", "rotations", "layout", "guesses", "face_down")
+"""All that the proofs about face-down tricks allow for."""
+
+
+class Checker:
+    """Checks files and certificates. It raises InvalidError at the first fault."""
+
+    def __init__(self, folder: Path) -> None:
+        """`folder` holds the files that a certificate names."""
+        self.folder = folder
+        self.unchecked: list[str] = []  # Steps that were passed over, so that nothing is proved.
+        self.cited: list[str] = []  # Published theorems whose statements were used.
+        self.served = (0, 0)  # The situations that a flow serves, and all that there are.
+        self.partial_rows: int | None = None  # The rows of a table that says that it is partial.
+
+    def file(self, path: Path, *formats: str) -> Json:
+        """Check a file in one of these formats. Return its document, or None if it is unchecked."""
+        text = path.read_bytes()
+        is_json = path.suffix.lower() not in (".npz", ".csv")
+        document = parse_json(text) if is_json else {}
+        if not is_json or document.keys() & {"rule", "game", "moves", "symmetry"}:
+            advice = "needs `synth verify`, or `synth convert` to rows of JSON"
+            self.unchecked.append(f"{path.name} {advice}.")
+            return None
+        version = document["version"]
+        if document["format"] not in formats or version != 1 or type(version) is not int:
+            raise ValueError(f"{path.name} is not a {' or '.join(formats)} of version 1")
+        body = {key: value for key, value in document.items() if key not in ("format", "version")}
+        if document["format"] == "synth-strategy":
+            rows = check_table(document)
+            if document.get("partial"):
+                self.partial_rows = rows
+        else:
+            self.certificate(body)
+        return document
+
+    def certificate(self, certificate: Json) -> None:
+        """Check a certificate by the kind of proof that it holds."""
+        claim = certificate["claim"]
+        require(
+            claim in ("possible", "impossible", "limit"), "claim", "the claim is none that is known"
+        )
+        self.admit(certificate)
+        if claim == "limit":
+            self.limit(certificate)
+            return
+        rules = self.rules(certificate["trick"])
+        if claim == "possible" and "table" in certificate:
+            only(certificate, "trick claim table")
+            self.named_table(rules, certificate["table"])
+        elif "general" in certificate:
+            self.general(rules, certificate)
+        elif not rules.face_down:
+            self.matching(rules, certificate)
+        elif claim == "possible" and "face_up" in certificate:
+            only(certificate, "trick claim face_up")
+            self.inner(certificate["face_up"], "possible", rules.options | {"face_down": False})
+        else:
+            self.face_down(rules, certificate)
+
+    def limit(self, certificate: Json) -> None:
+        """Check the bounds on a limit. A bound of 0 says that no deck is known to work, or can."""
+        only(certificate, "trick claim lower upper possible impossible")
+        # The trick comes without a deck. This one is enough for any hand.
+        rules = self.rules(dict(deck=60, **certificate["trick"]))
+        lower = number(certificate.get("lower", 0))
+        decks = {}
+        if lower:
+            decks["possible"] = lower
+        if "upper" in certificate:
+            upper = number(certificate["upper"])
+            fits = upper >= max(lower, rules.smallest_deck) or upper == lower == 0
+            require(fits, "claim", "no deck fits those bounds")
+            decks["impossible"] = max(upper + 1, rules.smallest_deck)
+        sides = certificate.keys() & {"possible", "impossible"}
+        require(decks and decks.keys() == sides, "claim", "each bound needs its evidence")
+        for claim, deck in decks.items():
+            self.inner(certificate[claim], claim, rules.options | {"deck": deck})
+
+    def inner(self, certificate: Json, claim: str, options: Json) -> None:
+        """Check a certificate within another, which must make this claim about just this trick."""
+        same_trick = self.rules(certificate["trick"]).options == options
+        complaint = f"the {claim} side is about another trick"
+        require(same_trick and certificate["claim"] == claim, "claim", complaint)
+        self.certificate(certificate)
+
+    def matching(self, rules: TrickRules, certificate: Json) -> None:
+        """Check a Hall violator or a flow, after any packings that give its capacities."""
+        if certificate["claim"] == "impossible":
+            only(certificate, "trick claim served flow packings violator")
+        else:
+            only(certificate, "trick claim served flow packings")
+        packed: dict[Shape, Capacity] = {}
+        if "packings" in certificate:
+            packed, unchecked = check_packings(rules, certificate["packings"])
+            self.unchecked += unchecked
+        self.served = check_matching(Network(rules, packed), certificate, self.count_trapped)
+
+    def face_down(self, rules: TrickRules, certificate: Json) -> None:
+        """Check every argument that a certificate gives about a face-down trick."""
+        if certificate["claim"] == "possible":
+            arguments = ["construction"]
+        else:
+            arguments = ["counting", "squares", "drat"]
+        plain = TrickRules({key: rules.options[key] for key in FACE_DOWN_OPTIONS})
+        applies = rules.options == plain.options and rules.hand > 1
+        complaint = "a matching argument says nothing about a face-down trick"
+        require(applies and certificate.keys() & arguments, "claim", complaint)
+        keys = ["trick", "claim", *arguments]
+        if "drat" in certificate:
+            keys.append("cnf")
+        only(certificate, " ".join(keys))
+
+        if "construction" in certificate:
+            check_construction(rules, certificate["construction"])
+        if "counting" in certificate:
+            self.cited += check_counting(rules, certificate["counting"])
+        if "squares" in certificate:
+            self.cited += check_squares(rules, certificate["squares"])
+        if "drat" in certificate:
+            cnf = self.read(certificate["cnf"]) if "cnf" in certificate else None
+            proof = self.read(certificate["drat"])
+            formula = face_down_formula(rules, self.tick)
+            self.unchecked += check_drat(formula, cnf, proof, self.tick)
+
+    # `synth verify` runs the code above as it stands. It replaces only the methods below, since it
+    # knows more games and formats, has arrays to count with, and keeps a clock.
+
+    def admit(self, certificate: Json) -> None:
+        """Refuse a proof that does not hold for the trick's variant. Here, `rules` refuses those."""
+
+    def rules(self, options: Json) -> TrickRules:
+        """Return the rules of the trick with these options."""
+        return TrickRules(options)
+
+    def named_table(self, rules: TrickRules, name: Json) -> None:
+        """Check that the named file holds a whole strategy for this trick."""
+        document = self.file(file_in(self.folder, name), "synth-strategy")
+        if document is not None:
+            same_trick = TrickRules(document["trick"]).options == rules.options
+            complaint = f"{name} is not a whole strategy for this trick"
+            require(same_trick and not document.get("partial"), "claim", complaint)
+
+    def general(self, rules: TrickRules, certificate: Json) -> None:
+        """Pass over evidence from the general methods, which needs the game as a program."""
+        self.unchecked.append("Evidence from the general methods needs `synth verify`.")
+
+    def count_trapped(
+        self, rules: TrickRules, runs: list[tuple[int, ...]]
+    ) -> tuple[int, dict[Shape, int]]:
+        """Count the situations that can leave only the listed shown sets, and those sets by orbit."""
+        return count_trapped_by_hand(rules, runs)
+
+    def read(self, name: Json) -> bytes:
+        """Return the contents of a file that a certificate names."""
+        path = file_in(self.folder, name)
+        at_most(path.stat().st_size, 2**30, f"bytes in {name}")
+        return path.read_bytes()
+
+    def tick(self, doing: str, done: int, total: int) -> None:
+        """Hear how far some long work has come, and do nothing about it."""
