@@ -31,6 +31,8 @@ def test_imports_run_one_way():
             if layer == "games":
                 assert name == "synth.Game", path  # As a user would write it.
                 continue
+            if layer == "model" and name.startswith("synth.check.forms"):
+                continue  # The plain data in which a strategy is handed to the checker.
             assert height[name.split(".")[1]] <= height[layer], (path, name)
 
 
@@ -53,6 +55,13 @@ def test_the_checker_takes_only_plain_data_from_the_model():
         assert not name.startswith(("synth", "strategies")) or name.startswith(plain + neutral), (
             path
         )
+
+
+def test_the_forms_of_a_strategy_hold_no_code():
+    tree = ast.parse((ROOT / "synth/check/forms.py").read_text())
+    assert not [node for node in ast.walk(tree) if isinstance(node, ast.FunctionDef | ast.Lambda)]
+    used = [name for path, name in imports("synth/check") if path.name == "forms.py"]
+    assert not [name for name in used if name.startswith(("synth.check", "synth.model"))]
 
 
 def test_only_the_checker_marks_a_thing_as_checked():

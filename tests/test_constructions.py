@@ -184,7 +184,7 @@ def test_notes_from_the_encoder_do_not_help(cli):
 
 
 def test_a_sample_of_a_users_strategy_is_no_proof(cli, monkeypatch):
-    monkeypatch.setattr("synth.check.strategies.MOST_PLAYED", 2)
+    monkeypatch.setattr("synth.check.trick_strategies.MOST_PLAYED", 2)
     Path("own.py").write_text(OWN)
     assert cli("verify own.py:Next --deck 3 --hand 2 --json").json["valid"] is None
     seeds = (

@@ -16,6 +16,7 @@ from synth.files.tables import save
 from synth.methods.face_down import plans
 from synth.methods.face_down.symmetric import build
 from synth.model.affine import AffineMaps
+from synth.model.orbit_table import OrbitTable
 from synth.runtime.watch import Watch
 
 
@@ -110,6 +111,6 @@ def test_spoiled_headers():
 
 def test_solve_searches_on_orbits_for_a_large_deck():
     result = synth.solve(Trick(400, 5, face_down=True))
-    assert result.verdict == "possible" and result.strategy.kind == "face-down-orbits"
+    assert result.verdict == "possible" and isinstance(result.strategy, OrbitTable)
     with pytest.raises(synth.TooLargeError, match="orbits"):
         plans.maps_for(Trick(20_000, 6, face_down=True, guesses=1))

@@ -15,8 +15,8 @@ from synth.check.findings import FaultError
 from synth.check.plays import Plan, check_plays, one_at_a_time
 from synth.check.sum_rules import check_rule
 from synth.model.orders import number_of, order_at, orders
-from synth.model.playing import displays_read_rightly
 from synth.model.rule import HidingRule, HidingRuleText, Step
+from synth.model.strategy import Strategy
 from synth.referee.certificates import Checker
 from synth.runtime.watch import Watch
 from synth.variants.layout import LAYOUTS
@@ -176,7 +176,7 @@ def test_encode_all(name, trick, cli):
     strategy, lengths = synth.load(name, trick), set()
     for situation in list(trick.situations())[::41]:
         displays = synth.encode(strategy, situation.hand, all=True)
-        assert displays == displays_read_rightly(strategy, situation)
+        assert displays == Strategy.displays_for(strategy, situation)
         assert strategy.encode(situation) in displays
         lengths.add(len(displays))
     assert max(lengths) > 1

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 import synth
 from synth import Answer, Display, Trick
 from synth.check.strategies import check_strategy
-from synth.hands import DOWN, as_order, display_of
+from synth.hands import DOWN, as_order, display_of, order_and_hidden
 from synth.runtime.watch import Watch
 
 # The encoder plays a valid table, so only the decoders' way of knowing the answer is at fault.
@@ -194,7 +194,7 @@ class Erratic:
         self.moves = {}
         self.answers = {}
         for situation in trick.situations():
-            move = list(random.choice(list(self.legal_moves(situation))))
+            move = list(random.choice(self.legal_orders(situation)))
             if move and random.random() < 0.2:
                 spoiled = (random.randrange(-1, trick.faces), random.randrange(trick.rotations))
                 move[random.randrange(len(move))] = spoiled
@@ -208,8 +208,8 @@ class Erratic:
                 if len(guesses) < trick.guesses:
                     guesses.append(Answer(hide, situation.secret))
 
-    def legal_moves(self, situation):
-        return self.trick.moves(situation)
+    def legal_orders(self, situation):
+        return [order_and_hidden(move)[0] for move in self.trick.moves(situation)]
 
     def sights(self, move):
         return self.trick.sights(None, move)
@@ -284,3 +284,21 @@ def test_what_the_rules_do_not_allow_is_a_fault(laid, named, fault):
 
     trick = Trick(2, 2, rotations=2, guesses=2, layout="circle")
     assert synth.verify(Fixed(), trick).counterexample["fault"] == fault
+
+
+def test_a_users_object_cannot_choose_its_own_check():
+    trick = Trick(8, 3)
+    valid = synth.solve(trick).strategy
+
+    class Poses:
+        """Offers a valid table to the checker, but plays something else."""
+
+        form = valid.form
+
+        def encode(self, hand):
+            return hand[:2]
+
+        def decode(self, show):
+            return show[1] + 1
+
+    assert synth.verify(Poses(), trick).counterexample["fault"] == "wrong"

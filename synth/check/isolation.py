@@ -4,19 +4,14 @@ A part that comes from a file runs in new processes, which load the file afresh 
 other part. So nothing that the encoder keeps in memory can reach the decoder.
 """
 
-from collections.abc import Callable
-
 import numpy as np
 
+from synth.check.forms import Loader
 from synth.check.hands import Array
-from synth.check.plays import Part
 from synth.hands import DOWN
 from synth.runtime.child import in_children
 from synth.runtime.machine import cores
 from synth.runtime.watch import Watch
-
-Loader = Callable[[str], Part]
-"""Given "encode" or "decode", it loads the user's code and returns that part."""
 
 COLUMNS_FOR_A_PROCESS = 100_000
 """Fewer than this are not worth starting another process for."""

@@ -22,6 +22,7 @@ from typing import Any
 import numpy as np
 
 from synth.check.findings import Checked, FaultError, listing, translated
+from synth.check.forms import Block, Part
 from synth.check.hands import Array, all_hands, can_be_drawn, real_picks
 from synth.check.table_rules import TableRules
 from synth.errors import SynthError
@@ -29,11 +30,6 @@ from synth.hands import DOWN, Answer, Display, Situation, as_order, display_of
 from synth.runtime.machine import in_parallel, require_memory
 from synth.runtime.watch import Watch
 from synth.trick import Trick
-
-Block = Any
-"""A two-dimensional array, or a list of its rows."""
-Part = Callable[[Block], Block]
-"""An encoder, from situations to displays, or a decoder, from sights to guesses."""
 
 SAMPLES = 100_000
 """The size of a sample, for hands of up to eight cards. Larger hands get a smaller one."""

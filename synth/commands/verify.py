@@ -25,7 +25,6 @@ from synth.files.documents import (
 from synth.files.game_source import game_in, is_game_source, kind_and_settings
 from synth.files.notation import Notation
 from synth.files.sources import (
-    AnyStrategy,
     Source,
     TrickOptions,
     header_of,
@@ -36,10 +35,9 @@ from synth.files.sources import (
 )
 from synth.game import Game
 from synth.guard import Steady
-from synth.hands import Situation
 from synth.model.about import describe_game
 from synth.model.certificate import Certificate
-from synth.model.strategy import GameStrategy
+from synth.model.strategy import GameStrategy, Strategy
 from synth.results import Verification
 from synth.runtime.watch import Progress, Watch
 from synth.strategies import CONSTRUCTIONS
@@ -109,8 +107,8 @@ def verify(
             counterexample=fault.counterexample,
             partial=bool(strategy and strategy.partial),
             seconds=watch.elapsed,
-            explanation=strategy.working(Situation(tuple(hand)), notation.cards)
-            if hand and strategy and strategy.kind == "construction"
+            explanation=strategy.working_of_fault(hand, notation.cards)
+            if hand and strategy
             else [],
         )
     counted = checked.hands and checked.method != "sampled"
@@ -145,7 +143,7 @@ def _notation(trick: Trick | None, path: Path | None, conventions: Conventions) 
     return Notation(0, conventions)
 
 
-def _with_its_game(strategy: AnyStrategy, given: TrickOptions) -> AnyStrategy:
+def _with_its_game(strategy: Strategy, given: TrickOptions) -> Strategy:
     if not isinstance(strategy, GameStrategy) or "game" not in strategy.about:
         return strategy
     if strategy.game and not given:
@@ -153,7 +151,7 @@ def _with_its_game(strategy: AnyStrategy, given: TrickOptions) -> AnyStrategy:
     return replace(strategy, game=game_in(Path("the strategy"), strategy.about["game"], given))
 
 
-def _check_strategy(strategy: AnyStrategy, watch: Watch, seed: int = 0) -> Checked:
+def _check_strategy(strategy: Strategy, watch: Watch, seed: int = 0) -> Checked:
     if isinstance(strategy, GameStrategy) and strategy.game:
         strategy = replace(strategy, game=Steady(strategy.game, watch))
     checked = check_strategy(strategy, watch, seed)

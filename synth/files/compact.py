@@ -6,6 +6,7 @@ from typing import IO, Any
 
 import numpy as np
 
+from synth.check import forms
 from synth.errors import SynthError
 from synth.files import npz
 from synth.files.documents import Json, as_shape, refuse_other_keys
@@ -21,49 +22,59 @@ from synth.runtime.machine import require_memory
 from synth.trick import Trick
 from synth.words import unknown
 
-
-def _arrays(table: Table | Magician) -> dict[str, Array]:
-    if isinstance(table, MagicianTable):
-        return {f"layer{up}": layer for up, layer in enumerate(table.layers)}
-    if isinstance(table, OrbitTable):
-        parts = {"free": table.free, "prices": table.prices}
-        return {f"{name}{size}": a for name, part in parts.items() for size, a in part.items()}
-    assert isinstance(table, Table)
-    orbits = {"steps": table.orbits} if isinstance(table, CyclicTable) else {}
-    return {"codes": table.codes, "places": table.places, "turns": table.turns, **orbits}
+KINDS: dict[type, str] = {
+    Table: "table",
+    CyclicTable: "cyclic",
+    MagicianTable: "face-down",
+    OrbitTable: "face-down-orbits",
+}
+"""What a file's header calls each class of table."""
 
 
-def _numbers(table: Table | Magician) -> dict[str, int]:
-    """Those that stand in the header."""
-    maps = table.maps if isinstance(table, OrbitTable) else None
-    numbers = {"spares": table.spares, "group": table.group} if isinstance(table, Magician) else {}
-    return numbers | ({"modulus": maps.modulus, "multiplier": maps.multiplier} if maps else {})
+def _contents(table: Table | Magician) -> tuple[dict[str, int], dict[str, Array]]:
+    """Return the numbers that stand in a table's header, and its arrays by their names."""
+    match form := table.form():
+        case forms.CodedRows():
+            return {}, {"codes": form.codes, "places": form.places, "turns": form.turns}
+        case forms.CyclicRows():
+            steps = np.diff(form.orbits, prepend=0)
+            return {}, {
+                "codes": form.codes,
+                "places": form.places,
+                "turns": form.turns,
+                "steps": steps,
+            }
+        case forms.Layers():
+            layers = {f"layer{up}": layer for up, layer in enumerate(form.layers)}
+            return {"spares": form.spares, "group": form.group}, layers
+        case forms.FreeOrbits():
+            numbers = {"spares": form.spares, "group": form.group}
+            numbers |= {"modulus": form.modulus, "multiplier": form.multiplier}
+            free = {f"free{size}": sets for size, sets in form.free.items()}
+            prices = {f"prices{size}": each for size, each in form.prices.items()}
+            return numbers, free | prices
+    raise TypeError(f"{table} is no table")
 
 
 def write(file: IO[bytes], header: Json, table: Table | Magician) -> None:
-    header, arrays = header | {"kind": table.kind}, _arrays(table)
-    if isinstance(table, Magician):
-        header |= _numbers(table)
-        arrays = {name: a.astype(code_type(a.max(initial=0))) for name, a in arrays.items()}
-    if isinstance(table, CyclicTable):
-        steps = np.ediff1d(table.orbits, to_begin=table.orbits[0])
-        arrays["steps"] = steps.astype(code_type(steps.max()))
+    kind = KINDS[type(table)]
+    numbers, arrays = _contents(table)
+    for name in arrays.keys() - {"codes", "places", "turns"}:  # Those three are narrow already.
+        arrays[name] = arrays[name].astype(code_type(arrays[name].max(initial=0)))
     # A full table's codes are close to random, so deflating them would only cost time.
-    npz.write(file, header, arrays, deflate=table.kind != Table.kind)
+    npz.write(file, header | {"kind": kind} | numbers, arrays, deflate=kind != KINDS[Table])
 
 
 def read(path: Path, trick: Trick, header: Mapping[str, Any]) -> Table | Magician:
-    kinds = (
-        [MagicianTable.kind, OrbitTable.kind] if trick.face_down else [Table.kind, CyclicTable.kind]
-    )
+    classes = (MagicianTable, OrbitTable) if trick.face_down else (Table, CyclicTable)
+    kinds = [KINDS[each] for each in classes]
     if header.get("kind") not in kinds:
         raise unknown(f"kind of table in {path}:", header.get("kind"), kinds)
-    table = (
-        _read_layers(path, trick, header) if trick.face_down else _read_moves(path, trick, header)
-    )
-    own = " ".join(_numbers(table))
-    refuse_other_keys(path, header, f"trick cards partial success_rate kind {own}")
-    npz.refuse_other_arrays(path, _arrays(table))
+    read_table = _read_layers if trick.face_down else _read_moves
+    table = read_table(path, trick, header)
+    numbers, arrays = _contents(table)
+    refuse_other_keys(path, header, f"trick cards partial success_rate kind {' '.join(numbers)}")
+    npz.refuse_other_arrays(path, arrays)
     if complaint := table.malformed():
         raise SynthError(f"{path}: {complaint}")
     return table
@@ -79,7 +90,7 @@ def _read_moves(path: Path, trick: Trick, header: Mapping[str, Any]) -> Table:
     require_memory(hands, f"a table of {trick}")
     places = npz.read_array(path, "places", (None, trick.places), _most_entries(path))
     moves = (places, npz.read_array(path, "turns", places.shape))
-    if header["kind"] == Table.kind:
+    if header["kind"] == KINDS[Table]:
         return Table(trick, npz.read_array(path, "codes", (hands * trick.slots,)), *moves)
     orbits = np.cumsum(npz.read_array(path, "steps", (None,), hands), dtype=np.int64)
     codes = npz.read_array(path, "codes", (len(orbits) * trick.slots,))
@@ -89,7 +100,7 @@ def _read_moves(path: Path, trick: Trick, header: Mapping[str, Any]) -> Table:
 def _read_layers(path: Path, trick: Trick, header: Mapping[str, Any]) -> Magician:
     require_tabulable(trick)
     spares, group = (as_shape(path, header.get(key), int) for key in ("spares", "group"))
-    if header["kind"] == OrbitTable.kind:
+    if header["kind"] == KINDS[OrbitTable]:
         if trick.hand not in HANDS:
             raise SynthError(
                 f"{path}: a table of orbits is for a hand of {HANDS[0]} to {HANDS[-1]}"

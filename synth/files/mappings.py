@@ -53,7 +53,7 @@ def sizes_in(pairs: dict[Any, Any]) -> dict[str, int]:
 
 def for_trick(
     pairs: dict[Any, Any], trick: Trick, conventions: Conventions, partial: bool, lenient: bool
-) -> Strategy | GameStrategy:
+) -> Strategy:
     moves: dict[Situation, Order] = {}
     for hand, display in pairs.items():
         try:

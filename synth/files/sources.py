@@ -1,9 +1,13 @@
-"""From what a user names (a file, a construction, their own object) to a Strategy."""
+"""From what a user names (a file, a construction, their own object) to a Strategy.
+
+Readers that need NumPy are imported only when they are used, since `verify` comes here for a
+certificate too, and checks that without it.
+"""
 
 import os
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from synth.check.findings import FaultError
 from synth.errors import SynthError
@@ -14,14 +18,16 @@ from synth.files.game_source import GameMaker, game_in
 from synth.files.headers import read_header
 from synth.game import Game
 from synth.model.certificate import Certificate
-from synth.model.strategy import GameStrategy, Strategy
+from synth.model.strategy import Strategy
 from synth.runtime.watch import Progress, Watch
 from synth.strategies import CONSTRUCTIONS, FACE_DOWN
 from synth.strategies.cards import Conventions
 from synth.trick import OPTIONS, Trick, as_trick
 from synth.words import unknown
 
-AnyStrategy = Strategy | GameStrategy
+if TYPE_CHECKING:
+    from synth.model.trick_strategy import TrickStrategy
+
 Source = Any
 """A file or a name; a strategy; an object with `encode` and `decode`; or a dict, or a matching."""
 TrickOptions = Game | GameMaker | Mapping[str, Any] | None
@@ -29,6 +35,7 @@ TrickOptions = Game | GameMaker | Mapping[str, Any] | None
 
 
 def given(trick: TrickOptions) -> dict[str, Any]:
+    """Return the options of a trick that the user gave: all of them, if they gave a Trick."""
     if known := as_trick(trick):
         return {name: known.option(name) for name in OPTIONS}
     if not isinstance(trick, Mapping | None):
@@ -37,51 +44,56 @@ def given(trick: TrickOptions) -> dict[str, Any]:
 
 
 def trick_for(trick: TrickOptions, conventions: Conventions) -> Trick:
-    """The trick for a strategy that brings none: by default Cheney's, with the whole pack."""
+    """Return the trick for a strategy that brings none: by default Cheney's, with the whole pack."""
     return Trick.from_dict({"deck": len(conventions.pack), "hand": 5} | given(trick))
 
 
 def is_named(source: Source) -> bool:
+    """Whether the source is a name or a path, and no object in memory."""
     return isinstance(source, str | os.PathLike)
 
 
 def is_file(source: Source) -> Path | None:
+    """Return the path of a source that names a .json, .csv or .npz file, and otherwise None."""
     named = is_named(source) and Path(source).suffix.lower() in SUFFIXES
     return Path(str(source)) if named else None
 
 
 def check_agreement(name: object, stated: Trick, trick: TrickOptions) -> None:
-    """A file brings its own trick, and options must not contradict it."""
+    """Refuse options that contradict the trick which a file or a strategy states."""
     if Trick.from_dict(given(stated) | given(trick)) != stated:
         raise SynthError(f"{name} is for {stated}, which is not the trick asked for")
 
 
 def header_of(path: Path, trick: TrickOptions, partial: bool = False) -> Json:
-    if suffix_of(path) != ".csv":
-        header = read_header(path)
-        if header["format"] not in (STRATEGY, CERTIFICATE) or game_named_in(path, header):
-            return header
-        if "rule" in header and "deck" in given(trick):  # A rule can be tried on any deck.
-            header["trick"] = trick_in(path, header).with_deck(given(trick)["deck"]).to_dict()
-        if "trick" in header:
-            check_agreement(path, trick_in(path, header), trick)
+    """Return a file's header. A .csv file has none, so one is made from the options."""
+    if suffix_of(path) == ".csv":
+        if not {"deck", "hand"} <= given(trick).keys():
+            raise SynthError(
+                f"a .csv file does not state its trick: give --deck and --hand for {path}"
+            )
+        return {"format": STRATEGY, "trick": given(trick), "partial": partial}
+    header = read_header(path)
+    if header["format"] not in (STRATEGY, CERTIFICATE) or game_named_in(path, header):
         return header
-    if not {"deck", "hand"} <= given(trick).keys():
-        raise SynthError(f"a .csv file does not state its trick: give --deck and --hand for {path}")
-    return {"format": STRATEGY, "trick": given(trick), "partial": partial}
+    if "rule" in header and "deck" in given(trick):  # A rule can be tried on any deck.
+        header["trick"] = trick_in(path, header).with_deck(given(trick)["deck"]).to_dict()
+    if "trick" in header:
+        check_agreement(path, trick_in(path, header), trick)
+    return header
 
 
 def table_of(source: Source) -> Source:
-    """A strategy itself, or the one that a certificate saved beside it."""
+    """Return the strategy that a certificate saved beside it. Any other source is left as it is."""
     path = is_file(source)
-    if (
-        not path
-        or suffix_of(path) != ".json"
-        or (header := read_header(path))["format"] != CERTIFICATE
-    ):
+    if not path or suffix_of(path) != ".json":
+        return source
+    header = read_header(path)
+    if header["format"] != CERTIFICATE:
         return source
     certificate = as_shape(path, header, Certificate)
-    if not (name := (certificate.possible or certificate).table) or Path(name).name != name:
+    name = (certificate.possible or certificate).table
+    if not name or Path(name).name != name:
         raise SynthError(f"{path} is a certificate that names no strategy in its folder")
     return path.with_name(name)
 
@@ -93,7 +105,8 @@ def open_strategy(
     conventions: Conventions,
     watch: Watch,
     lenient: bool = False,
-) -> AnyStrategy:
+) -> Strategy:
+    """Read the strategy in a file whose header is in hand."""
     if header["format"] != STRATEGY:
         raise SynthError(f"{path} is a {header['format']}, not a strategy")
     if "game" in header or "moves" in header:
@@ -110,20 +123,28 @@ def resolve(
     watch: Watch,
     partial: bool = False,
     lenient: bool = False,
-) -> AnyStrategy:
-    """Raises FaultError for a row that breaks the rules, unless `lenient`."""
-    if isinstance(source, AnyStrategy):
+) -> Strategy:
+    """Return the strategy that a source stands for.
+
+    A row that breaks the rules raises FaultError, unless `lenient`.
+    """
+    if isinstance(source, Strategy):
         if source.trick:
             check_agreement("the strategy", source.trick, trick)
         return source
     if not is_named(source):
         return _from_memory(source, trick, conventions, partial, lenient)
-    name = str(source)
-    if path := is_file(source):
-        header = header_of(path, trick, partial)
-        if trick and (stated := game_named_in(path, header)):
-            return open_strategy(path, header, game_in(path, stated, trick), conventions, watch)
-        return open_strategy(path, header, None, conventions, watch, lenient)
+    path = is_file(source)
+    if not path:
+        return _from_name(str(source), trick, conventions)
+    header = header_of(path, trick, partial)
+    stated = game_named_in(path, header) if trick else None
+    game = game_in(path, stated, trick) if stated else None
+    return open_strategy(path, header, game, conventions, watch, lenient)
+
+
+def _from_name(name: str, trick: TrickOptions, conventions: Conventions) -> Strategy:
+    """Return the construction of this name, or the user's own `file.py:object`."""
     from synth.model.constructions import KnownStrategy, RepeatedBerlekamp
 
     if name == "berlekamp" and not trick_for(trick, conventions).is_within("hide one_card"):
@@ -144,7 +165,8 @@ def resolve(
 
 def _from_memory(
     source: Any, trick: TrickOptions, conventions: Conventions, partial: bool, lenient: bool
-) -> AnyStrategy:
+) -> Strategy:
+    """Return the strategy of a user's object with `encode` and `decode`, or of a dict or matching."""
     from synth.files import mappings
     from synth.files.user_strategy import UserStrategy
 
@@ -159,13 +181,20 @@ def _from_memory(
 
 def resolve_for(
     source: Source, trick: Trick, conventions: Conventions, watch: Watch, lenient: bool = False
-) -> Strategy:
-    """The strategy for this trick or, if it states a trick of its own, for that one."""
-    path, options = is_file(source), None if isinstance(source, AnyStrategy) else given(trick)
-    if path and suffix_of(path) != ".csv":
+) -> "TrickStrategy":
+    """Return a strategy that plays blocks: for this trick, or for the one that the source states."""
+    from synth.model.trick_strategy import TrickStrategy
+
+    path = is_file(source)
+    options: TrickOptions
+    if isinstance(source, Strategy):
+        options = None
+    elif path and suffix_of(path) != ".csv":
         options = {"deck": trick.deck} if "rule" in header_of(path, None) else None
+    else:
+        options = given(trick)
     strategy = resolve(source, options, conventions, watch, lenient=lenient)
-    if isinstance(strategy, GameStrategy):
+    if not isinstance(strategy, TrickStrategy):
         raise SynthError("a strategy from the general methods has no rows to set beside others")
     return strategy
 
@@ -177,12 +206,11 @@ def load(
     conventions: Conventions | None = None,
     partial: bool = False,
     progress: Progress | None = None,
-) -> AnyStrategy:
+) -> Strategy:
     """Open a strategy once, to play it many times. This does not verify it."""
+    watch = Watch(None, progress)
     try:
-        strategy = resolve(
-            source, trick, conventions or Conventions(), Watch(None, progress), partial
-        )
+        strategy = resolve(source, trick, conventions or Conventions(), watch, partial)
     except FaultError as fault:
         raise SynthError(f"{source!s:.200} is not a valid table: {fault}") from None
     strategy.require_reach()

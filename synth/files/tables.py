@@ -28,6 +28,7 @@ from synth.model.ranking import hands_of
 from synth.model.rule import HidingRule, HidingRuleText
 from synth.model.strategy import Rows, Strategy
 from synth.model.table import Table
+from synth.model.trick_strategy import TrickStrategy
 from synth.runtime.watch import Watch
 from synth.strategies.cards import Conventions
 from synth.trick import Trick
@@ -52,7 +53,7 @@ class Marks(msgspec.Struct, omit_defaults=True):
     symmetry: Literal["cyclic"] | None = None
     """If set, each row stands for its orbit."""
 
-    def put_on(self, strategy: Strategy) -> Strategy:
+    def put_on(self, strategy: TrickStrategy) -> TrickStrategy:
         strategy.partial, strategy.success_rate = self.partial, self.success_rate
         strategy.naming = self.naming
         return strategy
@@ -99,7 +100,7 @@ class TableFile:
             blocks = json_table.read_rows(self.path, self.trick)
         return _watched(blocks, self.trick, f"reading {self.path.name}", watch)
 
-    def load(self, watch: Watch, lenient: bool = False) -> Strategy:
+    def load(self, watch: Watch, lenient: bool = False) -> TrickStrategy:
         """With `lenient`, rows that break the rules are left out rather than reported."""
         if suffix_of(self.path) == ".npz":
             return self.marks.put_on(compact.read(self.path, self.trick, self.header))
@@ -116,7 +117,7 @@ class TableFile:
         return self.marks.put_on(tabulate(checker, self.rows(watch, lenient)))
 
 
-def tabulate(checker: RowChecker, blocks: Iterable[Rows]) -> Strategy:
+def tabulate(checker: RowChecker, blocks: Iterable[Rows]) -> TrickStrategy:
     if checker.trick.face_down:
         return MagicianTable.from_displays(checker.trick, *gather_displays(checker, blocks))
     return Table(checker.trick, *gather_moves(checker, blocks))
@@ -177,6 +178,8 @@ def save_rule(path: Path, rule: HidingRule) -> None:
 def save(
     path: Path, strategy: Strategy, watch: Watch, conventions: Conventions, orbits: bool = False
 ) -> None:
+    """Write a trick's strategy as a table, in the format that the extension names."""
+    assert isinstance(strategy, TrickStrategy)
     strategy.trick.require_within(
         FACE_DOWN if strategy.trick.face_down else MATCHING, "a table of rows"
     )

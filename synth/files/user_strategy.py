@@ -7,6 +7,7 @@ calls and the columns of the blocks that `check/plays.py` describes.
 
 import inspect
 import sys
+from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Callable
 from contextlib import redirect_stdout
@@ -19,31 +20,31 @@ import numpy as np
 from more_itertools import chunked
 
 from synth.check.findings import FaultError, listing
-from synth.check.plays import Block, Part, block_of, has_turns
+from synth.check.forms import Block, Part, UsersCode
+from synth.check.plays import block_of, has_turns
 from synth.errors import SynthError
 from synth.files.game_source import run_file
-from synth.hands import DOWN, Answer, Display, Situation, as_order, display_of
-from synth.model.procedure import rows_of_procedure
+from synth.hands import DOWN, Answer, Display, Order, Situation
+from synth.model.procedure import no_display, no_hand, rows_of_procedure
 from synth.model.ranking import Array
-from synth.model.strategy import Rows, Strategy
+from synth.model.strategy import Rows
+from synth.model.trick_strategy import TrickStrategy
 from synth.trick import Trick
 from synth.words import as_integer
 
 
-class UserStrategy(Strategy):
+class UserStrategy(TrickStrategy):
     """Plays a user's code in this process. The checker loads each part afresh for itself."""
-
-    kind = "own"
 
     def __init__(self, source: Any, trick: Trick) -> None:
         self.trick = trick
         self.name = _name_of(source)
         self.path = _path_of(source)
-        self.load_part = partial(load_part, source, trick)
+        self.source = source
         self._encoder = Encoder(source, trick)
         self._decoder = Decoder(source, trick)
 
-    def encode(self, situation: Situation) -> Display:
+    def move_in(self, situation: Situation) -> Order:
         trick = self.trick
         column = [*situation.hand, *situation.pick]
         if trick.secret > 1:
@@ -55,18 +56,13 @@ class UserStrategy(Strategy):
         face_up = Counter(card for card in show if card != DOWN)
         from_hand = any(face_up <= Counter(left) for left in trick.splits(situation).values())
         enough_face_up = trick.face_down or face_up.total() == trick.shown
-        if not (from_hand and enough_face_up and all(0 <= t < trick.rotations for t in turns)):
-            raise SynthError(
-                f"{self.name} has no display for that hand within the rules of this trick"
-            )
-        return display_of(tuple(zip(show, turns, strict=True)), trick.rotations)
+        well_turned = all(0 <= turn < trick.rotations for turn in turns)
+        if not (from_hand and enough_face_up and well_turned):
+            raise no_display(self.name)
+        return tuple(zip(show, turns, strict=True))
 
-    def decode(self, display: Display) -> Answer:
-        return self.guesses(display)[0]
-
-    def guesses(self, display: Display) -> tuple[Answer, ...]:
+    def answers_to(self, sight: Order) -> tuple[Answer, ...]:
         trick = self.trick
-        sight = trick.as_seen(as_order(display))
         column = [card for card, _ in sight]
         face_up = [card for card in column if card != DOWN]
         if has_turns(trick):
@@ -79,14 +75,21 @@ class UserStrategy(Strategy):
             if trick.can_draw([*face_up, *answer.hide]):
                 answers.append(answer)
         if not answers:
-            what = "a card that is on the table" if named[0] in face_up else "no card of the deck"
-            raise SynthError(f"no hand gives that display: it names {what}")
+            raise no_hand(named[0], face_up)
         return tuple(answers)
 
     def rows_of(self, start: int, hands: Array) -> Rows:
         if self.trick.is_within("face_down") or self.trick.is_within("hide"):
             return rows_of_procedure(self.trick, self._encoder, self._decoder, hands)
         return super().rows_of(start, hands)
+
+    def form(self) -> UsersCode:
+        load = partial(load_part, self.source, self.trick)
+        return UsersCode(self.trick, load, in_file=self.path is not None)
+
+    @property
+    def largest_deck(self) -> None:
+        return None
 
     def size(self) -> int:
         return self.path.stat().st_size if self.path else 0
@@ -97,7 +100,7 @@ def load_part(source: Any, trick: Trick, name: str) -> Part:
     return Encoder(source, trick) if name == "encode" else Decoder(source, trick)
 
 
-class _UsersPart:
+class _UsersPart(ABC):
     """One of the user's two functions. Called with a block, it plays each column."""
 
     def __init__(self, source: Any, trick: Trick, name: str, cards: int) -> None:
@@ -123,9 +126,9 @@ class _UsersPart:
                     raise self._failure(column, error) from None
         return results
 
+    @abstractmethod
     def play_column(self, column: list[int]) -> list[int]:
         """Call the user's function with one column, and return the column that it gives."""
-        raise NotImplementedError
 
     def _failure(self, column: list[int], error: BaseException) -> FaultError:
         cards = _with_none_for_down(column[: self.cards])

@@ -10,8 +10,9 @@ from typing import Any, TypeVar
 import numpy as np
 
 from synth.check.findings import FaultError
-from synth.check.strategies import MOST_TABULATED, check_strategy
+from synth.check.strategies import check_strategy
 from synth.check.sum_rules import check_step
+from synth.check.trick_strategies import MOST_TABULATED
 from synth.errors import CrashError
 from synth.model.orders import capacity_of
 from synth.model.ranking import BLOCK, Array, hands_of, shown_sets_of

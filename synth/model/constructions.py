@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from synth.check import forms
 from synth.errors import SynthError
 from synth.hands import Display, Situation, as_order
 from synth.model.orders import capacity_of
@@ -17,35 +18,24 @@ from synth.model.rule import HidingRule, HidingRuleText, Step, fewest_candidates
 from synth.model.strategy import Spell
 from synth.strategies import CONSTRUCTIONS, FACE_DOWN
 from synth.strategies.cards import Conventions
+from synth.strategies.construction import Construction
 from synth.trick import Trick
 
 
 class KnownStrategy(Procedure):
-    """One of the constructions in `strategies`."""
-
-    kind = "construction"
+    """One of the constructions in `strategies`, by its name."""
 
     def __init__(self, name: str, trick: Trick, conventions: Conventions) -> None:
-        self.name, self.trick, face_down = name, trick, name in FACE_DOWN
-        if face_down and not trick.face_down:
-            raise SynthError(f"{name} needs --face-down")
-        trick.require_within("face_down rotations" if face_down else "hide", name)
-        turns = {"rotations": trick.rotations} if face_down else {}
-        try:
-            self.construction = CONSTRUCTIONS[name](trick.deck, trick.hand, conventions, **turns)
-        except ValueError as error:
-            raise SynthError(str(error)) from None
+        self.name = name
+        self.trick = trick
+        self.construction = _construction(name, trick, conventions)
         self.reach = self.construction.reach
-        # The narrowest integers that hold every sum and every order's number.
+        # The integers must hold every sum of cards, and every order's number.
         largest = trick.hand * max(trick.deck, self.reach) + 2 * factorial(trick.hand)
-        fitting = (kind for kind in (np.int16, np.int32, np.int64) if largest <= np.iinfo(kind).max)
-        self.integers: Any = next(fitting, object)
-        self.most_played = (
-            10**5 if self.integers is object else 25 * 10**9 // trick.hand ** (2 + 2 * face_down)
-        )
+        self._integers = _narrowest_integers(largest)
 
     def _fit(self, cards: Sequence[Array]) -> list[Array]:
-        return [card.astype(self.integers, copy=False) for card in cards]
+        return [card.astype(self._integers, copy=False) for card in cards]
 
     def encode_all(self, hands: Sequence[Array]) -> list[Array]:
         return self.construction.encode(self._fit(hands))
@@ -53,27 +43,56 @@ class KnownStrategy(Procedure):
     def decode_all(self, shows: Sequence[Array]) -> Array:
         return np.asarray(self.construction.decode(self._fit(shows)))
 
-    def hardest_hands(self) -> list[list[int]]:
-        return (
-            self.construction.hardest_hands() if self.trick.deck > self.construction.reach else []
+    def form(self) -> forms.Construction:
+        reach = self.construction.reach
+        hardest = self.construction.hardest_hands() if self.trick.deck > reach else []
+        return forms.Construction(
+            self.trick, self.name, reach, hardest, self.encode_all, self.decode_all
         )
 
     def working(self, given: Situation | Display, spell: Spell) -> list[str]:
         if isinstance(given, Situation):
             return self.construction.explain_encode(given.hand, spell)
         show, turns = zip(*as_order(given), strict=True)
-        return self.construction.explain_decode(show + turns * self.trick.face_down, spell)
+        laid = show + turns if self.trick.face_down else show
+        return self.construction.explain_decode(laid, spell)
+
+    def working_of_fault(self, hand: list[int], spell: Spell) -> list[str]:
+        return self.working(Situation(tuple(hand)), spell)
 
     def crib(self, spell: Spell) -> list[str]:
         return self.construction.crib(spell)
 
     def size(self) -> int:
-        parts = (self.construction.encode, self.construction.decode)
-        helpers = [
-            getattr(self.construction, n, None)
-            for n in ("_split", "_steps", "_read", "_rank_and_suit")
-        ]
-        return sum(len(inspect.getsource(part)) for part in (*parts, *filter(None, helpers)))
+        """Return the length of the source of its encoder and decoder, with their helpers."""
+        names = ("encode", "decode", "_split", "_steps", "_read", "_rank_and_suit")
+        construction = self.construction
+        methods = [getattr(construction, name) for name in names if hasattr(construction, name)]
+        return sum(len(inspect.getsource(method)) for method in methods)
+
+
+def _construction(name: str, trick: Trick, conventions: Conventions) -> Construction:
+    """Set up the named construction for a trick, or say why it cannot play that one."""
+    options = {}
+    if name in FACE_DOWN:
+        if not trick.face_down:
+            raise SynthError(f"{name} needs --face-down")
+        trick.require_within("face_down rotations", name)
+        options["rotations"] = trick.rotations
+    else:
+        trick.require_within("hide", name)
+    try:
+        return CONSTRUCTIONS[name](trick.deck, trick.hand, conventions, **options)
+    except ValueError as error:
+        raise SynthError(str(error)) from None
+
+
+def _narrowest_integers(largest: int) -> Any:
+    """Return the narrowest of NumPy's types that holds this number. Narrower ones play faster."""
+    for integers in (np.int16, np.int32, np.int64):
+        if largest <= np.iinfo(integers).max:
+            return integers
+    return object
 
 
 class RepeatedBerlekamp(HidingRule):
@@ -83,22 +102,25 @@ class RepeatedBerlekamp(HidingRule):
 
     @classmethod
     def of(cls, trick: Trick) -> "RepeatedBerlekamp":
+        """Return the rule for this trick: from k cards, hide the place (their sum) mod k."""
         trick.require_within("hidden secret layout rotations guesses", cls.name)
-        sizes = range(trick.hand, trick.shown, -1)
-        first, *then = (
-            Step(list(range(1, k + 1)), fewest_candidates(trick.deck, k)) for k in sizes
-        )
-        return cls(trick, HidingRuleText("sum", first.places, then))
+        steps = []
+        for size in range(trick.hand, trick.shown, -1):
+            steps.append(Step(list(range(1, size + 1)), fewest_candidates(trick.deck, size)))
+        return cls(trick, HidingRuleText("sum", steps[0].places, steps[1:]))
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        trick, sizes = self.trick, range(self.trick.hand, self.trick.shown, -1)
-        room = capacity_of(trick, trick.shown) // trick.secret
-        decks = range(trick.hand, min(trick.hand * (room + 1), 2**62))
-        self.reach = (
-            trick.hand
-            - 1
-            + bisect_right(
-                decks, room, key=lambda deck: prod(fewest_candidates(deck, k) for k in sizes)
-            )
-        )
+        self.reach = _reach_of_berlekamp(self.trick)
+
+
+def _reach_of_berlekamp(trick: Trick) -> int:
+    """Return the largest deck on which the shown cards have an order for every candidate."""
+    room = capacity_of(trick, trick.shown) // trick.secret
+
+    def candidates(deck: int) -> int:
+        sizes = range(trick.hand, trick.shown, -1)
+        return prod(fewest_candidates(deck, size) for size in sizes)
+
+    decks = range(trick.hand, min(trick.hand * (room + 1), 2**62))
+    return trick.hand - 1 + bisect_right(decks, room, key=candidates)

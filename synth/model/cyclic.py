@@ -1,10 +1,10 @@
 """Strategies that adding 1 to every card (mod the deck) leaves unchanged."""
 
 from dataclasses import dataclass, field, replace
-from typing import ClassVar
 
 import numpy as np
 
+from synth.check.forms import CyclicRows
 from synth.hands import Situation
 from synth.model.ranking import Array, SortedHands, hands_of
 from synth.model.table import Table
@@ -59,10 +59,13 @@ class CyclicTable(Table):
     """A table with rows only for the hands whose ranks are `orbits`. Others shift down to these."""
 
     orbits: Array = field(kw_only=True)
-    kind: ClassVar[str] = "cyclic"
 
-    def move_for(self, situation: Situation) -> tuple[tuple[int, ...], int]:
-        hand, pick = np.array(situation.hand)[:, None], np.array(situation.pick)[:, None]
+    def form(self) -> CyclicRows:
+        return CyclicRows(self.trick, self.orbits, self.codes, self.places, self.turns)
+
+    def code_for(self, situation: Situation) -> tuple[tuple[int, ...], int]:
+        hand = np.array(situation.hand)[:, None]
+        pick = np.array(situation.pick)[:, None]
         cards, codes = self._look_up(hand, pick, np.array([situation.secret]))
         return tuple(cards[:, 0].tolist()), int(codes[0])
 
@@ -77,10 +80,13 @@ class CyclicTable(Table):
         return cards, codes
 
     def _look_up(self, hands: Array, pick: Array, secret: Array) -> tuple[Array, Array]:
+        """Shift each situation down to one that has a row, and return `code_for` for each."""
         trick = self.trick
-        cards, codes = hands.copy(), np.zeros(hands.shape[1], self.codes.dtype)
+        cards = hands.copy()
+        codes = np.zeros(hands.shape[1], self.codes.dtype)
         for place in reversed(range(trick.hand)):  # The smallest shift has the last word.
-            low, shift = shifted(hands, place, trick.deck), hands[place]
+            shift = hands[place]
+            low = shifted(hands, place, trick.deck)
             ranks = hands_of(trick).ranks(low)
             orbit = np.minimum(self.orbits.searchsorted(ranks), len(self.orbits) - 1)
             row = orbit * trick.slots + secret
@@ -89,8 +95,6 @@ class CyclicTable(Table):
                     trick, low, np.sort((pick - shift) % trick.deck, axis=0)
                 )
             found = (self.orbits[orbit] == ranks) & (low[-1] < trick.deck) & (self.codes[row] != 0)
-            cards[:, found], codes[found] = (
-                (low + shift)[:, found] % trick.deck,
-                self.codes[row[found]],
-            )
+            cards[:, found] = (low + shift)[:, found] % trick.deck
+            codes[found] = self.codes[row[found]]
         return cards, codes

@@ -11,10 +11,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations
 from math import comb
-from typing import ClassVar
 
 import numpy as np
 
+from synth.check.forms import Layers
 from synth.hands import DOWN
 from synth.model.displays import numbering, require_tabulable
 from synth.model.matching import turns_in_queue
@@ -122,7 +122,11 @@ class MagicianTable(Magician):
 
     layers: list[Array]
     """One for each number of face-up cards. A column is the face-up groups, then NAMED to FIRST."""
-    kind: ClassVar[str] = "face-down"
+
+    def form(self) -> Layers:
+        return Layers(
+            self.trick, self.spares, self.group, self.layers, self.encode_all, self.decode_all
+        )
 
     @classmethod
     def from_displays(

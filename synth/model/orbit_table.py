@@ -7,11 +7,12 @@ the groups, and all-face-up displays name those outright. See docs/formats.md.
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import ClassVar, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from more_itertools import chunked
 
+from synth.check.forms import FreeOrbits
 from synth.model.affine import LARGEST_MODULUS, AffineMaps
 from synth.model.magician import COUNT, FIRST, NAMED, Magician
 from synth.model.orders import capacity_of
@@ -28,7 +29,19 @@ class OrbitTable(Magician):
     free: dict[int, Array]
     """For each size from 2 to n - 1, one member (a column) of each free orbit."""
     prices: dict[int, Array]
-    kind: ClassVar[str] = "face-down-orbits"
+
+    def form(self) -> FreeOrbits:
+        return FreeOrbits(
+            self.trick,
+            self.spares,
+            self.group,
+            self.maps.modulus,
+            self.maps.multiplier,
+            self.free,
+            self.prices,
+            self.encode_all,
+            self.decode_all,
+        )
 
     @cached_property
     def _by_name(self) -> dict[int, tuple[Array, Array]]:

@@ -5,20 +5,22 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from math import comb
-from typing import Annotated, ClassVar, Literal, NamedTuple
+from typing import Annotated, Literal, NamedTuple
 
 import msgspec
 import numpy as np
 
+from synth.check.forms import CodedRows, Rule
 from synth.errors import SynthError, TooLargeError
-from synth.hands import Answer, Display, Situation, as_order, display_of
+from synth.hands import DOWN, Answer, Display, Order, Situation, display_of
 from synth.model.build import kept_places, table_of
 from synth.model.capacity import Capacities
 from synth.model.matching import code_type, turns_in_queue
 from synth.model.orders import capacity_of, number_of, order_at
 from synth.model.ranking import Array, hands_of, shown_sets_of
-from synth.model.strategy import Rows, Spell, Strategy
+from synth.model.strategy import Rows, Spell
 from synth.model.table import Table
+from synth.model.trick_strategy import TrickStrategy
 from synth.runtime.machine import require_memory
 from synth.runtime.watch import Watch
 from synth.strategies.arithmetic import count_below
@@ -94,12 +96,15 @@ class Choice(NamedTuple):
 
 
 @dataclass(eq=False, repr=False)
-class HidingRule(Strategy):
-    """Each step's candidate is a digit of one number, and the secret the last. Guess q is order q // G."""
+class HidingRule(TrickStrategy):
+    """The order of the shown cards passes a number, which says what was hidden.
+
+    Each step's candidate is one digit of that number, and the secret is the last. With G guesses,
+    order k stands for the numbers kG to kG + G - 1.
+    """
 
     trick: Trick
     text: HidingRuleText
-    kind: ClassVar[str] = "rule"
 
     def __post_init__(self) -> None:
         trick, text = self.trick, self.text
@@ -164,13 +169,11 @@ class HidingRule(Strategy):
                 number = number * step.candidates + digit
         return shown, number * self.trick.secret + situation.secret
 
-    def encode(self, situation: Situation) -> Display:
+    def move_in(self, situation: Situation) -> Order:
         shown, number = self.number_for(situation)
         if number >= capacity_of(self.trick, len(shown)):
             raise SynthError(f"this rule leaves more candidates than {shown} has orders")
-        return display_of(
-            order_at(self.trick, shown, number // self.trick.guesses), self.trick.rotations
-        )
+        return order_at(self.trick, shown, number // self.trick.guesses)
 
     def _answer(self, shown: list[int], number: int) -> Answer | None:
         (number, secret), hand = divmod(number, self.trick.secret), shown.copy()
@@ -193,23 +196,20 @@ class HidingRule(Strategy):
             insort(hand, candidates[digit])
         return Answer(tuple(card for card in hand if card not in shown), secret)
 
-    def decode(self, display: Display) -> Answer:
-        return self.guesses(display)[0]
-
-    def guesses(self, display: Display) -> tuple[Answer, ...]:
-        shown, each = sorted(card for card in display.show if card is not None), self.trick.guesses
-        first = number_of(self.trick, as_order(display)) * each
-        last = min(first + each, self.trick.deck**self.trick.hidden * self.trick.secret)
-        answers = tuple(
-            filter(None, (self._answer(shown, number) for number in range(first, last)))
-        )
+    def answers_to(self, sight: Order) -> tuple[Answer, ...]:
+        trick = self.trick
+        shown = sorted(card for card, _ in sight if card != DOWN)
+        first = number_of(trick, sight) * trick.guesses
+        end = min(first + trick.guesses, trick.deck**trick.hidden * trick.secret)
+        read = (self._answer(shown, number) for number in range(first, end))
+        answers = tuple(answer for answer in read if answer)
         if not answers:
             raise SynthError("no hand gives that display under this rule")
         return answers
 
     def displays_for(self, situation: Situation) -> list[Display]:
         """No two numbers give one answer, so these are the readings of its own."""
-        readings = self.trick.arrangement.group(as_order(self.encode(situation)))
+        readings = self.trick.arrangement.group(self.move_in(situation))
         return [display_of(order, self.trick.rotations) for order in sorted(set(readings))]
 
     def working(self, given: Situation | Display, spell: Spell) -> list[str]:
@@ -263,11 +263,19 @@ class HidingRule(Strategy):
         return self._table
 
     def rows_of(self, start: int, hands: Array) -> Rows:
-        return (
-            self.table(Watch()).rows_of(start, hands)
-            if self.has_table
-            else super().rows_of(start, hands)
-        )
+        if self.has_table:
+            return self.table(Watch()).rows_of(start, hands)
+        return super().rows_of(start, hands)
+
+    def form(self) -> Rule:
+        text = self.text
+        then = [(step.places, step.candidates) for step in text.then]
+        tabulate = self._coded_rows if self.has_table else None
+        return Rule(self.trick, text.family, text.places, then, self.encode, self.guesses, tabulate)
+
+    def _coded_rows(self, watch: Watch) -> CodedRows:
+        table = self.table(watch)
+        return CodedRows(table.trick, table.codes, table.places, table.turns, partial=False)
 
     def size(self) -> int:
         return len(msgspec.json.encode(self.text))

@@ -1,16 +1,26 @@
-"""Strategies: one for a trick, which the fast methods can read in blocks, and one for any Game."""
+"""What every strategy is, and the strategy of any Game that lists its moves.
+
+A strategy says which move the assistant makes in a situation, and which answers the magician gives
+to a sight. A subclass supplies those two, and its `form` for the checker. For a trick, `encode`,
+`guesses` and the rest follow, in terms of cards. `TrickStrategy` adds playing in blocks.
+
+This module does not load NumPy.
+"""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from math import comb
-from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from synth import words
+from synth.check.forms import Form, ListedMoves
 from synth.errors import SynthError
 from synth.game import Game, Value
 from synth.hands import Answer, Display, Row, Situation, as_order, display_of, order_and_hidden
 from synth.model.about import About
+from synth.model.playing import orders_read_rightly, right_answer
+from synth.runtime.extras import data_frame
 from synth.runtime.machine import require_memory
 from synth.trick import Trick, as_trick
 from synth.values import text_of
@@ -19,6 +29,8 @@ if TYPE_CHECKING:
     from synth.model.ranking import Array
 
 NO_WORKING = "This strategy has no working to show: the answer is looked up or computed whole."
+BYTES_FOR_A_RECORD = 700
+"""Roughly what one row takes while a DataFrame is built."""
 Spell = Callable[..., str]
 """Writes cards, and any turns, as the user does."""
 
@@ -41,164 +53,148 @@ class Rows:
         return len(self.served)
 
     def select(self, which: "Array") -> "Rows":
-        return Rows(*(None if a is None else a[..., which] for a in vars(self).values()))  # type: ignore[arg-type]
-
-
-class _Listable(ABC):
-    """What a notebook wants of any strategy."""
-
-    @abstractmethod
-    def rows(self) -> Iterator[Any]: ...
-
-    def _records(self) -> Iterator[dict[str, Any]]:
-        trick = getattr(self, "trick", None)
-        unused = {"turns": trick.rotations == 1, "secret": trick.secret == 1} if trick else {}
-        return (
-            {k: v for k, v in row._asdict().items() if not unused.get(k)} for row in self.rows()
-        )
-
-    def to_pandas(self) -> Any:
-        """`rows` as a DataFrame, with `turns` and `secret` only where the trick has them."""
-        from synth.runtime.extras import data_frame
-
-        if trick := getattr(self, "trick", None):
-            count = comb(trick.faces, trick.hand) * trick.slots
-            require_memory(
-                700 * count,
-                f"a DataFrame of {words.spell(count)} rows",
-                "Iterate over rows() instead.",
-            )
-        return data_frame(self._records())
-
-    def __repr__(self) -> str:
-        return f"<strategy for {getattr(self, 'trick', None) or 'a game'}>"
+        """Return the rows that a mask or a list of indices picks."""
+        arrays = [array for array in vars(self).values() if array is not None]
+        return Rows(*(array[..., which] for array in arrays))
 
 
 class Move(NamedTuple):
+    """One row of a strategy for a game that is no trick."""
+
     situation: Value
     move: Value
 
 
-class Strategy(_Listable):
-    """A way to play one trick."""
+class Strategy(ABC):
+    """A way to play one game."""
 
-    trick: Trick
+    trick: Trick | None
+    """The game, if it is a trick."""
     name = "this strategy"
     reach: int | None = None
     """For a construction, the largest deck on which it never fails."""
     partial: bool = False
-    """Whether it is meant to serve only some of the hands."""
+    """Whether it is meant to serve only some of the situations."""
     success_rate: float | None = None
     """The share that it serves, if that has been stated."""
     naming: Mapping[str, str] = {}
     """The conventions for the names of cards that its file states."""
-    kind: ClassVar[str]
 
     @abstractmethod
+    def move_in(self, situation: Value) -> Value:
+        """Play the assistant's part in a legal situation. Raise SynthError if there is no move."""
+
+    @abstractmethod
+    def answers_to(self, sight: Value) -> tuple[Value, ...]:
+        """Play the magician's part. Raise SynthError if there is no answer."""
+
+    @abstractmethod
+    def form(self) -> Form:
+        """Return the strategy as plain data, for the checker."""
+
+    @abstractmethod
+    def rows(self) -> Iterator[Row | Move]:
+        """Yield each situation that it serves, with its move."""
+
+    # For a trick: the same two parts, in terms of cards.
+
     def encode(self, situation: Situation) -> Display:
-        """The assistant's part. The situation is legal, and its cards are sorted."""
+        """Return the display for a situation, whose cards are sorted."""
+        order, _ = order_and_hidden(self.move_in(situation))
+        return display_of(order, self._trick().rotations)
 
-    @abstractmethod
+    def guesses(self, display: Display) -> tuple[Answer, ...]:
+        """Return the magician's answers to a display, from whichever side it is read."""
+        return tuple(self._answers(self._trick().as_seen(as_order(display))))
+
     def decode(self, display: Display) -> Answer:
-        """The magician's part."""
+        """Return the magician's first answer to a display."""
+        return self.guesses(display)[0]
+
+    def row_for(self, situation: Situation) -> Row:
+        """Return the display for a situation, together with what it hides."""
+        trick = self._trick()
+        move = self.move_in(situation)
+        order, _ = order_and_hidden(move)
+        show, turns = display_of(order, trick.rotations)
+        answer = right_answer(trick, self._answers, situation, move)
+        return Row(situation.hand, show, answer.hide, turns, situation.secret)
+
+    def displays_for(self, situation: Situation) -> list[Display]:
+        """Return every display of the situation that the magician would read rightly."""
+        trick = self._trick()
+        orders = orders_read_rightly(trick, self._answers, situation)
+        return [display_of(order, trick.rotations) for order in orders]
+
+    def _answers(self, sight: Value) -> list[Answer]:
+        """Return `answers_to` with their fields named, since a file gives back plain tuples."""
+        return [Answer(*answer) for answer in self.answers_to(sight)]
+
+    def _trick(self) -> Trick:
+        if self.trick is None:
+            raise SynthError("that is for a trick, and not for this game")
+        return self.trick
+
+    # What it can tell a person.
+
+    def size(self) -> int:
+        """Return the bytes that it takes to describe this strategy, or 0 if that is not known."""
+        return 0
 
     def require_reach(self) -> None:
         """Refuse to play a deck that it is known to fail on."""
-        if self.reach is not None and self.trick.deck > self.reach:
-            trick = (
-                self.trick.describe(deck=False)
-                if self.kind == "rule"
-                else f"a hand of {self.trick.hand}"
-            )
-            raise SynthError(
-                f"{self.name} reaches only {words.spell(self.reach)} cards for {trick}"
-            )
+        trick = self.trick
+        if trick is None or self.reach is None or trick.deck <= self.reach:
+            return
+        played = trick.describe(deck=False) if trick.variants() else f"a hand of {trick.hand}"
+        raise SynthError(f"{self.name} reaches only {words.spell(self.reach)} cards for {played}")
 
     def working(self, given: Situation | Display, spell: Spell) -> list[str]:
-        """The steps from a situation to its display, or from a display to its answer."""
+        """Return the steps from a situation to its display, or from a display to its answer."""
         return [NO_WORKING]
 
-    def crib(self, spell: Spell) -> list[str]:
-        """The whole rule in words, if there is one."""
+    def working_of_fault(self, hand: list[int], spell: Spell) -> list[str]:
+        """Return the steps by which it goes wrong on a hand, if it can show them."""
         return []
 
-    def guesses(self, display: Display) -> tuple[Answer, ...]:
-        """The magician's part, where several answers may be given."""
-        return (self.decode(display),)
+    def crib(self, spell: Spell) -> list[str]:
+        """Return the whole rule in words, if there is one."""
+        return []
 
-    def rows_of(self, start: int, hands: "Array") -> Rows:
-        """Every row, served or not, of a block of hands whose first has rank `start`."""
-        from synth.model.playing import rows_by_playing
+    def to_pandas(self) -> Any:
+        """Return `rows` as a DataFrame, with `turns` and `secret` only where the trick has them."""
+        if self.trick:
+            count = comb(self.trick.faces, self.trick.hand) * self.trick.slots
+            work = f"a DataFrame of {words.spell(count)} rows"
+            require_memory(BYTES_FOR_A_RECORD * count, work, "Iterate over rows() instead.")
+        return data_frame(map(self._record, self.rows()))
 
-        return rows_by_playing(self, hands)
+    def _record(self, row: Row | Move) -> dict[str, Any]:
+        record = row._asdict()
+        if self.trick and self.trick.rotations == 1:
+            del record["turns"]
+        if self.trick and self.trick.secret == 1:
+            del record["secret"]
+        return record
 
-    def displays_for(self, situation: Situation) -> list[Display]:
-        """Every display of the situation that the magician would read rightly."""
-        from synth.model.playing import displays_read_rightly
-
-        return displays_read_rightly(self, situation)
-
-    @abstractmethod
-    def size(self) -> int:
-        """The bytes that it takes to describe this strategy."""
-
-    def rows(self) -> Iterator[Row]:
-        """Each hand that it serves, with its display and what that hides, in colex order."""
-        for block in self.blocks():
-            parts = (block.hand, block.show, block.hide, block.turns, block.secret)
-            for hand, show, hide, turns, secret in zip(
-                *(part.T.tolist() for part in parts), strict=True
-            ):
-                display = display_of(tuple(zip(show, turns, strict=True)), self.trick.rotations)
-                yield Row(tuple(hand), display.show, tuple(hide), display.turns, secret)
-
-    def blocks(self) -> Iterator[Rows]:
-        """The rows that it serves, in colex order."""
-        from synth.model.ranking import hands_of
-
-        for start, hands in hands_of(self.trick).blocks(self.trick.slots):
-            rows = self.rows_of(start, hands)
-            yield rows if rows.served.all() else rows.select(rows.served)
+    def __repr__(self) -> str:
+        return f"<strategy for {self.trick or 'a game'}>"
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class GameStrategy(_Listable):
+@dataclass(eq=False, repr=False)
+class GameStrategy(Strategy):
     """A move for each situation and the answers to each sight, as the general methods find them."""
 
     moves: Mapping[Value, Value]
     answers: Mapping[Value, tuple[Value, ...]]
-    about: "About"
+    about: About
     game: Game | None
     """None if it was read from a file without the user's code."""
     partial: bool = False
     success_rate: float | None = None
-    naming: ClassVar[Mapping[str, str]] = {}
-    kind: ClassVar[str] = "general"
 
-    def require_reach(self) -> None:
-        pass
-
-    def working(self, given: Situation | Display, spell: Spell) -> list[str]:
-        return [NO_WORKING]
-
-    def crib(self, spell: Spell) -> list[str]:
-        return []
-
-    def rows(self) -> Iterator[Row | Move]:
-        from synth.model.playing import right_answer
-
-        for situation, move in self.moves.items():
-            if self.trick:
-                display = self.encode(situation := Situation(*situation))
-                yield Row(
-                    situation.hand,
-                    display.show,
-                    right_answer(self, situation, display).hide,
-                    display.turns,
-                    situation.secret,
-                )
-            else:
-                yield Move(situation, move)
+    def __post_init__(self) -> None:
+        self.trick = as_trick(self.game)
 
     def move_in(self, situation: Value) -> Value:
         if situation not in self.moves:
@@ -212,22 +208,14 @@ class GameStrategy(_Listable):
             raise SynthError(f"this strategy has no answer to the sight {text_of(sight):.200}")
         return self.answers[sight]
 
-    # For a trick, it plays cards as a Strategy does.
+    def form(self) -> ListedMoves:
+        if self.game is None:
+            raise SynthError("this strategy cannot be checked without its game")
+        return ListedMoves(self.game, self.moves, self.answers, self.partial)
 
-    def encode(self, situation: Situation) -> Display:
-        assert self.trick
-        order, _ = order_and_hidden(self.move_in(situation))
-        return display_of(order, self.trick.rotations)
-
-    def guesses(self, display: Display) -> tuple[Answer, ...]:
-        assert self.trick
-        return tuple(Answer(*a) for a in self.answers_to(self.trick.as_seen(as_order(display))))
-
-    def displays_for(self, situation: Situation) -> list[Display]:
-        from synth.model.playing import displays_read_rightly
-
-        return displays_read_rightly(self, situation)
-
-    @property
-    def trick(self) -> Trick | None:
-        return as_trick(self.game)
+    def rows(self) -> Iterator[Row | Move]:
+        for situation, move in self.moves.items():
+            if self.trick:
+                yield self.row_for(Situation(*situation))
+            else:
+                yield Move(situation, move)

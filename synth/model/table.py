@@ -1,22 +1,28 @@
-"""A strategy that lists one move for each row."""
+"""A strategy that lists one move for each row.
 
+A table has `trick.slots` rows for each hand, one for each pick and secret of the audience, and its
+hands are in colex order.
+"""
+
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations_with_replacement
-from typing import ClassVar
 
 import numpy as np
 
+from synth.check.forms import CodedRows, CyclicRows
 from synth.errors import SynthError
-from synth.hands import DOWN, Answer, Display, Situation, as_order
+from synth.hands import DOWN, Answer, Order, Situation
 from synth.model.orders import heckled
 from synth.model.ranking import Array, hands_of
-from synth.model.strategy import Rows, Strategy
+from synth.model.strategy import Rows
+from synth.model.trick_strategy import TrickStrategy
 from synth.trick import Trick
 
 
 @dataclass(eq=False, repr=False)
-class Table(Strategy):
+class Table(TrickStrategy):
     """Row r makes move `codes[r]`. Move 0 means that the row is not served.
 
     A move lays out the cards at `places[move]` of the sorted hand, turned by `turns[move]`.
@@ -26,15 +32,15 @@ class Table(Strategy):
     codes: Array
     places: Array
     turns: Array
-    kind: ClassVar[str] = "table"
 
     @cached_property
     def hidden_places(self) -> Array:
+        """For each move, the places of the hand that it does not lay out."""
         shown = (self.places[:, :, None] == np.arange(self.trick.hand)).any(axis=1)
         return np.argsort(shown, axis=1, kind="stable")[:, : self.trick.hidden]
 
     def malformed(self) -> str | None:
-        """Why these arrays cannot even be played, if so."""
+        """Say why these arrays cannot even be played, if so."""
         if not (self.codes.size and self.places.size):
             return "it has no rows or no moves"
         if self.codes.min() < 0 or self.codes.max() >= len(self.places):
@@ -46,51 +52,44 @@ class Table(Strategy):
     def size(self) -> int:
         return int(self.codes.nbytes + self.places.nbytes + self.turns.nbytes)
 
-    def move_for(self, situation: Situation) -> tuple[tuple[int, ...], int]:
-        """The hand as the move reads it, and the move."""
+    def form(self) -> CodedRows | CyclicRows:
+        return CodedRows(self.trick, self.codes, self.places, self.turns, self.partial)
+
+    def code_for(self, situation: Situation) -> tuple[tuple[int, ...], int]:
+        """Return the hand, in the order in which its move reads it, and the code of that move."""
         return situation.hand, int(self.codes[row_of(self.trick, situation)])
 
     def codes_of(self, start: int, hands: Array) -> tuple[Array, Array]:
-        """`move_for`, for every row of a block of hands."""
+        """Return `code_for` for every row of a block of hands."""
         slots = self.trick.slots
         codes = self.codes[start * slots : (start + hands.shape[1]) * slots]
         return np.repeat(hands, slots, axis=1), codes
 
-    def _display(self, situation: Situation) -> Display | None:
-        cards, code = self.move_for(situation)
+    def move_in(self, situation: Situation) -> Order:
+        order = self._order_if_served(situation)
+        if order is None:
+            raise SynthError("this table has no row for that hand")
+        return order
+
+    def _order_if_served(self, situation: Situation) -> Order | None:
+        cards, code = self.code_for(situation)
         if not code:
             return None
-        show = tuple(
-            None if place == DOWN else cards[place] for place in self.places[code].tolist()
-        )
-        return Display(show, tuple(self.turns[code].tolist()) if self.trick.rotations > 1 else ())
+        show = [DOWN if place == DOWN else cards[place] for place in self.places[code].tolist()]
+        turns = self.turns[code].tolist() if self.trick.rotations > 1 else [0] * len(show)
+        return tuple(zip(show, turns, strict=True))
 
-    def encode(self, situation: Situation) -> Display:
-        display = self._display(situation)
-        if display is None:
-            raise SynthError("this table has no row for that hand")
-        return display
-
-    def decode(self, display: Display) -> Answer:
-        return self.guesses(display)[0]
-
-    def guesses(self, display: Display) -> tuple[Answer, ...]:
+    def answers_to(self, sight: Order) -> tuple[Answer, ...]:
+        """Try each way to complete the shown cards, and keep those whose row gives this sight."""
         trick = self.trick
-        shown = [card for card in display.show if card is not None]
-        # Swaps undo themselves, so what can lead to this display is what it can lead to.
-        sources = heckled(trick, as_order(display))
+        shown = [card for card, _ in sight if card != DOWN]
+        # Swaps undo themselves, so what can lead to this sight is what it can lead to.
+        sources = heckled(trick, sight)
         answers = []
-        for hide in combinations_with_replacement(range(trick.faces), trick.hidden):
-            hand = tuple(sorted([*shown, *hide]))
-            pick = hide if trick.chooser == "audience" else ()
-            if not trick.can_draw(hand):
-                continue
-            if pick and pick_number(trick, hand, pick) is None:
-                continue
-            for secret in range(trick.secret):
-                laid = self._display(Situation(hand, pick, secret))
-                if laid and trick.as_seen(as_order(laid)) in sources:
-                    answers.append(Answer(hide, secret))
+        for situation, answer in _completions(trick, shown):
+            order = self._order_if_served(situation)
+            if order is not None and trick.as_seen(order) in sources:
+                answers.append(answer)
         if not answers:
             raise SynthError("no hand of this table gives that display")
         if len(answers) > trick.guesses:
@@ -107,13 +106,29 @@ class Table(Strategy):
         return Rows(hand, show, hide, self.turns[codes].T, secret, codes != 0)
 
 
+def _completions(trick: Trick, shown: list[int]) -> Iterator[tuple[Situation, Answer]]:
+    """Yield each situation that holds these shown cards, with the answer that it then needs."""
+    for hide in combinations_with_replacement(range(trick.faces), trick.hidden):
+        hand = tuple(sorted([*shown, *hide]))
+        pick = hide if trick.chooser == "audience" else ()
+        if not trick.can_draw(hand):
+            continue
+        if pick and pick_number(trick, hand, pick) is None:
+            continue
+        for secret in range(trick.secret):
+            yield Situation(hand, pick, secret), Answer(hide, secret)
+
+
 def pick_number(trick: Trick, hand: tuple[int, ...], pick: tuple[int, ...]) -> int | None:
-    """The first option that hides these cards."""
-    options = enumerate(trick.options())
-    return next((n for n, option in options if tuple(hand[p] for p in option) == pick), None)
+    """Return the number of the first option that hides these cards, or None if none does."""
+    for number, option in enumerate(trick.options()):
+        if tuple(hand[place] for place in option) == pick:
+            return number
+    return None
 
 
 def row_of(trick: Trick, situation: Situation) -> int:
+    """Return the number of a situation's row in a table."""
     pick = pick_number(trick, situation.hand, situation.pick) if situation.pick else 0
     if pick is None:
         raise SynthError("the audience may not pick those cards from that hand")

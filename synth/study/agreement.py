@@ -8,7 +8,8 @@ from typing import Any, TypedDict
 import numpy as np
 
 from synth.model.ranking import Array, hands_of
-from synth.model.strategy import Rows, Strategy
+from synth.model.strategy import Rows
+from synth.model.trick_strategy import TrickStrategy
 from synth.runtime.machine import in_parallel
 from synth.runtime.watch import Watch
 from synth.trick import Trick
@@ -54,7 +55,7 @@ class Entry:
     """A strategy, and its row of the comparison."""
 
     row: Measures
-    strategy: Strategy
+    strategy: TrickStrategy
     hidden_places: Any = 0
     displays: list[Array] = field(default_factory=list)
 

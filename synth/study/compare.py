@@ -32,7 +32,7 @@ from synth.methods import is_fast
 from synth.methods.evidence import GRACE, Question
 from synth.methods.orbits.decide import count_situations
 from synth.model.procedure import Procedure
-from synth.model.strategy import Strategy
+from synth.model.trick_strategy import TrickStrategy
 from synth.printing.markup import Section
 from synth.results import Result
 from synth.runtime.extras import data_frame
@@ -171,7 +171,7 @@ def _common_trick(
 ) -> Trick:
     if not {"deck", "hand"} <= given(trick).keys():
         for source in sources:
-            if isinstance(source, Strategy):
+            if isinstance(source, TrickStrategy):
                 return Trick.from_dict(given(source.trick) | given(trick))
             if isinstance(source, Mapping):
                 return trick_for(sizes_in(pairs_in(source)) | given(trick), conventions)
@@ -213,7 +213,7 @@ def _found(row: Measures, trick: Trick, seed: int, watch: Watch) -> list[Entry]:
         row |= {"valid": None, "note": str(error)}
         return []
     row |= {"served": decision.served, "check": decision.check}
-    if not isinstance(decision.strategy, Strategy):
+    if not isinstance(decision.strategy, TrickStrategy):
         watch.check_time()
         row["valid"] = None if decision.reason else False
         row["note"] = decision.reason or "cannot do this deck: no such strategy exists"
@@ -244,9 +244,7 @@ def _named(
         row["note"] = str(error)
         return []
     row["size_bytes"] = strategy.size() or None
-    row["max_deck"] = strategy.reach or (
-        None if strategy.kind in ("own", "script") else strategy.trick.deck
-    )
+    row["max_deck"] = strategy.largest_deck
     # A table that hides only some places is still a strategy where any place may be hidden.
     freer = trick.hide is None and trick.chooser == "assistant"
     if (replace(strategy.trick, hide=None) if freer else strategy.trick) != trick:

@@ -6,7 +6,8 @@ from typing import TypedDict
 import numpy as np
 
 from synth.model.ranking import Array
-from synth.model.strategy import Rows, Strategy
+from synth.model.strategy import Rows
+from synth.model.trick_strategy import TrickStrategy
 from synth.runtime.watch import Watch
 from synth.trick import Trick
 
@@ -95,7 +96,7 @@ def _relabelling(a: _Shape, b: _Shape, ours: Array, theirs: Array, watch: Watch)
 
 
 def find_likenesses(
-    trick: Trick, named: Sequence[tuple[str, Strategy]], watch: Watch
+    trick: Trick, named: Sequence[tuple[str, TrickStrategy]], watch: Watch
 ) -> list[Likeness]:
     """Each strategy that is like an earlier one, in the closest sense, with the first such."""
     shapes, found, same = list[dict[bool, _Shape]](), list[Likeness](), np.arange(trick.faces + 1)

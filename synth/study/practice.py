@@ -12,9 +12,9 @@ from synth.errors import SynthError, TooLargeError
 from synth.files.disk import PathLike, check_writable, write_text
 from synth.files.documents import Json
 from synth.files.notation import Notation
-from synth.files.sources import AnyStrategy, Source, TrickOptions, load
-from synth.hands import Situation, as_order, display_of
-from synth.model.playing import right_answer
+from synth.files.sources import Source, TrickOptions, load
+from synth.hands import Answer, Display, Situation, as_order, display_of
+from synth.model.strategy import Strategy
 from synth.results import Conversion
 from synth.runtime.watch import Progress, Watch
 from synth.strategies.cards import Conventions
@@ -81,19 +81,21 @@ def practice(
     return Conversion(command="practice", trick=game, seed=seed, output=path)
 
 
-def _deal(player: AnyStrategy, trick: Trick, notation: Notation, random: Random) -> Json:
+def _deal(player: Strategy, trick: Trick, notation: Notation, random: Random) -> Json:
     counts = [min(trick.copies_of(card), 10**6) for card in range(trick.faces)]
     drawn = random.sample(range(trick.faces), trick.hand, counts=counts)
     hand = tuple(sorted(drawn))
     pick = random.choice(list(trick.splits(Situation(hand)))) if trick.chooser == "audience" else ()
-    display = player.encode(situation := Situation(hand, pick, random.randrange(trick.secret)))
+    situation = Situation(hand, pick, random.randrange(trick.secret))
+    row = player.row_for(situation)
+    display = Display(row.show, row.turns)
+    answer = Answer(row.hide, row.secret)
     # The magician may meet it from any side, and after any heckler.
     sight = random.choice(trick.sights(situation, as_order(display)))
     sight = random.choice(list(islice(trick.arrangement.group(sight), 5040)))
     seen = display_of(sight, trick.rotations)
-    if (answer := right_answer(player, situation, display)) not in (
-        answers := player.guesses(seen)
-    ) and not trick.face_down:
+    answers = player.guesses(seen)
+    if answer not in answers and not trick.face_down:
         raise SynthError(
             f"this strategy fails on the hand {notation.cards(hand)}: see `synth verify`"
         )
@@ -110,7 +112,7 @@ def _deal(player: AnyStrategy, trick: Trick, notation: Notation, random: Random)
     }
 
 
-def _crib(player: AnyStrategy, trick: Trick, notation: Notation) -> str:
+def _crib(player: Strategy, trick: Trick, notation: Notation) -> str:
     lines, cells = player.crib(notation.cards), []
     if lines and notation.named:
         lines.append("The cards, lowest first, with their numbers:")

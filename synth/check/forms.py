@@ -1,0 +1,130 @@
+"""The forms in which a strategy is handed to the checker.
+
+Each is plain data: the arrays of a table, or the two parts of a procedure, which play blocks as
+`plays.py` describes. A form says what a strategy is. How that is checked, and how thoroughly, is
+for `strategies.py` alone to say.
+
+This is the one module of the checker that the model imports, so it holds no code.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from synth.game import Game, Value
+from synth.hands import Answer, Display, Situation
+from synth.runtime.watch import Watch
+from synth.trick import Trick
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+Block = Any
+"""A two-dimensional array, or a list of its rows."""
+Part = Callable[[Block], Block]
+"""An encoder, from situations to displays, or a decoder, from sights to guesses."""
+Loader = Callable[[str], Part]
+"""Given "encode" or "decode", it loads a user's code afresh and returns that part."""
+
+
+@dataclass(frozen=True)
+class ListedMoves:
+    """For any game: a move for each situation, and the answers to each sight."""
+
+    game: Game
+    moves: Mapping[Value, Value]
+    answers: Mapping[Value, Collection[Value]]
+    partial: bool
+
+
+@dataclass(frozen=True)
+class CodedRows:
+    """Row r lays out the places `places[codes[r]]` of its hand, turned by `turns[codes[r]]`."""
+
+    trick: Trick
+    codes: NDArray[Any]
+    places: NDArray[Any]
+    turns: NDArray[Any]
+    partial: bool
+
+
+@dataclass(frozen=True)
+class CyclicRows:
+    """The same, with rows only for the hands whose ranks are `orbits`. Shifts give the others."""
+
+    trick: Trick
+    orbits: NDArray[Any]
+    codes: NDArray[Any]
+    places: NDArray[Any]
+    turns: NDArray[Any]
+
+
+@dataclass(frozen=True)
+class Layers:
+    """A face-down table in layers (see docs/formats.md), and the code that plays it."""
+
+    trick: Trick
+    spares: int
+    group: int
+    layers: list[NDArray[Any]]
+    encode: Part
+    decode: Part
+
+
+@dataclass(frozen=True)
+class FreeOrbits:
+    """A face-down table of orbits (see docs/formats.md), and the code that plays it."""
+
+    trick: Trick
+    spares: int
+    group: int
+    modulus: int
+    multiplier: int
+    free: dict[int, NDArray[Any]]
+    prices: dict[int, NDArray[Any]]
+    encode: Part
+    decode: Part
+
+
+@dataclass(frozen=True)
+class Rule:
+    """A hiding rule (see docs/learning.md), and the code that plays one case of it."""
+
+    trick: Trick
+    family: str
+    places: list[int]
+    then: list[tuple[list[int], int]]
+    """The places and the number of candidates of each later step."""
+    encode: Callable[[Situation], Display]
+    guesses: Callable[[Display], Sequence[Answer]]
+    tabulate: Callable[[Watch], CodedRows] | None
+    """Writes the rule out as a table, if it has one step."""
+
+
+@dataclass(frozen=True)
+class Construction:
+    """One of the published constructions, which is proved to work up to the deck `reach`."""
+
+    trick: Trick
+    name: str
+    reach: int
+    hardest_hands: list[list[int]]
+    """Past its reach, it gets one of these wrong."""
+    encode: Part
+    decode: Part
+
+
+@dataclass(frozen=True)
+class UsersCode:
+    """A user's encoder and decoder, of which nothing is assumed."""
+
+    trick: Trick
+    load: Loader
+    in_file: bool
+    """Whether another process can load it too."""
+
+
+TrickForm = CodedRows | CyclicRows | Layers | FreeOrbits | Rule | Construction | UsersCode
+Form = ListedMoves | TrickForm
