@@ -30,8 +30,8 @@ if TYPE_CHECKING:
     from synth.study.compare import Comparison, compare
     from synth.study.graphs import draw, graph
     from synth.study.practice import practice
-    from synth.study.report import Report, report
-    from synth.study.sweep import Sweep, sweep
+    from synth.sweeps.report import Report, report
+    from synth.sweeps.run import Sweep, sweep
     from synth.trick import Trick
 
 __all__ = [
@@ -114,8 +114,8 @@ _HOMES = {
     "study.compare": "Comparison compare",
     "study.graphs": "draw graph",
     "study.practice": "practice",
-    "study.report": "Report report",
-    "study.sweep": "Sweep sweep",
+    "sweeps.report": "Report report",
+    "sweeps.run": "Sweep sweep",
     "trick": "Trick",
 }
 

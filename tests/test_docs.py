@@ -10,7 +10,7 @@ import pytest
 
 import synth
 from synth.cli.main import synth as commands
-from synth.study.spec import read_spec
+from synth.sweeps.spec import read_spec
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

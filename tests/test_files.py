@@ -19,7 +19,7 @@ import synth
 from synth import Conventions, SynthError, Trick
 from synth.files.disk import write_atomically
 from synth.files.notation import Notation
-from synth.study.spec import read_spec
+from synth.sweeps.spec import read_spec
 
 SAMPLES = Path(__file__).parent / "samples" / "v1"
 SCHEMAS = Path(__file__).parent.parent / "docs" / "schemas"

@@ -10,8 +10,8 @@ import synth
 from synth.cli import console, options
 
 if TYPE_CHECKING:
-    from synth.study.report import Report
-    from synth.study.sweep import Sweep
+    from synth.sweeps.report import Report
+    from synth.sweeps.run import Sweep
 
 
 @click.command()

@@ -1,1 +1,1 @@
-"""The commands that compare, sweep and report."""
+"""The commands that compare strategies, draw a game and let one practise."""

@@ -10,8 +10,8 @@ from matplotlib.figure import Figure
 
 from synth.files.sweeps import Record
 from synth.printing.markup import Picture
-from synth.study.findings import limits_in, searches, shares, trick_of, variant_name
 from synth.study.graphs import draw
+from synth.sweeps.findings import limits_in, searches, shares, trick_of, variant_name
 from synth.trick import Trick
 from synth.words import as_integer
 

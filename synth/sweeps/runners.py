@@ -9,8 +9,8 @@ from pathlib import Path
 from synth.errors import SynthError
 from synth.files.sweeps import Record
 from synth.runtime.machine import free_memory
-from synth.study.cells import failure, memory_for, run_cell, run_cell_afar
-from synth.study.spec import Cell
+from synth.sweeps.cells import failure, memory_for, run_cell, run_cell_afar
+from synth.sweeps.spec import Cell
 
 Records = Generator[Record, None, None]
 

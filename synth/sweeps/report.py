@@ -11,7 +11,7 @@ from synth.files.sweeps import Record, add_to_index, read_sweep
 from synth.printing import markup
 from synth.printing.pivot import Pivot
 from synth.results import Result
-from synth.study.findings import limits_in, sections
+from synth.sweeps.findings import limits_in, sections
 from synth.words import plural
 
 
@@ -47,7 +47,7 @@ def report(
             return _grid(records, format, rows, columns, output)
         tables, pictures = sections(records, rows, columns, "" if way == "." else f"{way}/"), []
         if find_spec("matplotlib"):
-            from synth.study import plots
+            from synth.sweeps import plots
 
             pictures = plots.pictures(records)
         else:

@@ -16,8 +16,8 @@ from synth.methods.matching.sizing import estimate
 from synth.results import Result
 from synth.runtime.child import end_idle_children, in_children
 from synth.runtime.watch import Progress, Watch
-from synth.study.evidence import evidence_files
-from synth.study.spec import Cell
+from synth.sweeps.evidence import evidence_files
+from synth.sweeps.spec import Cell
 from synth.trick import OPTIONS, Trick
 
 GRACE_SECONDS = 60

@@ -34,7 +34,7 @@ def _answered(records: list[Record], *commands: str) -> list[Record]:
 @cache
 def _published() -> list[dict[str, Any]]:
     return list(
-        tomllib.loads(files("synth.study").joinpath("published.toml").read_text())["figures"]
+        tomllib.loads(files("synth.sweeps").joinpath("published.toml").read_text())["figures"]
     )
 
 

@@ -26,9 +26,9 @@ from synth.results import Result
 from synth.runtime.extras import data_frame
 from synth.runtime.machine import cores
 from synth.runtime.watch import Progress, Watch
-from synth.study.findings import sections
-from synth.study.runners import run_here, run_on_dask
-from synth.study.spec import Cell, read_spec
+from synth.sweeps.findings import sections
+from synth.sweeps.runners import run_here, run_on_dask
+from synth.sweeps.spec import Cell, read_spec
 
 
 @dataclass(frozen=True, kw_only=True)
