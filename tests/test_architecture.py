@@ -9,7 +9,7 @@ import synth
 ROOT = Path(__file__).parent.parent
 LAYERS = (
     "version errors words strategies runtime game values guard hands trick,variants games referee "
-    "model check engines files printing results methods commands study cli"
+    "model check engines files printing results methods commands study sweeps cli"
 )
 
 
@@ -33,6 +33,8 @@ def test_imports_run_one_way():
                 continue
             if layer == "model" and name.startswith("synth.check.forms"):
                 continue  # The plain data in which a strategy is handed to the checker.
+            if (path.name, name) == ("verify.py", "synth.sweeps.verify.verify_sweep"):
+                continue  # The one public `verify` hands on a sweep's folder.
             assert height[name.split(".")[1]] <= height[layer], (path, name)
 
 
@@ -70,6 +72,13 @@ def test_only_the_checker_marks_a_thing_as_checked():
         called = {ast.unparse(node.func) for node in nodes if isinstance(node, ast.Call)}
         if path.parent.name != "check":
             assert not [name for name in called if name.endswith(("Checked", "Compliance"))], path
+
+
+def test_a_sweep_is_rebuilt_without_the_search():
+    search = ("synth.methods", "synth.engines", "synth.commands", "synth.study")
+    for path, name in imports("synth/sweeps"):
+        if path.stem in ("verify", "rebuild", "decisions", "records", "tables", "folder"):
+            assert not name.startswith(search), (path, name)
 
 
 def test_no_engine_imports_another():

@@ -73,7 +73,8 @@ def test_a_crash_is_recorded_and_text_stays_text(cli):
     Path("s.toml").write_text(
         'command = "compare"\ndeck = 6\nhand = 3\nstrategies = [["dies.py:x"], ["gap"], ["=1"]]'
     )
-    assert cli("sweep s.toml -o out --report").status == 0
+    assert cli("sweep s.toml -o out --report").status == 3
+    assert "it crashed" in cli("verify out").out
     with Path("out/results.csv").open() as file:
         rows = list(csv.DictReader(file))
     assert [row["status"] for row in rows] == ["crashed", "done", "refused"]

@@ -7,7 +7,9 @@ from pathlib import Path
 import pytest
 
 import synth
-from synth.files.sweeps import read_sweep, write_record, write_tables
+from synth.sweeps.folder import digest_of, read_records, write_record
+from synth.sweeps.records import Record, seal_of
+from synth.sweeps.tables import write_tables
 
 SPEC = {
     "command": "limit",
@@ -35,11 +37,30 @@ def folder(made, cli):
 
 def forge(folder, chosen, **changes):
     """As a careful forger would: with new digests, and the tables made again."""
-    records = read_sweep(folder).records
-    record = next(r for r in records if chosen.items() <= (r | r["cell"]["options"]).items())
-    record |= changes
-    write_record(folder, record)
-    write_tables(folder, records)
+    record = record_of(folder, chosen)
+    reseal(folder, record.document | changes)
+    write_tables(folder, read_records(folder))
+    for report in ("report.*", "*.svg", "*.png"):
+        for path in folder.glob(report):
+            path.unlink()
+    redigest(folder)
+
+
+def record_of(folder, chosen):
+    records = read_records(folder)
+    return next(r for r in records if chosen.items() <= (r.document | r.cell.options).items())
+
+
+def reseal(folder, document):
+    document["cell"]["digest"] = seal_of(document)
+    write_record(folder, Record(document))
+
+
+def redigest(folder):
+    index = json.loads((folder / "sweep.json").read_text())
+    kept = [name for name in index["files"] if (folder / name).exists()]
+    index["files"] = {name: digest_of(folder / name) for name in kept}
+    (folder / "sweep.json").write_text(json.dumps(index))
 
 
 def test_the_folder_and_each_cell_verify(folder, made, cli):
@@ -66,6 +87,12 @@ def test_the_folder_and_each_cell_verify(folder, made, cli):
         ({"hide": "ends"}, {"lower": 8, "upper": 8, "max_deck": 8}),
         ({"hide": "ends"}, {"max_deck": 8}),
         ({"hide": "ends"}, {"trick": {"hand": 3}}),
+        ({"hide": "ends"}, {"lower": None}),
+        ({"hide": "ends"}, {"tight": True}),
+        ({"deck": 9}, {"displays": 73}),
+        ({"deck": 9}, {"success_rate": 0.9}),
+        ({"deck": 9}, {"largest_deck": 9}),
+        ({"deck": 4}, {"bounds": []}),
         ({"deck": 9}, {"verdict": "possible"}),
         ({"deck": 9}, {"served": 73}),
         ({"deck": 8}, {"hands": 57}),
@@ -102,3 +129,67 @@ def test_what_has_no_evidence_is_named(cli):
     assert cli("report old").status == 0 and "it has no evidence" in cli("verify old").out
     Path("result.json").write_text(json.dumps(synth.limit(3).to_json()))
     assert "no evidence" in cli("verify result.json").err
+
+
+def test_an_honest_rewrite_passes(folder, cli):
+    """So the forgeries fail for what they say, and not for how they were made."""
+    reworded = ["By Hall's theorem deck 9 is impossible, as its 84 hands share 72 displays."]
+    forge(folder, {"deck": 9}, explanation=reworded)
+    assert cli("verify out").status == 0
+
+
+@pytest.mark.parametrize(
+    ("chosen", "line"),
+    [
+        ({"deck": 9}, "All 85 hands can use only 72 displays."),
+        ({"deck": 9}, "All 72 hands can use only 84 displays."),
+        ({"deck": 9}, "So a strategy exists."),
+        ({"deck": 9}, "The largest deck is ten."),
+        ({"deck": 9}, "The largest deck is \N{FULLWIDTH DIGIT SEVEN}."),
+        ({"deck": 8}, "No strategy exists."),
+        ({"hide": "ends"}, "Deck 8 is possible."),
+        ({"hide": "ends"}, "Deck 7 is impossible."),
+    ],
+    ids=str,
+)
+def test_a_false_explanation_is_named(chosen, line, folder, cli):
+    forge(folder, chosen, explanation=[line])
+    outcome = cli("verify out")
+    assert outcome.status == 3 and "explanation holds" in outcome.out
+
+
+@pytest.mark.parametrize("name", ["report.md", "report.tex", "report.html", "served.svg"])
+def test_a_forged_report_is_named(name, folder, cli):
+    path = folder / name
+    path.write_bytes(path.read_bytes().replace(b"8", b"9", 1))
+    redigest(folder)
+    outcome = cli("verify out")
+    assert outcome.status == 3 and f"{name}: it is not what the records give" in outcome.out
+
+
+def test_a_report_in_another_layout_verifies(folder, cli):
+    assert cli("report out --rows hand --columns hidden").status == 0
+    assert cli("verify out").status == 0
+
+
+def test_files_that_the_index_leaves_out_are_checked_too(folder, cli):
+    (folder / "evidence" / "limit.json").write_text("{}")
+    assert "evidence/limit.json: no cell names it" in cli("verify out").out
+    (folder / "evidence" / "limit.json").unlink()
+    forge(folder, {"deck": 9}, served=73)
+    synth.sweep({"command": "count", "deck": 4, "hand": 3}, folder)
+    assert cli("verify out").status == 1
+
+
+def test_a_game_that_raises_is_not_rechecked(cli):
+    Path("bad.py").write_text(
+        "from synth.games.coins import Coins\n"
+        "class Bad(Coins):\n"
+        "    def moves(self, situation):\n"
+        "        return super().moves(situation) if self.n == 2 else 1 / 0\n"
+    )
+    Path("s.toml").write_text('command = "prove"\ngame = "bad.py:Bad"\nn = [2, 4]')
+    assert cli("sweep s.toml -o out").status == 3
+    outcome = cli("verify out --game bad.py:Bad")
+    assert outcome.status == 3 and "Rechecked 1 of 2" in outcome.out
+    assert "it crashed" in outcome.out and "ZeroDivisionError" in outcome.out

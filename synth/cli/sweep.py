@@ -52,11 +52,12 @@ def report(folder: Path, output: Path | None, printing: options.Settings, as_jso
 
 
 def describe_sweep(result: "Sweep") -> Iterator[str]:
-    statuses = ", ".join(
-        f"{count:,} {status}" for status, count in result.statuses.items() if count
-    )
+    counts = [f"{count:,} {status}" for status, count in result.statuses.items() if count]
+    statuses = ", ".join(counts)
     yield f"{result.cells:,} cells ({result.ran:,} run now): {statuses}"
     yield f"Saved {result.output / 'results.json'} and {result.output / 'results.csv'}"
+    if result.statuses["crashed"]:
+        yield "The column `reason` says why a cell crashed. Run the sweep again to retry."
 
 
 def describe_report(result: "Report") -> Iterator[str]:

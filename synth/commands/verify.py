@@ -66,9 +66,9 @@ def verify(
     path, strategy = is_file(source), None
     header = header_of(path, trick, partial) if path else {}
     if header.get("format") in (RESULT, "synth-sweep") or (is_named(source) and _is_folder(source)):
-        from synth.commands.verify_sweep import verify_sweep
+        from synth.sweeps.verify import verify_sweep
 
-        return verify_sweep(Path(source), trick, watch)
+        return verify_sweep(Path(source), trick, verify, watch)
     name = game_named_in(path, header) if path else None
     stated = trick_in(path, header) if path and not name else None
     certified = header.get("format") == CERTIFICATE

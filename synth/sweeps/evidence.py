@@ -1,4 +1,4 @@
-"""What a cell of a sweep leaves for `verify`."""
+"""Choose what a cell of a sweep leaves for `verify`, within the size that the sweep allows."""
 
 from pathlib import Path
 
@@ -15,36 +15,47 @@ from synth.results import Decision, Limit, Result
 from synth.runtime.watch import Watch
 
 
-def evidence_files(result: Result, path: Path, most: float) -> dict[str, bytes]:
-    """The certificate and then the files that it names. `limit` has saved its own at `path` already."""
-    if isinstance(result, Decision) and (decision := _within(result, most)) is not None:
-        write_certificate(path, certificate_of(decision, path, Watch()))
-    large = [file for file in path.parent.iterdir() if file.stat().st_size > most and file != path]
-    if large and isinstance(result, Limit) and (whole := result.certificate):
-        if (
-            not whole.impossible
-            or not whole.possible
-            or [whole.possible.table] != [f.name for f in large]
-        ):
-            return {}
-        write_certificate(path, replace(whole, lower=None, possible=None))
-        large.pop().unlink()
-    others = sorted(set(path.parent.iterdir()) - {path})
-    return (
-        {file.name: file.read_bytes() for file in [path, *others]}
-        if path.exists() and not large
-        else {}
-    )
+def evidence_files(result: Result, path: Path, most_bytes: float) -> dict[str, bytes]:
+    """Gather the certificate of a result, and then the files that it names.
+
+    `path` is the place for the certificate, in an otherwise unused folder. `limit` has saved its
+    own there already. If a file is too large and nothing can stand in for it, nothing is kept.
+    """
+    if isinstance(result, Decision):
+        decision = _with_small_evidence(result, most_bytes)
+        if decision is not None:
+            write_certificate(path, certificate_of(decision, path, Watch()))
+    if not path.exists():
+        return {}
+    named = sorted(set(path.parent.iterdir()) - {path})
+    large = [file for file in named if file.stat().st_size > most_bytes]
+    if large and not _keep_upper_bound_only(result, path, large):
+        return {}
+    kept = [path, *(file for file in named if file not in large)]
+    return {file.name: file.read_bytes() for file in kept}
 
 
-def _within(decision: Decision, most: float) -> Decision | None:
-    """A flow between orbits stands in for a table that is too large."""
-    trick, strategy = decision.trick, decision.strategy
-    if decision.certificate or (
-        strategy and not (isinstance(strategy, Strategy) and strategy.size() > most)
-    ):
+def _keep_upper_bound_only(result: Result, path: Path, large: list[Path]) -> bool:
+    """Save a limit's certificate without its lower bound, if only that one's table is too large."""
+    certificate = result.certificate if isinstance(result, Limit) else None
+    if not (certificate and certificate.possible and certificate.impossible):
+        return False
+    if [file.name for file in large] != [certificate.possible.table]:
+        return False
+    write_certificate(path, replace(certificate, lower=None, possible=None))
+    return True
+
+
+def _with_small_evidence(decision: Decision, most_bytes: float) -> Decision | None:
+    """Give the decision itself if its evidence is small, or else one by a flow between orbits."""
+    strategy = decision.strategy
+    too_large = isinstance(strategy, Strategy) and strategy.size() > most_bytes
+    if decision.certificate or (strategy and not too_large):
         return decision
-    plain = decision.verdict == Verdict.POSSIBLE and not (decision.rows or decision.hidden_places)
-    if trick and plain and has_orbits(trick) and trick.relabelling_preserves:
+    trick = decision.trick
+    is_restricted = decision.rows or decision.hidden_places
+    if decision.verdict != Verdict.POSSIBLE or is_restricted or trick is None:
+        return None
+    if has_orbits(trick) and trick.relabelling_preserves:
         return decide(Question(trick, 0, Watch()))
     return None

@@ -1,4 +1,7 @@
-"""The tables of a report, from the records of a sweep."""
+"""The tables of a report, from the records of a sweep.
+
+`way_back` is always the path from the report to the sweep's folder, for the links to the evidence.
+"""
 
 import tomllib
 from collections.abc import Iterator
@@ -6,242 +9,234 @@ from functools import cache
 from importlib.resources import files
 from typing import Any
 
-from synth.errors import SynthError
-from synth.files.sweeps import Record, evidence_of, trick_options
 from synth.model.about import describe_game
 from synth.printing.markup import Section
 from synth.printing.pivot import Entry, Pivot
+from synth.sweeps.records import Record
 from synth.trick import Trick
-from synth.words import as_integer, spell
+from synth.words import StoredInteger, as_integer, spell
 
 
-def variant_name(trick: Trick) -> str:
-    return trick.describe(deck=False).partition(", ")[2] or "classic"
+def sections(
+    records: list[Record], rows: str | None = None, columns: str | None = None, way_back: str = ""
+) -> list[Section]:
+    """Make every table that has a row. `rows` and `columns` lay out the grid of limits."""
+    limits = limits_in(records, way_back)
+    grids = Pivot(limits, rows, columns).sections() if limits else []
+    everything = [
+        *grids,
+        _beside_published_figures(limits),
+        _shares_served(records),
+        _games(records),
+        _other_verdicts(records),
+        _times_by_engine(records),
+        _counts(records),
+        _comparisons(records),
+        _cells_left_open(records),
+        _evidence(records, way_back),
+    ]
+    return [section for section in everything if section.rows]
 
 
-def trick_of(record: Record) -> Trick:
-    return Trick.from_dict(record["trick"], deck="deck" in record["trick"])
+def answered(records: list[Record], *commands: str) -> list[Record]:
+    """Pick the records in which one of these commands gave a result about a trick."""
+    return [record for record in records if record.cell.command in commands and record.answer.trick]
 
 
-def _number(value: Any) -> str:
-    return "" if value is None else spell(as_integer(value))
-
-
-def _answered(records: list[Record], *commands: str) -> list[Record]:
-    return [record for record in records if record["command"] in commands and "trick" in record]
-
-
-@cache
-def _published() -> list[dict[str, Any]]:
-    return list(
-        tomllib.loads(files("synth.sweeps").joinpath("published.toml").read_text())["figures"]
-    )
-
-
-def _against_published(trick: Trick, lower: int, upper: int | None) -> Iterator[tuple[str, str]]:
-    """Each published figure, and how ours stands to it."""
-    for entry in _published():
-        figure, source = entry["decks"].get(str(trick.hand)), entry["source"]
-        if figure is None or entry["trick"] != trick.variants():
-            continue
-        low, high = figure if entry["kind"] == "range" else (figure, figure)
-        if (upper is not None and upper < low) or (
-            lower > high and entry["kind"] != "construction"
-        ):
-            remark = f"CONTRADICTS {source}"
-        elif entry["kind"] == "construction" and lower > high:
-            remark = f"larger than the construction in {source}"
-        elif lower != upper:
-            remark = f"consistent with {source}"
-        else:
-            remark = (
-                f"closes the range in {source}" if entry["kind"] == "range" else f"equals {source}"
-            )
-        yield (f"{low} to {high}" if low < high else spell(low)), remark
-
-
-def _published_rows(entries: list[Entry]) -> Iterator[list[str]]:
-    for entry in entries:
-        if entry.lower is not None:
-            trick = Trick.from_dict(entry.options, deck=False)
-            variant = variant_name(trick)
-            for figure, remark in _against_published(trick, entry.lower, entry.upper):
-                yield [variant, str(trick.hand), entry._replace(tight=False).text(), figure, remark]
-
-
-def _is_no_trick(record: Record) -> bool:
-    options = record["cell"]["options"]
-    try:
-        Trick.from_dict(trick_options(record), "deck" in options)
-    except SynthError:
-        return "game" not in options
-    return False
-
-
-def limits_in(records: list[Record], folder: str = "") -> list[Entry]:
-    """`folder` leads from the report to the sweep."""
+def limits_in(records: list[Record], way_back: str = "") -> list[Entry]:
+    """Make an entry of the grid for each cell that asks for the limit of a trick."""
     entries = []
-    for record in (
-        r for r in records if r["command"] == "limit" and "game" not in r["cell"]["options"]
-    ):
-        options = trick_options(record)
-        if "trick" not in record:
-            entries.append(Entry(options, None if _is_no_trick(record) else 0))
+    for record in records:
+        cell = record.cell
+        answer = record.answer
+        if cell.command != "limit" or cell.is_of_a_game:
             continue
-        lower, upper = (
-            None if record[side] is None else as_integer(record[side])
-            for side in ("lower", "upper")
+        if answer.trick is None:
+            entries.append(Entry(cell.trick_options, None if cell.states_no_trick else 0))
+            continue
+        entry = Entry(
+            cell.trick_options,
+            lower=None if answer.lower is None else as_integer(answer.lower),
+            upper=None if answer.upper is None else as_integer(answer.upper),
+            tight=answer.tight,
+            trusted=bool(answer.trusted),
+            link=_link(record, way_back),
         )
-        entries.append(
-            Entry(
-                options,
-                lower,
-                upper,
-                record["tight"],
-                bool(record["trusted"]),
-                _link(record, folder),
-            )
-        )
+        entries.append(entry)
     return entries
 
 
-def _link(record: Record, folder: str) -> str | None:
-    name = evidence_of(record)
-    return folder + name if name and name.startswith("evidence/") else None
-
-
-def _evidence(records: list[Record], folder: str) -> Section:
-    """For the cells that are no limit of a trick, whose own tables have the links."""
-    kept = [r for r in records if _link(r, folder) and (r["command"] != "limit" or "game" in r)]
-    rows = [[r["command"], _options(r), r.get("verdict", "several cases")] for r in kept]
-    links = {(down, 2): _link(record, folder) or "" for down, record in enumerate(kept)}
-    return Section("Evidence", ["Command", "Options", "Verdict"], rows, range(0), links=links)
-
-
-def _options(record: Record) -> str:
-    return ", ".join(f"{name} {value}" for name, value in record["cell"]["options"].items())
-
-
 def shares(records: list[Record]) -> dict[str, dict[int, tuple[int, int]]]:
-    """For each trick and deck, the most hands served and the number of hands."""
+    """Find, for each trick and deck, the most hands that can be served and the number of hands."""
     found: dict[str, dict[int, tuple[int, int]]] = {}
-    for record in _answered(records, "solve", "prove"):
-        if record["served"] is not None:
-            decks = found.setdefault(trick_of(record).describe(deck=False), {})
-            decks[trick_of(record).deck] = as_integer(record["served"]), as_integer(record["hands"])
+    for record in answered(records, "solve", "prove"):
+        answer = record.answer
+        if answer.served is not None and answer.hands:
+            trick = record.trick()
+            decks = found.setdefault(trick.describe(deck=False), {})
+            decks[trick.deck] = (as_integer(answer.served), as_integer(answer.hands))
     return {name: dict(sorted(decks.items())) for name, decks in found.items()}
 
 
 def searches(records: list[Record]) -> list[Record]:
-    """The cells in which an engine searched."""
-    engines = (None, "orbits", "counting")
-    return [r for r in _answered(records, "solve") if r["provenance"]["engine"] not in engines]
+    """Pick the cells in which an engine searched."""
+    no_search = (None, "orbits", "counting")
+    solved = answered(records, "solve")
+    return [record for record in solved if record.answer.provenance.engine not in no_search]
 
 
-def _search_row(record: Record) -> list[str]:
-    cell, provenance = record["cell"], record["provenance"]
-    seconds = "" if record["verdict"] == "unknown" else f"{record['seconds']['search']:.3f}"
-    memory = "" if cell["peak_mib"] is None else f"{cell['peak_mib']:,.0f}"
-    about = [
-        str(trick_of(record)),
-        provenance["engine"],
-        record["verdict"],
-        str(provenance["seed"]),
-    ]
-    return [*about, seconds, f"{cell['wall_seconds']:.2f}", memory]
+def variant_name(trick: Trick) -> str:
+    """Describe a trick without its deck and hand."""
+    return trick.describe(deck=False).partition(", ")[2] or "classic"
 
 
-def _share(served: int, hands: int) -> str:
-    return "100%" if served == hands else f"{served * 10000 // hands / 100:.2f}%"
+def _beside_published_figures(limits: list[Entry]) -> Section:
+    rows = []
+    for entry in limits:
+        if entry.lower is None:
+            continue
+        trick = Trick.from_dict(entry.options, deck=False)
+        ours = entry._replace(tight=False).text()
+        for figure, remark in _published_figures(trick, entry.lower, entry.upper):
+            rows.append([variant_name(trick), str(trick.hand), ours, figure, remark])
+    heads = ["Variant", "Hand", "Here", "Published", "Remarks"]
+    return Section("Beside published figures", heads, rows, range(1, 4))
 
 
-def sections(
-    records: list[Record], rows: str | None = None, columns: str | None = None, folder: str = ""
-) -> list[Section]:
-    limits = limits_in(records, folder)
-    served = [
-        [name, spell(deck), spell(hands), spell(most), _share(most, hands)]
-        for name, decks in shares(records).items()
-        for deck, (most, hands) in decks.items()
-    ]
-    verdicts = [
-        [str(trick_of(r)), r["verdict"], r["scope"], r["check"] or ""]
-        for r in _answered(records, "solve", "prove")
-        if r["served"] is None and r["verdict"] != "unknown"
-    ]
-    counts = [
-        [str(trick_of(r)) + ", cyclic" * (r.get("scope") == "restricted"), _number(r["count"])]
-        for r in _answered(records, "count")
-        if r["count"] is not None
-    ]
-    compared = [
-        [
-            str(trick_of(r)),
-            row["name"],
-            "another game"
-            if row["name"] == "end-picking"
-            else {True: "yes", False: "no", None: "?"}[row["valid"]],
-            _number(row["served"]),
-            _number(row["max_deck"]),
+def _published_figures(trick: Trick, lower: int, upper: int | None) -> Iterator[tuple[str, str]]:
+    """Yield each published figure for a trick, with a remark on how our bounds stand to it."""
+    for published in _publications():
+        figure = published["decks"].get(str(trick.hand))
+        if figure is None or published["trick"] != trick.variants():
+            continue
+        kind = published["kind"]
+        low, high = figure if kind == "range" else (figure, figure)
+        if upper is not None and upper < low:
+            remark = "CONTRADICTS"
+        elif lower > high:
+            remark = "larger than the construction in" if kind == "construction" else "CONTRADICTS"
+        elif lower != upper:
+            remark = "consistent with"
+        else:
+            remark = "closes the range in" if kind == "range" else "equals"
+        spelled = f"{low} to {high}" if low < high else spell(low)
+        yield spelled, f"{remark} {published['source']}"
+
+
+@cache
+def _publications() -> list[dict[str, Any]]:
+    text = files("synth.sweeps").joinpath("published.toml").read_text()
+    return list(tomllib.loads(text)["figures"])
+
+
+def _shares_served(records: list[Record]) -> Section:
+    rows = []
+    for name, decks in shares(records).items():
+        for deck, (served, hands) in decks.items():
+            # Rounded down, so that only a whole strategy shows as 100%.
+            share = "100%" if served == hands else f"{served * 10000 // hands / 100:.2f}%"
+            rows.append([name, spell(deck), spell(hands), spell(served), share])
+    heads = ["Trick", "Deck", "Hands", "Most served", "Share"]
+    return Section("Share of hands served", heads, rows, range(1, 5))
+
+
+def _games(records: list[Record]) -> Section:
+    rows = []
+    for record in records:
+        cases = [record.answer] if record.answer.results is None else record.answer.results
+        for case in cases:
+            if case.game is None:
+                continue
+            verdict = f"{case.verdict}" if case.scope == "all" else f"{case.verdict} if symmetric"
+            sizes = [_number(case.hands), _number(case.served)]
+            rows.append([describe_game(case.game), verdict, *sizes, case.check or ""])
+    heads = ["Game", "Verdict", "Situations", "Most served", "Check"]
+    return Section("Games", heads, rows, range(2, 4))
+
+
+def _other_verdicts(records: list[Record]) -> Section:
+    rows = []
+    for record in answered(records, "solve", "prove"):
+        answer = record.answer
+        if answer.served is None and answer.verdict != "unknown":
+            rows.append(
+                [str(record.trick()), str(answer.verdict), answer.scope, answer.check or ""]
+            )
+    return Section("Other verdicts", ["Trick", "Verdict", "Scope", "Check"], rows, range(0))
+
+
+def _times_by_engine(records: list[Record]) -> Section:
+    rows = []
+    for record in searches(records):
+        answer = record.answer
+        run = record.run
+        row = [
+            str(record.trick()),
+            str(answer.provenance.engine),
+            str(answer.verdict),
+            str(answer.provenance.seed),
+            "" if answer.verdict == "unknown" else f"{answer.search_seconds:.3f}",
+            f"{run.wall_seconds:.2f}",
+            "" if run.peak_mib is None else f"{run.peak_mib:,.0f}",
         ]
-        for r in _answered(records, "compare")
-        for row in r["strategies"]
+        rows.append(row)
+    heads = ["Trick", "Engine", "Verdict", "Seed", "Search, s", "Whole, s", "MiB"]
+    note = "Cells that run side by side slow each other down: time them with --jobs 1."
+    return Section("Time and memory by engine", heads, rows, range(3, 7), (note,))
+
+
+def _counts(records: list[Record]) -> Section:
+    rows = []
+    for record in answered(records, "count"):
+        if record.answer.count is not None:
+            restriction = ", cyclic" if record.answer.scope == "restricted" else ""
+            rows.append([f"{record.trick()}{restriction}", _number(record.answer.count)])
+    return Section("Numbers of strategies", ["Trick", "Strategies"], rows, range(1, 2))
+
+
+def _comparisons(records: list[Record]) -> Section:
+    rows = []
+    for record in answered(records, "compare"):
+        for strategy in record.answer.strategies:
+            valid = {True: "yes", False: "no", None: "?"}[strategy.valid]
+            if strategy.name == "end-picking":
+                valid = "another game"
+            sizes = [_number(strategy.served), _number(strategy.max_deck)]
+            rows.append([str(record.trick()), strategy.name, valid, *sizes])
+    heads = ["Trick", "Strategy", "Valid", "Served", "Largest deck"]
+    return Section("Comparisons", heads, rows, range(3, 5))
+
+
+def _cells_left_open(records: list[Record]) -> Section:
+    rows = [
+        [record.cell.command, _options(record), record.run.status, record.answer.reason or ""]
+        for record in records
+        if record.run.status != "done" and not record.cell.states_no_trick
     ]
-    games = [
-        [
-            describe_game(case["game"]),
-            case["verdict"] + " if symmetric" * (case["scope"] != "all"),
-            _number(case["hands"]),
-            _number(case["served"]),
-            case["check"] or "",
-        ]
-        for r in records
-        if "game" in r
-        for case in r.get("results", [r])
-    ]
-    troubles = [
-        [
-            r["command"],
-            _options(r),
-            r["cell"]["status"],
-            r.get("reason") or "",
-        ]
-        for r in records
-        if r["cell"]["status"] != "done" and not _is_no_trick(r)
-    ]
-    everything = [
-        *(Pivot(limits, rows, columns).sections() if limits else ()),
-        Section(
-            "Beside published figures",
-            ["Variant", "Hand", "Here", "Published", "Remarks"],
-            list(_published_rows(limits)),
-            range(1, 4),
-        ),
-        Section(
-            "Share of hands served",
-            ["Trick", "Deck", "Hands", "Most served", "Share"],
-            served,
-            range(1, 5),
-        ),
-        Section(
-            "Games", ["Game", "Verdict", "Situations", "Most served", "Check"], games, range(2, 4)
-        ),
-        Section("Other verdicts", ["Trick", "Verdict", "Scope", "Check"], verdicts, range(0)),
-        Section(
-            "Time and memory by engine",
-            ["Trick", "Engine", "Verdict", "Seed", "Search, s", "Whole, s", "MiB"],
-            list(map(_search_row, searches(records))),
-            range(3, 7),
-            ("Cells that run side by side slow each other down: time them with --jobs 1.",),
-        ),
-        Section("Numbers of strategies", ["Trick", "Strategies"], counts, range(1, 2)),
-        Section(
-            "Comparisons",
-            ["Trick", "Strategy", "Valid", "Served", "Largest deck"],
-            compared,
-            range(3, 5),
-        ),
-        Section("Cells left open", ["Command", "Options", "Status", "Reason"], troubles, range(0)),
-        _evidence(records, folder),
-    ]
-    return [section for section in everything if section.rows]
+    return Section("Cells left open", ["Command", "Options", "Status", "Reason"], rows, range(0))
+
+
+def _evidence(records: list[Record], way_back: str) -> Section:
+    """List the evidence of all but the limits of tricks, which have their links in the grid."""
+    rows: list[list[str]] = []
+    links = {}
+    for record in records:
+        link = _link(record, way_back)
+        if link and (record.cell.command != "limit" or record.answer.game):
+            links[len(rows), 2] = link
+            verdict = record.answer.verdict or "several cases"
+            rows.append([record.cell.command, _options(record), verdict])
+    return Section("Evidence", ["Command", "Options", "Verdict"], rows, range(0), links=links)
+
+
+def _link(record: Record, way_back: str) -> str | None:
+    name = record.certificate
+    return way_back + name if name and name.startswith("evidence/") else None
+
+
+def _options(record: Record) -> str:
+    return ", ".join(f"{name} {value}" for name, value in record.cell.options.items())
+
+
+def _number(value: StoredInteger | None) -> str:
+    return "" if value is None else spell(as_integer(value))

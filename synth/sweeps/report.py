@@ -7,12 +7,18 @@ from pathlib import Path
 
 from synth.errors import SynthError
 from synth.files.disk import PathLike, make_folder, write_atomically, write_text
-from synth.files.sweeps import Record, add_to_index, read_sweep
 from synth.printing import markup
 from synth.printing.pivot import Pivot
 from synth.results import Result
 from synth.sweeps.findings import limits_in, sections
+from synth.sweeps.folder import Index, digests_of, read_index, read_records, write_index
+from synth.sweeps.records import Record
 from synth.words import plural
+
+PAGES = ("report.html", "report.md", "report.tex")
+PICTURES = ("limits", "served", "engines", "matching", "violator")
+REPORT_FILES = (*PAGES, *(f"{name}.{kind}" for name in PICTURES for kind in ("svg", "png")))
+"""Every file that a report may have."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -36,60 +42,66 @@ def report(
 
     With a `format`, only give the grid of limits as text, and save that as `output`, if any.
     """
-    title, names, records, _ = read_sweep(Path(folder))
-    cells, way = len(names), Path(os.path.relpath(folder, output or folder)).as_posix()
-    files, notes, target = [], [], Path(folder if output is None else output)
-    summary = f"{plural(cells, 'cell')}, computed by cardtrick-synth."
-    if len(records) < cells:
-        summary += f" The sweep is unfinished: {cells - len(records):,} of them have not run."
-    try:
-        if format:
-            return _grid(records, format, rows, columns, output)
-        tables, pictures = sections(records, rows, columns, "" if way == "." else f"{way}/"), []
-        if find_spec("matplotlib"):
-            from synth.sweeps import plots
+    folder = Path(folder)
+    records = read_records(folder)
+    index = read_index(folder)
+    index.rows = rows
+    index.columns = columns
+    if format:
+        return _grid(records, index, format, output)
 
-            pictures = plots.pictures(records)
-        else:
-            notes.append("No plots: install the extra `plot` to get them.")
-        pages = {
-            "report.html": list(markup.as_html(title, summary, tables, pictures)),
-            "report.md": list(markup.as_markdown(title, summary, tables)),
-            "report.tex": list(markup.as_latex(title, tables)),
-        }
-    except SynthError:
-        raise
-    except (AttributeError, KeyError, TypeError, ValueError) as error:
-        raise SynthError(f"a cell in {folder} is not as the sweep wrote it: {error!r}") from None
+    target = folder if output is None else Path(output)
+    way_back = Path(os.path.relpath(folder, target)).as_posix()
+    contents = report_files(index, records, "" if way_back == "." else f"{way_back}/", can_plot())
     make_folder(target)
-    for name, lines in pages.items():
-        write_text(target / name, "\n".join(lines) + "\n")
-        files.append(target / name)
-    for picture in pictures:
-        for kind, content in (("svg", picture.svg), ("png", picture.png)):
-            with write_atomically(target / f"{picture.name}.{kind}") as file:
-                file.write(content)
-            files.append(target / f"{picture.name}.{kind}")
-    if target.resolve() == Path(folder).resolve():
-        add_to_index(target, files)
+    for name, content in contents.items():
+        with write_atomically(target / name) as file:
+            file.write(content)
+    files = [target / name for name in contents]
+    if target.resolve() == folder.resolve():
+        index.files |= digests_of(files)
+        write_index(folder, index)
+    notes = [] if can_plot() else ["No plots: install the extra `plot` to get them."]
     return Report(command="report", files=files, explanation=notes)
 
 
-def _grid(
-    records: list[Record],
-    format: str,
-    rows: str | None,
-    columns: str | None,
-    output: PathLike | None,
-) -> Report:
-    if not (limits := limits_in(records)):
+def can_plot() -> bool:
+    return find_spec("matplotlib") is not None
+
+
+def report_files(
+    index: Index, records: list[Record], way_back: str, with_plots: bool
+) -> dict[str, bytes]:
+    """Make the content of each file of a report. `way_back` leads from it to the sweep's folder."""
+    summary = f"{plural(len(index.cells), 'cell')}, computed by cardtrick-synth."
+    if missing := len(index.cells) - len(records):
+        summary += f" The sweep is unfinished: {missing:,} of them have not run."
+    tables = sections(records, index.rows, index.columns, way_back)
+    pictures = []
+    if with_plots:
+        from synth.sweeps import plots  # Matplotlib is an extra.
+
+        pictures = plots.pictures(records)
+    pages = {
+        "report.html": markup.as_html(index.title, summary, tables, pictures),
+        "report.md": markup.as_markdown(index.title, summary, tables),
+        "report.tex": markup.as_latex(index.title, tables),
+    }
+    contents = {name: ("\n".join(lines) + "\n").encode() for name, lines in pages.items()}
+    for picture in pictures:
+        contents[f"{picture.name}.svg"] = picture.svg
+        contents[f"{picture.name}.png"] = picture.png
+    return contents
+
+
+def _grid(records: list[Record], index: Index, format: str, output: PathLike | None) -> Report:
+    limits = limits_in(records)
+    if not limits:
         raise SynthError(
             "--format prints a grid of limits, and this sweep has none: see its results.csv"
         )
-    text, files = (
-        Pivot(limits, rows, columns).written(format),
-        [] if output is None else [Path(output)],
-    )
-    for path in files:
-        write_text(path, text)
-    return Report(command="report", files=files, explanation=[], text=text)
+    text = Pivot(limits, index.rows, index.columns).written(format)
+    if output is None:
+        return Report(command="report", files=[], explanation=[], text=text)
+    write_text(Path(output), text)
+    return Report(command="report", files=[Path(output)], explanation=[], text=text)

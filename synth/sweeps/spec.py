@@ -1,11 +1,13 @@
-"""Sweep files: from TOML to a list of cells, refusing any mistake before a cell runs."""
+"""Sweep files: from TOML to a list of cells, refusing any mistake before a cell runs.
 
-import hashlib
-import json
+An *axis* is an option with its list of values. A *grid* has a cell for each choice of one value
+from every axis. It takes its options from its own table, and from those that all grids share.
+"""
+
 import re
 import tomllib
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from itertools import islice, product
 from math import prod
 from pathlib import Path
@@ -16,17 +18,18 @@ from synth.errors import SynthError, TooLargeError
 from synth.files.disk import read_whole
 from synth.files.documents import plain
 from synth.files.game_source import game_class, require_settings
-from synth.files.sweeps import digest_of
 from synth.games import GALLERY
+from synth.sweeps.folder import digest_of
+from synth.sweeps.records import LARGEST_TABLE, Cell
 from synth.trick import OPTIONS
 from synth.words import as_integer, number_range, read_setting, spell, unknown
 
-LARGEST_SPEC, MOST_CELLS = 1 << 20, 100_000
-MOST_DOTS, LARGEST_TABLE = 20, 8
-# Python's TOML reader takes quadratic time over such a key.
-_LONG_KEY = re.compile(
-    rf"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){{{MOST_DOTS}}}"""
-)
+Table = dict[str, Any]
+Axes = dict[str, list[Any]]
+
+LARGEST_SPEC = 1 << 20
+MOST_CELLS = 100_000
+MOST_DOTS = 20
 COMMANDS = {
     "solve": (*OPTIONS, "seed", "engine", "symmetry", "balanced", "partial"),
     "prove": (*OPTIONS, "seed"),
@@ -34,217 +37,275 @@ COMMANDS = {
     "count": (*OPTIONS, "symmetry"),
     "compare": (*OPTIONS, "seed", "strategies"),
 }
-_WORDS = {
-    **{name: o.choices for name, o in OPTIONS.items() if o.choices},
+"""The options that each command takes."""
+GAME_COMMANDS = ("solve", "prove", "limit")
+
+_CHOICES = {
+    **{name: option.choices for name, option in OPTIONS.items() if option.choices},
     "engine": ("auto", *ENGINES),
     "symmetry": ("none", "cyclic"),
 }
-_FLAGS = (*(name for name, o in OPTIONS.items() if o.default is False), "balanced", "partial")
+_FLAGS = (
+    *(name for name, option in OPTIONS.items() if option.default is False),
+    "balanced",
+    "partial",
+)
+_NAMED_PLACES = ("none", "ends", "lowest", "highest", "middle")
 _PLURALS = {"seeds": "seed", "engines": "engine"}
 _SECTIONS = ("command", "title", "time_limit", "largest_table", "grid", "fixed", "options")
-
-
-@dataclass(frozen=True)
-class Cell:
-    """One command on one trick. `files` holds a digest of each strategy file that it reads."""
-
-    command: str
-    options: dict[str, Any]
-    time_limit: float | None
-    files: dict[str, str] = field(default_factory=dict)
-    largest_table: float = LARGEST_TABLE
-    """In MiB. A larger one is not kept as evidence."""
-
-    @property
-    def name(self) -> str:
-        """The same whatever the time limit, and whatever else the sweep holds."""
-        identity = json.dumps(plain([self.command, self.options, self.files]), sort_keys=True)
-        sizes = (
-            f"{key}{plain(self.options[key])}" for key in ("deck", "hand") if key in self.options
-        )
-        return f"{'-'.join([self.command, *sizes])[:60]}-{hashlib.sha256(identity.encode()).hexdigest()[:16]}"
+_EVERY_KEY = sorted({*_SECTIONS, *_PLURALS}.union(*COMMANDS.values()))
+_NO_SETTINGS = {*_PLURALS, *COMMANDS["solve"]} - OPTIONS.keys()
+"""The keys that stay the command's own in a grid that has a game."""
+# Python's TOML reader takes quadratic time over a key with many dotted parts.
+_KEY_PART = r"""(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')"""
+_LONG_KEY = re.compile(rf"(?:\.[ \t]*+{_KEY_PART}[ \t]*+){{{MOST_DOTS}}}")
 
 
 def read_spec(source: Path | Mapping[str, Any]) -> tuple[str, list[Cell]]:
-    """The title and the cells, of a file or of the same as a dict."""
+    """Read the title and the cells of a sweep file, or of the same as a dict."""
     path = source if isinstance(source, Path) else Path("sweep")
     try:
-        if not (
-            spec := _spelled(_parsed(source) if isinstance(source, Path) else _as_in_toml(source))
-        ):
-            raise SynthError("the file is empty: a sweep needs a command and a [grid]")
-        if (
-            type(largest := spec.get("largest_table", LARGEST_TABLE)) not in (int, float)
-            or not largest >= 0
-        ):
-            raise SynthError(f"largest_table must be a number of MiB, not {largest!r:.40}")
-        grids = spec.get("grid", {})
-        cells: dict[str, Cell] = {}
-        for grid in grids if isinstance(grids, list) else [grids]:
-            cells |= {
-                cell.name: replace(cell, largest_table=largest)
-                for cell in _cells(spec, grid, path.parent, len(cells))
-            }
-        if not cells:
-            raise SynthError("the grid is empty")
+        spec = _with_plain_keys(_parse(source) if isinstance(source, Path) else _as_in_toml(source))
+        cells = _cells_of(spec, path.parent)
     except RecursionError:
         raise SynthError(f"{path} is nested too deeply") from None
     except ValueError as error:
         kind = TooLargeError if isinstance(error, TooLargeError) else SynthError
         raise kind(str(error) if str(path) in str(error) else f"{path}: {error}") from None
-    return str(spec.get("title", path.stem)), list(cells.values())
+    return str(spec.get("title", path.stem)), cells
 
 
-def _parsed(path: Path) -> dict[str, Any]:
-    if _LONG_KEY.search(text := read_whole(path, LARGEST_SPEC)):
+def _parse(path: Path) -> Table:
+    text = read_whole(path, LARGEST_SPEC)
+    if _LONG_KEY.search(text):
         raise TooLargeError(f"too large: a key has over {MOST_DOTS} dotted parts")
     return tomllib.loads(text)
 
 
 def _as_in_toml(value: Any) -> Any:
+    """Turn ranges, tuples, None and NumPy's numbers into what a file would have held."""
     if isinstance(value, Mapping):
         return {str(key): _as_in_toml(item) for key, item in value.items()}
     if isinstance(value, Iterable) and not isinstance(value, str):
-        return list(map(_as_in_toml, islice(value, MOST_CELLS + 1)))
-    return "none" if value is None else value.item() if hasattr(value, "item") else value
+        return [_as_in_toml(item) for item in islice(value, MOST_CELLS + 1)]
+    if value is None:
+        return "none"
+    return value.item() if hasattr(value, "item") else value
 
 
-def _spelled(table: Any) -> dict[str, Any]:
+def _with_plain_keys(table: Any) -> Table:
+    """Copy a table, with its keys in lower case and with underscores."""
     if not isinstance(table, dict):
         raise SynthError(f"expected a table of options, not {table!r:.40}")
-    spelled = {key.strip().lower().replace("-", "_"): value for key, value in table.items()}
-    if len({_PLURALS.get(key, key) for key in spelled}) < len(table):
+    copy = {key.strip().lower().replace("-", "_"): value for key, value in table.items()}
+    if len({_PLURALS.get(key, key) for key in copy}) < len(table):
         raise SynthError(f"two of the keys {', '.join(table):.200} mean the same")
-    return spelled
+    return copy
 
 
-def _cells(spec: dict[str, Any], grid: Any, folder: Path, before: int) -> Iterator[Cell]:
-    loose = {key: value for key, value in spec.items() if key not in _SECTIONS}
+def _cells_of(spec: Table, home: Path) -> list[Cell]:
+    """List the cells of all the grids. One that two grids share is listed once."""
+    if not spec:
+        raise SynthError("the file is empty: a sweep needs a command and a [grid]")
+    largest_table = spec.get("largest_table", LARGEST_TABLE)
+    if type(largest_table) not in (int, float) or not largest_table >= 0:
+        raise SynthError(f"largest_table must be a number of MiB, not {largest_table!r:.40}")
+    cells: dict[str, Cell] = {}
+    for table in _as_list(spec.get("grid", {})):
+        grid = _read_grid(spec, table)
+        size = len(cells) + grid.size
+        if size > MOST_CELLS:
+            raise TooLargeError(
+                f"too large: the grid has {spell(size)} cells, and the most is {MOST_CELLS:,}"
+            )
+        for cell in grid.cells(home):
+            cells[cell.name] = replace(cell, largest_table=largest_table)
+    if not cells:
+        raise SynthError("the grid is empty")
+    return list(cells.values())
+
+
+@dataclass(frozen=True)
+class _Grid:
+    command: str
+    time_limit: float | None
+    axes: Axes
+    game: str
+    """It is empty for a grid of tricks."""
+    settings: Axes
+    """Those of the game."""
+
+    @property
+    def size(self) -> int:
+        return prod(len(values) for values in (*self.axes.values(), *self.settings.values()))
+
+    def cells(self, home: Path) -> Iterator[Cell]:
+        """List the cells. The names of the user's files are relative to `home`."""
+        return self._cells_of_game(home) if self.game else self._cells_of_tricks(home)
+
+    def _cells_of_tricks(self, home: Path) -> Iterator[Cell]:
+        strategies = [name for group in self.axes.get("strategies", []) for name in group]
+        digests = {file: digest_of(home / file) for file in files_named_by(strategies)}
+        for options in _every_choice(self.axes):
+            own = {file: digests[file] for file in files_named_by(options.get("strategies", []))}
+            yield Cell(self.command, options, self.time_limit, own)
+
+    def _cells_of_game(self, home: Path) -> Iterator[Cell]:
+        digests = {file: digest_of(home / file) for file in files_named_by([self.game])}
+        source = self.game if self.game in GALLERY else str(home / self.game)
+        require_settings(game_class(source), self.settings)
+        for options in _every_choice(self.axes):
+            for settings in _every_choice(self.settings):
+                stated = {"game": self.game, "set": settings, **options}
+                yield Cell(self.command, stated, self.time_limit, digests)
+
+
+def _every_choice(axes: Axes) -> Iterator[Table]:
+    for values in product(*axes.values()):
+        yield dict(zip(axes, values, strict=True))
+
+
+def files_named_by(sources: list[str]) -> list[str]:
+    """Pick out the files among the names of strategies or games.
+
+    >>> files_named_by(["gap", "mine.npz", "mine.py:Mine"])
+    ['mine.npz', 'mine.py']
+    """
+    files = [source for source in sources if "." in source]
+    return [file.rpartition(":")[0] if ".py:" in file else file for file in files]
+
+
+def _read_grid(spec: Table, own_table: Any) -> _Grid:
     tables = [
-        loose,
-        _spelled(spec.get("fixed", {})),
-        _spelled(spec.get("options", {})),
-        _spelled(grid),
+        {key: value for key, value in spec.items() if key not in _SECTIONS},
+        _with_plain_keys(spec.get("fixed", {})),
+        _with_plain_keys(spec.get("options", {})),
+        _with_plain_keys(own_table),
     ]
-    command, time_limit = spec.get("command"), spec.get("time_limit")
-    for table in tables:
-        command, time_limit = table.pop("command", command), table.pop("time_limit", time_limit)
-    game, settings = _game_and_settings(tables, command)
-    every_key = {*_SECTIONS, *_PLURALS, *(name for names in COMMANDS.values() for name in names)}
-    for key in (key for table in tables for key in table if key not in every_key):
-        raise unknown("key", key, sorted(every_key))
+    command = _take_last(tables, "command", spec.get("command"))
+    time_limit = _take_last(tables, "time_limit", spec.get("time_limit"))
+    game = _take_last(tables, "game", "")
+    if not isinstance(game, str):
+        raise SynthError(f"game must be a name or file.py:Class, not {game!r:.40}")
+    settings = _take_settings(tables, command) if game else {}
+
+    given = [item for table in tables for item in table.items()]
+    for key, _ in given:
+        if key not in _EVERY_KEY:
+            raise unknown("key", key, _EVERY_KEY)
     if not isinstance(command, str) or command not in COMMANDS:
         raise unknown("command", command, COMMANDS)
-    if time_limit is not None and (
-        type(time_limit) not in (int, float) or not 0 < time_limit < 1e9
-    ):
+    is_seconds = type(time_limit) in (int, float) and 0 < time_limit < 1e9
+    if time_limit is not None and not is_seconds:
         raise SynthError(f"time_limit must be a number of seconds above 0, not {time_limit!r:.40}")
-    axes: dict[str, list[Any]] = {}
-    if game and command not in ("solve", "prove", "limit"):
+    if game and command not in GAME_COMMANDS:
         raise SynthError(f"{command} does not take a game")
-    for key, value in (item for table in tables for item in table.items()):
+
+    axes = _read_axes(given, command)
+    for name in ("deck", "hand"):
+        if name in COMMANDS[command] and name not in axes and not game:
+            raise SynthError(f"{command} needs {name}")
+    return _Grid(command, time_limit, axes, game, settings)
+
+
+def _take_last(tables: list[Table], key: str, default: Any) -> Any:
+    """Remove a key from all the tables, and return the value that the last of them gives it."""
+    value = default
+    for table in tables:
+        value = table.pop(key, value)
+    return value
+
+
+def _take_settings(tables: list[Table], command: Any) -> Axes:
+    """Remove a game's settings from the tables: those under `set`, and any key not the command's."""
+    settings: Axes = {}
+    for table in tables:
+        named = table.pop("set", {})
+        if not isinstance(named, dict):
+            raise SynthError(f"set must be a table of settings, not {named!r:.40}")
+        loose = {key: table.pop(key) for key in list(table) if key not in _NO_SETTINGS}
+        for name, value in [*named.items(), *loose.items()]:
+            if name in settings:
+                raise SynthError(f"{name} is given twice")
+            settings[name] = _values_of_setting(name, value, command)
+    return settings
+
+
+def _values_of_setting(name: str, given: Any, command: Any) -> list[Any]:
+    items = _as_list(given)
+    if not items or not all(isinstance(item, int | str) for item in items):
+        raise SynthError(f"{name} must be a whole number, a text, or a list of them")
+    values: list[Any] = []
+    for item in items:
+        value = read_setting(item) if isinstance(item, str) else item
+        if isinstance(value, list) and command != "limit":
+            values.extend(value)
+        else:  # `limit` tries a range within one cell.
+            values.append(value)
+    return values
+
+
+def _read_axes(given: list[tuple[str, Any]], command: str) -> Axes:
+    axes: Axes = {}
+    for key, value in given:
         name = _PLURALS.get(key, key)
         if name not in COMMANDS[command]:
             raise SynthError(f"{command} does not take {key}")
         if name in axes:
             raise SynthError(f"{name} is given twice")
-        axes[name] = _values(name, value)
-    for name in ("deck", "hand"):
-        if name in COMMANDS[command] and name not in axes and not game:
-            raise SynthError(f"{command} needs {name}")
-    if (size := before + prod(map(len, [*axes.values(), *settings.values()]))) > MOST_CELLS:
-        raise TooLargeError(
-            f"too large: the grid has {spell(size)} cells, and the most is {MOST_CELLS:,}"
-        )
-    digests = {
-        name: digest_of(folder / name)
-        for names in axes.get("strategies", [])
-        for name in _files(names)
-    }
-    if game:
-        files = {name: digest_of(folder / name) for name in _files([game])}
-        require_settings(game_class(game if game in GALLERY else str(folder / game)), settings)
-        for values, chosen in product(product(*axes.values()), product(*settings.values())):
-            named = {"game": game, "set": dict(zip(settings, chosen, strict=True))}
-            yield Cell(command, named | dict(zip(axes, values, strict=True)), time_limit, files)
-        return
-    for values in product(*axes.values()):
-        options = dict(zip(axes, values, strict=True))
-        yield Cell(
-            command,
-            options,
-            time_limit,
-            {n: digests[n] for n in _files(options.get("strategies", []))},
-        )
+        if name == "strategies":
+            axes[name] = _groups_of_strategies(_as_list(value))
+        else:
+            axes[name] = _values_of_option(name, _as_list(value))
+    return axes
 
 
-def _game_and_settings(
-    tables: list[dict[str, Any]], command: Any
-) -> tuple[str, dict[str, list[Any]]]:
-    """Take them out of the tables. With a game, any key that is not the command's is a setting."""
-    game, settings = "", {}
-    for table in tables:
-        game = table.pop("game", game)
-    if not isinstance(game, str):
-        raise SynthError(f"game must be a name or file.py:Class, not {game!r:.40}")
-    own = {*_PLURALS, *COMMANDS["solve"]} - OPTIONS.keys()
-    for table in tables if game else ():
-        given = table.pop("set", {})
-        if not isinstance(given, dict):
-            raise SynthError(f"set must be a table of settings, not {given!r:.40}")
-        for name, value in (
-            given | {key: table.pop(key) for key in list(table) if key not in own}
-        ).items():
-            if name in settings:
-                raise SynthError(f"{name} is given twice")
-            items = value if isinstance(value, list) else [value]
-            if not items or not all(isinstance(item, int | str) for item in items):
-                raise SynthError(f"{name} must be a whole number, a text, or a list of them")
-            runs = [read_setting(item) if isinstance(item, str) else item for item in items]
-            # `limit` tries a range within one cell.
-            spread = (
-                run if isinstance(run, list) and command != "limit" else [run] for run in runs
-            )
-            settings[name] = [item for run in spread for item in run]
-    return game, settings
+def _groups_of_strategies(items: list[Any]) -> list[list[str]]:
+    """Read a list of names as one group to compare, and a list of lists as several."""
+    is_nested = items and all(isinstance(item, list) for item in items)
+    groups = items if is_nested else [items]
+    if not all(isinstance(name, str) for group in groups for name in group):
+        raise SynthError("strategies must be a list of names")
+    return groups
 
 
-def _values(name: str, value: Any) -> list[Any]:
-    listed = value if isinstance(value, list) else [value]
-    if name == "strategies":
-        groups = listed if listed and all(isinstance(group, list) for group in listed) else [listed]
-        if not all(isinstance(strategy, str) for group in groups for strategy in group):
-            raise SynthError("strategies must be a list of names")
-        return groups
-    if not listed:
+def _values_of_option(name: str, items: list[Any]) -> list[Any]:
+    if not items:
         raise SynthError(f"{name} has no values")
     values: list[Any] = []
-    for item in listed:
-        values += _expand(name, item)
+    for item in items:
+        values += _read_item(name, item)
         if len(values) > MOST_CELLS:
             raise TooLargeError(f"too large: {name} has over {MOST_CELLS:,} values")
     return values
 
 
-def _expand(name: str, item: Any) -> list[Any]:
-    if name in _WORDS:
-        if item not in _WORDS[name]:
-            raise unknown(name, item, _WORDS[name])
+def _read_item(name: str, item: Any) -> list[Any]:
+    """Read one item of an option's list. It gives several values only if it is a range."""
+    if name in _CHOICES:
+        if item not in _CHOICES[name]:
+            raise unknown(name, item, _CHOICES[name])
     elif name in _FLAGS:
         if not isinstance(item, bool):
             raise SynthError(f"{name} must be true or false, not {item!r:.40}")
     elif name == "hide":
-        item = ",".join(map(str, item)) if isinstance(item, list) else str(item)
-        if item not in (
-            named := ("none", "ends", "lowest", "highest", "middle")
-        ) and not re.fullmatch(r"[0-9, ]+", item):
-            raise unknown(name, item, named)
+        item = ",".join(map(str, _as_list(item)))
+        if item not in _NAMED_PLACES and not re.fullmatch(r"[0-9, ]+", item):
+            raise unknown(name, item, _NAMED_PLACES)
+    elif isinstance(item, str):
+        return number_range(item, name)
     else:
-        return number_range(item, name) if isinstance(item, str) else [as_integer(item, name)]
+        return [as_integer(item, name)]
     return [None if item == "none" else item]
 
 
-def _files(strategies: list[str]) -> list[str]:
-    return [
-        name.rpartition(":")[0] if ".py:" in name else name for name in strategies if "." in name
-    ]
+def is_value_of(name: str, value: Any) -> bool:
+    """Tell whether a sweep file can give this value to an option, as a record holds it."""
+    try:
+        return bool(plain(_read_item(name, "none" if value is None else value)) == [value])
+    except SynthError:
+        return False
+
+
+def _as_list(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else [value]

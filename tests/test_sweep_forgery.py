@@ -1,0 +1,220 @@
+"""A forger changes each part of a sweep in turn, and recomputes every digest."""
+
+import copy
+import csv
+import json
+import re
+import shutil
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from networkx import DiGraph, maximum_flow_value
+from test_sweep_evidence import record_of, redigest, reseal
+
+import synth
+from synth.check.sizes import largest_flow
+from synth.errors import SynthError
+from synth.runtime.watch import Watch
+from synth.sweeps.folder import digest_of, read_records, record_path
+from synth.sweeps.records import Cell, seal_of
+
+KINDS = {
+    "limit": {"command": "limit", "hand": 3},
+    "limit by a table": {"command": "limit", "hand": 3, "hide": "ends"},
+    "limit of a game": {
+        "command": "limit",
+        "game": "intruder",
+        "deck": "3..4",
+        "hand": 4,
+        "given": 2,
+    },
+    "flow": {"command": "prove", "deck": 8, "hand": 3},
+    "violator": {"command": "prove", "deck": 9, "hand": 3},
+    "violator of sets": {"command": "solve", "deck": 9, "hand": 3, "hide": "ends"},
+    "face down": {"command": "prove", "deck": 5, "hand": 2, "face_down": True},
+    "heckled": {"command": "solve", "deck": 4, "hand": 3, "swaps": 1},
+    "cyclic": {"command": "solve", "deck": 5, "hand": 3, "symmetry": "cyclic"},
+    "balanced": {"command": "solve", "deck": 5, "hand": 3, "balanced": True},
+    "game": {"command": "prove", "game": "coins", "n": 2},
+    "refuted game": {"command": "solve", "game": "coins", "n": 3},
+    "count": {"command": "count", "deck": 3, "hand": 2},
+    "count of none": {"command": "count", "deck": 4, "hand": 2},
+    "no trick": {"command": "prove", "deck": 2, "hand": 3},
+}
+AMOUNTS = {"seconds", "wall_seconds", "peak_mib", "time_limit"}
+LABELS = {"versions", "engine"}
+SWAPS = {"possible": "impossible", "impossible": "possible", "exhaustive": "certificate"}
+
+
+@pytest.fixture(scope="module")
+def made(tmp_path_factory):
+    return synth.sweep({"grid": list(KINDS.values())}, tmp_path_factory.mktemp("kinds")).output
+
+
+@pytest.fixture
+def folder(made, tmp_path):
+    return Path(shutil.copytree(made, tmp_path / "out"))
+
+
+def passes(path):
+    try:
+        return synth.verify(path).exit_status == 0
+    except SynthError:
+        return False
+
+
+def lies_for(value, path):
+    """Yield false values to put in the place of this one."""
+    if isinstance(value, dict):
+        yield value | {"largest_deck": 999}
+        for key in value:
+            if path[-1:] != ("versions",):  # A library need not be installed.
+                yield {other: item for other, item in value.items() if other != key}
+    elif isinstance(value, list):
+        yield [*value, "999 cards"]
+        if value and "explanation" not in path:
+            yield value[1:]
+    elif AMOUNTS.intersection(path) or LABELS.intersection(path):
+        yield from ("999 cards", "impossible")
+    elif isinstance(value, bool):
+        yield from (not value, int(value), None)
+    elif isinstance(value, int | float):
+        yield from (value + 1, None)
+    elif value is None:
+        yield 999
+    elif {"explanation", "reason"}.intersection(path):
+        yield value + " So 999 cards will do."
+        sentence = value.rpartition(".py, line ")[2].partition(": ")[2] or value
+        for number in re.finditer(r"[0-9]+", sentence):
+            yield value.replace(sentence, f"{sentence[: number.end()]}99{sentence[number.end() :]}")
+    else:
+        yield from (SWAPS.get(value, value + "9"), None)
+
+
+def forgeries(value, path=()):
+    """Yield the path of each change, with the whole value after it."""
+    for lie in lies_for(value, path):
+        yield path, lie
+    keys = range(len(value)) if isinstance(value, list) else ()
+    for key in value if isinstance(value, dict) else keys:
+        for place, forged in forgeries(value[key], (*path, key)):
+            whole = copy.deepcopy(value)
+            whole[key] = forged
+            yield place, whole
+
+
+def test_every_kind_of_cell_verifies(folder):
+    result = synth.verify(folder)
+    assert result.valid, (result.counterexample, result.trusted)
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_no_change_to_a_record_passes(kind, folder):
+    record = read_records(folder)[list(KINDS).index(kind)]
+    path = record_path(folder, record.run.name)
+    assert passes(path)
+    passed = []
+    for place, lie in forgeries(record.document):
+        forged = copy.deepcopy(lie)
+        if "digest" in forged.get("cell", {}) and place != ("cell", "digest"):
+            forged["cell"]["digest"] = seal_of(forged)
+        path.write_text(json.dumps(forged))
+        if passes(path):
+            passed.append(place)
+    assert passed == []
+
+
+def under_other_options(folder, chosen, **options):
+    """Give a record other options, with the name and the files that go with them."""
+    record = record_of(folder, chosen)
+    options = record.cell.options | options
+    old = record.run.name
+    new = Cell(record.cell.command, options, None).name
+    for path in folder.glob(f"evidence/{old}*"):
+        content = path.read_bytes().replace(old.encode(), new.encode())
+        path.with_name(path.name.replace(old, new)).write_bytes(content)
+    names = [name.replace(old, new) for name in record.run.evidence]
+    evidence = {name: digest_of(folder / name) for name in names}
+    record.document["cell"] |= {"name": new, "options": options, "evidence": evidence}
+    return record.document, record_path(folder, new)
+
+
+@pytest.mark.parametrize(
+    ("chosen", "options", "changes", "fault"),
+    [
+        ({"verdict": "possible", "set": {"n": 2}}, {"set": {"n": 3}}, {}, "something else"),
+        (
+            {"verdict": "possible", "set": {"n": 2}},
+            {"set": {"n": 3}},
+            {"game": {"name": "coins", "set": {"n": 3}}},
+            "something else",
+        ),
+        ({"deck": 8}, {"deck": 9}, {"trick": {"deck": 9, "hand": 3}}, "something else"),
+        (
+            {"max_deck": 8},
+            {"hide": "ends"},
+            {"trick": {"hand": 3, "hide": "ends"}},
+            "something else",
+        ),
+        ({"balanced": True}, {"symmetry": "cyclic"}, {"rows": 2}, "not symmetric"),
+        ({"swaps": 1}, {"engine": "999 cards"}, {}, "no such value"),
+    ],
+)
+def test_evidence_does_not_serve_other_options(chosen, options, changes, fault, folder):
+    document, path = under_other_options(folder, chosen, **options)
+    reseal(folder, document | changes)
+    assert fault in synth.verify(path).counterexample["message"]
+
+
+def forged_tables(heads, rows):
+    """Yield each table in which one entry, one row or one column is wrong."""
+    for down, row in enumerate(rows):
+        for across, value in enumerate(row):
+            lie = value + 1 if type(value) in (int, float) else f"{value or ''}9"
+            yield heads, [*rows[:down], [*row[:across], lie, *row[across + 1 :]], *rows[down + 1 :]]
+    yield heads, rows[1:]
+    yield heads, [*rows, rows[0]]
+    yield heads[1:], [row[1:] for row in rows]
+    yield [*heads, "largest"], [[*row, 9] for row in rows]
+    yield [heads[1], heads[0], *heads[2:]], rows
+
+
+def test_no_change_to_a_table_passes(tmp_path):
+    synth.sweep({"grid": [KINDS["limit"], KINDS["violator"]]}, tmp_path)
+
+    def passes_with_json(heads, rows):
+        named = [dict(zip(heads, row, strict=True)) for row in rows]
+        (tmp_path / "results.json").write_text(json.dumps(named))
+        redigest(tmp_path)
+        return passes(tmp_path)
+
+    def passes_with_csv(heads, rows):
+        with (tmp_path / "results.csv").open("w", newline="") as file:
+            csv.writer(file).writerows([heads, *rows])
+        redigest(tmp_path)
+        return passes(tmp_path)
+
+    named = json.loads((tmp_path / "results.json").read_text())
+    heads, *texts = csv.reader((tmp_path / "results.csv").read_text().splitlines())
+    values = [list(row.values()) for row in named]
+    for passes_with, rows in ((passes_with_json, values), (passes_with_csv, texts)):
+        assert [table for table in forged_tables(heads, rows) if passes_with(*table)] == []
+        assert passes_with(heads, rows)
+
+
+@given(
+    st.lists(st.tuples(st.integers(0, 6), st.sets(st.integers(0, 4))), min_size=1, max_size=7),
+    st.lists(st.integers(0, 6), min_size=5, max_size=5),
+)
+def test_the_checkers_flow_is_the_largest(sources, room):
+    graph = DiGraph()
+    for source, (amount, sinks) in enumerate(sources):
+        graph.add_edge("start", ("source", source), capacity=amount)
+        graph.add_edges_from((("source", source), sink) for sink in sinks)
+    for sink, amount in enumerate(room):
+        graph.add_edge(sink, "end", capacity=amount)
+    supply, reach = (dict(enumerate(column)) for column in zip(*sources, strict=True))
+    found = largest_flow(supply, dict(enumerate(room)), reach, Watch())
+    assert found == maximum_flow_value(graph, "start", "end")
