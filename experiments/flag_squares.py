@@ -19,9 +19,9 @@ from scipy import sparse
 
 from synth import Trick
 from synth.files.documents import write_certificate
+from synth.methods.face_down.certificates import Squares, SumOfSquares
 from synth.methods.face_down.patterns import patterns, shares, subsets_of
 from synth.methods.face_down.squares import turan_shares
-from synth.model.certificate import Certificate, Squares
 from synth.model.orders import capacity_of
 
 
@@ -101,7 +101,7 @@ def main(hand, deck, points, rounds):
     )
     write_certificate(
         Path(f"hand{hand}-not{deck}.json"),
-        Certificate(trick=trick.to_dict(), claim="impossible", squares=squares),
+        SumOfSquares(about={"trick": trick.to_dict()}, squares=squares),
     )
 
 

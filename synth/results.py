@@ -13,7 +13,7 @@ from synth.files.documents import RESULT, Json, stamped
 from synth.game import Verdict
 from synth.model.about import GameName, describe_game
 from synth.model.certificate import Certificate
-from synth.model.strategy import GameStrategy, Strategy
+from synth.model.strategy import Strategy
 from synth.trick import Trick
 from synth.version import __version__
 from synth.words import StoredInteger
@@ -110,27 +110,27 @@ class Decision(Result):
 
     verdict: Verdict
     scope: str = "all"
-    hands: int | None
-    displays: int | None
-    served: int | None
-    check: str | None
-    seconds: Seconds
-    violator: ViolatorSize | None
-    success_rate: float | None
+    hands: int | None = None
+    displays: int | None = None
+    served: int | None = None
+    check: str | None = None
+    seconds: Seconds = field(default_factory=lambda: Seconds(search=0.0, check=0.0))
+    violator: ViolatorSize | None = None
+    success_rate: float | None = None
     unrestricted: Verdict | None = None
     """Where the scope is `restricted`, the verdict on the game itself."""
-    rows: int | None
-    changed: int | None
-    hidden_places: list[int] | None
-    attachments: dict[str, str] = field(metadata=NOT_IN_JSON, repr=False)
+    rows: int | None = None
+    changed: int | None = None
+    hidden_places: list[int] | None = None
+    attachments: dict[str, str] = field(default_factory=dict, metadata=NOT_IN_JSON, repr=False)
     """Files that the certificate needs beside it, by their extension."""
-    conflict: list[ConflictingRow] | None
-    reason: str | None
-    explanation: list[str]
-    trusted: list[str]
+    conflict: list[ConflictingRow] | None = None
+    reason: str | None = None
+    explanation: list[str] = field(default_factory=list)
+    trusted: list[str] = field(default_factory=list)
     output: Path | None = None
-    strategy: Strategy | GameStrategy | None = field(metadata=NOT_IN_JSON, repr=False)
-    certificate: Certificate | None = field(metadata=NOT_IN_JSON, repr=False)
+    strategy: Strategy | None = field(default=None, metadata=NOT_IN_JSON, repr=False)
+    certificate: Certificate | None = field(default=None, metadata=NOT_IN_JSON, repr=False)
 
     @property
     def exit_status(self) -> int:

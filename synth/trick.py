@@ -1,7 +1,7 @@
 """Cheney's trick as a Game, composed from the files in `variants`."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import accumulate, combinations, permutations
@@ -19,6 +19,8 @@ from synth.variants.swaps import swapped_places
 from synth.words import digits, flag, plural, spell, unknown
 
 LARGEST_HAND = 60
+ONE_CARD = "one_card"
+"""A hand of one leaves the table empty, so it counts as an option that a method must know."""
 MOST_OPTIONS = 1 << 15
 SIZES = (
     Option("deck", 0, "Cards in the deck (faces, with --copies).", least=1),
@@ -246,20 +248,23 @@ class Trick(Game):
         own = vars(self)
         return {name: own[name] for name, default in _DEFAULTS.items() if own[name] != default}
 
-    def is_within(self, known: str) -> bool:
-        """Whether it has no option but these. Whoever does not know a variant must refuse it."""
-        return not self._beyond(known)
+    def is_within(self, known: Collection[str]) -> bool:
+        """Whether it departs from the classic trick only in these options: see `synth.support`."""
+        return not self._options_beyond(known)
 
-    def require_within(self, known: str, who: str) -> None:
-        for option in self._beyond(known):
-            raise SynthError(f"{who} is not supported with {option}")
+    def require_within(self, known: Collection[str], who: str) -> None:
+        """Refuse a trick that has an option which `who`, a method or a command, does not know."""
+        unsupported = self._options_beyond(known)
+        if unsupported:
+            option = min(unsupported)
+            spelled = "--hand 1" if option == ONE_CARD else flag(option)
+            raise SynthError(f"{who} is not supported with {spelled}")
 
-    def _beyond(self, known: str) -> list[str]:
-        """A hand of one leaves the table empty, so it counts as a variant."""
-        names = self.variants().keys() | ({"one_card"} if self.hand == 1 else set())
-        return [
-            flag(name).replace("one-card", "hand 1") for name in sorted(names - set(known.split()))
-        ]
+    def _options_beyond(self, known: Collection[str]) -> set[str]:
+        in_use = set(self.variants())
+        if self.hand == 1:
+            in_use.add(ONE_CARD)
+        return in_use.difference(known.split() if isinstance(known, str) else known)
 
     def to_dict(self, deck: bool = True) -> dict[str, Any]:
         return {**({"deck": self.deck} if deck else {}), "hand": self.hand, **self.variants()}

@@ -21,7 +21,8 @@ from synth.commands.judge import judge
 from synth.errors import CrashError
 from synth.hands import Situation
 from synth.methods.constraints.cheapest import cheapest
-from synth.methods.evidence import Evidence, Question
+from synth.methods.evidence import Found, NoneRestricted
+from synth.methods.question import Question
 from synth.model.ranking import shown_sets_of
 from synth.runtime.watch import Watch
 
@@ -186,19 +187,19 @@ def test_refutations_on_large_decks_are_checked():
 def test_the_judge_believes_no_method_about_restrictions():
     trick = Trick(8, 3)
 
-    def judged(**evidence):
-        return judge("solve", Question(trick, 0, Watch()), lambda _: Evidence("a", **evidence))
+    def judged(kind, **evidence):
+        return judge("solve", Question(trick, 0, Watch()), lambda _: kind(engine="a", **evidence))
 
     with pytest.raises(CrashError, match="proves nothing"):
-        judged(none_restricted=FixedHand([0, 1, 2], [], 4))
+        judged(NoneRestricted, argument=FixedHand([0, 1, 2], [], 4))
     empty_prices = Prices(0, np.ones(shown_sets_of(trick).count, int), [])
-    decision = judged(none_restricted=PricedConflict([], empty_prices, "a"))
+    decision = judged(NoneRestricted, argument=PricedConflict([], empty_prices, "a"))
     assert decision.check is None and decision.trusted == ["That none exists rests on a's word."]
     table = synth.solve(trick, pin="0 1 2: 0 1").strategy
     other_pin = Row(True, Situation((0, 1, 2)), ((1, 0), (0, 0)))
     parts = TableToCheck(table.encode, table.rows_of, table.codes, table.places)
     with pytest.raises(CrashError, match="ignores a constraint"):
-        judged(strategy=table, meets=MeetsRestrictions(parts, [other_pin]))
+        judged(Found, strategy=table, meets=MeetsRestrictions(parts, [other_pin]))
 
 
 def test_pins_as_tuples():

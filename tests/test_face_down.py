@@ -17,12 +17,12 @@ from synth.check.findings import FaultError
 from synth.check.layers import check_layers
 from synth.check.plays import Plan, check_plays
 from synth.check.table_rules import TableRules
-from synth.methods.evidence import Question
 from synth.methods.face_down import decide
 from synth.methods.face_down.bound import first_refuted
 from synth.methods.face_down.construct import build
 from synth.methods.face_down.exact import covering
 from synth.methods.face_down.floors import by_floors, highest_floor
+from synth.methods.question import Question
 from synth.model.displays import numbering
 from synth.model.magician import COUNT, FIRST, NAMED, START
 from synth.model.orders import capacity_of
@@ -175,7 +175,7 @@ def test_the_bound_is_the_exact_count_on_cliques(hand, rotations):
     trick = face_down(hand, hand, rotations)
     spares = capacity_of(trick, 0)
     clique = 2 * capacity_of(trick, 1) + 1
-    bound = first_refuted(trick, plain=True).deck
+    bound = first_refuted(trick, elementary=True).deck
     last_allowed = (bound - 1 - spares) // clique
     for cliques in (last_allowed, last_allowed + 1):
         cards = cliques * clique

@@ -14,11 +14,11 @@ from scipy.stats import chisquare
 import synth
 from synth import Trick
 from synth.hands import as_order, display_of
-from synth.methods.evidence import Question
 from synth.methods.matching.count import Plan
 from synth.methods.matching.drawing import every_choice, walk
 from synth.methods.matching.enumeration import every_strategy
 from synth.methods.matching.pools import Pools
+from synth.methods.question import Question
 from synth.model.listed import shift_cards, shift_order, table_from
 from synth.runtime.watch import Watch
 

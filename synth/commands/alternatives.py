@@ -12,27 +12,27 @@ from synth.check.plays import as_seen
 from synth.check.table_rules import TableRules
 from synth.commands.judge import judge
 from synth.commands.saving import save_strategy
-from synth.commands.solve import decide, decide_within
+from synth.commands.solve import beside_the_whole_game
 from synth.errors import OutOfTimeError, SynthError
 from synth.files.disk import PathLike, check_writable, make_folder
 from synth.game import Verdict
-from synth.methods import require_trick
-from synth.methods.constraints.restrictions import Pin, Restrictions
-from synth.methods.evidence import Evidence, Question
+from synth.methods.constraints.pins import constraints_in
+from synth.methods.evidence import Found
 from synth.methods.matching.enumeration import Relabellings
 from synth.methods.matching.family import family_of
-from synth.methods.matching.pools import KNOWN as POOLED
 from synth.methods.matching.sizing import require_room
-from synth.methods.orbits.decide import count_situations
+from synth.methods.question import Question
+from synth.methods.restrictions import Pin, Restrictions
+from synth.methods.sizes import count_situations
 from synth.model.ranking import Array, hands_of
 from synth.model.table import Table
 from synth.results import Result
 from synth.runtime.watch import Progress, Watch
 from synth.strategies.cards import Conventions
+from synth.support import MATCHING, ONE_ROW_A_DISPLAY, require_trick
 from synth.trick import Trick
 
 MOST_JSON_ROWS = 200_000
-KNOWN = "hidden chooser layout rotations secret copies hide swaps swap_kind jokers"
 PATIENCE = 10
 """After so many repeats in a row, strategies are scarce enough to list."""
 MOST_MEASURED, MOST_MEASURED_ROWS = 200, 5 * 10**8
@@ -89,19 +89,20 @@ def alternatives(
     """
     if count < 1:
         raise SynthError(f"--count must be at least 1, not {count}")
-    require_trick(trick, KNOWN, "alternatives")
+    require_trick(trick, MATCHING - {"guesses"}, "alternatives")
     restrictions = Restrictions(symmetry, pin, forbid, conventions or Conventions())
     restrictions.check(trick, "auto")
-    constraints = restrictions.constraints(trick)
+    constraints = constraints_in(restrictions, trick)
     if symmetry:
-        trick.require_within(POOLED, "alternatives with --symmetry")
+        trick.require_within(ONE_ROW_A_DISPLAY, "alternatives with --symmetry")
     if up_to_relabelling and not trick.relabelling_preserves:
         raise SynthError(
             "--up-to-relabelling is not supported with --hide, which relabelling breaks"
         )
     watch, folder = Watch(time_limit, progress), Path(output)
     question, hands = Question(trick, seed, watch), count_situations(trick)
-    whole = decide_within(question, restrictions) if symmetry or constraints else decide(question)
+    restricted = replace(question, restrictions=restrictions, wants_strategy=bool(restrictions))
+    whole = beside_the_whole_game(judge("solve", restricted), restricted)
     result = Alternatives(
         command="alternatives",
         trick=trick,
@@ -138,7 +139,7 @@ def alternatives(
         judge(
             "solve",
             replace(question, watch=watch.untimed()),
-            lambda _: Evidence(engine, strategy=table),
+            lambda _: Found(engine=engine, strategy=table),
         )
         files.append(folder / f"strategy-{len(known):0{len(str(count))}}{suffix}")
         save_strategy(files[-1], table, watch, conventions)

@@ -7,16 +7,17 @@ from synth.check.recount import recount
 from synth.commands.judge import judge
 from synth.errors import CrashError, Interrupted, OutOfTimeError
 from synth.game import Verdict
-from synth.methods import require_trick
-from synth.methods.constraints.pins import as_checked
-from synth.methods.constraints.restrictions import Pin, Restrictions
-from synth.methods.evidence import Evidence, Question
+from synth.methods.constraints.pins import as_checked, constraints_in
+from synth.methods.evidence import Evidence, Undecided
 from synth.methods.matching.count import MOST_ROWS, Bound, Plan, bounds
-from synth.methods.matching.pools import KNOWN, Pools, count_rows
+from synth.methods.matching.pools import Pools, count_rows
 from synth.methods.orbits.decide import by_orbits
+from synth.methods.question import Question
+from synth.methods.restrictions import Pin, Restrictions
 from synth.results import Result
 from synth.runtime.watch import Progress, Watch
 from synth.strategies.cards import Conventions
+from synth.support import ONE_ROW_A_DISPLAY, require_trick
 from synth.trick import Trick
 from synth.words import digits, plural, spell
 
@@ -54,12 +55,12 @@ def count(
     >>> count(Trick(4, 3)).count, count(Trick(8, 3), symmetry="cyclic").count
     (876, 2400)
     """
-    require_trick(trick, KNOWN, "count")
+    require_trick(trick, ONE_ROW_A_DISPLAY, "count")
     restrictions = Restrictions(symmetry, pin, forbid, conventions or Conventions())
     restrictions.check(trick, "auto")
-    cyclic, constraints = bool(symmetry), restrictions.constraints(trick)
+    cyclic, constraints = bool(symmetry), constraints_in(restrictions, trick)
     question = Question(trick, 0, watch := Watch(time_limit, progress))
-    decision = judge("count", question, lambda asked: by_orbits(asked) or Evidence(None))
+    decision = judge("count", question, _on_the_orbits)
     scope = "restricted" if cyclic or constraints else "all"
     result = Count(command="count", trick=trick, engine="loads", scope=scope)
     if decision.verdict == Verdict.IMPOSSIBLE:
@@ -88,6 +89,11 @@ def count(
             raise Interrupted(result) from None
         return result
     return replace(result, count=found, check="exhaustive", seconds=watch.elapsed)
+
+
+def _on_the_orbits(question: Question) -> Evidence:
+    """A trick that the orbits refute needs no counting. No search is worth it for the others."""
+    return by_orbits(question) or Undecided(engine=None, reason="the orbits do not settle it")
 
 
 def _refused(result: Count, size: str) -> Count:

@@ -1,182 +1,265 @@
-"""Run a method, have the checker go over its evidence, and only then build the Decision."""
+"""Run a method, have the checker go over its evidence, and only then give a verdict."""
 
 import time
 from collections.abc import Callable
 from dataclasses import replace
-
-import msgspec
+from typing import NamedTuple, cast
 
 from synth.check.certificates import NamedFiles, check_certificate
 from synth.check.findings import Checked, FaultError
 from synth.check.strategies import check_strategy
 from synth.errors import CrashError, OutOfTimeError
 from synth.game import Game, Verdict
-from synth.methods.evidence import Evidence, Question
-from synth.methods.orbits.decide import count_displays, count_situations, noun
-from synth.model.about import about
-from synth.model.certificate import Violator
-from synth.model.strategy import GameStrategy
+from synth.methods.evidence import (
+    Certified,
+    Evidence,
+    Found,
+    NoneRestricted,
+    PartialStrategy,
+    Undecided,
+)
+from synth.methods.orbits.network import has_orbits
+from synth.methods.question import Question
+from synth.methods.sizes import count_displays, count_situations
+from synth.methods.table import find_evidence
+from synth.model.about import about, situation_noun
+from synth.model.certificate import HallViolator, SolversProof
+from synth.model.strategy import Strategy
 from synth.results import Decision, ViolatorSize
+from synth.runtime.lazy import deferred
 from synth.runtime.watch import Watch
 from synth.trick import as_trick
-from synth.words import as_integer, plural, spell
+from synth.words import plural, spell
+
+_blame_the_rules = deferred("synth.methods.general.listing:require_steady")
 
 
-def judge(command: str, question: Question, method: Callable[[Question], Evidence]) -> Decision:
+class _Search(NamedTuple):
+    """What a method found, and the size of the game as far as that became known."""
+
+    evidence: Evidence
+    situations: int | None
+    sights: int | None
+
+
+def judge(
+    command: str, question: Question, method: Callable[[Question], Evidence] = find_evidence
+) -> Decision:
+    """Answer the question. By default the table of methods chooses how.
+
+    Running out of time gives the verdict unknown. Evidence that the checker rejects gives no
+    verdict at all, but an error.
+    """
     started = time.perf_counter()
-    try:
-        evidence = _evidence(question, method)
-        searched = time.perf_counter()
-        watch = question.watch.extended(question.grace)
-        played, argued = _checked(question.game, evidence, watch)
-        met = evidence.meets.check(question.trick, watch) if evidence.meets else None
-    except OutOfTimeError as error:
-        played = argued = met = None
-        evidence = Evidence(
-            evidence.engine, None, evidence.hands, evidence.displays, reason=str(error)
-        )
-    except FaultError as fault:
-        if not question.is_fast:
-            from synth.methods.general.listing import require_steady
-
-            require_steady(question.game, question.watch.untimed())
-        raise CrashError(
-            f"the checker rejected the search's answer, which is a bug: {fault}"
-        ) from fault
-    strategy, certificate, hands = evidence.strategy, evidence.certificate, evidence.hands
-    verdict, check, served = Verdict.UNKNOWN, None, None
-    explanation = list(evidence.explanation)
-    trusted = [*evidence.trusted, *(argued.trusted if argued else ())]
-    if met and met.hidden_places is not None:
-        explanation.append(f"Times that each place is hidden: {met.hidden_places}.")
-    if met and met.changed is not None:
-        explanation.append(f"It changes {plural(met.changed, 'row')} of the given strategy.")
-        if met.fewest_is_proved:
-            explanation[-1] += " Prices on the displays show that no fewer will do."
-        else:
-            trusted.append(f"That no fewer will do rests on {evidence.engine}'s word.")
-    if argued:
-        verdict = Verdict(certificate.claim if certificate else "impossible")
-        check = argued.method if certificate or not argued.trusted else None
-        served = (
-            None
-            if not certificate or certificate.served is None
-            else as_integer(certificate.served)
-        )
-    if strategy and played:
-        served = played.served if evidence.best else None
-        if not strategy.partial:
-            verdict, check = Verdict.POSSIBLE, played.method
-            explanation.insert(0, _found(question.game, evidence, played))
-    violator = certificate.violator if certificate else None
-    if violator and violator.needs in (None, violator.hands):
-        explanation.append(_hall(question.game, violator, hands))
-    rate = (
-        played.served / played.hands
-        if played
-        else None
-        if served is None
-        else served / (hands or 1)
-    )
-    if isinstance(strategy, GameStrategy):
-        strategy = replace(strategy, success_rate=rate if strategy.partial else None)
-    elif strategy and strategy.partial:
-        strategy.success_rate = rate
-    return Decision(
+    evidence, situations, sights = _search(question, method)
+    searched = time.perf_counter()
+    decision = Decision(
         command=command,
         trick=as_trick(question.game),
         game=about(question.game).get("game"),
         engine=evidence.engine,
         seed=question.seed,
-        verdict=verdict,
-        hands=hands,
-        displays=evidence.displays,
-        served=served,
-        check=check,
-        seconds={
-            "search": searched - started if evidence.seconds is None else evidence.seconds,
-            "check": time.perf_counter() - searched,
-        },
-        violator=_size_of(violator) if violator else None,
-        success_rate=rate,
-        rows=evidence.rows,
-        changed=met.changed if met else None,
-        hidden_places=met.hidden_places if met else None,
-        attachments=evidence.attachments,
-        conflict=evidence.conflict,
-        reason=evidence.reason,
-        explanation=explanation,
-        trusted=trusted,
-        strategy=strategy if question.partial or verdict == Verdict.POSSIBLE else None,
-        certificate=certificate,
+        verdict=Verdict.UNKNOWN,
+        hands=situations,
+        displays=sights,
     )
-
-
-def _evidence(question: Question, method: Callable[[Question], Evidence]) -> Evidence:
-    hands = displays = None
     try:
-        if question.is_fast:
-            hands = count_situations(question.trick)
-            displays = count_displays(question.trick, question.capacities)
+        decision = _rule_on(evidence, question, decision)
+    except OutOfTimeError as error:
+        decision = replace(decision, reason=str(error))
+    except FaultError as fault:
+        if question.needs_general_methods:
+            _blame_the_rules(question.game, question.watch.untimed())
+        raise CrashError(
+            f"the checker rejected the search's answer, which is a bug: {fault}"
+        ) from fault
+    search_seconds = searched - started if evidence.seconds is None else evidence.seconds
+    check_seconds = time.perf_counter() - searched
+    return replace(decision, seconds={"search": search_seconds, "check": check_seconds})
+
+
+def _search(question: Question, method: Callable[[Question], Evidence]) -> _Search:
+    # The methods get a copy, so that the game that they list is let go before the check.
+    question = replace(question)
+    situations = None
+    sights = None
+    try:
+        if has_orbits(question.game) or not question.needs_general_methods:
+            situations = count_situations(question.trick)
+            sights = count_displays(question.trick, question.capacities)
         evidence = method(question)
     except OutOfTimeError as error:
-        evidence = Evidence(
-            None if question.engine == "auto" else question.engine, reason=str(error)
-        )
-    return replace(evidence, hands=hands, displays=displays) if hands else evidence
+        engine = None if question.engine == "auto" else question.engine
+        evidence = Undecided(engine=engine, reason=str(error))
+    if question.is_listed:
+        situations = question.listing.cover.situations
+        sights = question.listing.cover.sights
+    return _Search(evidence, situations, sights)
 
 
-def _checked(game: Game, evidence: Evidence, watch: Watch) -> tuple[Checked | None, Checked | None]:
-    """What the checker makes of the strategy, and of the refutation or other argument."""
+def _rule_on(evidence: Evidence, question: Question, unknown: Decision) -> Decision:
+    """Check each kind of evidence in its own way, and fill in the decision from what was checked."""
+    watch = question.watch.extended(question.grace)
+    decision = replace(unknown, explanation=list(evidence.notes))
+    match evidence:
+        case Found():
+            decision = _rule_on_strategy(evidence, question, decision, watch)
+            return _rule_on_restrictions(evidence, question, decision, watch)
+        case Certified():
+            decision = _rule_on_certificate(evidence, question, decision, watch)
+            return _add_partial(evidence.partial, question, decision, watch)
+        case NoneRestricted():
+            return _rule_on_none_restricted(evidence, question, decision, watch)
+        case Undecided():
+            decision = replace(decision, reason=evidence.reason)
+            return _add_partial(evidence.partial, question, decision, watch)
+    raise AssertionError(f"there is no check for {type(evidence).__name__}")
 
-    def no_table(name: str, game: Game) -> Checked:
+
+def _play(strategy: Strategy, decision: Decision, watch: Watch) -> Checked:
+    """Have a strategy checked on every situation. A sample will not do for a verdict."""
+    played = check_strategy(strategy, watch)
+    if played.method == "sampled" or decision.hands not in (None, played.hands):
+        raise FaultError("claim", "it counts other hands than the search does")
+    return played
+
+
+def _rule_on_strategy(
+    found: Found, question: Question, decision: Decision, watch: Watch
+) -> Decision:
+    played = _play(found.strategy, decision, watch)
+    if played.served != played.hands:
+        raise FaultError("missing", "the strategy does not serve every situation")
+    return replace(
+        decision,
+        verdict=Verdict.POSSIBLE,
+        check=played.method,
+        served=played.served,
+        success_rate=1.0,
+        rows=found.orbits,
+        strategy=found.strategy,
+        explanation=[_say_what_was_found(found, question.game, played), *decision.explanation],
+    )
+
+
+def _say_what_was_found(found: Found, game: Game, played: Checked) -> str:
+    if found.engine is None:
+        source = "Took the strategy given"
+    elif found.orbits:
+        source = f"Found a symmetric strategy of {plural(found.orbits, 'row')} with {found.engine}"
+    else:
+        source = f"Found a strategy with {found.engine}"
+    how = "played" if played.method == "exhaustive" else "proved, group by group, that it serves"
+    return f"{source}, and {how} all {plural(played.hands, situation_noun(game))}."
+
+
+def _rule_on_restrictions(
+    found: Found, question: Question, decision: Decision, watch: Watch
+) -> Decision:
+    """Have the strategy checked against any pins, and report its balance and its changes."""
+    if found.meets is None:
+        if question.restrictions.constrained:
+            raise FaultError("constraint", "the strategy does not claim to meet the restrictions")
+        return decision
+    measured = found.meets.check(question.trick, watch)
+    explanation = list(decision.explanation)
+    trusted = []
+    if measured.hidden_places is not None:
+        explanation.append(f"Times that each place is hidden: {measured.hidden_places}.")
+    if measured.changed is not None:
+        sentence = f"It changes {plural(measured.changed, 'row')} of the given strategy."
+        if measured.fewest_is_proved:
+            sentence += " Prices on the displays show that no fewer will do."
+        else:
+            trusted.append(f"That no fewer will do rests on {found.engine}'s word.")
+        explanation.append(sentence)
+    return replace(
+        decision,
+        hidden_places=measured.hidden_places,
+        changed=measured.changed,
+        explanation=explanation,
+        trusted=trusted,
+    )
+
+
+def _rule_on_certificate(
+    evidence: Certified, question: Question, decision: Decision, watch: Watch
+) -> Decision:
+    certificate = evidence.certificate
+    document = certificate.to_json()
+
+    def check_table(name: str, game: Game) -> Checked:
         raise FaultError("claim", f"{name} has not been written")
 
-    played = None
-    argued = evidence.none_restricted.check(game, watch) if evidence.none_restricted else None
-    if evidence.strategy:
-        played = check_strategy(evidence.strategy, watch)
-        if evidence.hands not in (None, played.hands) or played.method == "sampled":
-            raise FaultError("claim", "it counts other hands than the search does")
-    if certificate := evidence.certificate:
-        files = NamedFiles(no_table, lambda name: evidence.attachments[name].encode())
-        other = None if certificate.trick else game
-        argued = check_certificate(msgspec.to_builtins(certificate), other, files, watch)
-        v = certificate.violator if evidence.best and not evidence.trusted else None
-        if (
-            played
-            and v
-            and played.hands - played.served != as_integer(v.hands) - as_integer(v.displays)
-        ):
-            raise FaultError("claim", "the partial strategy is not shown to be the best")
-    return played, argued
+    if certificate.about != about(question.game):
+        raise FaultError("claim", "the certificate is about another game")
+    files = NamedFiles(check_table, read=lambda name: evidence.attachments[name].encode())
+    # A certificate states a trick in full, but it can only name any other game.
+    named_game = None if "trick" in document else question.game
+    checked = check_certificate(document, named_game, files, watch)
+    if checked.trusted and isinstance(certificate, SolversProof):
+        return replace(decision, reason="the solver's proof could not be checked")
 
-
-def _size_of(violator: Violator) -> ViolatorSize:
-    size: ViolatorSize = {"hands": violator.hands, "displays": violator.displays}
-    if violator.orbits:
-        size["orbits"] = violator.orbits
-    if violator.needs is not None:
-        size["needs"] = violator.needs
-    return size
-
-
-def _found(game: Game, evidence: Evidence, played: Checked) -> str:
-    kind = f"symmetric strategy of {plural(evidence.rows, 'row')}" if evidence.rows else "strategy"
-    how = "played" if played.method == "exhaustive" else "proved, group by group, that it serves"
-    source = (
-        f"Found a {kind} with {evidence.engine}" if evidence.engine else "Took the strategy given"
+    situations = decision.hands or checked.hands or None
+    served = document.get("served")
+    violator = certificate.size() if isinstance(certificate, HallViolator) else None
+    return replace(
+        decision,
+        verdict=Verdict(certificate.claim),
+        check=checked.method,
+        hands=situations,
+        served=served,
+        success_rate=None if served is None else served / checked.hands,
+        violator=cast(ViolatorSize | None, violator),
+        explanation=[*decision.explanation, *certificate.explain(question.game, situations)],
+        trusted=list(checked.trusted),
+        certificate=certificate,
+        attachments=evidence.attachments,
     )
-    return f"{source}, and {how} all {plural(played.hands, noun(game))}."
 
 
-def _hall(game: Game, violator: Violator, everyone: int | None) -> str:
-    hands, displays = as_integer(violator.hands), as_integer(violator.displays)
-    which = "all " if hands == everyone else ""
-    if violator.orbits and not which:
-        which = f"with face multiplicities {', '.join(map(str, violator.orbits))}, the "
-    room = "guesses" if game.guesses > 1 else "displays" if as_trick(game) else "sights"
-    return (
-        f"Hall violator: {which}{plural(hands, noun(game))} can use only "
-        f"{spell(displays)} {room} between them, which is {spell(hands - displays)} too few."
+def _rule_on_none_restricted(
+    evidence: NoneRestricted, question: Question, decision: Decision, watch: Watch
+) -> Decision:
+    checked = evidence.argument.check(question.game, watch)
+    return replace(
+        decision,
+        verdict=Verdict.IMPOSSIBLE,
+        check=None if checked.trusted else checked.method,
+        conflict=evidence.conflict,
+        trusted=list(checked.trusted),
+    )
+
+
+def _add_partial(
+    partial: PartialStrategy | None, question: Question, decision: Decision, watch: Watch
+) -> Decision:
+    """Have a partial strategy checked. The decision gives `served` only if none serves more."""
+    if partial is None:
+        return decision
+    played = _play(partial.strategy, decision, watch)
+    if played.served == played.hands:
+        raise FaultError("claim", "a strategy that was called partial serves every situation")
+    trusted = list(decision.trusted)
+    if partial.best_by == "violator":
+        violator = decision.certificate
+        assert isinstance(violator, HallViolator)
+        if played.hands - played.served != violator.hands - violator.displays:
+            raise FaultError("claim", "the partial strategy is not shown to be the best")
+    elif partial.best_by is not None:
+        trusted.insert(0, f"That no strategy serves more rests on {partial.best_by}'s word.")
+    explanation = list(decision.explanation)
+    if partial.best_by is None and question.partial:
+        explanation.append(
+            f"The partial strategy serves {spell(played.served)}, and a better one may exist."
+        )
+    success_rate = played.served / played.hands
+    partial.strategy.success_rate = success_rate
+    return replace(
+        decision,
+        served=played.served if partial.best_by else None,
+        success_rate=success_rate,
+        explanation=explanation,
+        trusted=trusted,
+        strategy=partial.strategy if question.partial else None,
     )

@@ -13,16 +13,16 @@ from numbers import Integral, Real
 from pathlib import Path
 from typing import Any, Protocol, TypedDict, cast, overload
 
+from synth.commands.judge import judge
 from synth.commands.saving import certificate_of, certificate_path
-from synth.commands.solve import decide
 from synth.errors import Interrupted, NoGameError, SynthError, TooLargeError
 from synth.files.disk import PathLike
 from synth.files.documents import Json, write_certificate
 from synth.files.game_source import game_class, load_game, parameters_of
 from synth.game import Game, Verdict
-from synth.methods.evidence import GRACE, Question
+from synth.methods.question import GRACE, Question
 from synth.model.about import GameName, class_name
-from synth.model.certificate import Certificate
+from synth.model.certificate import CaseList, Certificate
 from synth.results import NOT_IN_JSON, Decision, Limit, Result
 from synth.runtime.watch import Progress, Watch
 from synth.values import are_values, to_json
@@ -147,7 +147,9 @@ def limit_game(
         try:
             game = load_game(kind, **{**settings, **case})
             seconds = watch.share(1 if number == len(cases) else 1 / 2)
-            decision = decide(Question(game, seed, Watch(seconds, watch.progress), grace=GRACE))
+            decision = judge(
+                "prove", Question(game, seed, Watch(seconds, watch.progress), grace=GRACE)
+            )
         except KeyboardInterrupt:
             interrupted = True
             verdicts["unknown"].append(label)
@@ -168,7 +170,7 @@ def limit_game(
     stated = {name: to_json(value) for name, value in fixed.items() if are_values([value])}
     family: GameName = {"name": class_name(kind), "set": stated}
     if path and certificates:
-        write_certificate(path, Certificate(game=family, claim="cases", cases=certificates))
+        write_certificate(path, CaseList(about={"game": family}, cases=certificates))
     result = GameLimit(
         command="limit",
         game=family,

@@ -1,61 +1,83 @@
 """Save a decision's strategy or certificate, with the files that a certificate names."""
 
+from dataclasses import replace
 from pathlib import Path
-
-from msgspec.structs import replace
 
 from synth.files import game_table
 from synth.files.disk import PathLike, check_writable, write_text
-from synth.model.certificate import Certificate
+from synth.files.documents import write_certificate
+from synth.model.about import About
+from synth.model.certificate import Certificate, SavedStrategy, SolversProof
 from synth.model.strategy import GameStrategy, Strategy
 from synth.results import Decision
+from synth.runtime.lazy import deferred
 from synth.runtime.watch import Watch
 from synth.strategies.cards import Conventions
+
+_save_table = deferred("synth.files.tables:save")
 
 
 def save_strategy(
     path: Path,
-    strategy: Strategy | GameStrategy,
+    strategy: Strategy,
     watch: Watch,
     conventions: Conventions | None = None,
     orbits: bool = False,
 ) -> None:
+    """Write a strategy in the format that the extension names. The time limit does not stop this."""
     if isinstance(strategy, GameStrategy):
         game_table.write(path, strategy)
     else:
-        from synth.files.tables import save
-
-        save(path, strategy, watch.untimed(), conventions or Conventions(), orbits)
+        _save_table(path, strategy, watch.untimed(), conventions or Conventions(), orbits)
 
 
 def certificate_path(output: PathLike | None) -> Path | None:
-    """A certificate is JSON, so it never takes the name of a .csv or .npz table."""
+    """Say where a certificate goes. It is JSON, so it never takes the name of a .csv or .npz table."""
     if output is None:
         return None
     path = Path(output)
-    path = (
-        path.with_suffix(".certificate.json") if path.suffix.lower() in (".csv", ".npz") else path
-    )
+    if path.suffix.lower() in (".csv", ".npz"):
+        path = path.with_suffix(".certificate.json")
     check_writable(path)
     return path
+
+
+def save_certificate(path: Path | None, decision: Decision, watch: Watch) -> Decision:
+    """Save the decision's evidence, if it has any and a path is given, and say so in `output`."""
+    if path is None or not (decision.certificate or decision.strategy):
+        return decision
+    write_certificate(path, certificate_of(decision, path, watch))
+    return replace(decision, output=path)
 
 
 def certificate_of(
     decision: Decision, path: Path | None, watch: Watch, label: str = "game"
 ) -> Certificate:
-    """A decision's certificate. Any table or proof that it needs is saved beside `path`."""
-    trick = decision.trick
-    certificate = decision.certificate or Certificate(
-        trick=trick.to_dict() if trick else None, game=decision.game, claim="possible"
-    )
+    """Give the certificate of a decision, and save any table or proof that it names beside `path`.
+
+    Those files have the deck in their names, or `label` if the game is no trick.
+    """
+    certificate = decision.certificate or SavedStrategy(about=_about(decision))
     if path is None:
         return certificate
-    label = f"deck{trick.deck}" if trick else label
-    names = {kind: path.with_suffix(f".{label}.{kind}") for kind in decision.attachments}
-    for kind, name in names.items():
-        write_text(name, decision.attachments[kind])
-    if decision.strategy and not decision.certificate:
-        general = isinstance(decision.strategy, GameStrategy)
-        names["table"] = path.with_suffix(f".{label}.{'json' if general else 'npz'}")
-        save_strategy(names["table"], decision.strategy, watch)
-    return replace(certificate, **{kind: name.name for kind, name in names.items()})
+    if decision.trick:
+        label = f"deck{decision.trick.deck}"
+    if isinstance(certificate, SolversProof):
+        formula = path.with_suffix(f".{label}.cnf")
+        proof = path.with_suffix(f".{label}.drat")
+        write_text(formula, decision.attachments["cnf"])
+        write_text(proof, decision.attachments["drat"])
+        return replace(certificate, cnf=formula.name, drat=proof.name)
+    if isinstance(certificate, SavedStrategy) and decision.strategy:
+        extension = "json" if isinstance(decision.strategy, GameStrategy) else "npz"
+        table = path.with_suffix(f".{label}.{extension}")
+        save_strategy(table, decision.strategy, watch)
+        return replace(certificate, table=table.name)
+    return certificate
+
+
+def _about(decision: Decision) -> About:
+    if decision.trick:
+        return {"trick": decision.trick.to_dict()}
+    assert decision.game
+    return {"game": decision.game}

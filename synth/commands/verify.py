@@ -36,7 +36,6 @@ from synth.files.sources import (
 from synth.game import Game
 from synth.guard import Steady
 from synth.model.about import describe_game
-from synth.model.certificate import Certificate
 from synth.model.strategy import GameStrategy, Strategy
 from synth.results import Verification
 from synth.runtime.watch import Progress, Watch
@@ -178,15 +177,15 @@ def _check_certificate(
     path: Path, header: Json, given: TrickOptions, watch: Watch
 ) -> tuple[Checked, list[str]]:
     body = {key: value for key, value in header.items() if key not in ("format", "version")}
-    certificate, files = as_shape(path, body, Certificate), _files_beside(path, watch)
-    if certificate.claim == "cases":
+    files = _files_beside(path, watch)
+    if body.get("claim") == "cases":
         return _check_cases(path, body, given, watch)
     name = game_named_in(path, body)
     game = Steady(game_in(path, name, given), watch) if name else None
     checked = check_certificate(body, game, files, watch)
-    claim = f"{describe_game(name) if name else 'the trick'} is {certificate.claim}"
-    if certificate.claim == "limit":
-        bounds = (("at least", certificate.lower), ("at most", certificate.upper))
+    claim = f"{describe_game(name) if name else 'the trick'} is {body['claim']}"
+    if body["claim"] == "limit":
+        bounds = (("at least", body.get("lower")), ("at most", body.get("upper")))
         stated = (
             f"{side} {spell(as_integer(bound))}" for side, bound in bounds if bound is not None
         )
@@ -199,6 +198,7 @@ def _check_cases(
 ) -> tuple[Checked, list[str]]:
     """What `limit` saves for a game: a certificate for each value that it settled."""
     family = game_named_in(path, body)
+    as_shape(path, body.get("cases", []), list[Json])
     if not family or body.keys() != {"game", "claim", "cases"} or not body["cases"]:
         raise FaultError("claim", "the certificate lists no cases of a game")
     if is_game_source(given):

@@ -49,7 +49,7 @@ def write_document(path: Path, document: Json) -> None:
 
 
 def write_certificate(path: Path, certificate: Certificate) -> None:
-    write_document(path, stamped(CERTIFICATE, msgspec.to_builtins(certificate)))
+    write_document(path, stamped(CERTIFICATE, certificate.to_json()))
 
 
 def parse_document(path: Path, text: str | bytes) -> Json:

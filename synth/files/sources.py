@@ -13,11 +13,10 @@ from synth.check.findings import FaultError
 from synth.errors import SynthError
 from synth.files import game_table
 from synth.files.disk import SUFFIXES, suffix_of
-from synth.files.documents import CERTIFICATE, STRATEGY, Json, as_shape, game_named_in, trick_in
+from synth.files.documents import CERTIFICATE, STRATEGY, Json, game_named_in, trick_in
 from synth.files.game_source import GameMaker, game_in
 from synth.files.headers import read_header
 from synth.game import Game
-from synth.model.certificate import Certificate
 from synth.model.strategy import Strategy
 from synth.runtime.watch import Progress, Watch
 from synth.strategies import CONSTRUCTIONS, FACE_DOWN
@@ -91,9 +90,9 @@ def table_of(source: Source) -> Source:
     header = read_header(path)
     if header["format"] != CERTIFICATE:
         return source
-    certificate = as_shape(path, header, Certificate)
-    name = (certificate.possible or certificate).table
-    if not name or Path(name).name != name:
+    side = header.get("possible", header)
+    name = side.get("table") if isinstance(side, dict) else None
+    if not isinstance(name, str) or not name or Path(name).name != name:
         raise SynthError(f"{path} is a certificate that names no strategy in its folder")
     return path.with_name(name)
 

@@ -1,83 +1,77 @@
-"""What a method is asked, and what it hands to the checker."""
+"""What a method hands to the judge. None of it counts until the checker has gone over it."""
 
-import math
-from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Literal
 
-from synth.errors import SynthError
-from synth.game import Game
-from synth.methods import is_fast
-from synth.model.capacity import Capacities
 from synth.model.certificate import Certificate
-from synth.model.strategy import GameStrategy, Strategy
+from synth.model.strategy import Strategy
 from synth.results import ConflictingRow
-from synth.runtime.watch import Watch
-from synth.trick import Trick
 
 if TYPE_CHECKING:
     from synth.check.restricted import MeetsRestrictions, NoRestrictedStrategy
 
-GRACE = 0.7
-"""For commands whose time limit holds for their checks too."""
-
 
 @dataclass(frozen=True)
-class Question:
-    game: Game
-    seed: int
-    watch: Watch
-    engine: str = "auto"
-    partial: bool = False
-    grace: float = math.inf
-    """How long the check may run past the time limit."""
-    _capacities: list[Capacities] = field(default_factory=list)
+class PartialStrategy:
+    """A strategy that leaves some situations unserved."""
 
-    def __post_init__(self) -> None:
-        if not isinstance(self.game, Game):
-            raise SynthError(f"expected a Trick or an instance of a Game, not {self.game!r:.60}")
-        if self.seed < 0:
-            raise SynthError(f"the seed must be at least 0, not {self.seed}")
-
-    @property
-    def trick(self) -> Trick:
-        assert isinstance(self.game, Trick)
-        return self.game
-
-    @property
-    def is_fast(self) -> bool:
-        """The face-down methods find only whole strategies, and none by CP-SAT."""
-        general = self.partial or self.engine == "cpsat"
-        return is_fast(self.game) and not (self.trick.face_down and general)
-
-    @property
-    def capacities(self) -> Capacities:
-        """Packings take long, so the questions about other decks share them."""
-        if not self._capacities:
-            self._capacities.append(Capacities(self.trick, self.watch))
-        return self._capacities[0]
-
-    def with_deck(self, deck: int) -> "Question":
-        return replace(self, game=self.trick.with_deck(deck))
+    strategy: Strategy
+    best_by: Literal["violator", "CP-SAT"] | None
+    """What says that no strategy serves more, if anything does."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Evidence:
-    """A whole strategy, or a refutation and perhaps a partial strategy, or the reason for neither."""
+    """The part that every kind of evidence has."""
 
     engine: str | None
+    notes: Sequence[str] = ()
+    """Sentences about the search, for the result's explanation."""
     seconds: float | None = None
-    """Of search, if that was less than all the time that the method took."""
-    hands: int | None = None
-    displays: int | None = None
-    strategy: Strategy | GameStrategy | None = None
-    best: bool = True
-    """Whether no strategy serves more."""
-    certificate: Certificate | None = None
-    attachments: dict[str, str] = field(default_factory=dict)
-    none_restricted: "NoRestrictedStrategy | None" = None
+    """The time of the search, if that was less than all the time that the method took."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Found(Evidence):
+    """A strategy that serves every situation."""
+
+    strategy: Strategy
+    orbits: int | None = None
+    """For a symmetric strategy, how many orbits of situations it has."""
     meets: "MeetsRestrictions | None" = None
-    reason: str | None = None
-    explanation: tuple[str, ...] = ()
-    trusted: tuple[str, ...] = ()
-    rows: int | None = None
+    """Under pins and the like, the claim that the strategy obeys them."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Certified(Evidence):
+    """A certificate that the game is possible, or that it is impossible."""
+
+    certificate: Certificate
+    attachments: dict[str, str] = field(default_factory=dict)
+    """The text of each file that the certificate names."""
+    partial: PartialStrategy | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class NoneRestricted(Evidence):
+    """No strategy meets the restrictions. This says nothing about the game itself."""
+
+    argument: "NoRestrictedStrategy"
     conflict: list[ConflictingRow] | None = None
+    """Pins and forbidden rows that cannot all hold, though any fewer can."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Undecided(Evidence):
+    """The method has no answer, and no later method would find one."""
+
+    reason: str
+    partial: PartialStrategy | None = None
+
+
+def refutation_in(evidence: Evidence | None) -> Certified | None:
+    """Keep the evidence only if it claims that the game itself is impossible."""
+    if isinstance(evidence, Certified) and evidence.certificate.claim == "impossible":
+        return evidence
+    return None

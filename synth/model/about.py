@@ -48,3 +48,11 @@ def about(game: Game) -> About:
 def describe_game(game: GameName) -> str:
     settings = (f"{name} {text_of(from_json(value))}" for name, value in game["set"].items())
     return ", ".join([game["name"].rpartition(":")[2], *settings])
+
+
+def situation_noun(game: Game) -> str:
+    """What messages call a situation: a hand, if the audience decides nothing else."""
+    trick = as_trick(game)
+    if trick and trick.slots == 1 and trick.chooser == "assistant":
+        return "hand"
+    return "situation"

@@ -1,98 +1,179 @@
-"""Certificates, as the plain data that is written to a file."""
+"""Certificates: evidence for a claim, as the plain data that is written to a file.
 
-from typing import Any, Literal
+Each kind of certificate is a class, which knows its keys in docs/formats.md and can put its
+argument into words. The kinds here serve every method. The others lie with the method that finds
+them. None of this is trusted: the checker reads only the JSON.
+"""
 
-from msgspec import Struct
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, ClassVar
 
-from synth.model.about import GameName
-from synth.words import StoredInteger
+import msgspec
+
+from synth.game import Game
+from synth.model.about import About, situation_noun
+from synth.trick import as_trick
+from synth.words import plural, spell
+
+Keys = dict[str, Any]
+"""Some keys of a certificate's file. One whose value is None is left out of it."""
+
+_READABLE_KEYS = {
+    *("trick", "game", "general", "served", "flow", "violator", "packings", "table"),
+    *("counting", "squares", "construction", "face_up", "cnf", "drat"),
+    *("lower", "upper", "possible", "impossible", "cases"),
+}
 
 
-class _Part(Struct, omit_defaults=True, kw_only=True):
-    pass
+class Part(msgspec.Struct, omit_defaults=True, kw_only=True):
+    """An object inside a certificate's file."""
 
 
-class Flow(_Part, kw_only=True):
-    """`amount` situations of one orbit go to the displays of one orbit of shown sets."""
+@dataclass(frozen=True, kw_only=True)
+class Certificate(ABC):
+    """The evidence for a claim about a trick or another game."""
 
-    orbit: list[int]
-    shown: list[int]
-    amount: StoredInteger
+    about: About
+    claim: ClassVar[str]
+
+    @abstractmethod
+    def evidence(self) -> Keys:
+        """The keys that this kind of certificate adds to the game and the claim."""
+
+    def explain(self, game: Game, situations: int | None) -> list[str]:
+        """Put the argument into sentences. `situations` is how many the game has, if known."""
+        return []
+
+    def files(self) -> list[str]:
+        """The names of the files that must lie beside this certificate."""
+        return []
+
+    def to_json(self) -> Keys:
+        keys = {**self.about, "claim": self.claim, **self.evidence()}
+        return {key: _as_json(value) for key, value in keys.items() if value is not None}
+
+    if not TYPE_CHECKING:
+
+        def __getattr__(self, key: str) -> Any:
+            """Users' programs read any key of the format as an attribute, and get None if absent."""
+            if key not in _READABLE_KEYS:
+                raise AttributeError(key)
+            return {**self.about, **self.evidence()}.get(key)
 
 
-class Violator(_Part, kw_only=True):
-    """Situations that outnumber the displays that they can use."""
+def _as_json(value: Any) -> Any:
+    if isinstance(value, Certificate):
+        return value.to_json()
+    if isinstance(value, list):
+        return [_as_json(item) for item in value]
+    return msgspec.to_builtins(value)
 
-    hands: StoredInteger
-    displays: StoredInteger
+
+class Violator(Part, kw_only=True):
+    """The key `violator`: two counts, and one of three ways to say which situations are meant."""
+
+    hands: int
+    displays: int
     orbits: list[list[int]] | None = None
     shown_sets: list[tuple[int, int]] | None = None
-    """Runs of colex ranks. The violator is every situation that can leave no other set."""
     needs: int | None = None
-    """The guesses that the listed `situations` need."""
     situations: list[Any] | None = None
 
 
-class SearchTree(_Part, kw_only=True):
-    """Bounds the packings of cards with these multiplicities."""
+@dataclass(frozen=True, kw_only=True)
+class HallViolator(Certificate):
+    """Some situations need more displays than they can use between them.
 
-    cards: list[int]
-    nodes: list[int | list[int]]
+    Each subclass has its own way to say which situations they are.
+    """
 
+    hands: int
+    """How many situations there are in the violator."""
+    displays: int
+    """How many displays they can use, each counted once for every guess."""
+    claim = "impossible"
 
-class HecklerProof(_Part, kw_only=True):
-    """Orders of one pattern that a heckler cannot confuse, and how many there could be."""
+    def size(self) -> Keys:
+        """The violator as a result reports it."""
+        return {"hands": self.hands, "displays": self.displays}
 
-    shown: list[int]
-    orders: list[list[tuple[int, int]]]
-    at_most: int
-    trees: list[SearchTree] | None = None
+    def explain(self, game: Game, situations: int | None) -> list[str]:
+        which = "all " if self.hands == situations else self._which()
+        if game.guesses > 1:
+            room = "guesses"
+        elif as_trick(game):
+            room = "displays"
+        else:
+            room = "sights"
+        return [
+            f"Hall violator: {which}{plural(self.hands, situation_noun(game))} can use only "
+            f"{spell(self.displays)} {room} between them, "
+            f"which is {spell(self.hands - self.displays)} too few."
+        ]
 
-
-class Counting(_Part, kw_only=True):
-    """A face-down trick fails by counting at this deck, and so at every larger one."""
-
-    deck: StoredInteger
-    argument: str
-    part: StoredInteger | None = None
-    """For `triangles`, the size of a part in Razborov's graph, in millionths of a card."""
-    theorem: str | None = None
-
-
-class Squares(_Part, kw_only=True):
-    """Weights for inequalities about free sets, whose sum fails at this deck."""
-
-    deck: StoredInteger
-    points: int
-    capacity: list[StoredInteger]
-    cliques: list[StoredInteger]
-    forms: list[list[StoredInteger | None]]
-    flags: dict[str, list[StoredInteger]] | None = None
-    theorem: str | None = None
+    def _which(self) -> str:
+        """The words that say which situations are meant, where that can be said briefly."""
+        return ""
 
 
-class Certificate(_Part, kw_only=True):
-    """The evidence for a claim about a trick or another game."""
+@dataclass(frozen=True, kw_only=True)
+class SolversProof(Certificate):
+    """A SAT solver's proof, in the format DRAT, that the game's formula has no solution.
 
-    trick: dict[str, Any] | None = None
-    game: GameName | None = None
-    claim: Literal["possible", "impossible", "limit", "cases"]
-    general: bool = False
-    """Whether the evidence is that of the general methods, which the reference checker reads."""
-    served: StoredInteger | None = None
-    flow: list[Flow] | None = None
-    violator: Violator | None = None
-    packings: list[HecklerProof] | None = None
+    Until the two files are saved, their names are their keys in `Decision.attachments`.
+    """
+
+    cnf: str = "cnf"
+    drat: str = "drat"
+    claim = "impossible"
+
+    def evidence(self) -> Keys:
+        return {"cnf": self.cnf, "drat": self.drat}
+
+    def files(self) -> list[str]:
+        return [self.cnf, self.drat]
+
+
+@dataclass(frozen=True, kw_only=True)
+class SavedStrategy(Certificate):
+    """A strategy is its own evidence. This names its file, or None if it has not been saved."""
+
     table: str | None = None
-    """The name of a strategy file in the same folder."""
-    counting: Counting | None = None
-    squares: Squares | None = None
-    construction: str | None = None
-    face_up: "Certificate | None" = None
-    cnf: str | None = None
-    drat: str | None = None
-    lower: StoredInteger | None = None
-    upper: StoredInteger | None = None
-    possible: "Certificate | None" = None
-    impossible: "Certificate | None" = None
-    cases: "list[Certificate] | None" = None
+    claim = "possible"
+
+    def evidence(self) -> Keys:
+        return {"table": self.table}
+
+    def files(self) -> list[str]:
+        return [self.table] if self.table else []
+
+
+@dataclass(frozen=True, kw_only=True)
+class LimitCertificate(Certificate):
+    """The deck `lower` has a strategy, and the deck after `upper` has none."""
+
+    lower: int | None
+    upper: int | None
+    possible: Certificate | None
+    impossible: Certificate | None
+    claim = "limit"
+
+    def evidence(self) -> Keys:
+        return {
+            "lower": self.lower,
+            "upper": self.upper,
+            "possible": self.possible,
+            "impossible": self.impossible,
+        }
+
+
+@dataclass(frozen=True, kw_only=True)
+class CaseList(Certificate):
+    """A certificate for each choice of a game's settings that was settled."""
+
+    cases: list[Certificate]
+    claim = "cases"
+
+    def evidence(self) -> Keys:
+        return {"cases": self.cases}

@@ -10,8 +10,8 @@ from typing import Any, TypedDict, cast
 from synth.check.findings import FaultError
 from synth.check.strategies import check_strategy
 from synth.commands.end_picking import scan_end_picking
+from synth.commands.judge import judge
 from synth.commands.limit import limit
-from synth.commands.solve import search
 from synth.errors import OutOfTimeError, SynthError, TooLargeError
 from synth.files.disk import PathLike
 from synth.files.documents import trick_in
@@ -28,9 +28,8 @@ from synth.files.sources import (
 )
 from synth.files.sweeps import every_option
 from synth.files.user_strategy import UserStrategy
-from synth.methods import is_fast
-from synth.methods.evidence import GRACE, Question
-from synth.methods.orbits.decide import count_situations
+from synth.methods.question import GRACE, Question
+from synth.methods.sizes import count_situations
 from synth.model.procedure import Procedure
 from synth.model.trick_strategy import TrickStrategy
 from synth.printing.markup import Section
@@ -42,6 +41,7 @@ from synth.strategies.cards import Conventions
 from synth.study.agreement import Entry, Measures, Pair, play_together
 from synth.study.likeness import MOST_ROWS, Likeness, find_likenesses
 from synth.study.matrix import Matrix, matrix_path, save_matrix
+from synth.support import has_fast_methods
 from synth.trick import Trick
 from synth.words import spell
 
@@ -120,7 +120,7 @@ def compare(
         Watch(time_limit, progress),
         _common_trick(strategies, trick, conventions or Conventions()),
     )
-    if not is_fast(game):
+    if not has_fast_methods(game):
         raise SynthError(f"compare is not supported with {game}: it has only the general methods")
     seconds = min(LIMIT_SECONDS, watch.left / 4)
     bounds, hands = limit(game.hand, time_limit=seconds, **game.variants()), count_situations(game)
@@ -208,7 +208,7 @@ def _found(row: Measures, trick: Trick, seed: int, watch: Watch) -> list[Entry]:
     try:
         trick = replace(trick, hide="ends") if row["name"] == "ends" else trick
         watch.check_time()
-        decision = search(Question(trick, seed, watch, grace=GRACE))
+        decision = judge("solve", Question(trick, seed, watch, wants_strategy=True, grace=GRACE))
     except TooLargeError as error:
         row |= {"valid": None, "note": str(error)}
         return []

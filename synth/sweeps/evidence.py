@@ -1,16 +1,15 @@
 """Choose what a cell of a sweep leaves for `verify`, within the size that the sweep allows."""
 
+from dataclasses import replace
 from pathlib import Path
 
-from msgspec.structs import replace
-
+from synth.commands.judge import judge
 from synth.commands.saving import certificate_of
-from synth.commands.solve import decide
 from synth.files.documents import write_certificate
 from synth.game import Verdict
-from synth.methods.evidence import Question
-from synth.methods.orbits.decide import has_orbits
-from synth.model.strategy import Strategy
+from synth.methods.orbits.network import has_orbits
+from synth.methods.question import Question
+from synth.model.certificate import LimitCertificate
 from synth.results import Decision, Limit, Result
 from synth.runtime.watch import Watch
 
@@ -38,9 +37,11 @@ def evidence_files(result: Result, path: Path, most_bytes: float) -> dict[str, b
 def _keep_upper_bound_only(result: Result, path: Path, large: list[Path]) -> bool:
     """Save a limit's certificate without its lower bound, if only that one's table is too large."""
     certificate = result.certificate if isinstance(result, Limit) else None
-    if not (certificate and certificate.possible and certificate.impossible):
+    if not isinstance(certificate, LimitCertificate):
         return False
-    if [file.name for file in large] != [certificate.possible.table]:
+    if certificate.possible is None or certificate.impossible is None:
+        return False
+    if [file.name for file in large] != certificate.possible.files():
         return False
     write_certificate(path, replace(certificate, lower=None, possible=None))
     return True
@@ -49,7 +50,7 @@ def _keep_upper_bound_only(result: Result, path: Path, large: list[Path]) -> boo
 def _with_small_evidence(decision: Decision, most_bytes: float) -> Decision | None:
     """Give the decision itself if its evidence is small, or else one by a flow between orbits."""
     strategy = decision.strategy
-    too_large = isinstance(strategy, Strategy) and strategy.size() > most_bytes
+    too_large = strategy is not None and strategy.size() > most_bytes
     if decision.certificate or (strategy and not too_large):
         return decision
     trick = decision.trick
@@ -57,5 +58,5 @@ def _with_small_evidence(decision: Decision, most_bytes: float) -> Decision | No
     if decision.verdict != Verdict.POSSIBLE or is_restricted or trick is None:
         return None
     if has_orbits(trick) and trick.relabelling_preserves:
-        return decide(Question(trick, 0, Watch()))
+        return judge("prove", Question(trick, 0, Watch()))
     return None

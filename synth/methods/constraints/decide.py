@@ -1,24 +1,34 @@
 """Solve a trick under pins, forbidden rows, `--near` and `--balanced`."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
 
 from synth.check.prices import Prices
 from synth.check.restricted import MeetsRestrictions, PricedConflict, TableToCheck
+from synth.check.rows import RowChecker
 from synth.engines import Engine, choose
-from synth.errors import CrashError
+from synth.errors import CrashError, SynthError
 from synth.files.dimacs import as_dimacs
 from synth.files.disk import write_text
+from synth.files.sources import resolve_for
+from synth.files.tables import tabulate
 from synth.methods.constraints import balance
 from synth.methods.constraints.duals import Dual, balance_prices, flow_prices
 from synth.methods.constraints.nearest import Wishes, keep_every_display, nearest, wishes_of
-from synth.methods.constraints.pins import Constrained, Constraint, Space, as_checked
-from synth.methods.evidence import Evidence, Question
+from synth.methods.constraints.pins import (
+    Constrained,
+    Constraint,
+    Space,
+    as_checked,
+    constraints_in,
+)
+from synth.methods.evidence import Evidence, Found, NoneRestricted
+from synth.methods.matching.sizing import require_room
+from synth.methods.question import Question
 from synth.model.build import table_of
-from synth.model.capacity import Capacities
 from synth.model.formula import Formula
 from synth.model.graph import NOWHERE, ListedGraph
 from synth.model.ranking import Array, hands_of, shown_sets_of
@@ -28,7 +38,7 @@ from synth.runtime.watch import Watch
 
 FEW_EDGES = 500
 """CP-SAT settles a balance this small sooner than flows give up on it."""
-Found = tuple[Array, Array | None]
+Assignment = tuple[Array, Array | None]
 
 
 @dataclass
@@ -40,7 +50,34 @@ class Demands:
     balanced: bool
 
 
-def by_constraints(question: Question, demands: Demands, engine: Engine) -> Evidence:
+def _demands_of(question: Question) -> Demands:
+    """Read the pins and the strategy of `--near`."""
+    restrictions = question.restrictions
+    near = None if restrictions.near is None else _table_to_stay_near(question)
+    return Demands(constraints_in(restrictions, question.trick), near, restrictions.balanced)
+
+
+def _table_to_stay_near(question: Question) -> Table | None:
+    """The rows of the given strategy that are legal in this trick."""
+    trick = question.trick
+    source = question.restrictions.near
+    near = resolve_for(
+        source, trick, question.restrictions.conventions, question.watch, lenient=True
+    )
+    # Rows are matched up by their hands, so the deck and the places may differ.
+    if replace(near.trick, deck=trick.deck, hide=trick.hide) != trick:
+        raise SynthError(f"--near {source} is for another trick: {near.trick}")
+    if type(near) is not Table or near.trick != trick:
+        near = tabulate(RowChecker(trick, "row", lenient=True), near.blocks())
+    return near if isinstance(near, Table) else None
+
+
+def by_constraints(question: Question) -> Evidence:
+    """Find a table that meets the restrictions, or the fewest of them that rule one out."""
+    bytes_for_an_edge = 50 if question.restrictions.near is None else 200
+    engine = require_room(question.trick, question.engine, bytes_for_an_edge)
+    engine.get_ready("listed")
+    demands = _demands_of(question)
     trick, capacities, watch = question.trick, question.capacities, question.watch
     search = _Search(Space(capacities), demands, engine, question.seed, watch)
     found = search.run(problem := Constrained(search.space, demands.constraints), demands.near)
@@ -60,7 +97,7 @@ def by_constraints(question: Question, demands: Demands, engine: Engine) -> Evid
         near=demands.near.rows_of if demands.near else None,
         prices=_as_prices(problem, dual),
     )
-    return Evidence(search.engine_used, strategy=table, meets=meets)
+    return Found(engine=search.engine_used, strategy=table, meets=meets)
 
 
 def _as_prices(problem: Constrained, dual: Dual | None) -> Prices | None:
@@ -96,7 +133,7 @@ class _Search:
         self.crowded: Array | None = None
         self.wishes: Wishes | None = None
 
-    def run(self, problem: Constrained, near: Table | None = None) -> Found | None:
+    def run(self, problem: Constrained, near: Table | None = None) -> Assignment | None:
         graph, seed, watch = problem.graph, self.seed, self.watch
         flow = self.engine if self.engine.maximises else choose("auto", graph.ends.size)
         matching = flow.search(graph, seed, watch)[0]
@@ -156,11 +193,11 @@ def _conflict(search: _Search, problem: Constrained) -> Evidence:
     search.run(problem := Constrained(search.space, conflict))
     dual = None if search.crowded is None else Dual(0, search.crowded.astype(np.int64))
     dual = dual or in_child(balance_prices, (problem.graph, _hides(problem), None), watch)
-    return Evidence(
-        engine,
-        none_restricted=PricedConflict(as_checked(conflict), _as_prices(problem, dual), engine),
+    return NoneRestricted(
+        engine=engine,
+        argument=PricedConflict(as_checked(conflict), _as_prices(problem, dual), engine),
         conflict=[{"kind": c.kind, "text": c.text} for c in conflict],
-        explanation=say_conflict(conflict, "--balanced" * balanced)
+        notes=say_conflict(conflict, "--balanced" * balanced)
         if conflict
         else ("No strategy hides each place equally often.",),
     )
@@ -189,8 +226,12 @@ def minimal_conflict(
     return earlier + later
 
 
-def export_cnf(path: Path, demands: Demands, capacities: Capacities, watch: Watch) -> None:
+def export_formula(path: Path, question: Question) -> None:
     """The problem in clauses. It leaves out `--near`, which is a preference."""
+    require_room(question.trick, "sat", listed_bytes=20_000)  # Counters in clauses take room.
+    demands = _demands_of(question)
+    capacities = question.capacities
+    watch = question.watch
     problem = Constrained(Space(capacities), demands.constraints)
     trick, graph = capacities.trick, problem.graph
     rows, _, nodes = edges = graph.edges(0)

@@ -15,7 +15,7 @@ from synth.errors import SynthError, TooLargeError
 from synth.files.notation import Notation
 from synth.files.typed import as_display, as_situation, read_line
 from synth.hands import DOWN, Cards, Display, Order, Situation, as_order
-from synth.methods.constraints.restrictions import Pin
+from synth.methods.restrictions import Pin, Restrictions
 from synth.model.build import usable_graph
 from synth.model.capacity import Capacities
 from synth.model.graph import NOWHERE, ListedGraph
@@ -106,6 +106,15 @@ def read_constraints(
             raise SynthError(f"--{kind} {text.strip()!r:.80}: {error}") from None
         found.append(Constraint(kind, text.strip(), situation, laid, tuple(sorted(cards)) * hides))
     return found
+
+
+def constraints_in(restrictions: Restrictions, trick: Trick) -> list[Constraint]:
+    """Read the pins, and then the forbidden rows."""
+    conventions = restrictions.conventions
+    return [
+        *read_constraints("pin", restrictions.pin, trick, conventions),
+        *read_constraints("forbid", restrictions.forbid, trick, conventions),
+    ]
 
 
 class Space:

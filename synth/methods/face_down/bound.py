@@ -5,11 +5,10 @@ alone face up, names the other. Only hands and shown sets with no such pair stil
 the Moon-Moser inequality, or Razborov's for a hand of three, there are many of those hands.
 """
 
-from collections.abc import Callable
-from functools import partial
 from math import comb, isqrt
 
-from synth.model.certificate import Counting
+from synth.methods.face_down.certificates import Counting
+from synth.model.boundary import last_that_works
 from synth.model.orders import capacity_of
 from synth.runtime.watch import Watch
 from synth.trick import Trick
@@ -46,26 +45,23 @@ def _by_triangles(c: list[int], deck: int) -> Counting | None:
     return Counting(deck=deck, argument="triangles", part=y, theorem="Razborov 2008")
 
 
-def first_refuted(trick: Trick, watch: Watch | None = None, plain: bool = False) -> Counting:
-    """The smallest deck that counting refutes, with `plain` by no deep theorem. Larger decks contain it."""
-    c, watch = [capacity_of(trick, up) for up in range(trick.hand)], watch or Watch()
+def first_refuted(trick: Trick, watch: Watch | None = None, elementary: bool = False) -> Counting:
+    """Find the smallest deck that counting refutes. Every larger deck contains it.
 
-    def either(deck: int) -> Counting | None:
-        return _by_cliques(c, deck) or _by_triangles(c, deck)
+    With `elementary`, Razborov's theorem is not used.
+    """
+    capacities = [capacity_of(trick, face_up) for face_up in range(trick.hand)]
 
-    return _first(either if trick.hand == 3 and not plain else partial(_by_cliques, c), watch)
+    def refutation(deck: int) -> Counting | None:
+        if watch:
+            watch.check_time()
+        found = _by_cliques(capacities, deck)
+        if found is None and trick.hand == 3 and not elementary:
+            return _by_triangles(capacities, deck)
+        return found
 
-
-def _first(refutation: Callable[[int], Counting | None], watch: Watch) -> Counting:
-    low, high = 1, 4
-    while not (found := refutation(high)):
-        watch.check_time()
-        low, high = high, high * max(2, isqrt(high))
-    while high - low > 1:
-        watch.check_time()
-        middle = isqrt(low * high) if high > 4 * low else (low + high) // 2
-        if better := refutation(middle):
-            high, found = middle, better
-        else:
-            low = middle
+    # The all-down displays name the first cards, and the rest starts to count only beyond these.
+    too_small = capacities[0] + trick.shown * (2 * capacities[1] + 1)
+    found = refutation(last_that_works(lambda deck: refutation(deck) is None, too_small) + 1)
+    assert found is not None
     return found

@@ -1,117 +1,146 @@
-"""The limit of a face-down trick: floors and upper bounds first, then ever larger strategies."""
+"""The limit of a face-down trick: first the upper bounds, and then ever larger strategies."""
 
 import contextlib
 from collections import Counter
-from collections.abc import Callable
-from functools import partial
+from dataclasses import replace
 from math import comb
-from typing import Protocol
 
 from synth.engines import require_numba
 from synth.errors import OutOfTimeError, TooLargeError
-from synth.methods.evidence import GRACE, Evidence, Question
+from synth.methods.bracket import Bracket
+from synth.methods.evidence import Certified, Found
 from synth.methods.face_down import plans, squares
 from synth.methods.face_down.bound import first_refuted
+from synth.methods.face_down.certificates import SumOfSquares
 from synth.methods.face_down.construct import MOST_POLISHED
-from synth.methods.face_down.decide import by_covering, by_search, refutation
+from synth.methods.face_down.decide import by_heuristic
+from synth.methods.question import GRACE, Question
+from synth.model.about import about
+from synth.model.boundary import last_that_works
 from synth.runtime.child import in_child
 from synth.runtime.watch import Watch
-from synth.words import as_integer
 
 DEFAULT_SECONDS = 60.0
 """Most of these limits are open, so the climb needs an end."""
-Method = Callable[[Question], Evidence]
+SHARE_FOR_SQUARES = 0.7
+"""How much of the time limit may go into the upper bound."""
+MOST_STEPS_DOWN = 20
 
 
-class Bounds(Protocol):
-    question: Question
-    low: int
-    high: int
+def climb(bracket: Bracket) -> bool:
+    """Narrow the bracket from both sides, until it closes or a search fails."""
+    question = bracket.question
+    trick = question.trick
+    watch = question.watch
 
-    def try_deck(self, deck: int, watch: Watch, method: Method | None = None) -> bool: ...
-
-
-def climb(bounds: Bounds) -> None:
-    trick, watch = bounds.question.trick, bounds.question.watch
-    ceiling = as_integer(first_refuted(trick, watch).deck)
-    bounds.try_deck(ceiling, watch.extended(GRACE), by_covering)
+    counted = first_refuted(trick, watch).deck
+    bracket.try_deck(replace(question.with_deck(counted), watch=watch.extended(GRACE)))
     if trick.hand in squares.HANDS:
+        share = Watch(watch.share(SHARE_FOR_SQUARES), watch.progress)
         with contextlib.suppress(OutOfTimeError):
-            _lower_the_ceiling(bounds, Watch(watch.share(0.7), watch.progress))
-    clock = watch if watch.time_limit else Watch(DEFAULT_SECONDS, watch.progress)
+            _lower_by_squares(bracket, replace(question, watch=share))
+
+    if watch.time_limit is None:
+        question = replace(question, watch=Watch(DEFAULT_SECONDS, watch.progress))
     if trick.hand <= 3:
-        _descend(bounds, clock)
-    elif plans.suits_orbits(trick.with_deck(bounds.high * 2 // 3)):
-        _climb_on_orbits(bounds, clock)
+        _descend(bracket, question)
+    elif plans.suits_orbits(trick.with_deck(_ceiling(bracket) * 2 // 3)):
+        _climb_on_orbits(bracket, question)
     else:
-        _climb_by_groups(bounds, clock)
-    while bounds.low + 1 < bounds.high:
-        whole = plans.deck_of(trick, plans.groups_in(trick.with_deck(bounds.low + 1)))
-        deck = (
-            bounds.low + 1
-            if comb(bounds.low, trick.hand) < MOST_POLISHED or trick.hand <= 3
-            else whole
-        )
-        if not bounds.try_deck(min(deck, bounds.high - 1), clock, by_covering):
-            return
+        _climb_by_groups(bracket, question)
+    _climb_by_steps(bracket, question)
+    return True
 
 
-def _stating(evidence: Evidence) -> Method:
-    return lambda _: evidence
+def _ceiling(bracket: Bracket) -> int:
+    """The smallest deck that is refuted. Counting has always refuted one by now."""
+    if bracket.high is None:
+        raise OutOfTimeError(bracket.reason)
+    return bracket.high
 
 
-def _lower_the_ceiling(bounds: Bounds, watch: Watch) -> None:
-    trick = bounds.question.trick.with_deck(bounds.high)
-    if squares.applies(trick, squares.conjectured(trick)) and (
-        found := in_child(squares.refute_least, (trick, bounds.low), watch)
-    ):
-        bounds.try_deck(
-            as_integer(found.deck),
-            watch,
-            _stating(refutation(trick.with_deck(as_integer(found.deck)), found)),
-        )
+def _lower_by_squares(bracket: Bracket, question: Question) -> None:
+    """Refute the smallest deck that a sum of squares can."""
+    trick = question.trick.with_deck(_ceiling(bracket))
+    if not squares.applies(trick, squares.conjectured(trick)):
+        return
+    found = in_child(squares.refute_least, (trick, bracket.low), question.watch)
+    if found is not None:
+        question = question.with_deck(found.deck)
+        certificate = SumOfSquares(about=about(question.trick), squares=found)
+        bracket.try_deck(question, Certified(engine="squares", certificate=certificate))
 
 
-def _works(bounds: Bounds, deck: int, clock: Watch) -> bool:
+def _works_at_first_attempt(bracket: Bracket, question: Question, deck: int) -> bool:
+    if deck <= bracket.low:
+        return True
+    if deck >= _ceiling(bracket):
+        return False
+    question = question.with_deck(deck)
     try:
-        return deck <= bounds.low or (
-            deck < bounds.high and bounds.try_deck(deck, clock, partial(by_search, attempts=1))
-        )
+        return bracket.try_deck(question, by_heuristic(question, attempts=1))
     except TooLargeError:
         return False
 
 
-def _descend(bounds: Bounds, clock: Watch) -> None:
-    """Circles reach the upper bound, or nearly. Whole groups come first, since they cost nothing."""
-    trick = bounds.question.trick
-    _works(bounds, plans.deck_of(trick, plans.groups_in(trick.with_deck(bounds.high)) - 1), clock)
-    for deck in range(bounds.high - 1, max(bounds.low, bounds.high - 20), -1):
-        if _works(bounds, deck, clock):
+def _descend(bracket: Bracket, question: Question) -> None:
+    """For a hand of three the search reaches the upper bound, or nearly, so come from above.
+
+    A deck of whole groups is tried first, since that costs almost nothing.
+    """
+    trick = question.trick
+    ceiling = _ceiling(bracket)
+    whole_groups = plans.groups_in(trick.with_deck(ceiling)) - 1
+    _works_at_first_attempt(bracket, question, plans.deck_of(trick, whole_groups))
+    for deck in range(ceiling - 1, max(bracket.low, ceiling - MOST_STEPS_DOWN), -1):
+        if _works_at_first_attempt(bracket, question, deck):
             return
 
 
-def _climb_by_groups(bounds: Bounds, clock: Watch) -> None:
-    trick, rising = bounds.question.trick, True
-    groups, stride = plans.groups_in(trick.with_deck(bounds.low + 1)) - 1, trick.hand
-    while stride:
-        success = _works(bounds, plans.deck_of(trick, groups + stride), clock)
-        groups, rising = groups + stride * success, rising and success
-        stride = stride + 1 if rising else stride if success else stride // 2
+def _climb_by_groups(bracket: Bracket, question: Question) -> None:
+    """Find the most whole groups of cards that the layers serve at their first attempt."""
+    trick = question.trick
+
+    def works(groups: int) -> bool:
+        return _works_at_first_attempt(bracket, question, plans.deck_of(trick, groups))
+
+    known_to_work = plans.groups_in(trick.with_deck(bracket.low + 1)) - 1
+    last_that_works(works, known_to_work, guess=known_to_work + trick.hand)
 
 
-def _climb_on_orbits(bounds: Bounds, clock: Watch) -> None:
-    """Each attempt's load says how far to go. The cost rises steeply, so the first steps are short."""
+def _climb_on_orbits(bracket: Bracket, question: Question) -> None:
+    """Search on orbits, and let the load that each attempt reaches choose the next size.
+
+    The cost rises steeply with the number of groups, so no step goes far.
+    """
     require_numba()
-    trick, seed = bounds.question.trick, bounds.question.seed
-    top, tries = plans.groups_in(trick.with_deck(bounds.high)) - 1, Counter[int]()
-    groups = top // 3
-    while (
-        least := max(plans.groups_in(trick.with_deck(bounds.low)) + 1, plans.FEWEST_GROUPS)
-    ) <= top:
-        asked = trick.with_deck(plans.deck_of(trick, plans.modulus_near(trick, groups, least)))
+    trick = question.trick
+    most_groups = plans.groups_in(trick.with_deck(_ceiling(bracket))) - 1
+    attempts_made: Counter[int] = Counter()
+    groups = most_groups // 3
+    while True:
+        fewest_groups = max(plans.groups_in(trick.with_deck(bracket.low)) + 1, plans.FEWEST_GROUPS)
+        if fewest_groups > most_groups:
+            return
+        deck = plans.deck_of(trick, plans.modulus_near(trick, groups, fewest_groups))
+        asked = trick.with_deck(deck)
         modulus = plans.maps_for(asked).modulus
-        table, load = in_child(plans.attempt, (asked, tries[modulus], seed, True), clock)
-        tries[modulus] += 1
-        if table and table.trick.deck > bounds.low:
-            bounds.try_deck(table.trick.deck, clock, _stating(Evidence("native", strategy=table)))
-        groups = min(plans.most_groups(asked, load), modulus * 7 // 4, top)
+        arguments = (asked, attempts_made[modulus], question.seed, True)
+        table, load = in_child(plans.attempt, arguments, question.watch)
+        attempts_made[modulus] += 1
+        if table and table.trick.deck > bracket.low:
+            found = Found(engine="native", strategy=table)
+            bracket.try_deck(question.with_deck(table.trick.deck), found)
+        groups = min(plans.most_groups(asked, load), modulus * 7 // 4, most_groups)
+
+
+def _climb_by_steps(bracket: Bracket, question: Question) -> None:
+    """Go on with the full search, a card at a time on small decks and a group at a time on large."""
+    trick = question.trick
+    while bracket.low + 1 < _ceiling(bracket):
+        deck = bracket.low + 1
+        if trick.hand > 3 and comb(bracket.low, trick.hand) >= MOST_POLISHED:
+            whole_groups = plans.deck_of(trick, plans.groups_in(trick.with_deck(deck)))
+            deck = min(whole_groups, _ceiling(bracket) - 1)
+        if not bracket.try_deck(question.with_deck(deck)):
+            return

@@ -4,121 +4,112 @@ from math import comb
 
 from synth.engines import require_numba
 from synth.errors import SynthError, TooLargeError
-from synth.methods.evidence import Evidence, Question
+from synth.methods.evidence import Certified, Evidence, Found, Undecided
 from synth.methods.face_down import plans, squares
 from synth.methods.face_down.bound import first_refuted
-from synth.model.certificate import Certificate, Counting, Squares
+from synth.methods.face_down.certificates import CountingBound, CoveringProof, SumOfSquares
+from synth.methods.question import Question
+from synth.model.about import about
 from synth.model.displays import require_tabulable
-from synth.model.magician import Magician, MagicianTable
-from synth.model.orders import capacity_of
+from synth.model.magician import MagicianTable
 from synth.runtime.child import in_child
+from synth.runtime.lazy import deferred
 from synth.runtime.machine import require_memory
 from synth.trick import Trick
-from synth.words import as_integer, spell
+from synth.words import spell
 
-FEW_HANDS = 28
-"""SAT refutes a trick of this size at once. Past it, the pigeonholes soon defeat it."""
-SOME_HANDS = 2000
-"""Up to here, SAT is worth a try where the layers have failed."""
+MOST_HANDS_FOR_SAT = 2000
+"""Up to here, SAT is worth a try where the heuristic has failed."""
 ATTEMPTS = 4
 """Without a time limit, a strategy is built so many times before the answer is unknown."""
+ATTEMPTS_UNTIL_TIME_RUNS_OUT = 10**9
+NEAR_THE_CONJECTURE = 0.97
+"""Squares are not tried on a deck below this share of the conjectured limit."""
+
+_build_in_layers = deferred("synth.methods.face_down.construct:build")
+_settle_by_sat = deferred("synth.methods.face_down.exact:settle")
 
 
-def by_covering(question: Question) -> Evidence:
-    trick, engine, watch = question.trick, question.engine, question.watch
-    if engine not in ("auto", "native", "sat"):
+def by_sat(question: Question) -> Evidence:
+    """Have CaDiCaL find a strategy, or prove that there is none."""
+    trick = question.trick
+    require_tabulable(trick)
+    outcome = in_child(_settle_by_sat, (trick,), question.watch)
+    if isinstance(outcome, MagicianTable):
+        return Found(engine="sat", strategy=outcome)
+    bound = None if question.engine == "sat" else _counting_bound(question)
+    proof = CoveringProof(about=about(trick), bound=bound)
+    return Certified(engine="sat", certificate=proof, attachments=outcome)
+
+
+def by_upper_bounds(question: Question) -> Certified | None:
+    """Refute the trick by counting, or else by a sum of squares."""
+    trick = question.trick
+    if question.engine not in ("auto", "native"):
         raise SynthError(
-            f"--face-down is no matching, so {engine} cannot search it: use native or sat"
+            f"--face-down is no matching, so {question.engine} cannot search it: use native or sat"
         )
-    refuted = None if engine == "sat" else by_counting(question)
-    if engine == "sat" or (
-        engine == "auto" and trick.hand == 2 and comb(trick.deck, 2) <= FEW_HANDS
-    ):
-        return _by_sat(question, refuted)
-    if refuted := refuted or by_squares(question):
-        return refuted
-    few = engine == "auto" and comb(trick.deck, trick.hand) <= SOME_HANDS
-    found = by_search(question, ATTEMPTS if few or watch.time_limit is None else 10**9)
-    return _by_sat(question, None) if few and not found.strategy else found
+    bound = _counting_bound(question)
+    if bound is not None:
+        return Certified(engine="counting", certificate=bound)
+    if not squares.applies(trick, trick.deck):
+        return None
+    if trick.deck <= NEAR_THE_CONJECTURE * squares.conjectured(trick):
+        return None
+    found = in_child(squares.refute, (trick,), question.watch)
+    if found is None:
+        return None
+    return Certified(engine="squares", certificate=SumOfSquares(about=about(trick), squares=found))
 
 
-def by_counting(question: Question) -> Evidence | None:
-    for plain in (True, False):
-        counting = first_refuted(question.trick, question.watch, plain)
-        if as_integer(counting.deck) <= question.trick.deck:
-            return refutation(question.trick, counting)
+def _counting_bound(question: Question) -> CountingBound | None:
+    """Refute the deck by counting. An argument that cites no deep theorem is preferred."""
+    trick = question.trick
+    for elementary in (True, False):
+        counting = first_refuted(trick, question.watch, elementary)
+        if counting.deck <= trick.deck:
+            return CountingBound(about=about(trick), counting=counting)
     return None
 
 
-def by_squares(question: Question) -> Evidence | None:
+def by_search(question: Question) -> Evidence:
+    """Build a strategy by a heuristic. If that fails on a small trick, SAT takes over."""
     trick = question.trick
-    worth_it = squares.applies(trick, trick.deck) and trick.deck > 0.97 * squares.conjectured(trick)
-    found = in_child(squares.refute, (trick,), question.watch) if worth_it else None
-    return refutation(trick, found) if found else None
-
-
-def refutation(trick: Trick, argument: Counting | Squares) -> Evidence:
-    deck, clique = as_integer(argument.deck), 2 * capacity_of(trick, 1) + 1
-    cards = deck - capacity_of(trick, 0)
-    said = f"At deck {spell(deck)}, {spell(cards)} cards are named by no all-down display"
-    certificate = Certificate(trick=trick.to_dict(), claim="impossible")
-    if isinstance(argument, Squares):
-        certificate.squares, engine = argument, "squares"
-        said += (
-            f". A sum of {len(argument.forms)} squares shows that some hand of them is not served."
-        )
-    else:
-        certificate.counting, engine = argument, "counting"
-        cliques = (
-            f". Their displays suffice only if they form cliques of {clique}, which they cannot."
-        )
-        said += (
-            cliques
-            if argument.argument == "no-cliques"
-            else ", and their other displays serve too few of their hands."
-        )
-    said += f" This rests on a published theorem: {argument.theorem}." if argument.theorem else ""
-    return Evidence(engine, certificate=certificate, explanation=(said,))
-
-
-def _by_sat(question: Question, counted: Evidence | None) -> Evidence:
-    from synth.methods.face_down.exact import settle
-
-    require_tabulable(question.trick)
-    found = in_child(settle, (question.trick,), question.watch)
-    if isinstance(found, MagicianTable):
-        return Evidence("sat", strategy=found)
-    counted = counted or Evidence("sat")
-    certificate = counted.certificate or Certificate(
-        trick=question.trick.to_dict(), claim="impossible"
+    sat_can_follow = (
+        question.engine == "auto" and comb(trick.deck, trick.hand) <= MOST_HANDS_FOR_SAT
     )
-    certificate.cnf, certificate.drat = "cnf", "drat"
-    why = ("CaDiCaL refuted the covering formula, with a DRAT proof.", *counted.explanation)
-    return Evidence("sat", certificate=certificate, attachments=found, explanation=why)
+    if sat_can_follow or question.watch.time_limit is None:
+        attempts = ATTEMPTS
+    else:
+        attempts = ATTEMPTS_UNTIL_TIME_RUNS_OUT
+    evidence = by_heuristic(question, attempts)
+    if isinstance(evidence, Undecided) and sat_can_follow:
+        return by_sat(question)
+    return evidence
 
 
-def by_search(question: Question, attempts: int) -> Evidence:
+def by_heuristic(question: Question, attempts: int) -> Found | Undecided:
+    """Search on orbits if the trick suits that, and otherwise in layers."""
     trick = question.trick
     require_numba()
     require_tabulable(trick)
-    table: Magician | None
     if plans.suits_orbits(trick):
-        plans.maps_for(trick)
-        table = in_child(plans.search, (trick, attempts, question.seed), question.watch)
+        plans.maps_for(trick)  # This raises if the search would be too large.
+        build = plans.search
     else:
-        from synth.methods.face_down.construct import build
-
         _require_room_for_layers(trick)
-        table = in_child(build, (trick, attempts, question.seed), question.watch)
-    reason = "the search failed, which proves nothing; --time-limit lets it go on"
-    return Evidence("native", strategy=table, reason=None if table else reason)
+        build = _build_in_layers
+    table = in_child(build, (trick, attempts, question.seed), question.watch)
+    if table is None:
+        reason = "the search failed, which proves nothing; --time-limit lets it go on"
+        return Undecided(engine="native", reason=reason)
+    return Found(engine="native", strategy=table)
 
 
 def _require_room_for_layers(trick: Trick) -> None:
     groups = plans.groups_in(trick)
     sets = comb(groups, trick.hand)
-    require_memory(
-        30 * sets + 2000 * comb(groups, trick.shown), f"layers over {spell(sets)} sets of groups"
-    )
+    size = 30 * sets + 2000 * comb(groups, trick.shown)
+    require_memory(size, f"layers over {spell(sets)} sets of groups")
     if sets >= 2**30:
         raise TooLargeError(f"too large: {trick} has {spell(sets)} sets of groups")

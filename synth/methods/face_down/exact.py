@@ -2,13 +2,16 @@
 
 from itertools import combinations
 from math import comb
+from pathlib import Path
 
 import numpy as np
 from pysat.solvers import Solver
 
 from synth.errors import TooLargeError
 from synth.files.dimacs import as_dimacs
+from synth.files.disk import write_text
 from synth.hands import Cards
+from synth.methods.question import Question
 from synth.model.formula import Formula
 from synth.model.magician import MagicianTable
 from synth.model.orders import capacity_of
@@ -60,7 +63,9 @@ def settle(trick: Trick, watch: Watch) -> MagicianTable | dict[str, str]:
     return MagicianTable(trick, min(capacity_of(trick, 0), trick.deck), 1, layers)
 
 
-def covering_dimacs(trick: Trick) -> str:
+def export_formula(path: Path, question: Question) -> None:
+    """Write the covering formula in DIMACS form, with the meaning of each variable."""
+    trick = question.trick
     formula, names = covering(trick)
     said = (f"face up {' '.join(map(str, up))} names {card}" for up, card in names)
-    return as_dimacs(formula, str(trick), said)
+    write_text(path, as_dimacs(formula, str(trick), said))

@@ -1,48 +1,71 @@
-"""Decks that a face-down trick reaches with no search. Each comes with a certificate."""
+"""Floors: decks that a face-down trick reaches with no search. Each comes with a certificate."""
 
 from dataclasses import replace
 
-from synth.methods import is_fast
-from synth.methods.evidence import Evidence, Question
-from synth.methods.orbits.decide import by_orbits, has_orbits
-from synth.methods.orbits.hall import largest_deck
-from synth.model.certificate import Certificate
+from synth.methods.bracket import Bracket
+from synth.methods.evidence import Certified
+from synth.methods.face_down.certificates import FaceUpFloor, MulcahyFloor
+from synth.methods.orbits.certificates import OrbitFlow
+from synth.methods.orbits.hall import certify, largest_deck
+from synth.methods.orbits.network import has_orbits
+from synth.methods.question import GRACE, Question
+from synth.model.about import about
 from synth.model.orders import capacity_of
+from synth.support import FACE_DOWN
 from synth.trick import Trick
-from synth.words import spell
 
 
-def _mulcahy(trick: Trick) -> int:
-    """Two cards share one of n - 1 suits. Any j face-up cards split their guesses j ways, and the
-    key card's shares count the steps round its suit."""
-    steps = sum(capacity_of(trick, up) // up for up in range(1, trick.hand))
+def by_floors(question: Question) -> Certified | None:
+    """Show that the deck is within Mulcahy's reach, or that it works with every card face up."""
+    trick = question.trick
+    reach = _reach_of_mulcahy(trick)
+    if trick.deck <= reach:
+        return Certified(
+            engine="mulcahy", certificate=MulcahyFloor(about=about(trick), reach=reach)
+        )
+    face_up = _face_up(question)
+    if face_up is None:
+        return None
+    flow = certify(face_up.trick, face_up.capacities)
+    if not isinstance(flow, OrbitFlow):
+        return None
+    return Certified(engine="orbits", certificate=FaceUpFloor(about=about(trick), face_up=flow))
+
+
+def highest_floor(question: Question) -> int:
+    """Find the largest deck that `by_floors` settles, or 0 if there is none."""
+    floor = _reach_of_mulcahy(question.trick)
+    face_up = _face_up(question)
+    if face_up is not None:
+        floor = max(floor, largest_deck(face_up.trick, face_up.capacities.at_least, question.watch))
+    return floor
+
+
+def raise_to_the_floor(bracket: Bracket) -> bool:
+    """Start the search for a limit at the highest floor. Other methods go on from there."""
+    question = bracket.question
+    floor = highest_floor(question)
+    if floor > bracket.low:
+        bracket.try_deck(replace(question.with_deck(floor), watch=question.watch.extended(GRACE)))
+    return False
+
+
+def _reach_of_mulcahy(trick: Trick) -> int:
+    """The largest deck of Mulcahy's construction, or 0 in a variant that it does not know.
+
+    Beside the spare cards there are n - 1 suits, so two cards of a hand share one. One is hidden,
+    and the other is the key. Any j face-up cards split their guesses j ways, and the key's shares
+    count the steps round its suit. So a suit can have twice as many cards as steps, and one more.
+    """
+    if not trick.is_within(FACE_DOWN):
+        return 0
+    steps = sum(capacity_of(trick, face_up) // face_up for face_up in range(1, trick.hand))
     return capacity_of(trick, 0) + trick.shown * (2 * steps + 1)
 
 
 def _face_up(question: Question) -> Question | None:
+    """Ask the same with no card face down, if a flow between orbits can answer that."""
     trick = replace(question.trick, face_down=False)
-    settled = has_orbits(trick) and trick.relabelling_preserves
-    return Question(trick, question.seed, question.watch) if settled else None
-
-
-def highest_floor(question: Question) -> int:
-    """0 if there is none."""
-    easier = _face_up(question)
-    face_up = (
-        largest_deck(easier.trick, easier.capacities.at_least, question.watch) if easier else 0
-    )
-    return max(face_up, _mulcahy(question.trick) if is_fast(question.trick) else 0)
-
-
-def by_floors(question: Question) -> Evidence | None:
-    trick = question.trick
-    if is_fast(trick) and trick.deck <= (reach := _mulcahy(trick)):
-        certificate = Certificate(trick=trick.to_dict(), claim="possible", construction="mulcahy")
-        said = f"The construction mulcahy reaches {spell(reach)} cards."
-        return Evidence("mulcahy", certificate=certificate, explanation=(said,))
-    found = (easier := _face_up(question)) and by_orbits(easier)
-    if not (found and found.certificate and found.certificate.claim == "possible"):
-        return None
-    certificate = Certificate(trick=trick.to_dict(), claim="possible", face_up=found.certificate)
-    said = "The trick with all cards face up has a strategy, by a flow between orbits."
-    return Evidence("orbits", hands=found.hands, certificate=certificate, explanation=(said,))
+    if has_orbits(trick) and trick.relabelling_preserves:
+        return Question(trick, question.seed, question.watch)
+    return None

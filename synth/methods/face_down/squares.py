@@ -12,8 +12,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from synth.methods.face_down.certificates import Squares
 from synth.methods.face_down.patterns import patterns, products, shares, subsets_of
-from synth.model.certificate import Squares
+from synth.model.boundary import last_that_works
 from synth.model.orders import capacity_of
 from synth.model.ranking import Array
 from synth.runtime.watch import Watch
@@ -209,11 +210,14 @@ def refute(trick: Trick, watch: Watch) -> Squares | None:
 
 def refute_least(trick: Trick, low: int, watch: Watch) -> Squares | None:
     """For the smallest deck above `low` that squares refute. The trick's own is impossible."""
-    program, best, high = Program(trick, trick.hand), None, trick.deck
-    deck, stride = conjectured(trick) + 1, 1
-    while high - low > 1:
-        deck = deck if low < deck < high else (low + high) // 2
+    program = Program(trick, trick.hand)
+    refutations: dict[int, Squares] = {}
+
+    def survives(deck: int) -> bool:
         found = _refute(program, deck, watch) if applies(trick, deck) else None
-        best, low, high = (found, low, deck) if found else (best, deck, high)
-        deck, stride = deck - stride if found else deck + stride, 2 * stride
-    return best
+        if found is not None:
+            refutations[deck] = found
+        return found is None
+
+    last = last_that_works(survives, low, high=trick.deck, guess=conjectured(trick) + 1)
+    return refutations.get(last + 1)

@@ -6,8 +6,8 @@ import numpy as np
 
 from synth.engines import choose
 from synth.errors import CrashError
-from synth.methods.evidence import Question
 from synth.methods.general.cover import Cover, distinct_pairs
+from synth.methods.question import Question
 from synth.model.graph import NOWHERE, ListedGraph
 from synth.model.matching import lowest_linked
 from synth.model.ranking import Array

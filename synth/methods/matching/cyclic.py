@@ -16,8 +16,9 @@ from synth.check.restricted import FixedHand, SolversWord
 from synth.engines import choose
 from synth.errors import TooLargeError
 from synth.hands import DOWN, Order
-from synth.methods.evidence import Evidence, Question
+from synth.methods.evidence import Evidence, Found, NoneRestricted, Undecided
 from synth.methods.matching.sizing import require_room
+from synth.methods.question import Question
 from synth.model.build import AMPLE, Moves, capacities_of, kept_places, lay
 from synth.model.capacity import Capacities
 from synth.model.cyclic import CyclicTable, first_option, lowest_shifts, representatives, shifted
@@ -28,9 +29,12 @@ from synth.model.orders import count_orders, heckled, orders, pattern_of
 from synth.model.ranking import Array, hands_of, shown_sets_of, ties
 from synth.runtime.machine import require_memory
 from synth.runtime.watch import Watch
+from synth.support import HECKLER, known
 from synth.words import plural
 
 MOST_SORTED_ORDERS = 10**6
+ONE_HIDDEN_CARD = HECKLER | known("layout", "rotations", "guesses")
+"""The variants that change only the capacities, which the native engine can search on orbits."""
 
 
 def by_cyclic_matching(question: Question) -> Evidence:
@@ -41,7 +45,7 @@ def by_cyclic_matching(question: Question) -> Evidence:
         == "native"
     )
     quotient: _Quotient | _FreeQuotient
-    if free and native and trick.is_within("layout rotations guesses swaps swap_kind"):
+    if free and native and trick.is_within(ONE_HIDDEN_CARD):
         engine, quotient = choose("native", 0), _FreeQuotient(capacities)
     else:
         engine = require_room(trick, question.engine, listed_bytes=60, shrink=trick.deck)
@@ -50,21 +54,24 @@ def by_cyclic_matching(question: Question) -> Evidence:
     if trick.layout in ("row", "inline") and (fixed := quotient.fixed_situation()):
         hand, _, shift = fixed
         why = f"Adding {shift} fixes the hand {listing(hand)}, but moves each of its displays."
-        return Evidence(engine.name, none_restricted=FixedHand(*fixed), explanation=(why,))
+        return NoneRestricted(engine=engine.name, argument=FixedHand(*fixed), notes=[why])
     started -= time.perf_counter()
     matching, seconds = engine.search(quotient.graph, question.seed, question.watch)
     started += time.perf_counter()
     if matching is not None and matching.crowded is None:
         table = quotient.table(matching)
         seconds += time.perf_counter() - started
-        return Evidence(
-            engine.name, seconds, strategy=table, rows=int(np.count_nonzero(table.codes))
+        return Found(
+            engine=engine.name,
+            seconds=seconds,
+            strategy=table,
+            orbits=int(np.count_nonzero(table.codes)),
         )
     if not capacities.exact or (quotient.sorted_orders and (trick.swaps or trick.guesses > 1)):
         reason = "no symmetric strategy was found, but other choices of orders might give one"
-        return Evidence(engine.name, reason=reason)
+        return Undecided(engine=engine.name, reason=reason)
     claim = "the quotient graph has no full matching"
-    return Evidence(engine.name, none_restricted=SolversWord(engine.name, claim))
+    return NoneRestricted(engine=engine.name, argument=SolversWord(engine.name, claim))
 
 
 class _FreeQuotient:

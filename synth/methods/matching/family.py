@@ -8,17 +8,18 @@ import numpy as np
 from synth.check.constraints import check_rows
 from synth.errors import CrashError
 from synth.methods.constraints.pins import Constrained, Constraint, Space, as_checked
-from synth.methods.evidence import Question
 from synth.methods.matching.count import MOST_ROWS, Plan
 from synth.methods.matching.drawing import every_choice, walk
 from synth.methods.matching.enumeration import every_strategy
-from synth.methods.matching.pools import KNOWN, MOST_ORDERS, Pools, count_rows
+from synth.methods.matching.pools import MOST_ORDERS, Pools, count_rows
 from synth.methods.matching.sizing import require_room
+from synth.methods.question import Question
 from synth.model.build import table_of, usable_graph
 from synth.model.graph import NOWHERE, ListedGraph
 from synth.model.matching import turns_in_queue
 from synth.model.ranking import Array
 from synth.model.table import Table
+from synth.support import ONE_ROW_A_DISPLAY
 
 MOST_WALKED, MOST_LISTED = 60_000, 20_000_000
 
@@ -37,13 +38,15 @@ def family_of(
     trick, watch, random = question.trick, question.watch, np.random.default_rng(question.seed)
 
     def everything() -> Iterator[Table]:
-        if not trick.is_within(KNOWN):
+        if not trick.is_within(ONE_ROW_A_DISPLAY):
             return every_strategy(trick, watch)
         pools = Pools(trick, cyclic, constraints, watch)
         return map(pools.table, every_choice(pools, watch))
 
     rows, orders = count_rows(trick, cyclic), question.capacities.at_least((1,) * trick.shown)
-    if not cyclic and (rows > MOST_WALKED or orders > MOST_ORDERS or not trick.is_within(KNOWN)):
+    if not cyclic and (
+        rows > MOST_WALKED or orders > MOST_ORDERS or not trick.is_within(ONE_ROW_A_DISPLAY)
+    ):
         return Family(_searches(question, constraints, random), everything, False)
     pools = Pools(trick, cyclic, constraints, watch)
     if uniform and rows <= MOST_ROWS and (plan := Plan(pools)).is_in_reach:

@@ -14,14 +14,15 @@ from typing import NamedTuple
 import numpy as np
 
 from synth.check.constraints import check_rows
-from synth.check.restricted import SolversWord
+from synth.check.restricted import MeetsRestrictions, SolversWord, TableToCheck
 from synth.engines import choose
 from synth.errors import TooLargeError
 from synth.hands import DOWN, Cards, Order, Situation
 from synth.methods.constraints.decide import minimal_conflict, say_conflict
-from synth.methods.constraints.pins import Constraint, as_checked
-from synth.methods.evidence import Evidence, Question
-from synth.methods.orbits.decide import count_situations
+from synth.methods.constraints.pins import Constraint, as_checked, constraints_in
+from synth.methods.evidence import Evidence, Found, NoneRestricted
+from synth.methods.question import Question
+from synth.methods.sizes import count_situations
 from synth.model.cyclic import representatives
 from synth.model.graph import NOWHERE, ListedGraph, drop_repeats
 from synth.model.listed import lowest_shift, shift_cards, shift_order, table_from
@@ -33,7 +34,6 @@ from synth.runtime.watch import Watch
 from synth.trick import Trick
 from synth.words import spell
 
-KNOWN = "hidden chooser layout rotations secret copies hide jokers"
 MOST_ORDERS = 10**5
 
 
@@ -179,8 +179,9 @@ class Pools:
         ], engine.name
 
 
-def by_pools(question: Question, constraints: list[Constraint]) -> Evidence:
+def by_pools(question: Question) -> Evidence:
     """A cyclic strategy that obeys the constraints, or the fewest of them that rule one out."""
+    constraints = constraints_in(question.restrictions, question.trick)
 
     def pools_with(some: Sequence[Constraint]) -> Pools:
         return Pools(question.trick, True, some, question.watch)
@@ -190,11 +191,14 @@ def by_pools(question: Question, constraints: list[Constraint]) -> Evidence:
 
     choices, engine = (pools := pools_with(constraints)).match(question)
     if choices:
-        return Evidence(engine, strategy=pools.table(choices), rows=len(choices))
+        table = pools.table(choices)
+        parts = TableToCheck(table.encode, table.rows_of, table.codes, table.places)
+        meets = MeetsRestrictions(parts, as_checked(constraints))
+        return Found(engine=engine, strategy=table, orbits=len(choices), meets=meets)
     conflict = [] if clash([]) else minimal_conflict([], constraints, clash)
-    return Evidence(
-        engine,
-        none_restricted=SolversWord(engine, "the quotient graph has no full matching"),
+    return NoneRestricted(
+        engine=engine,
+        argument=SolversWord(engine, "the quotient graph has no full matching"),
         conflict=[{"kind": c.kind, "text": c.text} for c in conflict],
-        explanation=say_conflict(conflict, "--symmetry cyclic") if conflict else (),
+        notes=say_conflict(conflict, "--symmetry cyclic") if conflict else (),
     )

@@ -6,111 +6,125 @@ a whole one. So the largest flow is the largest matching, and a minimum cut is a
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
+from synth.methods.orbits.certificates import (
+    Flow,
+    NetworkSize,
+    OrbitFlow,
+    OrbitViolator,
+    packing_proofs,
+)
 from synth.methods.orbits.network import OrbitNetwork, orbit_network
+from synth.model.about import about
+from synth.model.boundary import last_that_works
 from synth.model.capacity import Capacities
-from synth.model.certificate import Certificate, Flow, HecklerProof, SearchTree, Violator
 from synth.model.orders import Pattern
 from synth.runtime.watch import Watch
 from synth.trick import Trick
 
 
 @dataclass(frozen=True)
-class Cut:
-    """A largest flow, and the orbits that it cannot serve in full."""
+class LargestFlow:
+    """A largest flow through an orbit network."""
 
     network: OrbitNetwork
-    flow: dict[tuple[Pattern, Pattern], int]
+    amounts: dict[tuple[Pattern, Pattern], int]
+    """What each orbit of situations sends to each orbit of shown sets, where that is not 0."""
     crowded: list[Pattern]
+    """The orbits on the source's side of a minimum cut. They are a Hall violator, or are none."""
 
     @property
     def served(self) -> int:
-        return sum(self.flow.values())
+        return sum(self.amounts.values())
+
+    def edges(self) -> list[Flow]:
+        return [
+            Flow(orbit=list(orbit), shown=list(shown), amount=amount)
+            for (orbit, shown), amount in self.amounts.items()
+        ]
 
 
-def cut(network: OrbitNetwork) -> Cut:
+def largest_flow(network: OrbitNetwork) -> LargestFlow:
+    """Run the flow with networkx, the one library at hand whose integers cannot overflow."""
     import networkx as nx
 
     graph = nx.DiGraph()
     for orbit, supply in network.supply.items():
         graph.add_edge("source", ("hand", orbit), capacity=supply)
         for shown in sorted(network.neighbours[orbit]):
+            # An edge that can never fill is never part of the cut.
             graph.add_edge(("hand", orbit), ("shown", shown), capacity=supply + 1)
     for shown, displays in network.displays.items():
         graph.add_edge(("shown", shown), "sink", capacity=displays)
     residual = nx.flow.shortest_augmenting_path(graph, "source", "sink")
-    unfilled = nx.subgraph_view(
-        residual, filter_edge=lambda a, b: residual[a][b]["flow"] < residual[a][b]["capacity"]
+
+    amounts = {}
+    for orbit in filter(network.supply.get, network.supply):
+        for shown in sorted(network.neighbours[orbit]):
+            amount = residual["hand", orbit]["shown", shown]["flow"]
+            if amount:
+                amounts[orbit, shown] = amount
+
+    def has_room(tail: object, head: object) -> bool:
+        return bool(residual[tail][head]["flow"] < residual[tail][head]["capacity"])
+
+    reached = nx.descendants(nx.subgraph_view(residual, filter_edge=has_room), "source")
+    crowded = [orbit for orbit in network.supply if ("hand", orbit) in reached]
+    return LargestFlow(network, amounts, crowded)
+
+
+def certify(trick: Trick, capacities: Capacities) -> OrbitFlow | OrbitViolator | None:
+    """Decide the trick on its orbits, or return None if they cannot settle it.
+
+    A capacity may be known only within bounds. Then a flow must make do with the lower bounds, and
+    a violator must overload even the upper ones. Under `--hide` the network has more edges than
+    the trick, so its violators hold but its flows prove nothing.
+    """
+    sure = largest_flow(orbit_network(trick, capacities.at_least))
+    generous = sure if capacities.exact else largest_flow(orbit_network(trick, capacities.at_most))
+    flow_is_largest = trick.relabelling_preserves and sure.served == generous.served
+    size = NetworkSize(
+        situations=sum(sure.network.supply.values()),
+        displays=sum(sure.network.displays.values()),
+        orbits=len(sure.network.supply),
     )
-    reached = nx.descendants(unfilled, "source")
-    amounts = {
-        (orbit, shown): residual["hand", orbit]["shown", shown]["flow"]
-        for orbit in network.supply
-        if network.supply[orbit]
-        for shown in sorted(network.neighbours[orbit])
-    }
-    flow = {edge: amount for edge, amount in amounts.items() if amount}
-    return Cut(network, flow, [orbit for orbit in network.supply if ("hand", orbit) in reached])
-
-
-def heckler_proofs(capacities: Capacities) -> list[HecklerProof] | None:
-    return [
-        HecklerProof(
-            shown=list(shown),
-            orders=list(map(list, p.orders)),
-            at_most=p.at_most,
-            trees=[SearchTree(cards=list(c), nodes=t) for c, t in p.trees.items()] or None,
-        )
-        for shown, p in capacities.packings.items()
-    ] or None
-
-
-def certify(trick: Trick, capacities: Capacities) -> Certificate | None:
-    """Decide the trick, unless the answer hangs on a capacity that is not known exactly."""
-    sure = cut(orbit_network(trick, capacities.at_least))
-    generous = sure if capacities.exact else cut(orbit_network(trick, capacities.at_most))
-    certificate = Certificate(
-        trick=trick.to_dict(),
-        claim="impossible" if generous.crowded else "possible",
-        packings=heckler_proofs(capacities),
-    )
+    packings = packing_proofs(capacities)
     if generous.crowded:
         hands, displays = generous.network.weigh(generous.crowded)
-        orbits = [list(orbit) for orbit in generous.crowded]
-        certificate.violator = Violator(hands=hands, displays=displays, orbits=orbits)
-    if trick.relabelling_preserves and sure.served == generous.served:
-        certificate.served = sure.served
-        certificate.flow = [
-            Flow(orbit=list(orbit), shown=list(shown), amount=amount)
-            for (orbit, shown), amount in sure.flow.items()
-        ]
-    return certificate if certificate.violator or certificate.flow else None
+        return OrbitViolator(
+            about=about(trick),
+            hands=hands,
+            displays=displays,
+            orbits=[list(orbit) for orbit in generous.crowded],
+            flow=sure.edges() if flow_is_largest else None,
+            packings=packings,
+            network=size,
+        )
+    if flow_is_largest:
+        return OrbitFlow(about=about(trick), flow=sure.edges(), packings=packings, network=size)
+    return None
 
 
 def largest_deck(trick: Trick, capacity: Callable[[Pattern], int], watch: Watch) -> int:
-    """The largest deck with a full flow, or one less than the smallest deck if none has.
+    """Find the largest deck with a full flow, or one less than the smallest deck if none has.
 
     A strategy restricts to every smaller deck. So each violator is followed down to a deck where it
-    just fails, which takes only arithmetic, and the next flow is run on the deck below that.
+    just fits, which takes only arithmetic, and the next flow is run on that deck.
     """
 
-    def overflows(deck: int, orbits: list[Pattern] | None) -> bool:
+    def fits(orbits: list[Pattern] | None, deck: int) -> bool:
+        """Whether these orbits, or else all of them, have enough displays at this deck."""
         watch.check_time()
         network = orbit_network(trick.with_deck(deck), capacity)
         hands, displays = network.weigh(list(network.supply) if orbits is None else orbits)
-        return hands > displays
+        return hands <= displays
 
-    high = trick.smallest_deck
-    while not overflows(high, None):
-        high *= 4
-    orbits = None
-    while True:
-        low = trick.smallest_deck - 1
-        while high - low > 1:
-            middle = (low + high) // 2
-            low, high = (low, middle) if overflows(middle, orbits) else (middle, high)
-        if low < trick.smallest_deck:
-            return low
-        orbits, high = cut(orbit_network(trick.with_deck(low), capacity)).crowded, low
-        if not orbits:
-            return low
+    no_deck = trick.smallest_deck - 1
+    deck = last_that_works(partial(fits, None), no_deck)
+    while deck > no_deck:
+        crowded = largest_flow(orbit_network(trick.with_deck(deck), capacity)).crowded
+        if not crowded:
+            break
+        deck = last_that_works(partial(fits, crowded), no_deck, high=deck)
+    return deck

@@ -13,10 +13,22 @@ from itertools import islice
 from math import factorial, perm, prod
 
 from synth.errors import TooLargeError
+from synth.game import Game
 from synth.model.orders import Pattern
-from synth.trick import Trick
+from synth.support import MATCHING
+from synth.trick import ONE_CARD, Trick, as_trick
 
 MOST_ORBITS = 1000
+
+
+def has_orbits(game: Game) -> bool:
+    """Whether the game has an orbit network, which can then at least refute it."""
+    trick = as_trick(game)
+    if trick is None or not trick.is_within(MATCHING | {ONE_CARD}):
+        return False
+    if trick.hand == 1 and trick.swaps:
+        return False
+    return trick.relabelling_preserves or trick.chooser == "assistant"
 
 
 def _partitions(total: int, largest: int) -> Iterator[Pattern]:

@@ -1,0 +1,147 @@
+"""Keep the two sides of a limit: the largest deck shown to work, and the smallest shown not to."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from synth.commands.judge import judge
+from synth.commands.saving import certificate_of
+from synth.files.documents import write_certificate
+from synth.game import Verdict
+from synth.methods.evidence import Evidence
+from synth.methods.question import Question
+from synth.model.about import situation_noun
+from synth.model.certificate import Certificate, LimitCertificate
+from synth.results import Decision, Limit
+from synth.support import MATCHING
+from synth.trick import ONE_CARD
+from synth.words import plural, spell
+
+
+class JudgedBracket:
+    """The Bracket that `limit` hands to the methods. Each deck that they try goes to the judge."""
+
+    def __init__(self, question: Question, path: Path | None = None) -> None:
+        """`path` gets a certificate for the limit each time that one of its sides improves."""
+        self.question = question
+        self.path = path
+        self.low = question.trick.smallest_deck - 1
+        self.high: int | None = None
+        self.reason: str | None = None
+        self.given_file: Path | None = None
+        """A file of the user's, which must stay even if a better strategy is found."""
+        self._decisions: dict[Verdict, Decision] = {}
+        self._certificates: dict[Verdict, Certificate] = {}
+
+    @property
+    def sides(self) -> list[Decision]:
+        """The decisions on which the bounds rest, the lower first."""
+        verdicts = (Verdict.POSSIBLE, Verdict.IMPOSSIBLE)
+        return [self._decisions[verdict] for verdict in verdicts if verdict in self._decisions]
+
+    def try_deck(self, question: Question, evidence: Evidence | None = None) -> bool:
+        """Decide the deck of this question, or judge evidence for it. Return whether it works."""
+        deck = question.trick.deck
+        if evidence is None:
+            decision = judge("prove", question)
+        else:
+            decision = judge("prove", question, lambda _: evidence)
+        if decision.verdict == Verdict.UNKNOWN:
+            self.reason = decision.reason
+            question.watch.check_time()
+        elif decision.verdict == Verdict.POSSIBLE:
+            if deck > self.low:
+                self.low = deck
+                self._keep(decision)
+        elif question.trick.shrinks:
+            self.high = deck
+            self._keep(decision)
+        else:
+            self.reason = f"deck {deck} is impossible, but a larger one of this variant may not be"
+        return decision.verdict == Verdict.POSSIBLE
+
+    def _keep(self, side: Decision) -> None:
+        """Save a better side at once, so that a run that is killed loses nothing."""
+        replaced = self._certificates.get(side.verdict)
+        self._decisions[side.verdict] = side
+        self._certificates[side.verdict] = certificate_of(side, self.path, self.question.watch)
+        if self.path is None:
+            return
+        write_certificate(self.path, self._certificate())
+        for name in replaced.files() if replaced else []:
+            outdated = self.path.with_name(name)
+            if outdated.resolve() != self.given_file:
+                outdated.unlink(missing_ok=True)
+
+    @property
+    def _lower(self) -> int:
+        """The lower bound as results state it: 0 until some deck works."""
+        return self.low if Verdict.POSSIBLE in self._decisions else 0
+
+    @property
+    def _upper(self) -> int | None:
+        """The upper bound as results state it: 0 if even the smallest deck fails."""
+        if self.high is None:
+            return None
+        return self.high - 1 if self.high > self.question.trick.smallest_deck else 0
+
+    def _certificate(self) -> LimitCertificate:
+        return LimitCertificate(
+            about={"trick": self.question.trick.to_dict(deck=False)},
+            lower=self._lower,
+            upper=self._upper,
+            possible=self._certificates.get(Verdict.POSSIBLE),
+            impossible=self._certificates.get(Verdict.IMPOSSIBLE),
+        )
+
+    def result(self) -> Limit:
+        """Report what has been shown so far."""
+        sides = self.sides
+        settled = self._lower == self._upper
+        steps = (step for side in sides for step in side.trusted)
+        result = Limit(
+            command="limit",
+            trick=self.question.trick,
+            seed=self.question.seed,
+            lower=self._lower,
+            upper=self._upper,
+            max_deck=self._lower if settled else None,
+            tight=settled and self._uses_every_display(),
+            check=None,
+            seconds=self.question.watch.elapsed,
+            reason=None if settled else self.reason,
+            explanation=[_explain(side) for side in sides],
+            trusted=list(dict.fromkeys(steps)),
+            output=None,
+            certificate=None,
+        )
+        if not sides:
+            return result
+        if self.question.trick.shrinks:
+            result.explanation.append("A strategy for one deck serves every smaller deck too.")
+        # A table that is not saved has been played, but leaves nothing for another checker to read.
+        certified = self.path is not None or all(side.certificate for side in sides)
+        return replace(
+            result,
+            engine=sides[-1].engine,
+            check="certificate" if certified else "exhaustive",
+            output=self.path,
+            certificate=self._certificate() if certified else None,
+        )
+
+    def _uses_every_display(self) -> bool:
+        """Only in a matching does it follow from two equal counts that no display is left over."""
+        works = self._decisions.get(Verdict.POSSIBLE)
+        is_matching = self.question.trick.is_within(MATCHING | {ONE_CARD})
+        return is_matching and works is not None and works.hands == works.displays
+
+
+def _explain(side: Decision) -> str:
+    """Give one side's deck, verdict and size, and the last sentence of its argument."""
+    assert side.trick
+    counts = []
+    if side.hands is not None:
+        counts.append(plural(side.hands, situation_noun(side.trick)))
+    if side.displays is not None:
+        counts.append(plural(side.displays, "display"))
+    size = f": {', '.join(counts)}" if counts else ""
+    return f"Deck {spell(side.trick.deck)} is {side.verdict}{size}. {side.explanation[-1]}"

@@ -1,0 +1,24 @@
+"""What a method sees of the search for a trick's limit."""
+
+from typing import Protocol
+
+from synth.methods.evidence import Evidence
+from synth.methods.question import Question
+
+
+class Bracket(Protocol):
+    """The largest deck that is shown to work, and the smallest that is shown not to.
+
+    A method chooses which decks to try. Only checked evidence moves the two ends.
+    """
+
+    question: Question
+    low: int
+    """The largest deck that works, or one less than the smallest deck."""
+    high: int | None
+    """The smallest deck that is refuted, once there is one."""
+    reason: str | None
+    """Why the two have not met."""
+
+    def try_deck(self, question: Question, evidence: Evidence | None = None) -> bool:
+        """Decide the deck of this question, or judge evidence for it. Return whether it works."""

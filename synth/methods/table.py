@@ -1,0 +1,217 @@
+"""The table of methods. `solve`, `prove` and `limit` all go down it from the top.
+
+To add a method, write its package and add a row. A method is imported only when its turn comes, so
+that an answer by arithmetic does not wait for NumPy or a solver to load.
+"""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+from synth.engines import choose
+from synth.methods.bracket import Bracket
+from synth.methods.evidence import Evidence
+from synth.methods.question import Question
+from synth.runtime.lazy import deferred
+from synth.support import FACE_DOWN, MATCHING, known
+from synth.trick import ONE_CARD, as_trick
+
+ANY_GAME = None
+
+
+@dataclass(frozen=True)
+class Method:
+    """One way to decide a game. Its functions are named as `package.module:function`."""
+
+    name: str
+    knows: frozenset[str] | None
+    """The options of Trick that it knows, or ANY_GAME. It is never asked about another."""
+    applies: Callable[[Question], bool]
+    """Whether it should be tried on a game that it knows."""
+    decide: str
+    """Takes the Question. Returns Evidence, or None to leave the game to the methods below."""
+    narrow: str | None = None
+    """For `limit`: takes the Bracket, and tries decks. Returns whether the search is over."""
+
+    def is_for(self, question: Question) -> bool:
+        if self.knows is not ANY_GAME:
+            trick = as_trick(question.game)
+            if trick is None or not trick.is_within(self.knows):
+                return False
+        return self.applies(question)
+
+
+def _always(question: Question) -> bool:
+    return True
+
+
+def _a_proof_will_do(question: Question) -> bool:
+    return not question.wants_strategy
+
+
+def _a_floor_will_do(question: Question) -> bool:
+    return question.trick.face_down and not question.wants_strategy
+
+
+def _search_would_not_refute(question: Question) -> bool:
+    """SAT solvers drown in pigeonholes, and a restricted search says nothing about the game."""
+    return bool(question.restrictions) or not choose(question.engine, 0).maximises
+
+
+def _orbits_come_before_search(question: Question) -> bool:
+    """A flow engine that the user names, or that must find a partial table, refutes by itself."""
+    left_to_the_engine = question.partial or question.engine != "auto"
+    return question.wants_strategy and (
+        _search_would_not_refute(question) or not left_to_the_engine
+    )
+
+
+def _only_a_flow_can_refute(question: Question) -> bool:
+    """Under `--hide` the orbits miss some violators."""
+    return not question.trick.relabelling_preserves and _search_would_not_refute(question)
+
+
+def _is_symmetric(question: Question) -> bool:
+    return question.restrictions.symmetry is not None
+
+
+def _is_constrained(question: Question) -> bool:
+    return question.restrictions.constrained
+
+
+def _is_symmetric_and_constrained(question: Question) -> bool:
+    return _is_symmetric(question) and _is_constrained(question)
+
+
+def _is_face_down(question: Question) -> bool:
+    return not question.needs_general_methods and question.trick.face_down
+
+
+def _is_face_down_for_sat(question: Question) -> bool:
+    """For a hand of two and few cards, SAT is instant, and its proof needs no theory."""
+    tiny = question.trick.hand == 2 and question.trick.deck <= 8
+    asked = question.engine == "sat" or (question.engine == "auto" and tiny)
+    return _is_face_down(question) and asked
+
+
+METHODS = (
+    # Proofs that hold at any deck size.
+    Method(
+        "face-down floors",
+        knows=MATCHING | known("face_down", ONE_CARD),
+        applies=_a_floor_will_do,
+        decide="synth.methods.face_down.floors:by_floors",
+        narrow="synth.methods.face_down.floors:raise_to_the_floor",
+    ),
+    Method(
+        "flow between orbits",
+        knows=MATCHING | known(ONE_CARD),
+        applies=_a_proof_will_do,
+        decide="synth.methods.orbits.decide:by_orbits",
+        narrow="synth.methods.orbits.decide:narrow_by_orbits",
+    ),
+    # Where a strategy is wanted, first see that the search for it would not be in vain.
+    Method(
+        "refutation on the orbits",
+        knows=MATCHING,
+        applies=_orbits_come_before_search,
+        decide="synth.methods.orbits.decide:refute_before_search",
+    ),
+    Method(
+        "refutation by a flow",
+        knows=MATCHING,
+        applies=_only_a_flow_can_refute,
+        decide="synth.methods.matching.decide:refute_by_flow",
+    ),
+    # Tables for the tricks that are matchings.
+    Method(
+        "cyclic matching under pins",
+        knows=MATCHING,
+        applies=_is_symmetric_and_constrained,
+        decide="synth.methods.matching.pools:by_pools",
+    ),
+    Method(
+        "cyclic matching",
+        knows=MATCHING,
+        applies=_is_symmetric,
+        decide="synth.methods.matching.cyclic:by_cyclic_matching",
+    ),
+    Method(
+        "constrained matching",
+        knows=MATCHING,
+        applies=_is_constrained,
+        decide="synth.methods.constraints.decide:by_constraints",
+    ),
+    Method(
+        "matching",
+        knows=MATCHING,
+        applies=_always,
+        decide="synth.methods.matching.decide:by_matching",
+        narrow="synth.methods.matching.limit:narrow_by_matchings",
+    ),
+    # Face-down tricks, which are no matchings.
+    Method(
+        "face-down SAT",
+        knows=FACE_DOWN,
+        applies=_is_face_down_for_sat,
+        decide="synth.methods.face_down.decide:by_sat",
+    ),
+    Method(
+        "face-down upper bounds",
+        knows=FACE_DOWN,
+        applies=_is_face_down,
+        decide="synth.methods.face_down.decide:by_upper_bounds",
+    ),
+    Method(
+        "face-down search",
+        knows=FACE_DOWN,
+        applies=_is_face_down,
+        decide="synth.methods.face_down.decide:by_search",
+        narrow="synth.methods.face_down.climb:climb",
+    ),
+    # The general methods, which list the game from its rules.
+    Method(
+        "the game's own symmetry",
+        knows=ANY_GAME,
+        applies=_is_symmetric,
+        decide="synth.methods.general.decide:by_declared_symmetry",
+    ),
+    Method(
+        "matching of guesses",
+        knows=ANY_GAME,
+        applies=_always,
+        decide="synth.methods.general.decide:by_matching",
+    ),
+    Method(
+        "counting guesses",
+        knows=ANY_GAME,
+        applies=_always,
+        decide="synth.methods.general.decide:by_counting",
+    ),
+    Method(
+        "SAT",
+        knows=ANY_GAME,
+        applies=_always,
+        decide="synth.methods.general.decide:by_solver",
+        narrow="synth.methods.general.decide:narrow_card_by_card",
+    ),
+)
+
+
+def methods_for(question: Question) -> Iterator[Method]:
+    return (method for method in METHODS if method.is_for(question))
+
+
+def find_evidence(question: Question) -> Evidence:
+    """Try each method that applies, until one has an answer."""
+    for method in methods_for(question):
+        evidence: Evidence | None = deferred(method.decide)(question)
+        if evidence is not None:
+            return evidence
+    raise AssertionError("the last method answers for any game")
+
+
+def narrow(bracket: Bracket) -> None:
+    """Let each method that applies try decks, until one ends the search for the limit."""
+    for method in methods_for(bracket.question):
+        if method.narrow is not None and deferred(method.narrow)(bracket):
+            return
