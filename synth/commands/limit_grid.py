@@ -10,7 +10,7 @@ from synth.commands.limit import limit, not_tried
 from synth.commands.limit_game import Skipped
 from synth.errors import Interrupted, SynthError, TooLargeError
 from synth.files.documents import Json
-from synth.files.sweeps import every_option
+from synth.files.spreadsheets import every_option
 from synth.printing.markup import Section
 from synth.printing.pivot import Conjecture, Entry, Pivot
 from synth.results import NOT_IN_JSON, Limit, Result

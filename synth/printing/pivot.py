@@ -7,7 +7,7 @@ from math import prod
 from typing import Any, NamedTuple, TypedDict
 
 from synth.errors import SynthError
-from synth.files.sweeps import as_csv_cell
+from synth.files.spreadsheets import as_csv_cell
 from synth.printing import markup
 from synth.printing.closed_forms import closed_form
 from synth.printing.markup import Section

@@ -26,7 +26,7 @@ from synth.files.sources import (
     resolve_for,
     trick_for,
 )
-from synth.files.sweeps import every_option
+from synth.files.spreadsheets import every_option
 from synth.files.user_strategy import UserStrategy
 from synth.methods.question import GRACE, Question
 from synth.methods.sizes import count_situations

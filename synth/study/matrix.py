@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from synth.errors import SynthError
 from synth.files.disk import PathLike, check_writable, write_atomically, write_text
-from synth.files.sweeps import as_csv_cell
+from synth.files.spreadsheets import as_csv_cell
 from synth.runtime.extras import extra, new_figure
 
 KEY = "Above the diagonal, the same display. Below it, the same hidden cards."
