@@ -8,7 +8,7 @@ import synth
 
 ROOT = Path(__file__).parent.parent
 LAYERS = (
-    "version errors words strategies runtime game values guard hands trick,variants games referee "
+    "version errors words strategies runtime game values guard hands trick,variants support games referee "
     "model check engines files printing results methods commands study sweeps cli"
 )
 
