@@ -10,9 +10,8 @@ from synth.errors import SynthError, TooLargeError
 from synth.files.notation import Notation
 from synth.game import Game, Value, answers_by_move
 from synth.guard import Steady, playing_rules, renew_allowance, require_room, roughly
-from synth.hands import Display, Node, Situation, as_order, display_of
+from synth.hands import Display, Node, Situation, display_of
 from synth.model.about import about, describe_game
-from synth.model.strategy import GameStrategy
 from synth.runtime.extras import new_figure
 from synth.runtime.machine import require_memory
 from synth.runtime.watch import Watch
@@ -113,16 +112,10 @@ def _marked(found: "nx.Graph", tops: list[Any]) -> tuple[list[Any], set[Any], st
     decision = solve(game := found.graph["game"])
     if not (strategy := decision.strategy):
         return [], set(), f"{decision.verdict}, though not by a matching argument"
-    moves = (
-        strategy.moves
-        if isinstance(strategy, GameStrategy)
-        else {s: as_order(strategy.encode(s)) for s in tops}
-    )
-    edges = [
-        (_top(game, s), _bottom(game, sight))
-        for s, move in moves.items()
-        for sight in game.sights(s, move)
-    ]
+    edges = []
+    for situation in game.situations():
+        for sight in game.sights(situation, strategy.move_in(situation)):
+            edges.append((_top(game, situation), _bottom(game, sight)))
     return edges, set(), "possible. In blue, a strategy"
 
 
