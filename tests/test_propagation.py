@@ -9,7 +9,9 @@ from pathlib import Path
 import pytest
 from pysat.solvers import Solver
 
+import synth
 from synth.errors import OutOfTimeError
+from synth.games.intruder import Intruder
 from synth.referee import drat
 from synth.referee.reading import InvalidError
 
@@ -202,3 +204,26 @@ def test_five_lines_do_not_refute_a_game_that_has_a_strategy(subject, fresh, cli
     ran = cli("verify c.json --json")
     assert ran.status == 3
     assert ran.json["valid"] is None and "drat-trim" in ran.json["trusted"][0]
+
+
+def test_nor_do_they_as_one_case_of_a_limit(cli):
+    save({"game": {"name": "coins", "set": {}}, "claim": "cases", "cases": [forge(COINS, 129)]})
+    assert cli("verify c.json").status == 3
+
+
+def test_an_unchecked_proof_of_our_own_gives_no_verdict(monkeypatch):
+    monkeypatch.setattr(drat.Refutation, "check", lambda *_: False)
+    trick = synth.Trick(8, 2, rotations=2, face_down=True)
+    for decision in (synth.solve(trick, engine="sat"), synth.prove(Intruder(7, 4, 2))):
+        assert decision.verdict == "unknown" and "drat-trim" in decision.reason
+        assert decision.certificate is None
+    assert synth.limit("intruder", deck=range(6, 8), hand=4, given=2).unknown == [7]
+
+
+def test_running_out_of_time_in_the_check_leaves_a_case_of_a_limit_unknown():
+    def progress(doing, done, total):
+        if doing == "checking the DRAT proof":
+            raise OutOfTimeError("the time limit ran out")
+
+    limit = synth.limit("intruder", deck=range(6, 8), hand=4, given=2, progress=progress)
+    assert (limit.possible, limit.impossible, limit.unknown) == ([6], [], [7])

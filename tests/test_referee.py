@@ -336,6 +336,8 @@ def test_no_time_goes_on_what_a_file_does_not_need(cli):
     assert statuses(save(body)) == (1, 1)
     table = {"trick": {"deck": 14, "hand": 16, "jokers": 2}, "rows": []}
     assert main([save(table, "strategy")]) == 1
+    table = {"trick": {"deck": 10**9, "hand": 1}, "rows": []}
+    assert statuses(save(table, "strategy")) == (2, 2)
 
 
 @pytest.mark.parametrize("copies", [1, 2, 3])

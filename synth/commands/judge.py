@@ -198,7 +198,8 @@ def _rule_on_certificate(
     named_game = None if "trick" in document else question.game
     checked = check_certificate(document, named_game, files, watch)
     if checked.trusted and isinstance(certificate, SolversProof):
-        return replace(decision, reason="the solver's proof could not be checked")
+        why = " ".join(checked.trusted)
+        return replace(decision, reason=f"the solver's proof could not be checked. {why}")
 
     situations = decision.hands or checked.hands or None
     served = document.get("served")

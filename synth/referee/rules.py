@@ -176,6 +176,7 @@ class TrickRules:
         if size == 0:
             yield ()
         elif not self.repeats:
+            at_most(self.faces, 10**7, "faces to list")
             yield from combinations(range(lowest, self.faces), size)
         else:
             for face in range(lowest, self.faces):
@@ -303,8 +304,11 @@ class TrickRules:
 
     def count_picks_beside(self, shape: Shape) -> int:
         """Count the sets of hidden cards that the deck still holds, beside a shown set of this orbit."""
-        spares = [self.copies - held for held in shape]
-        spares.append(self.jokers - (self.shown - sum(shape)))
+        # More cards of a face than a hand can hold make no difference.
+        copies = min(self.copies, self.hand)
+        jokers = min(self.jokers, self.hand)
+        spares = [copies - held for held in shape]
+        spares.append(jokers - (self.shown - sum(shape)))
         # ways[k] counts the sets of k cards among the spares so far, of which each gives 0 or more.
         ways = [1] + [0] * self.hidden
         for spare in spares:
@@ -312,7 +316,7 @@ class TrickRules:
         unshown_faces = self.deck - len(shape)
         total = 0
         for k, among_spares in enumerate(ways):
-            total += among_spares * count_draws(self.hidden - k, unshown_faces, self.copies)
+            total += among_spares * count_draws(self.hidden - k, unshown_faces, copies)
         return total
 
     def count_situations(self) -> int:

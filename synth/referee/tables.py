@@ -34,6 +34,8 @@ def check_table(document: Json) -> int:
     names_of_cards = document.get("cards", {})  # These change nothing.
     only(names_of_cards, "suit_order major lowest_rank suits ranks")
     rules = TrickRules(document["trick"])
+    if rules.hand == 1:
+        raise ValueError("a table of rows is not supported with a hand of one")
     served = play_rows(rules, document["rows"])
     partial = document.get("partial", False)
     require(isinstance(partial, bool), "claim", "partial is not true or false")
