@@ -235,8 +235,7 @@ def save(body, kind="certificate"):
 def test_the_joined_file_has_each_module_and_defines_no_name_twice():
     source = joined_source()
     for module in Path(synth.referee.__file__).parent.glob("[a-z]*.py"):
-        if module.name != "check.py":
-            assert ast.get_docstring(ast.parse(module.read_text())) in source, module
+        assert ast.get_docstring(ast.parse(module.read_text())) in source, module
     assert source.index("Theorem (Hall)") < source.index("Plotkin") < source.index("Bollobás")
     names, tree = Counter(), ast.parse(source)
     for node in tree.body:

@@ -11,7 +11,7 @@ from typing import Any
 from synth.files.disk import write_text
 from synth.files.documents import Json
 from synth.files.spreadsheets import as_csv_cell, every_option
-from synth.referee.check import STRICTLY
+from synth.referee.reading import STRICTLY
 from synth.sweeps.folder import digests_of, read_index, write_index
 from synth.sweeps.records import Record
 
