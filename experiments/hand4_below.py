@@ -20,9 +20,9 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
 from synth import Conventions, Trick
+from synth.face_down.layers import Layers, share_out
+from synth.face_down.magician import MagicianTable
 from synth.files.tables import save
-from synth.methods.face_down.layers import Layers, share_out
-from synth.model.magician import MagicianTable
 from synth.runtime.watch import Watch
 
 BLOCKS = {6: [[6], [3, 3]], 7: [[7], [7], [3, 4]], 8: [[8], [8], [4, 4]], 9: [[9]]}

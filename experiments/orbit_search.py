@@ -11,10 +11,10 @@ from pathlib import Path
 
 from synth import Conventions, Trick
 from synth.cli.console import progress
+from synth.face_down.affine import AffineMaps
+from synth.face_down.affine_search import build
+from synth.face_down.plans import deck_of
 from synth.files.tables import save
-from synth.methods.face_down.plans import deck_of
-from synth.methods.face_down.symmetric import build
-from synth.model.affine import AffineMaps
 from synth.runtime.watch import Watch
 
 hand, modulus, multiplier, sweeps, seed = map(int, sys.argv[1:])

@@ -17,14 +17,14 @@ from synth.check.findings import FaultError
 from synth.check.layers import check_layers
 from synth.check.plays import Plan, check_plays
 from synth.check.table_rules import TableRules
-from synth.methods.face_down import decide
-from synth.methods.face_down.bound import first_refuted
-from synth.methods.face_down.construct import build
-from synth.methods.face_down.exact import covering
-from synth.methods.face_down.floors import by_floors, highest_floor
+from synth.face_down import decide
+from synth.face_down.bound import first_refuted
+from synth.face_down.construct import build
+from synth.face_down.displays import numbering
+from synth.face_down.exact import covering
+from synth.face_down.floors import by_floors, highest_floor
+from synth.face_down.magician import COUNT, FIRST, NAMED, START
 from synth.methods.question import Question
-from synth.model.displays import numbering
-from synth.model.magician import COUNT, FIRST, NAMED, START
 from synth.model.orders import capacity_of
 from synth.referee.certificates import Checker
 from synth.referee.counting import counting_refutes

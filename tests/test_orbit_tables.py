@@ -12,11 +12,11 @@ from hypothesis import strategies as st
 import synth
 from synth import Conventions, Trick
 from synth.check.plays import Plan, check_plays
+from synth.face_down import plans
+from synth.face_down.affine import AffineMaps
+from synth.face_down.affine_search import build
+from synth.face_down.affine_table import OrbitTable
 from synth.files.tables import save
-from synth.methods.face_down import plans
-from synth.methods.face_down.symmetric import build
-from synth.model.affine import AffineMaps
-from synth.model.orbit_table import OrbitTable
 from synth.runtime.watch import Watch
 
 

@@ -14,8 +14,8 @@ from hypothesis import strategies as st
 
 import synth
 from synth import Trick
-from synth.methods.face_down import squares
-from synth.methods.face_down.patterns import patterns
+from synth.face_down import squares
+from synth.face_down.patterns import patterns
 from synth.referee import squares as referee
 from synth.referee.counting import counting_refutes
 from synth.referee.main import main

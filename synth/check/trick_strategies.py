@@ -67,7 +67,7 @@ def _check_layers(table: forms.Layers, watch: Watch, seed: int, tally: bool) -> 
 
 def _check_free_orbits(table: forms.FreeOrbits, watch: Watch, seed: int) -> Checked:
     """Prove the table from its free sets, and test the code that plays it on a small sample."""
-    from synth.check.free_orbits import check_free_orbits  # It loads Numba, which is slow.
+    from synth.check.affine_tables import check_free_orbits  # It loads Numba, which is slow.
 
     proved = check_free_orbits(
         table.trick,

@@ -8,14 +8,14 @@ import numpy as np
 
 from synth.check import forms
 from synth.errors import SynthError
+from synth.face_down.affine import AffineMaps
+from synth.face_down.affine_table import HANDS, OrbitTable
+from synth.face_down.displays import require_tabulable
+from synth.face_down.magician import Magician, MagicianTable
 from synth.files import npz
 from synth.files.documents import Json, as_shape, refuse_other_keys
-from synth.model.affine import AffineMaps
 from synth.model.cyclic import CyclicTable
-from synth.model.displays import require_tabulable
-from synth.model.magician import Magician, MagicianTable
 from synth.model.matching import code_type
-from synth.model.orbit_table import HANDS, OrbitTable
 from synth.model.ranking import Array, hands_of
 from synth.model.table import Table
 from synth.runtime.machine import require_memory

@@ -11,6 +11,7 @@ from synth.check.findings import FaultError
 from synth.check.rows import RowChecker, gather_displays, gather_moves
 from synth.check.table_rules import FACE_DOWN, MATCHING
 from synth.errors import SynthError
+from synth.face_down.magician import Magician, MagicianTable
 from synth.files import compact, csv_table, json_table
 from synth.files.disk import check_writable, suffix_of, write_atomically
 from synth.files.documents import (
@@ -23,7 +24,6 @@ from synth.files.documents import (
     write_document,
 )
 from synth.files.orbit_rows import rows_of_orbits, table_of_orbits
-from synth.model.magician import Magician, MagicianTable
 from synth.model.ranking import hands_of
 from synth.model.rule import HidingRule, HidingRuleText
 from synth.model.strategy import Rows, Strategy

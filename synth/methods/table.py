@@ -99,8 +99,8 @@ METHODS = (
         "face-down floors",
         knows=MATCHING | known("face_down", ONE_CARD),
         applies=_a_floor_will_do,
-        decide="synth.methods.face_down.floors:by_floors",
-        narrow="synth.methods.face_down.floors:raise_to_the_floor",
+        decide="synth.face_down.floors:by_floors",
+        narrow="synth.face_down.floors:raise_to_the_floor",
     ),
     Method(
         "flow between orbits",
@@ -153,20 +153,20 @@ METHODS = (
         "face-down SAT",
         knows=FACE_DOWN,
         applies=_is_face_down_for_sat,
-        decide="synth.methods.face_down.decide:by_sat",
+        decide="synth.face_down.decide:by_sat",
     ),
     Method(
         "face-down upper bounds",
         knows=FACE_DOWN,
         applies=_is_face_down,
-        decide="synth.methods.face_down.decide:by_upper_bounds",
+        decide="synth.face_down.decide:by_upper_bounds",
     ),
     Method(
         "face-down search",
         knows=FACE_DOWN,
         applies=_is_face_down,
-        decide="synth.methods.face_down.decide:by_search",
-        narrow="synth.methods.face_down.climb:climb",
+        decide="synth.face_down.decide:by_search",
+        narrow="synth.face_down.climb:climb",
     ),
     # The general methods, which list the game from its rules.
     Method(

@@ -7,13 +7,13 @@ from math import comb
 
 from synth.engines import require_numba
 from synth.errors import OutOfTimeError, TooLargeError
+from synth.face_down import plans, squares
+from synth.face_down.bound import first_refuted
+from synth.face_down.certificates import SumOfSquares
+from synth.face_down.construct import MOST_POLISHED
+from synth.face_down.decide import by_heuristic
 from synth.methods.bracket import Bracket
 from synth.methods.evidence import Certified, Found
-from synth.methods.face_down import plans, squares
-from synth.methods.face_down.bound import first_refuted
-from synth.methods.face_down.certificates import SumOfSquares
-from synth.methods.face_down.construct import MOST_POLISHED
-from synth.methods.face_down.decide import by_heuristic
 from synth.methods.question import GRACE, Question
 from synth.model.about import about
 from synth.model.boundary import last_that_works

@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
+from synth.face_down.certificates import FaceUpFloor, MulcahyFloor
 from synth.methods.bracket import Bracket
 from synth.methods.evidence import Certified
-from synth.methods.face_down.certificates import FaceUpFloor, MulcahyFloor
 from synth.methods.orbits.certificates import OrbitFlow
 from synth.methods.orbits.hall import certify, largest_deck
 from synth.methods.orbits.network import has_orbits

@@ -8,12 +8,12 @@ import numpy as np
 from pysat.solvers import Solver
 
 from synth.errors import TooLargeError
+from synth.face_down.magician import MagicianTable
 from synth.files.dimacs import as_dimacs
 from synth.files.disk import write_text
 from synth.hands import Cards
 from synth.methods.question import Question
 from synth.model.formula import Formula
-from synth.model.magician import MagicianTable
 from synth.model.orders import capacity_of
 from synth.runtime.watch import Watch
 from synth.trick import Trick

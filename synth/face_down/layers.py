@@ -96,7 +96,7 @@ class Layers:
         return float(1 - shares.sum() / demand)
 
     def _anneal(self, sets: Array, tied: bool, heat: tuple[float, float], moves: int) -> Array:
-        from synth.methods.face_down.anneal import anneal
+        from synth.face_down.anneal import anneal
 
         size, hand = len(sets), self.trick.hand
         self.watch.tick(f"annealing the displays with {size - 1} cards face up")

@@ -9,10 +9,10 @@ from math import comb
 
 import numpy as np
 
-from synth.methods.face_down import orbit_kernels as compiled
-from synth.methods.face_down.hitting import hit_most
-from synth.model.affine import AffineMaps
-from synth.model.orbit_table import STEP, Attempt, OrbitTable
+from synth.face_down import orbit_kernels as compiled
+from synth.face_down.affine import AffineMaps
+from synth.face_down.affine_table import STEP, Attempt, OrbitTable
+from synth.face_down.hitting import hit_most
 from synth.model.orders import capacity_of
 from synth.model.ranking import Array
 from synth.runtime.machine import in_parallel

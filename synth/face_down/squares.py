@@ -12,8 +12,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from synth.methods.face_down.certificates import Squares
-from synth.methods.face_down.patterns import patterns, products, shares, subsets_of
+from synth.face_down.certificates import Squares
+from synth.face_down.patterns import patterns, products, shares, subsets_of
 from synth.model.boundary import last_that_works
 from synth.model.orders import capacity_of
 from synth.model.ranking import Array

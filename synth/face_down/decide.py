@@ -4,14 +4,14 @@ from math import comb
 
 from synth.engines import require_numba
 from synth.errors import SynthError, TooLargeError
+from synth.face_down import plans, squares
+from synth.face_down.bound import first_refuted
+from synth.face_down.certificates import CountingBound, CoveringProof, SumOfSquares
+from synth.face_down.displays import require_tabulable
+from synth.face_down.magician import MagicianTable
 from synth.methods.evidence import Certified, Evidence, Found, Undecided
-from synth.methods.face_down import plans, squares
-from synth.methods.face_down.bound import first_refuted
-from synth.methods.face_down.certificates import CountingBound, CoveringProof, SumOfSquares
 from synth.methods.question import Question
 from synth.model.about import about
-from synth.model.displays import require_tabulable
-from synth.model.magician import MagicianTable
 from synth.runtime.child import in_child
 from synth.runtime.lazy import deferred
 from synth.runtime.machine import require_memory
@@ -26,8 +26,8 @@ ATTEMPTS_UNTIL_TIME_RUNS_OUT = 10**9
 NEAR_THE_CONJECTURE = 0.97
 """Squares are not tried on a deck below this share of the conjectured limit."""
 
-_build_in_layers = deferred("synth.methods.face_down.construct:build")
-_settle_by_sat = deferred("synth.methods.face_down.exact:settle")
+_build_in_layers = deferred("synth.face_down.construct:build")
+_settle_by_sat = deferred("synth.face_down.exact:settle")
 
 
 def by_sat(question: Question) -> Evidence:

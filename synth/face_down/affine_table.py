@@ -13,8 +13,8 @@ import numpy as np
 from more_itertools import chunked
 
 from synth.check.forms import FreeOrbits
-from synth.model.affine import LARGEST_MODULUS, AffineMaps
-from synth.model.magician import COUNT, FIRST, NAMED, Magician
+from synth.face_down.affine import LARGEST_MODULUS, AffineMaps
+from synth.face_down.magician import COUNT, FIRST, NAMED, Magician
 from synth.model.orders import capacity_of
 from synth.model.ranking import Array
 

@@ -4,8 +4,8 @@ from itertools import chain, count
 from math import comb, exp, log
 
 from synth.errors import TooLargeError
-from synth.model.affine import LARGEST_MODULUS, AffineMaps
-from synth.model.orbit_table import HANDS, Attempt, OrbitTable
+from synth.face_down.affine import LARGEST_MODULUS, AffineMaps
+from synth.face_down.affine_table import HANDS, Attempt, OrbitTable
 from synth.model.orders import capacity_of
 from synth.runtime.machine import require_memory
 from synth.runtime.watch import Watch
@@ -70,7 +70,7 @@ def modulus_near(trick: Trick, wanted: int, least: int) -> int:
 
 def attempt(trick: Trick, number: int, seed: int, stretch: bool, watch: Watch) -> Attempt:
     """Later attempts anneal for longer, and every fourth begins again."""
-    from synth.methods.face_down.symmetric import build
+    from synth.face_down.affine_search import build
 
     maps = maps_for(trick)
     sweeps = 1000 if _orbits(trick, maps) <= FEW_ORBITS else 200

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from synth.model.orbit_table import STEP
+from synth.face_down.affine_table import STEP
 from synth.model.ranking import Array
 from synth.runtime.jit import inner, kernel
 

@@ -15,8 +15,8 @@ from math import comb
 import numpy as np
 
 from synth.check.forms import Layers
+from synth.face_down.displays import numbering, require_tabulable
 from synth.hands import DOWN
-from synth.model.displays import numbering, require_tabulable
 from synth.model.matching import turns_in_queue
 from synth.model.orders import capacity_of
 from synth.model.procedure import Procedure

@@ -10,8 +10,8 @@ from math import comb
 
 import numpy as np
 
-from synth.methods.face_down.layers import Layers
-from synth.model.magician import MagicianTable
+from synth.face_down.layers import Layers
+from synth.face_down.magician import MagicianTable
 from synth.model.orders import capacity_of
 from synth.model.ranking import Array
 from synth.runtime.machine import require_memory

@@ -7,7 +7,7 @@ the Moon-Moser inequality, or Razborov's for a hand of three, there are many of 
 
 from math import comb, isqrt
 
-from synth.methods.face_down.certificates import Counting
+from synth.face_down.certificates import Counting
 from synth.model.boundary import last_that_works
 from synth.model.orders import capacity_of
 from synth.runtime.watch import Watch
