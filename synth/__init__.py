@@ -6,10 +6,8 @@ from typing import TYPE_CHECKING, Any
 from synth.version import __version__
 
 if TYPE_CHECKING:
-    from synth.commands.alternatives import Alternatives, alternatives
     from synth.commands.checker import checker
     from synth.commands.convert import convert
-    from synth.commands.count import Count, count
     from synth.commands.end_picking import EndPicking, EndPickingScan, end_picking, scan_end_picking
     from synth.commands.gallery import Gallery, gallery
     from synth.commands.identify import Identification, identify
@@ -25,6 +23,8 @@ if TYPE_CHECKING:
     from synth.files.sources import load
     from synth.game import Game, Verdict
     from synth.hands import Answer, Display, Situation
+    from synth.restricted.alternatives import Alternatives, alternatives
+    from synth.restricted.count import Count, count
     from synth.results import Conversion, Decision, Limit, Result, Verification
     from synth.strategies.cards import Conventions
     from synth.study.compare import Comparison, compare
@@ -90,10 +90,10 @@ __all__ = [
 
 # Each name is imported on first use, so that a command loads only what it needs.
 _HOMES = {
-    "commands.alternatives": "Alternatives alternatives",
+    "restricted.alternatives": "Alternatives alternatives",
     "commands.checker": "checker",
     "commands.convert": "convert",
-    "commands.count": "Count count",
+    "restricted.count": "Count count",
     "commands.end_picking": "EndPicking EndPickingScan end_picking scan_end_picking",
     "commands.gallery": "Gallery gallery",
     "commands.identify": "Identification identify",

@@ -20,10 +20,10 @@ from synth.check.restricted import FixedHand, MeetsRestrictions, PricedConflict,
 from synth.commands.judge import judge
 from synth.errors import CrashError
 from synth.hands import Situation
-from synth.methods.constraints.cheapest import cheapest
 from synth.methods.evidence import Found, NoneRestricted
 from synth.methods.question import Question
 from synth.model.ranking import shown_sets_of
+from synth.restricted.cheapest import cheapest
 from synth.runtime.watch import Watch
 
 TRICKS = [
@@ -38,7 +38,7 @@ TRICKS = [
 @pytest.fixture
 def in_process(monkeypatch):
     monkeypatch.setattr(
-        "synth.methods.constraints.decide.in_child", lambda work, given, _: work(*given, Watch())
+        "synth.restricted.constrained.in_child", lambda work, given, _: work(*given, Watch())
     )
 
 

@@ -10,7 +10,7 @@ from synth.cli import console, options
 from synth.trick import Trick
 
 if TYPE_CHECKING:
-    from synth.commands.alternatives import Alternatives
+    from synth.restricted.alternatives import Alternatives
 
 
 @click.command()

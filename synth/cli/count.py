@@ -13,7 +13,7 @@ from synth.trick import Trick
 from synth.words import digits
 
 if TYPE_CHECKING:
-    from synth.commands.count import Count
+    from synth.restricted.count import Count
 
 
 @click.command()

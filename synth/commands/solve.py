@@ -24,7 +24,7 @@ from synth.strategies.cards import Conventions
 SIDE_QUESTION_SECONDS = 5.0
 """After a restricted search has failed, the general methods get this long for the game itself."""
 
-_export_matching = deferred("synth.methods.constraints.decide:export_formula")
+_export_matching = deferred("synth.restricted.constrained:export_formula")
 _export_covering = deferred("synth.face_down.exact:export_formula")
 
 

@@ -127,19 +127,19 @@ METHODS = (
         "cyclic matching under pins",
         knows=MATCHING,
         applies=_is_symmetric_and_constrained,
-        decide="synth.methods.matching.pools:by_pools",
+        decide="synth.restricted.pools:by_pools",
     ),
     Method(
         "cyclic matching",
         knows=MATCHING,
         applies=_is_symmetric,
-        decide="synth.methods.matching.cyclic:by_cyclic_matching",
+        decide="synth.restricted.cyclic:by_cyclic_matching",
     ),
     Method(
         "constrained matching",
         knows=MATCHING,
         applies=_is_constrained,
-        decide="synth.methods.constraints.decide:by_constraints",
+        decide="synth.restricted.constrained:by_constraints",
     ),
     Method(
         "matching",

@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from synth.methods.constraints.balance import fair_share
-from synth.methods.constraints.nearest import Wishes
 from synth.model.graph import NOWHERE, ListedGraph
 from synth.model.ranking import Array
+from synth.restricted.balance import fair_share
+from synth.restricted.nearest import Wishes
 from synth.runtime.watch import Watch
 
 SCALE = 10**7

@@ -7,11 +7,6 @@ import numpy as np
 
 from synth.check.constraints import check_rows
 from synth.errors import CrashError
-from synth.methods.constraints.pins import Constrained, Constraint, Space, as_checked
-from synth.methods.matching.count import MOST_ROWS, Plan
-from synth.methods.matching.drawing import every_choice, walk
-from synth.methods.matching.enumeration import every_strategy
-from synth.methods.matching.pools import MOST_ORDERS, Pools, count_rows
 from synth.methods.matching.sizing import require_room
 from synth.methods.question import Question
 from synth.model.build import table_of, usable_graph
@@ -19,6 +14,11 @@ from synth.model.graph import NOWHERE, ListedGraph
 from synth.model.matching import turns_in_queue
 from synth.model.ranking import Array
 from synth.model.table import Table
+from synth.restricted.counting import MOST_ROWS, Plan
+from synth.restricted.drawing import every_choice, walk
+from synth.restricted.enumeration import every_strategy
+from synth.restricted.pins import Constrained, Constraint, Space, as_checked
+from synth.restricted.pools import MOST_ORDERS, Pools, count_rows
 from synth.support import ONE_ROW_A_DISPLAY
 
 MOST_WALKED, MOST_LISTED = 60_000, 20_000_000

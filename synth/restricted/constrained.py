@@ -15,16 +15,6 @@ from synth.files.dimacs import as_dimacs
 from synth.files.disk import write_text
 from synth.files.sources import resolve_for
 from synth.files.tables import tabulate
-from synth.methods.constraints import balance
-from synth.methods.constraints.duals import Dual, balance_prices, flow_prices
-from synth.methods.constraints.nearest import Wishes, keep_every_display, nearest, wishes_of
-from synth.methods.constraints.pins import (
-    Constrained,
-    Constraint,
-    Space,
-    as_checked,
-    constraints_in,
-)
 from synth.methods.evidence import Evidence, Found, NoneRestricted
 from synth.methods.matching.sizing import require_room
 from synth.methods.question import Question
@@ -33,6 +23,16 @@ from synth.model.formula import Formula
 from synth.model.graph import NOWHERE, ListedGraph
 from synth.model.ranking import Array, hands_of, shown_sets_of
 from synth.model.table import Table
+from synth.restricted import balance
+from synth.restricted.duals import Dual, balance_prices, flow_prices
+from synth.restricted.nearest import Wishes, keep_every_display, nearest, wishes_of
+from synth.restricted.pins import (
+    Constrained,
+    Constraint,
+    Space,
+    as_checked,
+    constraints_in,
+)
 from synth.runtime.child import in_child
 from synth.runtime.watch import Watch
 

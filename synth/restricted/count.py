@@ -7,13 +7,13 @@ from synth.check.recount import recount
 from synth.commands.judge import judge
 from synth.errors import CrashError, Interrupted, OutOfTimeError
 from synth.game import Verdict
-from synth.methods.constraints.pins import as_checked, constraints_in
 from synth.methods.evidence import Evidence, Undecided
-from synth.methods.matching.count import MOST_ROWS, Bound, Plan, bounds
-from synth.methods.matching.pools import Pools, count_rows
 from synth.methods.orbits.decide import by_orbits
 from synth.methods.question import Question
 from synth.methods.restrictions import Pin, Restrictions
+from synth.restricted.counting import MOST_ROWS, Bound, Plan, bounds
+from synth.restricted.pins import as_checked, constraints_in
+from synth.restricted.pools import Pools, count_rows
 from synth.results import Result
 from synth.runtime.watch import Progress, Watch
 from synth.strategies.cards import Conventions

@@ -7,11 +7,11 @@ import numpy as np
 
 from synth.engines import Engine
 from synth.hands import DOWN
-from synth.methods.constraints.cheapest import cheapest
-from synth.methods.constraints.pins import MOST_ORDERS, Constrained
 from synth.model.graph import NOWHERE, ListedGraph
 from synth.model.ranking import Array, faces, hands_of, shown_sets_of, ties
 from synth.model.table import Table
+from synth.restricted.cheapest import cheapest
+from synth.restricted.pins import MOST_ORDERS, Constrained
 from synth.runtime.watch import Watch
 
 

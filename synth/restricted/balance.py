@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from synth.methods.constraints.cheapest import cheapest
-from synth.methods.constraints.nearest import Wishes
 from synth.model.formula import Formula, matching_formula
 from synth.model.graph import NOWHERE, ListedGraph
 from synth.model.matching import groups, turns_in_queue
 from synth.model.ranking import Array
+from synth.restricted.cheapest import cheapest
+from synth.restricted.nearest import Wishes
 from synth.runtime.watch import Watch
 
 PATIENCE = 300

@@ -6,7 +6,7 @@ from random import Random
 
 import numpy as np
 
-from synth.methods.matching.pools import Choice, Edge, Pools
+from synth.restricted.pools import Choice, Edge, Pools
 from synth.runtime.watch import Watch
 
 STEPS_PER_ROW, FEWEST_STEPS = 8, 2000

@@ -16,16 +16,16 @@ from synth.commands.solve import beside_the_whole_game
 from synth.errors import OutOfTimeError, SynthError
 from synth.files.disk import PathLike, check_writable, make_folder
 from synth.game import Verdict
-from synth.methods.constraints.pins import constraints_in
 from synth.methods.evidence import Found
-from synth.methods.matching.enumeration import Relabellings
-from synth.methods.matching.family import family_of
 from synth.methods.matching.sizing import require_room
 from synth.methods.question import Question
 from synth.methods.restrictions import Pin, Restrictions
 from synth.methods.sizes import count_situations
 from synth.model.ranking import Array, hands_of
 from synth.model.table import Table
+from synth.restricted.enumeration import Relabellings
+from synth.restricted.family import family_of
+from synth.restricted.pins import constraints_in
 from synth.results import Result
 from synth.runtime.watch import Progress, Watch
 from synth.strategies.cards import Conventions

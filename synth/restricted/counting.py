@@ -11,10 +11,10 @@ from typing import TypedDict
 
 import numpy as np
 
-from synth.methods.matching.drawing import deal
-from synth.methods.matching.pools import Choice, Pools
 from synth.model.capacity import Capacities
 from synth.model.ranking import Array
+from synth.restricted.drawing import deal
+from synth.restricted.pools import Choice, Pools
 from synth.runtime.watch import Watch
 
 MOST_ROWS = 2000

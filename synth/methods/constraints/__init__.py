@@ -1,1 +1,0 @@
-"""Matchings under pins, forbidden rows, `--near` and `--balanced`."""
