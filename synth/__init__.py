@@ -10,12 +10,10 @@ if TYPE_CHECKING:
     from synth.commands.convert import convert
     from synth.commands.end_picking import EndPicking, EndPickingScan, end_picking, scan_end_picking
     from synth.commands.gallery import Gallery, gallery
-    from synth.commands.identify import Identification, identify
     from synth.commands.limit import limit
     from synth.commands.limit_game import GameLimit
     from synth.commands.limit_grid import LimitGrid, limit_grid
     from synth.commands.perform import decode, encode
-    from synth.commands.rules import FoundRules, rules
     from synth.commands.solve import prove, solve
     from synth.commands.verify import verify
     from synth.errors import SynthError, TooLargeError
@@ -23,13 +21,15 @@ if TYPE_CHECKING:
     from synth.files.sources import load
     from synth.game import Game, Verdict
     from synth.hands import Answer, Display, Situation
+    from synth.learning.identify import Identification, identify
+    from synth.learning.practice import practice
+    from synth.learning.rules import FoundRules, rules
     from synth.restricted.alternatives import Alternatives, alternatives
     from synth.restricted.count import Count, count
     from synth.results import Conversion, Decision, Limit, Result, Verification
     from synth.strategies.cards import Conventions
     from synth.study.compare import Comparison, compare
     from synth.study.graphs import draw, graph
-    from synth.study.practice import practice
     from synth.sweeps.report import Report, report
     from synth.sweeps.run import Sweep, sweep
     from synth.trick import Trick
@@ -96,12 +96,12 @@ _HOMES = {
     "restricted.count": "Count count",
     "commands.end_picking": "EndPicking EndPickingScan end_picking scan_end_picking",
     "commands.gallery": "Gallery gallery",
-    "commands.identify": "Identification identify",
+    "learning.identify": "Identification identify",
     "commands.limit": "limit",
     "commands.limit_game": "GameLimit",
     "commands.limit_grid": "LimitGrid limit_grid",
     "commands.perform": "decode encode",
-    "commands.rules": "FoundRules rules",
+    "learning.rules": "FoundRules rules",
     "commands.solve": "prove solve",
     "commands.verify": "verify",
     "errors": "SynthError TooLargeError",
@@ -113,7 +113,7 @@ _HOMES = {
     "strategies.cards": "Conventions",
     "study.compare": "Comparison compare",
     "study.graphs": "draw graph",
-    "study.practice": "practice",
+    "learning.practice": "practice",
     "sweeps.report": "Report report",
     "sweeps.run": "Sweep sweep",
     "trick": "Trick",

@@ -14,8 +14,8 @@ import synth
 from synth import Trick
 from synth.check.findings import FaultError
 from synth.check.sum_rules import check_rule
-from synth.methods.hiding_rules import _Synthesis
-from synth.model.rule import HidingRule, HidingRuleText
+from synth.learning.hiding_rule import HidingRule, HidingRuleText
+from synth.learning.rule_search import _Synthesis
 from synth.runtime.watch import Watch
 
 COUNTS = {

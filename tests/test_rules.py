@@ -14,8 +14,8 @@ from synth import Conventions, Trick
 from synth.check.findings import FaultError
 from synth.check.plays import Plan, check_plays, one_at_a_time
 from synth.check.sum_rules import check_rule
+from synth.learning.hiding_rule import HidingRule, HidingRuleText, Step
 from synth.model.orders import number_of, order_at, orders
-from synth.model.rule import HidingRule, HidingRuleText, Step
 from synth.model.strategy import Strategy
 from synth.referee.certificates import Checker
 from synth.runtime.watch import Watch

@@ -12,7 +12,7 @@ from synth.cli.stream import typed_lines
 from synth.words import flag, plural
 
 if TYPE_CHECKING:
-    from synth.commands.identify import Identification, Match
+    from synth.learning.identify import Identification, Match
 
 MOST_SHOWN = 8
 

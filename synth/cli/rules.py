@@ -10,7 +10,7 @@ from synth.cli import console, options
 from synth.errors import SynthError
 
 if TYPE_CHECKING:
-    from synth.commands.rules import FoundRules
+    from synth.learning.rules import FoundRules
 
 CHECKS = {
     "exhaustive": "played on every hand",

@@ -24,8 +24,8 @@ from synth.files.documents import (
     write_document,
 )
 from synth.files.orbit_rows import rows_of_orbits, table_of_orbits
+from synth.learning.hiding_rule import HidingRule, HidingRuleText
 from synth.model.ranking import hands_of
-from synth.model.rule import HidingRule, HidingRuleText
 from synth.model.strategy import Rows, Strategy
 from synth.model.table import Table
 from synth.model.trick_strategy import TrickStrategy

@@ -11,10 +11,10 @@ import numpy as np
 from synth.check import forms
 from synth.errors import SynthError
 from synth.hands import Display, Situation, as_order
+from synth.learning.hiding_rule import HidingRule, HidingRuleText, Step, fewest_candidates
 from synth.model.orders import capacity_of
 from synth.model.procedure import Procedure
 from synth.model.ranking import Array
-from synth.model.rule import HidingRule, HidingRuleText, Step, fewest_candidates
 from synth.model.strategy import Spell
 from synth.strategies import CONSTRUCTIONS, FACE_DOWN
 from synth.strategies.cards import Conventions

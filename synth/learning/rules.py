@@ -10,10 +10,10 @@ from synth.errors import Interrupted, OutOfTimeError, SynthError, TooLargeError
 from synth.files.disk import PathLike, check_writable
 from synth.files.documents import Json, plain
 from synth.files.tables import save_rule
-from synth.methods.hiding_rules import best_rule, best_steps, moduli_for
+from synth.learning.hiding_rule import HidingRule, HidingRuleText, require_rules_fit
+from synth.learning.rule_search import best_rule, best_steps, moduli_for
 from synth.methods.orbits.hall import largest_deck
 from synth.model.capacity import Capacities
-from synth.model.rule import HidingRule, HidingRuleText, require_rules_fit
 from synth.results import NOT_IN_JSON, Result
 from synth.runtime.watch import Progress, Watch
 from synth.trick import Trick

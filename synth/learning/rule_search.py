@@ -14,9 +14,7 @@ from synth.check.strategies import check_strategy
 from synth.check.sum_rules import check_step
 from synth.check.trick_strategies import MOST_TABULATED
 from synth.errors import CrashError
-from synth.model.orders import capacity_of
-from synth.model.ranking import BLOCK, Array, hands_of, shown_sets_of
-from synth.model.rule import (
+from synth.learning.hiding_rule import (
     Family,
     HidingRule,
     HidingRuleText,
@@ -25,6 +23,8 @@ from synth.model.rule import (
     completions,
     fewest_candidates,
 )
+from synth.model.orders import capacity_of
+from synth.model.ranking import BLOCK, Array, hands_of, shown_sets_of
 from synth.runtime.machine import in_parallel
 from synth.runtime.watch import Watch
 from synth.trick import Trick

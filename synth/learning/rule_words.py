@@ -3,8 +3,8 @@
 from math import comb, prod
 
 from synth.hands import DOWN, Display, Situation, as_order
+from synth.learning.hiding_rule import Choice, HidingRule
 from synth.model.orders import capacity_of, number_of, order_at
-from synth.model.rule import Choice, HidingRule
 from synth.model.strategy import Spell
 from synth.strategies.arithmetic import count_below, explain_arranging, explain_order, order_table
 from synth.trick import Trick

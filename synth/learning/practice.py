@@ -68,7 +68,7 @@ def practice(
     }
     name = Path(strategy).name if isinstance(strategy, str | Path) else "A strategy"
     parts = {
-        part: files("synth.study").joinpath("page", f"practice.{part}").read_text("utf-8")
+        part: files("synth.learning").joinpath("page", f"practice.{part}").read_text("utf-8")
         for part in ("html", "css", "js")
     }
     page = Template(parts.pop("html")).substitute(

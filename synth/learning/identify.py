@@ -16,9 +16,9 @@ from synth.commands.perform import perform
 from synth.errors import SynthError, TooLargeError
 from synth.files.disk import PathLike
 from synth.files.notation import Notation, Typed
-from synth.files.performances import Line, performances_in, read_performances
 from synth.hands import DOWN
-from synth.methods.conventions import Fit, fits, numberings
+from synth.learning.conventions import Fit, fits, numberings
+from synth.learning.performances import Line, performances_in, read_performances
 from synth.model.constructions import KnownStrategy
 from synth.model.ranking import Array
 from synth.results import Result
