@@ -10,12 +10,14 @@ if TYPE_CHECKING:
     from synth.commands.convert import convert
     from synth.commands.end_picking import EndPicking, EndPickingScan, end_picking, scan_end_picking
     from synth.commands.gallery import Gallery, gallery
+    from synth.commands.graph import draw, graph
     from synth.commands.limit import limit
     from synth.commands.limit_game import GameLimit
     from synth.commands.limit_grid import LimitGrid, limit_grid
     from synth.commands.perform import decode, encode
     from synth.commands.solve import prove, solve
     from synth.commands.verify import verify
+    from synth.comparison.compare import Comparison, compare
     from synth.errors import SynthError, TooLargeError
     from synth.files.game_source import load_game
     from synth.files.sources import load
@@ -28,8 +30,6 @@ if TYPE_CHECKING:
     from synth.restricted.count import Count, count
     from synth.results import Conversion, Decision, Limit, Result, Verification
     from synth.strategies.cards import Conventions
-    from synth.study.compare import Comparison, compare
-    from synth.study.graphs import draw, graph
     from synth.sweeps.report import Report, report
     from synth.sweeps.run import Sweep, sweep
     from synth.trick import Trick
@@ -111,8 +111,8 @@ _HOMES = {
     "hands": "Answer Display Situation",
     "results": "Conversion Decision Limit Result Verification",
     "strategies.cards": "Conventions",
-    "study.compare": "Comparison compare",
-    "study.graphs": "draw graph",
+    "comparison.compare": "Comparison compare",
+    "commands.graph": "draw graph",
     "learning.practice": "practice",
     "sweeps.report": "Report report",
     "sweeps.run": "Sweep sweep",

@@ -10,9 +10,9 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from synth.check.constraints import Row, check_balance, check_rows
+from synth.check.cyclic_tables import check_fixed_hand
 from synth.check.findings import Checked
 from synth.check.hands import Array
-from synth.check.orbits import check_fixed_hand
 from synth.check.prices import Prices, RowsOf, count_changes, least_cost
 from synth.game import Game
 from synth.hands import Display, Situation

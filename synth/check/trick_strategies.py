@@ -11,10 +11,10 @@ from math import comb
 from typing import assert_never
 
 from synth.check import forms
+from synth.check.cyclic_tables import check_cyclic
 from synth.check.findings import Checked, FaultError
 from synth.check.isolation import run_here, run_in_new_processes
 from synth.check.layers import check_entries, check_layers
-from synth.check.orbits import check_cyclic
 from synth.check.plays import Plan, check_plays, one_at_a_time
 from synth.check.sum_rules import check_rule
 from synth.check.table_rules import FACE_DOWN, TableRules

@@ -11,8 +11,8 @@ from synth.cli import console, options
 from synth.words import spell
 
 if TYPE_CHECKING:
-    from synth.study.agreement import Measures, Pair
-    from synth.study.compare import Comparison
+    from synth.comparison.agreement import Measures, Pair
+    from synth.comparison.compare import Comparison
 
 MOST_PAIRS, HANDFUL, MOST_FIGURES, MOST_SHADES = 10, 8, 20, 50
 SHADES = " ░▒▓█"
@@ -120,7 +120,7 @@ def _summary(rows: list["Measures"], result: "Comparison") -> Iterator[str]:
 
 
 def _matrix(result: "Comparison") -> Iterator[str]:
-    from synth.study.matrix import KEY
+    from synth.comparison.matrix import KEY
 
     names, shares = result.agreement()
     if 0 < len(names) <= MOST_FIGURES:

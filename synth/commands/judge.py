@@ -18,8 +18,8 @@ from synth.methods.evidence import (
     PartialStrategy,
     Undecided,
 )
-from synth.methods.orbits.network import has_orbits
 from synth.methods.question import Question
+from synth.methods.relabelling.network import has_orbits
 from synth.methods.sizes import count_displays, count_situations
 from synth.methods.table import find_evidence
 from synth.model.about import about, situation_noun

@@ -8,7 +8,7 @@ from typing import Any
 from synth.errors import SynthError
 from synth.files.notation import Notation, Typed
 from synth.files.sources import Source, TrickOptions, is_file, load
-from synth.files.typed import as_display, as_situation, read_cards
+from synth.files.typed_cards import as_display, as_situation, read_cards
 from synth.game import Value
 from synth.hands import Answer, Display, Situation
 from synth.model.strategy import NO_WORKING, GameStrategy, Strategy

@@ -5,10 +5,10 @@ from dataclasses import replace
 from synth.face_down.certificates import FaceUpFloor, MulcahyFloor
 from synth.methods.bracket import Bracket
 from synth.methods.evidence import Certified
-from synth.methods.orbits.certificates import OrbitFlow
-from synth.methods.orbits.hall import certify, largest_deck
-from synth.methods.orbits.network import has_orbits
 from synth.methods.question import GRACE, Question
+from synth.methods.relabelling.certificates import OrbitFlow
+from synth.methods.relabelling.hall import certify, largest_deck
+from synth.methods.relabelling.network import has_orbits
 from synth.model.about import about
 from synth.model.orders import capacity_of
 from synth.support import FACE_DOWN

@@ -13,7 +13,7 @@ from synth.check.table_rules import MATCHING
 from synth.errors import SynthError
 from synth.files.hidden_cards import choose_hidden_cards
 from synth.files.tables import tabulate
-from synth.files.typed import as_display, as_situation, read_cards
+from synth.files.typed_cards import as_display, as_situation, read_cards
 from synth.game import Game, Value
 from synth.guard import Steady, playing_rules, require_room
 from synth.hands import Display, Node, Order, Situation, as_order

@@ -13,6 +13,7 @@ from synth.check.table_rules import FACE_DOWN, MATCHING
 from synth.errors import SynthError
 from synth.face_down.magician import Magician, MagicianTable
 from synth.files import compact, csv_table, json_table
+from synth.files.cyclic_rows import rows_of_orbits, table_of_orbits
 from synth.files.disk import check_writable, suffix_of, write_atomically
 from synth.files.documents import (
     STRATEGY,
@@ -23,7 +24,6 @@ from synth.files.documents import (
     trick_in,
     write_document,
 )
-from synth.files.orbit_rows import rows_of_orbits, table_of_orbits
 from synth.learning.hiding_rule import HidingRule, HidingRuleText
 from synth.model.ranking import hands_of
 from synth.model.strategy import Rows, Strategy

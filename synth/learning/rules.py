@@ -12,7 +12,7 @@ from synth.files.documents import Json, plain
 from synth.files.tables import save_rule
 from synth.learning.hiding_rule import HidingRule, HidingRuleText, require_rules_fit
 from synth.learning.rule_search import best_rule, best_steps, moduli_for
-from synth.methods.orbits.hall import largest_deck
+from synth.methods.relabelling.hall import largest_deck
 from synth.model.capacity import Capacities
 from synth.results import NOT_IN_JSON, Result
 from synth.runtime.watch import Progress, Watch

@@ -2,7 +2,7 @@
 
 from math import comb
 
-from synth.methods.orbits.network import has_orbits, orbit_network
+from synth.methods.relabelling.network import has_orbits, orbit_network
 from synth.model.capacity import Capacities
 from synth.model.orders import count_orders
 from synth.runtime.lazy import deferred

@@ -106,15 +106,15 @@ METHODS = (
         "flow between orbits",
         knows=MATCHING | known(ONE_CARD),
         applies=_a_proof_will_do,
-        decide="synth.methods.orbits.decide:by_orbits",
-        narrow="synth.methods.orbits.decide:narrow_by_orbits",
+        decide="synth.methods.relabelling.decide:by_orbits",
+        narrow="synth.methods.relabelling.decide:narrow_by_orbits",
     ),
     # Where a strategy is wanted, first see that the search for it would not be in vain.
     Method(
         "refutation on the orbits",
         knows=MATCHING,
         applies=_orbits_come_before_search,
-        decide="synth.methods.orbits.decide:refute_before_search",
+        decide="synth.methods.relabelling.decide:refute_before_search",
     ),
     Method(
         "refutation by a flow",

@@ -8,8 +8,8 @@ from synth.commands.judge import judge
 from synth.errors import CrashError, Interrupted, OutOfTimeError
 from synth.game import Verdict
 from synth.methods.evidence import Evidence, Undecided
-from synth.methods.orbits.decide import by_orbits
 from synth.methods.question import Question
+from synth.methods.relabelling.decide import by_orbits
 from synth.methods.restrictions import Pin, Restrictions
 from synth.restricted.counting import MOST_ROWS, Bound, Plan, bounds
 from synth.restricted.pins import as_checked, constraints_in

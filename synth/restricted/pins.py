@@ -13,7 +13,7 @@ import numpy as np
 from synth.check.constraints import Row
 from synth.errors import SynthError, TooLargeError
 from synth.files.notation import Notation
-from synth.files.typed import as_display, as_situation, read_line
+from synth.files.typed_cards import as_display, as_situation, read_line
 from synth.hands import DOWN, Cards, Display, Order, Situation, as_order
 from synth.methods.restrictions import Pin, Restrictions
 from synth.model.build import usable_graph

@@ -7,8 +7,8 @@ from synth.commands.judge import judge
 from synth.commands.saving import certificate_of
 from synth.files.documents import write_certificate
 from synth.game import Verdict
-from synth.methods.orbits.network import has_orbits
 from synth.methods.question import Question
+from synth.methods.relabelling.network import has_orbits
 from synth.model.certificate import LimitCertificate
 from synth.results import Decision, Limit, Result
 from synth.runtime.watch import Watch

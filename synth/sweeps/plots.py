@@ -11,8 +11,8 @@ from typing import Any
 import matplotlib
 from matplotlib.figure import Figure
 
+from synth.commands.graph import draw
 from synth.printing.markup import Picture
-from synth.study.graphs import draw
 from synth.sweeps.findings import answered, limits_in, searches, shares, variant_name
 from synth.sweeps.records import Record
 from synth.trick import Trick

@@ -15,9 +15,9 @@ from synth.methods.evidence import (
     Undecided,
 )
 from synth.methods.matching.sizing import require_room
-from synth.methods.orbits.certificates import ShownSetViolator, packing_proofs
-from synth.methods.orbits.decide import UNSETTLED_PACKING
 from synth.methods.question import Question
+from synth.methods.relabelling.certificates import ShownSetViolator, packing_proofs
+from synth.methods.relabelling.decide import UNSETTLED_PACKING
 from synth.methods.sizes import count_situations
 from synth.model.about import about
 from synth.model.build import capacities_of_sets, graph_of, table_of

@@ -12,6 +12,9 @@ from synth.check.strategies import check_strategy
 from synth.commands.end_picking import scan_end_picking
 from synth.commands.judge import judge
 from synth.commands.limit import limit
+from synth.comparison.agreement import Entry, Measures, Pair, play_together
+from synth.comparison.likeness import MOST_ROWS, Likeness, find_likenesses
+from synth.comparison.matrix import Matrix, matrix_path, save_matrix
 from synth.errors import OutOfTimeError, SynthError, TooLargeError
 from synth.files.disk import PathLike
 from synth.files.documents import trick_in
@@ -38,9 +41,6 @@ from synth.runtime.extras import data_frame
 from synth.runtime.watch import Progress, Watch
 from synth.strategies import CONSTRUCTIONS, FACE_DOWN
 from synth.strategies.cards import Conventions
-from synth.study.agreement import Entry, Measures, Pair, play_together
-from synth.study.likeness import MOST_ROWS, Likeness, find_likenesses
-from synth.study.matrix import Matrix, matrix_path, save_matrix
 from synth.support import has_fast_methods
 from synth.trick import Trick
 from synth.words import spell

@@ -8,14 +8,14 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
-from synth.methods.orbits.certificates import (
+from synth.methods.relabelling.certificates import (
     Flow,
     NetworkSize,
     OrbitFlow,
     OrbitViolator,
     packing_proofs,
 )
-from synth.methods.orbits.network import OrbitNetwork, orbit_network
+from synth.methods.relabelling.network import OrbitNetwork, orbit_network
 from synth.model.about import about
 from synth.model.boundary import last_that_works
 from synth.model.capacity import Capacities

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
+from synth.check.cyclic_tables import KNOWN
 from synth.check.findings import FaultError
-from synth.check.orbits import KNOWN
 from synth.check.rows import RowChecker
 from synth.errors import SynthError
 from synth.hands import Order, Situation

@@ -4,9 +4,9 @@ from dataclasses import replace
 
 from synth.methods.bracket import Bracket
 from synth.methods.evidence import Certified, Evidence, Undecided, refutation_in
-from synth.methods.orbits.hall import certify, largest_deck
-from synth.methods.orbits.network import has_orbits
 from synth.methods.question import GRACE, Question
+from synth.methods.relabelling.hall import certify, largest_deck
+from synth.methods.relabelling.network import has_orbits
 from synth.methods.sizes import count_displays, count_situations
 
 UNSETTLED_PACKING = "the largest set of orders that survives the heckler is not known exactly"

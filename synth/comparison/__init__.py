@@ -1,0 +1,1 @@
+"""`compare`: strategies side by side on one trick."""

@@ -1,1 +1,0 @@
-"""The commands that compare strategies, draw a game and let one practise."""
