@@ -199,12 +199,12 @@ def require_room(
     and answers. Under `one_move` the moves are listed, but only one of each situation is followed.
 
     A trick knows its size. That of any other game is estimated from a sample of its `situations`,
-    which a Steady brings along.
+    which a GuardedGame brings along.
     """
     size = known_size(game)
     limit = MOST_ENTRIES
     if size is None:
-        if isinstance(game, Steady):
+        if isinstance(game, GuardedGame):
             situations = game.listed_situations()
         if only is not None:
             # Evidence may name a situation that the game lacks, and the rules must not get that.
@@ -259,7 +259,7 @@ def _median(counts: list[int]) -> int:
     return sorted(counts)[(len(counts) - 1) // 2]
 
 
-class Steady(Game):
+class GuardedGame(Game):
     """A game that raises if a rule gives no values, or other ones when asked again."""
 
     def __init__(self, game: Game, watch: Watch, situations: list[Value] | None = None) -> None:
@@ -285,7 +285,7 @@ class Steady(Game):
             self.watch.tick("playing the game", done, total)
             yield situation
 
-    def sorted(self) -> "Steady":
+    def sorted(self) -> "GuardedGame":
         """From now on it gives each value once, in an order that is the same in every process."""
         self._situations = in_order(self.listed_situations())
         self._sorts = True
@@ -310,5 +310,5 @@ class Steady(Game):
 
 
 @known_size.register
-def _size_of_steady(steady: Steady) -> Size | None:
-    return steady.size
+def _size_of_guarded(guarded: GuardedGame) -> Size | None:
+    return guarded.size

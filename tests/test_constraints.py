@@ -15,7 +15,7 @@ from pysat.solvers import Solver
 
 import synth
 from synth import Trick
-from synth.check.prices import Prices, Row, least_cost
+from synth.check.prices import Prices, RowDemand, least_cost
 from synth.check.restricted import FixedHand, MeetsRestrictions, PricedConflict, TableToCheck
 from synth.commands.judge import judge
 from synth.errors import CrashError
@@ -167,7 +167,9 @@ def test_no_prices_refute_rows_that_admit_a_strategy(trick, random):
     situations, strategies = everything(trick)
     rows, strategy = [], random.choice(strategies)
     for _, number, display in (draw_row(random, trick) for _ in range(random.randrange(4))):
-        rows.append(Row(strategy[number] == display, Situation(situations[number][0]), display))
+        rows.append(
+            RowDemand(strategy[number] == display, Situation(situations[number][0]), display)
+        )
     sets = np.array([random.randrange(3) for _ in range(shown_sets_of(trick).count)])
     prices = Prices(0, sets, [random.randrange(3) for _ in rows])
     assert least_cost(trick, rows, None, prices, Watch()) <= 0
@@ -196,7 +198,7 @@ def test_the_judge_believes_no_method_about_restrictions():
     decision = judged(NoneRestricted, argument=PricedConflict([], empty_prices, "a"))
     assert decision.check is None and decision.trusted == ["That none exists rests on a's word."]
     table = synth.solve(trick, pin="0 1 2: 0 1").strategy
-    other_pin = Row(True, Situation((0, 1, 2)), ((1, 0), (0, 0)))
+    other_pin = RowDemand(True, Situation((0, 1, 2)), ((1, 0), (0, 0)))
     parts = TableToCheck(table.encode, table.rows_of, table.codes, table.places)
     with pytest.raises(CrashError, match="ignores a constraint"):
         judged(Found, strategy=table, meets=MeetsRestrictions(parts, [other_pin]))

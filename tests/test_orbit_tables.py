@@ -15,7 +15,7 @@ from synth.check.plays import Plan, check_plays
 from synth.face_down import plans
 from synth.face_down.affine import AffineMaps
 from synth.face_down.affine_search import build
-from synth.face_down.affine_table import OrbitTable
+from synth.face_down.affine_table import AffineTable
 from synth.files.tables import save
 from synth.runtime.watch import Watch
 
@@ -111,6 +111,6 @@ def test_spoiled_headers():
 
 def test_solve_searches_on_orbits_for_a_large_deck():
     result = synth.solve(Trick(400, 5, face_down=True))
-    assert result.verdict == "possible" and isinstance(result.strategy, OrbitTable)
+    assert result.verdict == "possible" and isinstance(result.strategy, AffineTable)
     with pytest.raises(synth.TooLargeError, match="orbits"):
         plans.maps_for(Trick(20_000, 6, face_down=True, guesses=1))

@@ -28,7 +28,7 @@ Carriers = tuple[Array, Array, Array]
 that takes it there takes each point; and the binomial coefficients."""
 
 
-def check_free_orbits(
+def check_affine_table(
     trick: Trick,
     spares: int,
     size: int,

@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterable, Mapping
 from typing import cast
 
 from synth.game import Game, Value, answers_by_move
-from synth.guard import Steady
+from synth.guard import GuardedGame
 from synth.hands import Hiding, Order, order_and_hidden
 from synth.trick import Trick
 
@@ -23,7 +23,7 @@ def applies_to(game: Game) -> bool:
 
 
 def _rules_of(game: Game) -> Game:
-    return game.game if isinstance(game, Steady) else game
+    return game.game if isinstance(game, GuardedGame) else game
 
 
 def with_hidden_cards(

@@ -12,7 +12,7 @@ from synth.hands import Cards, Display, Order, Situation, as_order
 from synth.trick import Trick
 
 
-class Row(NamedTuple):
+class RowDemand(NamedTuple):
     """A pin, or a forbidden row. It gives a display, or else what is hidden."""
 
     pinned: bool
@@ -30,7 +30,9 @@ class Row(NamedTuple):
         return bool(same == self.pinned)
 
 
-def check_rows(trick: Trick, rows: Sequence[Row], encode: Callable[[Situation], Display]) -> None:
+def check_rows(
+    trick: Trick, rows: Sequence[RowDemand], encode: Callable[[Situation], Display]
+) -> None:
     rules = TableRules(trick)
     for row in rows:
         if not row.is_obeyed_by(rules, as_order(encode(row.situation))):

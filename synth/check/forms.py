@@ -74,7 +74,7 @@ class Layers:
 
 
 @dataclass(frozen=True)
-class FreeOrbits:
+class AffineOrbits:
     """A face-down table of orbits (see docs/formats.md), and the code that plays it."""
 
     trick: Trick
@@ -126,5 +126,5 @@ class UsersCode:
     """Whether another process can load it too."""
 
 
-TrickForm = CodedRows | CyclicRows | Layers | FreeOrbits | Rule | Construction | UsersCode
+TrickForm = CodedRows | CyclicRows | Layers | AffineOrbits | Rule | Construction | UsersCode
 Form = ListedMoves | TrickForm

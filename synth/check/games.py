@@ -7,7 +7,7 @@ from typing import Any
 from synth.check import bare_orders, formulas, reference
 from synth.check.findings import Checked, FaultError
 from synth.game import Game, Value
-from synth.guard import Steady, playing_rules, require_room, roughly
+from synth.guard import GuardedGame, playing_rules, require_room, roughly
 from synth.referee.drat import Clauses, check_drat
 from synth.referee.reading import InvalidError, number, only, require
 from synth.runtime.machine import require_memory
@@ -94,10 +94,10 @@ def _check_proof(game: Game, cnf: bytes | None, proof: bytes, watch: Watch) -> l
 
 
 def _formula_of(game: Game, watch: Watch) -> Clauses:
-    steady = Steady(game, watch)
-    if steady.size:
-        views = steady.size.situations * steady.size.moves * steady.size.sights
+    guarded = GuardedGame(game, watch)
+    if guarded.size:
+        views = guarded.size.situations * guarded.size.moves * guarded.size.sights
         require_memory(BYTES_A_VIEW * views, f"a formula of {roughly(views)} terms")
-    steady.sorted()
+    guarded.sorted()
     with playing_rules(watch):
-        return formulas.game_formula(steady)
+        return formulas.game_formula(guarded)

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from synth.check.constraints import Row
+from synth.check.constraints import RowDemand
 from synth.check.findings import FaultError
 from synth.check.hands import Array, Ranker, all_hands, can_be_drawn, real_picks
 from synth.check.table_rules import TableRules
@@ -72,7 +72,7 @@ def count_changes(trick: Trick, given: RowsOf, found: RowsOf) -> int:
 
 
 def least_cost(
-    trick: Trick, rows: Sequence[Row], given: RowsOf | None, prices: Prices, watch: Watch
+    trick: Trick, rows: Sequence[RowDemand], given: RowsOf | None, prices: Prices, watch: Watch
 ) -> int:
     """A lower bound on what any strategy that obeys these rows costs."""
     parts = (
@@ -117,7 +117,7 @@ def least_cost(
 
 
 class _Market:
-    def __init__(self, rules: TableRules, rows: Sequence[Row], prices: Prices) -> None:
+    def __init__(self, rules: TableRules, rows: Sequence[RowDemand], prices: Prices) -> None:
         if prices.places and (
             rules.repeats or rules.audience or len(prices.places) != len(rules.may_hide)
         ):

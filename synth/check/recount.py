@@ -9,7 +9,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import Any
 
-from synth.check.constraints import Row
+from synth.check.constraints import RowDemand
 from synth.check.table_rules import TableRules
 from synth.hands import Order, Situation
 from synth.referee.shapes import Cards, shape_of
@@ -35,7 +35,7 @@ def _by_shown_sets(rules: TableRules) -> Listed:
 
 
 def _by_displays(
-    rules: TableRules, cyclic: bool, constraints: Sequence[Row], watch: Watch
+    rules: TableRules, cyclic: bool, constraints: Sequence[RowDemand], watch: Watch
 ) -> Listed:
     """A move of the first situation of an orbit fixes those of the others. It will do if they are
     consistent, all differ, and obey the constraints. A pool is a shown set and the rows that it can serve."""
@@ -73,13 +73,13 @@ def _relaid(order: Order, label: Sequence[int]) -> Order:
     return tuple((card if card < 0 else label[card], turn) for card, turn in order)
 
 
-def _moved_to_the_front(rows: Sequence[Row], deck: int) -> list[Row]:
+def _moved_to_the_front(rows: Sequence[RowDemand], deck: int) -> list[RowDemand]:
     named = list(
         dict.fromkeys([*(card for row in rows for card in row.situation.hand), *range(deck)])
     )
     label = list(map(named.index, range(deck)))
     return [
-        Row(
+        RowDemand(
             row.pinned,
             _relabelled(row.situation, label),
             _relaid(row.laid, label),
@@ -90,7 +90,7 @@ def _moved_to_the_front(rows: Sequence[Row], deck: int) -> list[Row]:
 
 
 def recount(
-    trick: Trick, watch: Watch, cyclic: bool = False, constraints: Sequence[Row] = ()
+    trick: Trick, watch: Watch, cyclic: bool = False, constraints: Sequence[RowDemand] = ()
 ) -> int:
     rules = TableRules(trick, "hidden chooser layout rotations secret copies hide jokers")
     if cyclic:

@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from synth.check.constraints import Row, check_balance, check_rows
+from synth.check.constraints import RowDemand, check_balance, check_rows
 from synth.check.cyclic_tables import check_fixed_hand
 from synth.check.findings import Checked
 from synth.check.hands import Array
@@ -64,7 +64,7 @@ class PricedConflict(NoRestrictedStrategy):
     what only whole numbers rule out, and then the claim rests on the engine that made it.
     """
 
-    rows: Sequence[Row]
+    rows: Sequence[RowDemand]
     prices: Prices | None
     engine: str
 
@@ -100,7 +100,7 @@ class MeetsRestrictions:
     """The claim that a table obeys some pins and forbidden rows, and is balanced or nearest."""
 
     table: TableToCheck
-    rows: Sequence[Row]
+    rows: Sequence[RowDemand]
     balanced: bool = False
     near: RowsOf | None = None
     prices: Prices | None = None

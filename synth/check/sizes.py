@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 
 from synth.check.table_rules import TableRules
 from synth.game import Game, Value
-from synth.guard import Steady, users_code
+from synth.guard import GuardedGame, users_code
 from synth.hands import Cards, Display, Situation, as_order
 from synth.runtime.watch import Watch
 
@@ -289,7 +289,7 @@ def measure_game(game: Game, watch: Watch) -> GameSizes:
     The game is a matching if each move that could work has one sight, and no answer to a sight
     is right for two situations.
     """
-    rules = Steady(game, watch)
+    rules = GuardedGame(game, watch)
     sights: set[Value] = set()
     reach: dict[Value, set[Value]] = {}
     helped: dict[Value, Value] = {}

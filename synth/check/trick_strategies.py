@@ -40,7 +40,7 @@ def check_form(form: forms.TrickForm, watch: Watch, seed: int, tally: bool) -> C
             return check_cyclic(form.trick, form.orbits, form.codes, form.places, form.turns, watch)
         case forms.Layers():
             return _check_layers(form, watch, seed, tally)
-        case forms.FreeOrbits():
+        case forms.AffineOrbits():
             return _check_free_orbits(form, watch, seed)
         case forms.Rule():
             return _check_rule(form, watch, seed)
@@ -65,11 +65,11 @@ def _check_layers(table: forms.Layers, watch: Watch, seed: int, tally: bool) -> 
     return check_layers(table.trick, table.spares, table.group, table.layers, watch)
 
 
-def _check_free_orbits(table: forms.FreeOrbits, watch: Watch, seed: int) -> Checked:
+def _check_free_orbits(table: forms.AffineOrbits, watch: Watch, seed: int) -> Checked:
     """Prove the table from its free sets, and test the code that plays it on a small sample."""
-    from synth.check.affine_tables import check_free_orbits  # It loads Numba, which is slow.
+    from synth.check.affine_tables import check_affine_table  # It loads Numba, which is slow.
 
-    proved = check_free_orbits(
+    proved = check_affine_table(
         table.trick,
         table.spares,
         table.group,

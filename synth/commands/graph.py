@@ -9,7 +9,7 @@ from synth.commands.solve import solve
 from synth.errors import SynthError, TooLargeError
 from synth.files.notation import Notation
 from synth.game import Game, Value, answers_by_move
-from synth.guard import Steady, playing_rules, renew_allowance, require_room, roughly
+from synth.guard import GuardedGame, playing_rules, renew_allowance, require_room, roughly
 from synth.hands import Display, Node, Situation, display_of
 from synth.model.about import about, describe_game
 from synth.runtime.extras import new_figure
@@ -42,7 +42,7 @@ def graph(game: Game) -> "nx.Graph":
         if edges > MOST_EDGES:
             raise TooLargeError(f"too large: the graph of {trick} has {roughly(edges)} edges")
         require_memory(400 * edges, f"the graph of {trick}")
-    rules = trick or Steady(game, watch)
+    rules = trick or GuardedGame(game, watch)
     require_room(rules, watch)
     with playing_rules(watch):
         return _listed_graph(game, rules, watch)

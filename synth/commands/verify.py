@@ -34,7 +34,7 @@ from synth.files.sources import (
     resolve,
 )
 from synth.game import Game
-from synth.guard import Steady
+from synth.guard import GuardedGame
 from synth.model.about import describe_game
 from synth.model.strategy import GameStrategy, Strategy
 from synth.results import Verification
@@ -152,7 +152,7 @@ def _with_its_game(strategy: Strategy, given: TrickOptions) -> Strategy:
 
 def _check_strategy(strategy: Strategy, watch: Watch, seed: int = 0) -> Checked:
     if isinstance(strategy, GameStrategy) and strategy.game:
-        strategy = replace(strategy, game=Steady(strategy.game, watch))
+        strategy = replace(strategy, game=GuardedGame(strategy.game, watch))
     checked = check_strategy(strategy, watch, seed)
     stated, rate = strategy.success_rate, checked.served / checked.hands
     if stated is not None and not math.isclose(stated, rate):
@@ -181,7 +181,7 @@ def _check_certificate(
     if body.get("claim") == "cases":
         return _check_cases(path, body, given, watch)
     name = game_named_in(path, body)
-    game = Steady(game_in(path, name, given), watch) if name else None
+    game = GuardedGame(game_in(path, name, given), watch) if name else None
     checked = check_certificate(body, game, files, watch)
     claim = f"{describe_game(name) if name else 'the trick'} is {body['claim']}"
     if body["claim"] == "limit":
@@ -225,7 +225,7 @@ def _files_beside(path: Path, watch: Watch) -> NamedFiles:
         return path.with_name(name)
 
     def check_table(name: str, game: Game) -> Checked:
-        game = game.game if isinstance(game, Steady) else game
+        game = game.game if isinstance(game, GuardedGame) else game
         header = header_of(beside(name), None)
         if stated := game_named_in(beside(name), header):
             game = game_in(beside(name), stated, game)

@@ -11,7 +11,7 @@ import numpy as np
 
 from synth.face_down import orbit_kernels as compiled
 from synth.face_down.affine import AffineMaps
-from synth.face_down.affine_table import STEP, Attempt, OrbitTable
+from synth.face_down.affine_table import STEP, AffineTable, Attempt
 from synth.face_down.hitting import hit_most
 from synth.model.orders import capacity_of
 from synth.model.ranking import Array
@@ -186,5 +186,5 @@ def build(
     free = {level.size: level.members[level.free].T for level in levels}
     prices = {level.size: level.prices[level.free] for level in levels}
     return Attempt(
-        OrbitTable(trick, min(capacity_of(trick, 0), trick.deck), group, maps, free, prices), load
+        AffineTable(trick, min(capacity_of(trick, 0), trick.deck), group, maps, free, prices), load
     )

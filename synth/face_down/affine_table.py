@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 from more_itertools import chunked
 
-from synth.check.forms import FreeOrbits
+from synth.check.forms import AffineOrbits
 from synth.face_down.affine import LARGEST_MODULUS, AffineMaps
 from synth.face_down.magician import COUNT, FIRST, NAMED, Magician
 from synth.model.orders import capacity_of
@@ -24,14 +24,14 @@ HANDS = range(4, 7)
 
 
 @dataclass(eq=False, repr=False)
-class OrbitTable(Magician):
+class AffineTable(Magician):
     maps: AffineMaps
     free: dict[int, Array]
     """For each size from 2 to n - 1, one member (a column) of each free orbit."""
     prices: dict[int, Array]
 
-    def form(self) -> FreeOrbits:
-        return FreeOrbits(
+    def form(self) -> AffineOrbits:
+        return AffineOrbits(
             self.trick,
             self.spares,
             self.group,
@@ -149,6 +149,6 @@ class OrbitTable(Magician):
 class Attempt(NamedTuple):
     """What a search for such a table came to."""
 
-    table: OrbitTable | None
+    table: AffineTable | None
     load: float
     """The share of the all-face-up displays that the last hands need."""

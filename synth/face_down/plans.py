@@ -5,7 +5,7 @@ from math import comb, exp, log
 
 from synth.errors import TooLargeError
 from synth.face_down.affine import LARGEST_MODULUS, AffineMaps
-from synth.face_down.affine_table import HANDS, Attempt, OrbitTable
+from synth.face_down.affine_table import HANDS, AffineTable, Attempt
 from synth.model.orders import capacity_of
 from synth.runtime.machine import require_memory
 from synth.runtime.watch import Watch
@@ -79,7 +79,7 @@ def attempt(trick: Trick, number: int, seed: int, stretch: bool, watch: Watch) -
     )
 
 
-def search(trick: Trick, attempts: int, seed: int, watch: Watch) -> OrbitTable | None:
+def search(trick: Trick, attempts: int, seed: int, watch: Watch) -> AffineTable | None:
     tables = (attempt(trick, number, seed, False, watch).table for number in range(attempts))
     return next(filter(None, tables), None)
 

@@ -9,7 +9,7 @@ import numpy as np
 from synth.check import forms
 from synth.errors import SynthError
 from synth.face_down.affine import AffineMaps
-from synth.face_down.affine_table import HANDS, OrbitTable
+from synth.face_down.affine_table import HANDS, AffineTable
 from synth.face_down.displays import require_tabulable
 from synth.face_down.magician import Magician, MagicianTable
 from synth.files import npz
@@ -26,7 +26,7 @@ KINDS: dict[type, str] = {
     Table: "table",
     CyclicTable: "cyclic",
     MagicianTable: "face-down",
-    OrbitTable: "face-down-orbits",
+    AffineTable: "face-down-orbits",
 }
 """What a file's header calls each class of table."""
 
@@ -47,7 +47,7 @@ def _contents(table: Table | Magician) -> tuple[dict[str, int], dict[str, Array]
         case forms.Layers():
             layers = {f"layer{up}": layer for up, layer in enumerate(form.layers)}
             return {"spares": form.spares, "group": form.group}, layers
-        case forms.FreeOrbits():
+        case forms.AffineOrbits():
             numbers = {"spares": form.spares, "group": form.group}
             numbers |= {"modulus": form.modulus, "multiplier": form.multiplier}
             free = {f"free{size}": sets for size, sets in form.free.items()}
@@ -66,7 +66,7 @@ def write(file: IO[bytes], header: Json, table: Table | Magician) -> None:
 
 
 def read(path: Path, trick: Trick, header: Mapping[str, Any]) -> Table | Magician:
-    classes = (MagicianTable, OrbitTable) if trick.face_down else (Table, CyclicTable)
+    classes = (MagicianTable, AffineTable) if trick.face_down else (Table, CyclicTable)
     kinds = [KINDS[each] for each in classes]
     if header.get("kind") not in kinds:
         raise unknown(f"kind of table in {path}:", header.get("kind"), kinds)
@@ -100,7 +100,7 @@ def _read_moves(path: Path, trick: Trick, header: Mapping[str, Any]) -> Table:
 def _read_layers(path: Path, trick: Trick, header: Mapping[str, Any]) -> Magician:
     require_tabulable(trick)
     spares, group = (as_shape(path, header.get(key), int) for key in ("spares", "group"))
-    if header["kind"] == KINDS[OrbitTable]:
+    if header["kind"] == KINDS[AffineTable]:
         if trick.hand not in HANDS:
             raise SynthError(
                 f"{path}: a table of orbits is for a hand of {HANDS[0]} to {HANDS[-1]}"
@@ -113,7 +113,7 @@ def _read_layers(path: Path, trick: Trick, header: Mapping[str, Any]) -> Magicia
             for k in range(2, trick.hand)
         }
         prices = {k: npz.read_array(path, f"prices{k}", sets.shape[1:]) for k, sets in free.items()}
-        return OrbitTable(trick, spares, group, maps, free, prices)
+        return AffineTable(trick, spares, group, maps, free, prices)
     layers = [
         npz.read_array(path, f"layer{up}", (up + 4, None), _most_entries(path))
         for up in range(trick.hand)

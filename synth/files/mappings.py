@@ -15,7 +15,7 @@ from synth.files.hidden_cards import choose_hidden_cards
 from synth.files.tables import tabulate
 from synth.files.typed_cards import as_display, as_situation, read_cards
 from synth.game import Game, Value
-from synth.guard import Steady, playing_rules, require_room
+from synth.guard import GuardedGame, playing_rules, require_room
 from synth.hands import Display, Node, Order, Situation, as_order
 from synth.model.about import about
 from synth.model.strategy import GameStrategy, Rows, Strategy
@@ -91,7 +91,7 @@ def for_trick(
 def for_game(pairs: dict[Any, Any], game: Game, partial: bool) -> GameStrategy:
     """The magician's side follows: each guess in turn is the one that is right most often."""
     watch = Watch()
-    rules = Steady(game, watch)
+    rules = GuardedGame(game, watch)
     given = {key.value if isinstance(key, Node) else key: move for key, move in pairs.items()}
     require_room(rules, watch, only=given, one_move=True)
     moves = dict(given)
@@ -110,7 +110,7 @@ def for_game(pairs: dict[Any, Any], game: Game, partial: bool) -> GameStrategy:
     return GameStrategy(moves, answers, about(game), game, partial)
 
 
-def _move_that_shows(rules: Steady, situation: Value, sight: Value) -> Value:
+def _move_that_shows(rules: GuardedGame, situation: Value, sight: Value) -> Value:
     """A move that can give this sight, or None. One that can be answered rightly comes first."""
 
     def can_be_answered(move: Value) -> bool:

@@ -9,7 +9,7 @@ from synth.hands import DOWN, Order
 from synth.model.capacity import Capacities
 from synth.model.graph import Graph, HandGraph, ListedGraph
 from synth.model.matching import code_type
-from synth.model.orders import Pattern, pattern_of
+from synth.model.orders import Shape, shape_of
 from synth.model.ranking import BLOCK, Array, SortedHands, faces, hands_of, shown_sets_of, ties
 from synth.model.table import Table
 from synth.runtime.watch import Watch
@@ -26,16 +26,16 @@ def kept_places(trick: Trick) -> tuple[tuple[int, ...], ...]:
     return tuple(tuple(p for p in places if p not in hidden) for hidden in trick.options())
 
 
-def capacities_of(trick: Trick, sets: Array, capacity: Callable[[Pattern], int]) -> Array:
+def capacities_of(trick: Trick, sets: Array, capacity: Callable[[Shape], int]) -> Array:
     """The capacities of a block of shown sets."""
     real, result = shown_sets_of(trick).drawable(sets), np.zeros(sets.shape[1], np.int32)
     masks, which = np.unique(ties(sets[:, real]), return_inverse=True)
-    patterns = (pattern_of(faces(mask, trick.shown)) for mask in masks.tolist())
-    result[real] = np.array([min(capacity(pattern), AMPLE) for pattern in patterns])[which]
+    shapes = (shape_of(faces(mask, trick.shown)) for mask in masks.tolist())
+    result[real] = np.array([min(capacity(shape), AMPLE) for shape in shapes])[which]
     return result
 
 
-def capacities_of_sets(trick: Trick, capacity: Callable[[Pattern], int]) -> Array:
+def capacities_of_sets(trick: Trick, capacity: Callable[[Shape], int]) -> Array:
     sets = shown_sets_of(trick)
     if not trick.repeats:
         return np.full(sets.count, min(capacity((1,) * trick.shown), AMPLE), np.int32)

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from synth.hands import DOWN, Order
-from synth.model.orders import Pattern, count_orders, orders, pattern_of, turnings
+from synth.model.orders import Shape, count_orders, orders, shape_of, turnings
 from synth.model.packing import Packing, Part, pack
 from synth.runtime.watch import Watch
 from synth.trick import Trick
@@ -15,26 +15,26 @@ class Capacities:
 
     def __init__(self, trick: Trick, watch: Watch) -> None:
         self.trick, self.watch = trick, watch
-        self.packings: dict[Pattern, Packing] = {}
-        self._parts: dict[tuple[Pattern, bool], Part] = {}
-        self._counts: dict[Pattern, int] = {}
+        self.packings: dict[Shape, Packing] = {}
+        self._parts: dict[tuple[Shape, bool], Part] = {}
+        self._counts: dict[Shape, int] = {}
 
-    def _packing(self, pattern: Pattern) -> Packing:
-        if pattern not in self.packings:
-            self.packings[pattern] = pack(self.trick, pattern, self.watch, self._parts)
-        return self.packings[pattern]
+    def _packing(self, shape: Shape) -> Packing:
+        if shape not in self.packings:
+            self.packings[shape] = pack(self.trick, shape, self.watch, self._parts)
+        return self.packings[shape]
 
-    def at_least(self, pattern: Pattern) -> int:
+    def at_least(self, shape: Shape) -> int:
         if self.trick.swaps:
-            return len(self._packing(pattern).orders) * self._packing(pattern).turnings
-        if pattern not in self._counts:
-            self._counts[pattern] = count_orders(self.trick, pattern) * self.trick.guesses
-        return self._counts[pattern]
+            return len(self._packing(shape).orders) * self._packing(shape).turnings
+        if shape not in self._counts:
+            self._counts[shape] = count_orders(self.trick, shape) * self.trick.guesses
+        return self._counts[shape]
 
-    def at_most(self, pattern: Pattern) -> int:
+    def at_most(self, shape: Shape) -> int:
         if self.trick.swaps:
-            return self._packing(pattern).at_most * self._packing(pattern).turnings
-        return self.at_least(pattern)
+            return self._packing(shape).at_most * self._packing(shape).turnings
+        return self.at_least(shape)
 
     @property
     def exact(self) -> bool:
@@ -45,7 +45,7 @@ class Capacities:
         if not self.trick.swaps:
             yield from (o for o in orders(self.trick, cards) for _ in range(self.trick.guesses))
             return
-        packing = self._packing(pattern_of(cards))
+        packing = self._packing(shape_of(cards))
         card_of = {DOWN: DOWN} | dict(enumerate(card for card, _ in Counter(cards).most_common()))
         for order in packing.orders:
             for turns in turnings(self.trick.rotations if packing.turnings > 1 else 1, len(order)):

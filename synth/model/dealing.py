@@ -13,7 +13,7 @@ from synth.errors import SynthError
 from synth.hands import DOWN, Cards, Order
 from synth.model.build import Moves
 from synth.model.capacity import Capacities
-from synth.model.orders import pattern_of
+from synth.model.orders import shape_of
 from synth.model.ranking import Array
 from synth.runtime.watch import Watch
 from synth.trick import Trick
@@ -46,7 +46,7 @@ class Dealer:
         return show, turns
 
     def _next_order(self, shown: Cards) -> Order:
-        number = self.loads[shown] % self.capacities.at_least(pattern_of(shown))
+        number = self.loads[shown] % self.capacities.at_least(shape_of(shown))
         self.loads[shown] += 1
         faces = [*sorted(set(shown)), DOWN]
         order = self.moves.order(tuple(map(faces.index, shown)), number)
@@ -59,11 +59,11 @@ class Dealer:
         decides nothing, and is an error unless another set is overloaded.
         """
         for shown, load in self.loads.items():
-            capacity = self.capacities.at_most(pattern_of(shown))
+            capacity = self.capacities.at_most(shape_of(shown))
             if load > capacity:
                 return Overload(shown, load, capacity)
         for shown, load in self.loads.items():
-            if load > self.capacities.at_least(pattern_of(shown)):
+            if load > self.capacities.at_least(shape_of(shown)):
                 raise SynthError(
                     f"{load} rows leave the same shown set, "
                     f"and no {load} orders that survive the heckler are known"

@@ -101,7 +101,7 @@ class HandGraph:
 
 
 @dataclass(frozen=True)
-class OrbitGraph:
+class CyclicGraph:
     """A HandGraph with one card hidden and its shifts merged, where no shift fixes a hand or a set.
 
     Only the native engine takes it. Its codes are `1 + (order * width + start) * width + option`,
@@ -117,7 +117,7 @@ class OrbitGraph:
     kind: ClassVar[str] = "orbits"
 
     @classmethod
-    def of(cls, deck: int, hand: int, capacity: Array | int) -> "OrbitGraph":
+    def of(cls, deck: int, hand: int, capacity: Array | int) -> "CyclicGraph":
         sets, rest = (
             representatives(SortedHands(deck, hand - 1))[0],
             SortedHands(deck - 1, hand - 2),
@@ -153,4 +153,4 @@ def drop_repeats(ends: Array) -> Array:
     return ends
 
 
-Graph = ListedGraph | HandGraph | OrbitGraph
+Graph = ListedGraph | HandGraph | CyclicGraph

@@ -19,7 +19,7 @@ class Matching:
     crowded: Array | None = None
     """If rows are left over: a mask of shown sets too few for the rows that have no other."""
     ranks: Array | None = None
-    """For an OrbitGraph, the rank of each row's hand."""
+    """For an CyclicGraph, the rank of each row's hand."""
 
 
 def code_type(largest: int) -> np.dtype[Any]:

@@ -15,21 +15,21 @@ from synth.strategies.arithmetic import arrange, order_number
 from synth.trick import Trick
 from synth.variants.layout import Layout
 
-Pattern = tuple[int, ...]
+Shape = tuple[int, ...]
 """How often each face occurs in a hand or shown set, largest first."""
 
 
-def pattern_of(cards: Sequence[object]) -> Pattern:
+def shape_of(cards: Sequence[object]) -> Shape:
     return tuple(sorted(Counter(cards).values(), reverse=True))
 
 
-def count_orders(trick: Trick, pattern: Pattern) -> int:
+def count_orders(trick: Trick, shape: Shape) -> int:
     """The number of displays with just these cards face up, by Burnside's lemma.
 
     >>> count_orders(Trick(9, 5, layout="circle", copies=2), (2, 2))
     2
     """
-    counts = (*pattern, trick.places - sum(pattern))
+    counts = (*shape, trick.places - sum(shape))
     if trick.arrangement.unordered:
         return prod(comb(count + trick.rotations - 1, count) for count in counts)
     kinds = _cycle_types(trick.arrangement, trick.places)
@@ -61,7 +61,7 @@ def _cycle_types(layout: Layout, places: int) -> Counter[tuple[tuple[int, int], 
 
 
 @cache
-def _fillings(cycles: tuple[tuple[int, int], ...], counts: Pattern) -> int:
+def _fillings(cycles: tuple[tuple[int, int], ...], counts: Shape) -> int:
     """The ways to give whole cycles to each face in turn, so that each gets its count of places."""
     if not counts:
         return 1

@@ -7,7 +7,7 @@ from math import comb
 
 from synth.errors import TooLargeError
 from synth.hands import DOWN, Cards, Order
-from synth.model.orders import Pattern, count_orders, pattern_of
+from synth.model.orders import Shape, count_orders, shape_of
 from synth.runtime.child import in_child
 from synth.runtime.watch import Watch
 from synth.trick import Trick
@@ -26,7 +26,7 @@ class Packing:
     at_most: int
     turnings: int
     """Distinct cards keep their turns through any swap, so each order stands for this many."""
-    trees: dict[Pattern, Tree]
+    trees: dict[Shape, Tree]
 
 
 @dataclass(frozen=True)
@@ -54,28 +54,28 @@ def has_distance(trick: Trick) -> bool:
 
 
 def pack(
-    trick: Trick, pattern: Pattern, watch: Watch, known: dict[tuple[Pattern, bool], Part]
+    trick: Trick, shape: Shape, watch: Watch, known: dict[tuple[Shape, bool], Part]
 ) -> Packing:
     """Swaps keep each card's turn, so each choice of turns is packed apart. `known` keeps those."""
     from synth.model.packing_search import pack_part
 
-    faces = Counter({DOWN: trick.places - trick.shown} | dict(enumerate(pattern)))
+    faces = Counter({DOWN: trick.places - trick.shown} | dict(enumerate(shape)))
     distinct = max(faces.values()) == 1
     plain, turns = replace(trick, rotations=1), 1 if distinct else trick.rotations
-    size = count_orders(plain if distinct else trick, pattern)
+    size = count_orders(plain if distinct else trick, shape)
     if size > MOST_ORDERS and not (distinct and has_distance(trick)):
         raise TooLargeError(
             f"too large: --swaps needs a packing of {spell(size)} orders, and the most is {MOST_ORDERS:,}"
         )
-    orders, at_most, trees = [], 0, dict[Pattern, Tree]()
+    orders, at_most, trees = [], 0, dict[Shape, Tree]()
     for turned in product(
         *(combinations_with_replacement(range(turns), n) for n in faces.values())
     ):
         cards = Counter(
             (face, turn) for face, some in zip(faces, turned, strict=True) for turn in some
         )
-        if (counts := pattern_of(list(cards.elements())), distinct) not in known:
-            # Leave time for the other patterns, and for the work that wants the capacity.
+        if (counts := shape_of(list(cards.elements())), distinct) not in known:
+            # Leave time for the other shapes, and for the work that wants the capacity.
             seconds = None if watch.time_limit is None else max(watch.left / 3, 0.01)
             arguments = (plain, counts, distinct, seconds)
             known[counts, distinct] = (

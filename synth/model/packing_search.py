@@ -10,7 +10,7 @@ from more_itertools import distinct_permutations
 from synth.errors import TooLargeError
 from synth.hands import Cards
 from synth.model.matching import lowest_linked
-from synth.model.orders import Pattern
+from synth.model.orders import Shape
 from synth.model.packing import MOST_CHOSEN, MOST_ORDERS, Part, Tree, has_distance, plotkin_bound
 from synth.model.ranking import Array
 from synth.runtime.watch import Watch
@@ -26,7 +26,7 @@ FARTHEST = 199
 
 
 def pack_part(
-    trick: Trick, counts: Pattern, alone: bool, seconds: float | None, watch: Watch
+    trick: Trick, counts: Shape, alone: bool, seconds: float | None, watch: Watch
 ) -> Part:
     """`alone` says that these distinct cards are the only part of their packing."""
     watch.tick("packing orders against the heckler")

@@ -22,9 +22,9 @@ from synth.methods.question import Question
 from synth.model.build import AMPLE, Moves, capacities_of, kept_places, lay
 from synth.model.capacity import Capacities
 from synth.model.cyclic import CyclicTable, first_option, lowest_shifts, representatives, shifted
-from synth.model.graph import NOWHERE, ListedGraph, OrbitGraph, drop_repeats
+from synth.model.graph import NOWHERE, CyclicGraph, ListedGraph, drop_repeats
 from synth.model.matching import Matching, code_type
-from synth.model.orders import count_orders, heckled, orders, pattern_of
+from synth.model.orders import count_orders, heckled, orders, shape_of
 from synth.model.ranking import Array, hands_of, shown_sets_of, ties
 from synth.restricted.listed_rows import shift_order
 from synth.runtime.machine import require_memory
@@ -88,7 +88,7 @@ class _FreeQuotient:
         if sets * trick.hand >= 2**31:
             raise TooLargeError(f"too large: {trick} has {plural(sets, 'orbit')} of shown sets")
         choose("native", 0).get_ready("orbits")
-        self.graph = OrbitGraph.of(
+        self.graph = CyclicGraph.of(
             trick.deck, trick.hand, min(capacities.at_least((1,) * trick.shown), AMPLE)
         )
 
@@ -127,7 +127,7 @@ class _Quotient:
 
     def _sort_orders(self, node: int, stabiliser: int) -> None:
         trick, cards = self.trick, self.sets[:, node].tolist()
-        if count_orders(trick, pattern_of(cards)) > MOST_SORTED_ORDERS:
+        if count_orders(trick, shape_of(cards)) > MOST_SORTED_ORDERS:
             raise TooLargeError(
                 f"too large: a symmetric shown set has over {MOST_SORTED_ORDERS:,} orders"
             )

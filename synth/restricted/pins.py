@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from synth.check.constraints import Row
+from synth.check.constraints import RowDemand
 from synth.errors import SynthError, TooLargeError
 from synth.files.notation import Notation
 from synth.files.typed_cards import as_display, as_situation, read_line
@@ -46,8 +46,8 @@ class Constraint:
         return same == (self.kind == "pin")
 
 
-def as_checked(constraints: Iterable[Constraint]) -> list[Row]:
-    return [Row(c.kind == "pin", c.situation, c.laid, c.hide) for c in constraints]
+def as_checked(constraints: Iterable[Constraint]) -> list[RowDemand]:
+    return [RowDemand(c.kind == "pin", c.situation, c.laid, c.hide) for c in constraints]
 
 
 def _as_texts(kind: str, lines: Any, notation: Notation) -> Iterator[str]:

@@ -23,7 +23,7 @@ from synth.methods.question import Question
 from synth.methods.sizes import count_situations
 from synth.model.cyclic import representatives
 from synth.model.graph import NOWHERE, ListedGraph, drop_repeats
-from synth.model.orders import count_orders, orders, pattern_of
+from synth.model.orders import count_orders, orders, shape_of
 from synth.model.ranking import hands_of
 from synth.model.table import Table
 from synth.restricted.constrained import minimal_conflict, say_conflict
@@ -99,7 +99,7 @@ class Pools:
                     )
 
     def _list_orders(self, cards: Cards) -> list[Order]:
-        if count_orders(self.trick, pattern_of(cards)) > MOST_ORDERS:
+        if count_orders(self.trick, shape_of(cards)) > MOST_ORDERS:
             raise TooLargeError(f"too large: a shown set has over {MOST_ORDERS:,} orders to list")
         return list(orders(self.trick, cards))
 
@@ -119,7 +119,7 @@ class Pools:
                 if len(fixing) == 1 and all(rule.allows(trick, hide) for rule in rules):
                     known = self._pools.get(cards)
                     pool = (
-                        self._pool(cards, cards, count_orders(trick, pattern_of(cards)))
+                        self._pool(cards, cards, count_orders(trick, shape_of(cards)))
                         if known is None
                         else known
                     )

@@ -15,7 +15,7 @@ from synth.engines import VAST
 from synth.engines.native import cyclic, explicit, implicit, repair
 from synth.engines.native.repair import STUCK
 from synth.engines.native.schedule import rounds
-from synth.model.graph import Graph, HandGraph, ListedGraph, OrbitGraph
+from synth.model.graph import CyclicGraph, Graph, HandGraph, ListedGraph
 from synth.model.matching import Matching, code_type
 from synth.model.ranking import Array, SortedHands
 from synth.runtime.machine import cores
@@ -42,7 +42,7 @@ def warm_up(kind: str) -> None:
     """Load or compile the kernels for this kind of graph, on a tiny one that needs them all."""
     # It has both overloaded sets and spare room, so that the repair runs in full.
     tiny = HandGraph(SortedHands(5, 3), ((1, 2), (0, 1)), 1, np.array([0] * 9 + [9]))
-    orbits = OrbitGraph.of(7, 3, np.array([0, 0, 9]))
+    orbits = CyclicGraph.of(7, 3, np.array([0, 0, 9]))
     graphs: list[Graph] = [tiny, tiny.listed(), orbits]
     with ThreadPoolExecutor(1) as pool:
         run = _Search(next(graph for graph in graphs if graph.kind == kind), pool, 1, Watch())
@@ -67,7 +67,7 @@ class _Search:
         self.degree = int(self.to_come.max(initial=1))
         self.capacity = np.minimum(graph.capacity, self.degree + 1).astype(np.int32)
         self.room = self.capacity.copy()
-        if isinstance(graph, OrbitGraph):
+        if isinstance(graph, CyclicGraph):
             self.choice = np.zeros(graph.slots, np.uint8)
         elif graph.rows >= VAST:
             self.choice = zeros_to_hand_over(
@@ -198,7 +198,7 @@ class _Search:
     def deal(self) -> Array:
         load = int((self.capacity - np.maximum(self.room, 0)).max(initial=0))
         kind = code_type(max(load, 1) * self.graph.width)
-        if isinstance(self.graph, OrbitGraph):
+        if isinstance(self.graph, CyclicGraph):
             codes = np.zeros(self.graph.rows, code_type(max(load * self.graph.width**2, 256)))
         else:
             codes = self.choice if kind <= self.choice.dtype else np.zeros(self.graph.rows, kind)

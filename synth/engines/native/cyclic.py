@@ -1,4 +1,4 @@
-"""Kernels that walk an OrbitGraph. Each has a twin in `implicit`.
+"""Kernels that walk an CyclicGraph. Each has a twin in `implicit`.
 
 A hand that starts with card 0 has a slot: the rank of its other cards, each less one. Only the
 lowest hand of each orbit uses its slot.
@@ -9,14 +9,14 @@ from typing import NamedTuple
 import numpy as np
 
 from synth.engines.native.implicit import unsigned
-from synth.model.graph import OrbitGraph
+from synth.model.graph import CyclicGraph
 from synth.model.ranking import Array
 from synth.runtime.jit import inner, kernel
 from synth.runtime.pipes import zeros_to_hand_over
 
 
 class Cyclic(NamedTuple):
-    """An OrbitGraph as arrays."""
+    """An CyclicGraph as arrays."""
 
     deck: int
     terms: Array
@@ -27,7 +27,7 @@ class Cyclic(NamedTuple):
     done: Array
 
 
-def flatten(graph: OrbitGraph) -> Cyclic:
+def flatten(graph: CyclicGraph) -> Cyclic:
     sets = np.ascontiguousarray(graph.sets.T, np.int32)
     ranks = zeros_to_hand_over(graph.rows, np.dtype(np.int64))
     return Cyclic(

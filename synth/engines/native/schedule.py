@@ -11,7 +11,7 @@ from math import comb
 
 import numpy as np
 
-from synth.model.graph import Graph, HandGraph, OrbitGraph
+from synth.model.graph import CyclicGraph, Graph, HandGraph
 from synth.model.matching import groups
 from synth.model.ranking import Array
 
@@ -22,7 +22,7 @@ MOST_GROUPS, FEWEST_HANDS = 200_000, 100
 def rounds(graph: Graph, threads: int) -> list[list[Array]]:
     """Rounds of shares. A share is an array of spans (first rank, last rank + 1)."""
     if not isinstance(graph, HandGraph):
-        end = graph.slots if isinstance(graph, OrbitGraph) else graph.rows
+        end = graph.slots if isinstance(graph, CyclicGraph) else graph.rows
         return [[np.array([[start, min(start + STRIDE, end)]])] for start in range(0, end, STRIDE)]
     hands = graph.hands
     depth = max(hands.size - min(kept[-1] for kept in graph.kept), 2)

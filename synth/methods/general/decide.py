@@ -7,7 +7,7 @@ import numpy as np
 from synth.check.restricted import SolversWord
 from synth.errors import OutOfTimeError, SynthError
 from synth.game import defines
-from synth.guard import Steady
+from synth.guard import GuardedGame
 from synth.methods.bracket import Bracket
 from synth.methods.evidence import Certified, Evidence, Found, NoneRestricted, PartialStrategy
 from synth.methods.general import flows
@@ -57,7 +57,7 @@ def by_counting(question: Question) -> Certified | None:
 def by_solver(question: Question) -> Evidence:
     """Search the game's formula. If the game declares a symmetry, its orbits take turns with it."""
     # A proof must fit the checker's numbering, which goes by the values in order.
-    in_order = Steady(question.game, question.watch, question.listing.situations).sorted()
+    in_order = GuardedGame(question.game, question.watch, question.listing.situations).sorted()
     listing = list_game(in_order, question.watch)
     covers = [listing.cover]
     notes = []

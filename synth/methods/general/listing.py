@@ -16,7 +16,7 @@ from synth.game import Game, Value, defines, takes_move
 from synth.guard import (
     MOST_ENTRIES,
     SAMPLE_MARGIN,
-    Steady,
+    GuardedGame,
     listed,
     mistake,
     playing_rules,
@@ -112,7 +112,7 @@ def no_collection() -> Iterator[None]:
 
 
 def list_game(game: Game, watch: Watch) -> Listing:
-    if isinstance(game, Steady):  # It has been listed once, so it is known to fit.
+    if isinstance(game, GuardedGame):  # It has been listed once, so it is known to fit.
         situations = game.listed_situations()
     else:
         require_room(game, watch)  # A trick is refused before even its situations are listed.
@@ -142,7 +142,11 @@ def list_game(game: Game, watch: Watch) -> Listing:
     )
     values = (situations, move_values, sight_values, answer_values)
     return Listing(
-        game.game if isinstance(game, Steady) else game, cover, *values, move_value, keys % span
+        game.game if isinstance(game, GuardedGame) else game,
+        cover,
+        *values,
+        move_value,
+        keys % span,
     )
 
 
@@ -222,11 +226,11 @@ def _require_room(entries: int, done: int, situations: int) -> None:
 
 def _ask_again(game: Game, situations: list[Value], watch: Watch, sample: bool = False) -> None:
     """Slowly, so that a rule that gives no values, or changes its mind, is caught in the act."""
-    steady, few, asked = Steady(game, watch, situations), 3 if sample else None, 0
-    for situation in steady.situations():
-        for move in (moves := steady.moves(situation))[:few]:
-            for sight in steady.sights(situation, move)[:few]:
-                asked += len(steady.answers(situation, sight, move))
+    guarded, few, asked = GuardedGame(game, watch, situations), 3 if sample else None, 0
+    for situation in guarded.situations():
+        for move in (moves := guarded.moves(situation))[:few]:
+            for sight in guarded.sights(situation, move)[:few]:
+                asked += len(guarded.answers(situation, sight, move))
         if sample and (asked := asked + len(moves)) > BLOCK:
             return
 

@@ -19,7 +19,7 @@ from synth.methods.relabelling.network import OrbitNetwork, orbit_network
 from synth.model.about import about
 from synth.model.boundary import last_that_works
 from synth.model.capacity import Capacities
-from synth.model.orders import Pattern
+from synth.model.orders import Shape
 from synth.runtime.watch import Watch
 from synth.trick import Trick
 
@@ -29,9 +29,9 @@ class LargestFlow:
     """A largest flow through an orbit network."""
 
     network: OrbitNetwork
-    amounts: dict[tuple[Pattern, Pattern], int]
+    amounts: dict[tuple[Shape, Shape], int]
     """What each orbit of situations sends to each orbit of shown sets, where that is not 0."""
-    crowded: list[Pattern]
+    crowded: list[Shape]
     """The orbits on the source's side of a minimum cut. They are a Hall violator, or are none."""
 
     @property
@@ -106,14 +106,14 @@ def certify(trick: Trick, capacities: Capacities) -> OrbitFlow | OrbitViolator |
     return None
 
 
-def largest_deck(trick: Trick, capacity: Callable[[Pattern], int], watch: Watch) -> int:
+def largest_deck(trick: Trick, capacity: Callable[[Shape], int], watch: Watch) -> int:
     """Find the largest deck with a full flow, or one less than the smallest deck if none has.
 
     A strategy restricts to every smaller deck. So each violator is followed down to a deck where it
     just fits, which takes only arithmetic, and the next flow is run on that deck.
     """
 
-    def fits(orbits: list[Pattern] | None, deck: int) -> bool:
+    def fits(orbits: list[Shape] | None, deck: int) -> bool:
         """Whether these orbits, or else all of them, have enough displays at this deck."""
         watch.check_time()
         network = orbit_network(trick.with_deck(deck), capacity)

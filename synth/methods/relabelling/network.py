@@ -1,8 +1,8 @@
 """The orbit network: the trick's graph with all relabellings of the cards merged.
 
-An orbit is a pattern of multiplicities, and any cards that it leaves over are jokers. So the network
+An orbit is a shape of multiplicities, and any cards that it leaves over are jokers. So the network
 is tiny at any deck size. Where the audience picks, a situation has one shown set only, and all those
-with one shown pattern share a node.
+with one shown shape share a node.
 """
 
 from collections import Counter
@@ -14,7 +14,7 @@ from math import factorial, perm, prod
 
 from synth.errors import TooLargeError
 from synth.game import Game
-from synth.model.orders import Pattern
+from synth.model.orders import Shape
 from synth.support import MATCHING
 from synth.trick import ONE_CARD, Trick, as_trick
 
@@ -31,7 +31,7 @@ def has_orbits(game: Game) -> bool:
     return trick.relabelling_preserves or trick.chooser == "assistant"
 
 
-def _partitions(total: int, largest: int) -> Iterator[Pattern]:
+def _partitions(total: int, largest: int) -> Iterator[Shape]:
     if not total:
         yield ()
     for first in range(1, min(total, largest) + 1):
@@ -39,47 +39,47 @@ def _partitions(total: int, largest: int) -> Iterator[Pattern]:
 
 
 @cache
-def patterns(size: int, copies: int) -> list[Pattern]:
+def shapes(size: int, copies: int) -> list[Shape]:
     """
-    >>> patterns(4, 2)
+    >>> shapes(4, 2)
     [(1, 1, 1, 1), (2, 1, 1), (2, 2)]
     """
     found = list(islice(_partitions(size, copies), MOST_ORBITS + 1))
     if len(found) > MOST_ORBITS:
         raise TooLargeError(
-            f"too large: {size} cards with {copies} copies have over {MOST_ORBITS:,} patterns"
+            f"too large: {size} cards with {copies} copies have over {MOST_ORBITS:,} shapes"
         )
     return found
 
 
-def orbit_size(deck: int, pattern: Pattern) -> int:
-    return perm(deck, len(pattern)) // prod(map(factorial, Counter(pattern).values()))
+def orbit_size(deck: int, shape: Shape) -> int:
+    return perm(deck, len(shape)) // prod(map(factorial, Counter(shape).values()))
 
 
 @cache
-def remainders(pattern: Pattern, hidden: int) -> frozenset[Pattern]:
-    """The patterns that hiding so many cards can leave."""
+def remainders(shape: Shape, hidden: int) -> frozenset[Shape]:
+    """The shapes that hiding so many cards can leave."""
     if not hidden:
-        return frozenset([pattern])
+        return frozenset([shape])
     less_one = (
-        sorted(filter(None, (*pattern[:i], count - 1, *pattern[i + 1 :])), reverse=True)
-        for i, count in enumerate(pattern)
+        sorted(filter(None, (*shape[:i], count - 1, *shape[i + 1 :])), reverse=True)
+        for i, count in enumerate(shape)
     )
     return frozenset().union(*(remainders(tuple(less), hidden - 1) for less in less_one))
 
 
-def _leaves(pattern: Pattern, jokers: int, hidden: int) -> frozenset[Pattern]:
+def _leaves(shape: Shape, jokers: int, hidden: int) -> frozenset[Shape]:
     return frozenset().union(
-        *(remainders(pattern, hidden - j) for j in range(min(jokers, hidden) + 1))
+        *(remainders(shape, hidden - j) for j in range(min(jokers, hidden) + 1))
     )
 
 
-def _with_jokers(pattern: Pattern, size: int) -> Pattern:
+def _with_jokers(shape: Shape, size: int) -> Shape:
     """On the table, jokers are one more face."""
-    return tuple(sorted(filter(None, (*pattern, size - sum(pattern))), reverse=True))
+    return tuple(sorted(filter(None, (*shape, size - sum(shape))), reverse=True))
 
 
-def _completions(trick: Trick, shown: Pattern) -> int:
+def _completions(trick: Trick, shown: Shape) -> int:
     """How many sets of hidden cards can go with one shown set."""
     ways = [1] + [0] * trick.hidden  # By the number of hidden cards that repeat a shown face.
     for spare in (
@@ -89,36 +89,36 @@ def _completions(trick: Trick, shown: Pattern) -> int:
         ways = [sum(ways[max(0, size - spare) : size + 1]) for size in range(len(ways))]
     fresh = trick.deck - len(shown)
     return sum(
-        ways[trick.hidden - size] * orbit_size(fresh, pattern)
+        ways[trick.hidden - size] * orbit_size(fresh, shape)
         for size in range(trick.hidden + 1)
-        for pattern in patterns(size, trick.copies)
+        for shape in shapes(size, trick.copies)
     )
 
 
 @dataclass(frozen=True)
 class OrbitNetwork:
-    supply: dict[Pattern, int]
+    supply: dict[Shape, int]
     """The situations in each orbit."""
-    displays: dict[Pattern, int]
+    displays: dict[Shape, int]
     """The displays of each orbit of shown sets."""
-    neighbours: dict[Pattern, frozenset[Pattern]]
+    neighbours: dict[Shape, frozenset[Shape]]
 
-    def weigh(self, orbits: list[Pattern]) -> tuple[int, int]:
+    def weigh(self, orbits: list[Shape]) -> tuple[int, int]:
         """The situations in these orbits, and the displays that they can use."""
         orbits = [orbit for orbit in orbits if orbit in self.supply]
         reach = frozenset().union(*(self.neighbours[orbit] for orbit in orbits))
         return sum(self.supply[o] for o in orbits), sum(self.displays[shown] for shown in reach)
 
 
-def orbit_network(trick: Trick, capacity: Callable[[Pattern], int]) -> OrbitNetwork:
+def orbit_network(trick: Trick, capacity: Callable[[Shape], int]) -> OrbitNetwork:
     """The network of this trick, as if any place could be hidden."""
 
-    def present(size: int) -> dict[Pattern, int]:
+    def present(size: int) -> dict[Shape, int]:
         found = [
-            p for j in range(min(trick.jokers, size) + 1) for p in patterns(size - j, trick.copies)
+            p for j in range(min(trick.jokers, size) + 1) for p in shapes(size - j, trick.copies)
         ]
         if len(found) > MOST_ORBITS:
-            raise TooLargeError(f"too large: {trick} has over {MOST_ORBITS:,} patterns")
+            raise TooLargeError(f"too large: {trick} has over {MOST_ORBITS:,} shapes")
         return {p: orbit_size(trick.deck, p) for p in found if len(p) <= trick.deck}
 
     shown_sets = present(trick.shown)
