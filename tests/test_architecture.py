@@ -1,16 +1,34 @@
 """Imports run one way, and the checker stands apart."""
 
 import ast
+import pkgutil
+import re
 import sys
 from pathlib import Path
 
 import synth
+from synth.methods.table import METHODS
 
 ROOT = Path(__file__).parent.parent
 LAYERS = (
-    "version errors words strategies runtime game values guard hands trick,variants support games referee "
-    "model check engines files printing results methods commands study sweeps cli"
+    "version errors words strategies runtime game values guard hands trick,variants support games "
+    "referee model check engines files printing results methods commands "
+    "face_down,restricted,learning,comparison,sweeps cli"
 )
+FROM_ANY_LAYER = (
+    # The plain data in which a strategy is handed to the checker.
+    "synth.check.forms",
+    # The kinds of strategy that belong to a topic, and that `files` must read and write.
+    "synth.face_down.magician",
+    "synth.face_down.affine_table",
+    "synth.face_down.affine",
+    "synth.face_down.displays",
+    "synth.learning.hiding_rule",
+)
+
+
+def module_name(path):
+    return ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__")
 
 
 def imports(folder):
@@ -31,8 +49,8 @@ def test_imports_run_one_way():
             if layer == "games":
                 assert name == "synth.Game", path  # As a user would write it.
                 continue
-            if layer == "model" and name.startswith("synth.check.forms"):
-                continue  # The plain data in which a strategy is handed to the checker.
+            if name in FROM_ANY_LAYER or name.rpartition(".")[0] in FROM_ANY_LAYER:
+                continue
             if (path.name, name) == ("verify.py", "synth.sweeps.verify.verify_sweep"):
                 continue  # The one public `verify` hands on a sweep's folder.
             assert height[name.split(".")[1]] <= height[layer], (path, name)
@@ -79,6 +97,13 @@ def test_a_sweep_is_rebuilt_without_the_search():
     for path, name in imports("synth/sweeps"):
         if path.stem in ("verify", "rebuild", "decisions", "records", "tables", "folder"):
             assert not name.startswith(search), (path, name)
+
+
+def test_every_deferred_function_exists():
+    names = {name for method in METHODS for name in (method.decide, method.narrow) if name}
+    for path in (ROOT / "synth").rglob("*.py"):
+        names.update(re.findall(r'deferred\(\s*"([\w.:]+)"', path.read_text()))
+    assert all(callable(pkgutil.resolve_name(name)) for name in names)
 
 
 def test_no_engine_imports_another():

@@ -15,10 +15,10 @@ import synth
 from synth import Trick
 from synth.hands import as_order, display_of
 from synth.methods.question import Question
+from synth.model.listed import shift_cards, shift_order, table_from
 from synth.restricted.counting import Plan
 from synth.restricted.drawing import every_choice, walk
 from synth.restricted.enumeration import every_strategy
-from synth.restricted.listed_rows import shift_cards, shift_order, table_from
 from synth.restricted.pools import Pools
 from synth.runtime.watch import Watch
 

@@ -9,7 +9,7 @@ from math import comb
 
 import numpy as np
 
-from synth.face_down import orbit_kernels as compiled
+from synth.face_down import affine_kernels as compiled
 from synth.face_down.affine import AffineMaps
 from synth.face_down.affine_table import STEP, AffineTable, Attempt
 from synth.face_down.hitting import hit_most

@@ -10,10 +10,10 @@ from synth.check.rows import RowChecker
 from synth.errors import SynthError
 from synth.hands import Order, Situation
 from synth.model.cyclic import CyclicTable
+from synth.model.listed import lowest_shift, shift_order, table_from
 from synth.model.ranking import BLOCK, hands_of
 from synth.model.strategy import Rows, Strategy
 from synth.model.table import Table
-from synth.restricted.listed_rows import lowest_shift, shift_order, table_from
 from synth.trick import Trick
 
 

@@ -213,14 +213,14 @@ class HidingRule(TrickStrategy):
         return [display_of(order, self.trick.rotations) for order in sorted(set(readings))]
 
     def working(self, given: Situation | Display, spell: Spell) -> list[str]:
-        from synth.model import rule_words
+        from synth.learning import rule_words
 
         if isinstance(given, Situation):
             return rule_words.for_assistant(self, given, spell)
         return rule_words.for_magician(self, given, spell)
 
     def crib(self, spell: Spell) -> list[str]:
-        from synth.model import rule_words
+        from synth.learning import rule_words
 
         return rule_words.crib(self, spell)
 
@@ -281,6 +281,6 @@ class HidingRule(TrickStrategy):
         return len(msgspec.json.encode(self.text))
 
     def words(self) -> str:
-        from synth.model import rule_words
+        from synth.learning import rule_words
 
         return rule_words.in_short(self)

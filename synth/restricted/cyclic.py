@@ -23,10 +23,10 @@ from synth.model.build import AMPLE, Moves, capacities_of, kept_places, lay
 from synth.model.capacity import Capacities
 from synth.model.cyclic import CyclicTable, first_option, lowest_shifts, representatives, shifted
 from synth.model.graph import NOWHERE, CyclicGraph, ListedGraph, drop_repeats
+from synth.model.listed import shift_order
 from synth.model.matching import Matching, code_type
 from synth.model.orders import count_orders, heckled, orders, shape_of
 from synth.model.ranking import Array, hands_of, shown_sets_of, ties
-from synth.restricted.listed_rows import shift_order
 from synth.runtime.machine import require_memory
 from synth.runtime.watch import Watch
 from synth.support import HECKLER, known

@@ -23,11 +23,11 @@ from synth.methods.question import Question
 from synth.methods.sizes import count_situations
 from synth.model.cyclic import representatives
 from synth.model.graph import NOWHERE, ListedGraph, drop_repeats
+from synth.model.listed import lowest_shift, shift_cards, shift_order, table_from
 from synth.model.orders import count_orders, orders, shape_of
 from synth.model.ranking import hands_of
 from synth.model.table import Table
 from synth.restricted.constrained import minimal_conflict, say_conflict
-from synth.restricted.listed_rows import lowest_shift, shift_cards, shift_order, table_from
 from synth.restricted.pins import Constraint, as_checked, constraints_in
 from synth.runtime.machine import require_memory
 from synth.runtime.watch import Watch
