@@ -9,9 +9,12 @@ from synth.errors import TooLargeError
 from synth.hands import DOWN, Cards, Order
 from synth.model.orders import Shape, count_orders, shape_of
 from synth.runtime.child import in_child
+from synth.runtime.lazy import deferred
 from synth.runtime.watch import Watch
 from synth.trick import Trick
 from synth.words import spell
+
+pack_part = deferred("synth.methods.packing_search:pack_part")
 
 MOST_ORDERS, MOST_CHOSEN = 5040, 20_000
 Tree = list[int | list[int]]
@@ -57,8 +60,6 @@ def pack(
     trick: Trick, shape: Shape, watch: Watch, known: dict[tuple[Shape, bool], Part]
 ) -> Packing:
     """Swaps keep each card's turn, so each choice of turns is packed apart. `known` keeps those."""
-    from synth.model.packing_search import pack_part
-
     faces = Counter({DOWN: trick.places - trick.shown} | dict(enumerate(shape)))
     distinct = max(faces.values()) == 1
     plain, turns = replace(trick, rotations=1), 1 if distinct else trick.rotations
