@@ -118,7 +118,7 @@ class Trick(Game):
         With cards face down, an order leaves open which card is hidden. That is harmless while a
         move has one sight. But under a heckler it has several, and all must name the same cards.
         """
-        return bool(self.face_down and self.swaps) and _takes_move(self)
+        return bool(self.face_down and self.swaps) and _expects_hidings(self)
 
     def moves(self, situation: Situation) -> Iterable[Order | Hiding]:
         _require_few_moves(self)
@@ -149,7 +149,9 @@ class Trick(Game):
         self, situation: Situation, sight: Order, move: Order | Hiding = ()
     ) -> Iterable[Answer]:
         """The cards that the move hides; if it does not say, any that the sight leaves possible."""
-        _, hidden = order_and_hidden(move)
+        hidden = None
+        if self.moves_say_hidden:
+            _, hidden = order_and_hidden(move)
         face_up = Counter(card for card, _ in sight if card != DOWN)
         right = [
             Answer(hide, situation[2])
@@ -306,7 +308,18 @@ def _in_force_now(trick: Trick) -> list[ModuleType]:
 
 
 _in_force = lru_cache(maxsize=64)(_in_force_now)
-_takes_move = lru_cache(maxsize=64)(takes_move)
+
+
+@lru_cache(maxsize=64)
+def _expects_hidings(trick: Trick) -> bool:
+    """Whether the trick's rules can deal with moves that say what is hidden.
+
+    Rules that a subclass writes deal in bare orders, unless its own `answers` asks for the move.
+    """
+    kind = type(trick)
+    if kind.answers is not Trick.answers:
+        return takes_move(trick)
+    return kind.moves is Trick.moves and kind.sights is Trick.sights
 
 
 def _multisets(copies: list[int], size: int) -> Iterator[Cards]:

@@ -250,3 +250,43 @@ def test_a_subclass_whose_answers_take_no_move_keeps_bare_orders():
     assert order in game.moves(situation)
     assert sorted(answer.hide for answer in game.answers(situation, order)) == [(1,), (2,)]
     assert synth.solve(game).verdict == "possible"
+
+
+class FirstFaceUp(Trick):
+    def moves(self, situation):
+        return [order for order in super().moves(situation) if order[0][0] >= 0]
+
+
+class MayBeReversed(Trick):
+    def sights(self, situation, move):
+        return [*super().sights(situation, move), tuple((card, turn) for card, turn in move[::-1])]
+
+
+@pytest.mark.parametrize("kind", [FirstFaceUp, MayBeReversed])
+def test_a_subclass_with_only_its_own_moves_or_sights_keeps_bare_orders(kind):
+    game = kind(6, 3, swaps=1, face_down=True)
+    assert ((0, 0), (-1, 0)) in game.moves(Situation((0, 1, 2)))
+    assert synth.verify(synth.solve(game).strategy, game).valid
+
+
+def test_a_subclass_gets_pairs_by_asking_for_the_move():
+    class Strict(Trick):
+        def moves(self, situation):
+            return [move for move in super().moves(situation) if move.hide != (0,)]
+
+        def answers(self, situation, sight, move):
+            return super().answers(situation, sight, move)
+
+    moves = Strict(3, 3, swaps=1, face_down=True).moves(Situation((0, 1, 2)))
+    assert {hide for _, hide in moves} == {(1,), (2,)}
+
+
+def test_a_subclass_may_have_pairs_of_its_own_for_moves():
+    class Timed(Trick):
+        def moves(self, situation):
+            return product(super().moves(situation), ["fast", "slow"])
+
+        def sights(self, situation, move):
+            return super().sights(situation, move[0])
+
+    assert synth.solve(Timed(5, 3)).verdict == "possible"
