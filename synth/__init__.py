@@ -1,6 +1,13 @@
-"""Find, refute and check strategies for Fitch Cheney's card trick and its variants."""
+"""Find, refute and check strategies for Fitch Cheney's card trick and its variants.
 
+To add a public name, import it under TYPE_CHECKING and list it in `__all__`. Those imports are not
+run at the start: `__getattr__` carries each out on first use, so a command loads only what it needs.
+"""
+
+import ast
+from functools import cache
 from importlib import import_module
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from synth.version import __version__
@@ -88,43 +95,22 @@ __all__ = [
     "verify",
 ]
 
-# Each name is imported on first use, so that a command loads only what it needs.
-_HOMES = {
-    "restricted.alternatives": "Alternatives alternatives",
-    "commands.checker": "checker",
-    "commands.convert": "convert",
-    "restricted.count": "Count count",
-    "commands.end_picking": "EndPicking EndPickingScan end_picking scan_end_picking",
-    "commands.gallery": "Gallery gallery",
-    "learning.identify": "Identification identify",
-    "commands.limit": "limit",
-    "commands.limit_game": "GameLimit",
-    "commands.limit_grid": "LimitGrid limit_grid",
-    "commands.perform": "decode encode",
-    "learning.rules": "FoundRules rules",
-    "commands.solve": "prove solve",
-    "commands.verify": "verify",
-    "errors": "SynthError TooLargeError",
-    "files.game_source": "load_game",
-    "files.sources": "load",
-    "game": "Game Verdict",
-    "hands": "Answer Display Situation",
-    "results": "Conversion Decision Limit Result Verification",
-    "strategies.cards": "Conventions",
-    "comparison.compare": "Comparison compare",
-    "commands.graph": "draw graph",
-    "learning.practice": "practice",
-    "sweeps.report": "Report report",
-    "sweeps.run": "Sweep sweep",
-    "trick": "Trick",
-}
+
+@cache
+def _homes() -> dict[str, str]:
+    """Read from the imports above which module holds each public name."""
+    homes = {}
+    for node in ast.walk(ast.parse(Path(__file__).read_bytes())):
+        if isinstance(node, ast.ImportFrom) and node.module:
+            for imported in node.names:
+                homes[imported.name] = node.module
+    return homes
 
 
 def __getattr__(name: str) -> Any:
-    for module, names in _HOMES.items():
-        if name in names.split():
-            return getattr(import_module(f"synth.{module}"), name)
-    raise AttributeError(f"module 'synth' has no attribute {name!r}")
+    if name not in __all__:
+        raise AttributeError(f"module 'synth' has no attribute {name!r}")
+    return getattr(import_module(_homes()[name]), name)
 
 
 def __dir__() -> list[str]:
