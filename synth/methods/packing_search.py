@@ -1,103 +1,163 @@
-"""Pack the orders of some cards: greedily, then by orbits of small groups, then by branch and bound."""
+"""Search for a packing of some unturned cards, and for a proof that none is larger.
+
+`synth.model.packing` says what a packing is. The search stops as soon as its two bounds meet:
+
+1. Where a packing is a code in a distance, choose orders that lie far apart. This needs no list
+   of all the orders.
+2. List the orders with their sights, and choose greedily.
+3. If there are few orders, branch and bound. Its tree proves that the result is the largest.
+4. Failing that, choose whole orbits under small groups of symmetries.
+"""
 
 import time
 from itertools import combinations, permutations
-from math import factorial, floor
+from math import factorial, floor, inf
 
 import numpy as np
 from more_itertools import distinct_permutations
 
 from synth.errors import TooLargeError
-from synth.hands import Cards
+from synth.hands import Cards, Order
 from synth.model.matching import lowest_linked
 from synth.model.orders import Shape
-from synth.model.packing import MOST_CHOSEN, MOST_ORDERS, Part, Tree, has_distance, plotkin_bound
+from synth.model.packing import (
+    MOST_CHOSEN,
+    MOST_ORDERS,
+    Tree,
+    UnturnedPacking,
+    has_distance,
+    plotkin_bound,
+)
 from synth.model.ranking import Array
 from synth.runtime.watch import Watch
 from synth.trick import Trick
 from synth.words import spell
 
 MOST_SIGHTS = 10**6
-"""Of all the orders together, if they are to be listed."""
-MOST_BRANCHED, MOST_NODES = 200, 20_000
-GROUPS, MOST_ORBITS = 40, 400
-FARTHEST = 199
+"""The most sights that all the orders may have between them, if they are to be listed."""
+MOST_BRANCHED = 200
+"""The most orders among which branch and bound is tried."""
+MOST_NODES = 20_000
+"""The most nodes that its tree may have."""
+GROUPS = 40
+"""How many groups the search by symmetry tries."""
+MOST_ORBITS = 400
+"""A group with more orbits on the orders is passed over."""
+MOST_COMPARED = 199
 """The most orders that the checker compares pair by pair."""
 
 
-def pack_part(
-    trick: Trick, counts: Shape, alone: bool, seconds: float | None, watch: Watch
-) -> Part:
-    """`alone` says that these distinct cards are the only part of their packing."""
+def search_for_packing(
+    trick: Trick, shape: Shape, distinct: bool, seconds: float | None, watch: Watch
+) -> UnturnedPacking:
+    """Pack the orders of cards of this shape. After so many seconds, return the best so far.
+
+    `distinct` says that the cards differ even without their turns. Only then does the checker
+    accept a bound that comes from a distance.
+    """
     watch.tick("packing orders against the heckler")
-    deadline = time.monotonic() + (seconds or 10**9)
-    cards = tuple(face for face, count in enumerate(counts) for _ in range(count))
-    known = Part([], 10**1000)
-    if alone and has_distance(trick) and factorial(len(cards)) > 30:
-        bound = plotkin_bound(trick) or factorial(len(cards)) // _ball(trick)
-        known = Part(_far_apart(trick, min(bound, FARTHEST), deadline), bound)
-        listable = (
-            factorial(len(cards)) <= MOST_ORDERS
-            and factorial(len(cards)) * _ball(trick) <= MOST_SIGHTS
-        )
-        if len(known.rows) == bound or not listable:
-            return known
+    deadline = time.monotonic() + (seconds or inf)
+    cards = tuple(face for face, count in enumerate(shape) for _ in range(count))
+
+    code = None
+    if distinct and has_distance(trick) and len(cards) >= 5:
+        code = _code(trick, deadline)
+        if len(code.rows) == code.at_most or not _can_list_orders(trick):
+            return code
+
     orders = _Orders(trick, cards)
-    at_most = min(known.at_most, trick.guesses * len(orders.rows) // min(map(len, orders.reach)))
-    chosen = max(orders.greedy(), [orders.rows.index(row) for row in known.rows], key=len)
+    chosen = orders.greedy()
+    at_most = orders.sphere_packing_bound()
+    if code is not None:
+        chosen = max(chosen, [orders.number[row] for row in code.rows], key=len)
+        at_most = min(at_most, code.at_most)
+
     tree = None
     if len(chosen) < at_most and len(orders.rows) <= MOST_BRANCHED:
-        chosen, tree = _branch_and_bound(orders, chosen, len(counts) == len(cards), deadline)
+        chosen, tree = _branch_and_bound(orders, chosen, len(shape) == len(cards), deadline)
     if len(chosen) < at_most and not tree:
         chosen = _by_symmetry(orders, chosen, at_most, deadline, watch)
-    tree = tree if len(chosen) < at_most else None
-    return Part([orders.rows[order] for order in chosen], len(chosen) if tree else at_most, tree)
+
+    rows = [orders.rows[order] for order in chosen]
+    if tree and len(rows) < at_most:
+        return UnturnedPacking(rows, len(rows), tree)
+    return UnturnedPacking(rows, at_most)
 
 
-def _ball(trick: Trick) -> int:
-    """The orders within S swaps of neighbours of one order: Mahonian numbers, summed."""
+def _code(trick: Trick, deadline: float) -> UnturnedPacking:
+    """Pack distinct cards by their distances alone, under Plotkin's or the sphere-packing bound."""
+    bound = plotkin_bound(trick) or factorial(trick.places) // _ball_size(trick)
+    return UnturnedPacking(_far_apart(trick, min(bound, MOST_COMPARED), deadline), bound)
+
+
+def _can_list_orders(trick: Trick) -> bool:
+    count = factorial(trick.places)
+    return count <= MOST_ORDERS and count * _ball_size(trick) <= MOST_SIGHTS
+
+
+def _ball_size(trick: Trick) -> int:
+    """Count the orders that S swaps of neighbours can make of one order of distinct cards."""
+    # `ways[k]` counts the orders of the cards so far that have k inversions: the Mahonian numbers.
+    # Each further card adds from 0 inversions up to one for every card before it.
     ways = [1] + [0] * min(trick.swaps, trick.places**2)
-    for card in range(trick.places):
-        ways = [sum(ways[max(k - card, 0) : k + 1]) for k in range(len(ways))]
-    if sum(ways) * trick.places > 400_000 and not plotkin_bound(trick):
-        raise TooLargeError(f"too large: the heckler can turn one order into {spell(sum(ways))}")
-    return sum(ways)
+    for before in range(trick.places):
+        ways = [sum(ways[max(k - before, 0) : k + 1]) for k in range(len(ways))]
+    size = sum(ways)
+    if size * trick.places > 400_000 and not plotkin_bound(trick):
+        raise TooLargeError(f"too large: the heckler can turn one order into {spell(size)}")
+    return size
 
 
 def _far_apart(trick: Trick, wanted: int, deadline: float) -> list[Cards]:
-    """Greedy choices among all the orders, or among a sample and its mirror images."""
-    random, places = np.random.default_rng(0), trick.places
-    if places <= 8:
-        rows = np.array(list(permutations(range(places))))
-    else:
-        rows = random.permuted(np.tile(np.arange(places), (5000, 1)), axis=1)
-        rows = np.vstack([rows, rows[:, ::-1]])
-    seat, (first, second) = rows.argsort(axis=1), np.array(list(combinations(range(places), 2))).T
-    ahead, best = np.packbits(seat[:, first] < seat[:, second], axis=1), list[int]()
+    """Choose up to `wanted` orders that stay apart, as the best of many random greedy runs."""
+    random = np.random.default_rng(0)
+    rows = _candidates(trick.places, random)
+    # An order becomes one bit for each pair of cards, and a distance counts the bits that differ.
+    place_of = rows.argsort(axis=1)
+    first, second = np.array(list(combinations(range(trick.places), 2))).T
+    bits = np.packbits(place_of[:, first] < place_of[:, second], axis=1)
+
+    best: list[int] = []
     for _ in range(2000 // wanted):
-        live, chosen = np.arange(len(rows)), list[int]()
-        while len(live) and len(chosen) < wanted:
-            # The nearest that will do leaves the most room for the rest.
-            chosen.append(int(live[min(random.geometric(0.1) - 1, len(live) - 1)]))
-            apart = np.bitwise_count(ahead[live] ^ ahead[chosen[-1]]).sum(axis=1, dtype=int)
-            nearest = np.argsort(apart + random.random(len(live)))
-            live = live[nearest[apart[nearest] > 2 * trick.swaps]]
+        allowed = np.arange(len(rows))
+        chosen: list[int] = []
+        while len(allowed) and len(chosen) < wanted:
+            # Favour the orders nearest to the last choice: they leave the most room for the rest.
+            position = min(random.geometric(0.1) - 1, len(allowed) - 1)
+            chosen.append(int(allowed[position]))
+            distance = np.bitwise_count(bits[allowed] ^ bits[chosen[-1]]).sum(axis=1, dtype=int)
+            nearest_first = np.argsort(distance + random.random(len(allowed)))
+            far_enough = distance[nearest_first] > 2 * trick.swaps
+            allowed = allowed[nearest_first[far_enough]]
         best = max(best, chosen, key=len)
         if len(best) == wanted or time.monotonic() > deadline:
             break
     return [tuple(row) for row in rows[best].tolist()]
 
 
+def _candidates(places: int, random: np.random.Generator) -> Array:
+    """Return all the orders of distinct cards, or if they are many, a sample and its reversals."""
+    if places <= 8:
+        return np.array(list(permutations(range(places))))
+    sample = random.permuted(np.tile(np.arange(places), (5000, 1)), axis=1)
+    return np.vstack([sample, sample[:, ::-1]])
+
+
 class _Orders:
-    """The orders of some cards, numbered lexicographically, and the sights of each."""
+    """The orders of some cards, numbered lexicographically.
+
+    `rows[n]` is order n as a row of faces. A sight is an order too, and `reach[n]` has the numbers
+    of those that the heckler can make of order n.
+    """
 
     def __init__(self, trick: Trick, cards: Cards) -> None:
-        self.trick, self.cards, self.guesses = trick, cards, trick.guesses
-        every = [cards] if trick.arrangement.unordered else distinct_permutations(cards)
-        self.rows: list[Cards] = sorted({self._seen(row) for row in every})
+        self.trick = trick
+        self.cards = cards
+        self.guesses = trick.guesses
+        arrangements = [cards] if trick.arrangement.unordered else distinct_permutations(cards)
+        self.rows: list[Cards] = sorted({self._as_seen(row) for row in arrangements})
         self.number = {row: number for number, row in enumerate(self.rows)}
-        sights = self._sights(self.rows[0])
-        if len(sights) * len(self.rows) > MOST_SIGHTS:
+        if len(self._sights(self.rows[0])) * len(self.rows) > MOST_SIGHTS:
             raise TooLargeError(
                 f"too large: the orders have over {MOST_SIGHTS:,} sights between them"
             )
@@ -105,29 +165,48 @@ class _Orders:
         if self.guesses * len(self.rows) // max(map(len, self.reach)) > MOST_CHOSEN:
             raise TooLargeError(f"too large: the packing may have over {MOST_CHOSEN:,} orders")
 
-    def _seen(self, row: Cards) -> Cards:
-        return tuple(face for face, _ in self.trick.as_seen(tuple((face, 0) for face in row)))
+    def _as_seen(self, row: Cards) -> Cards:
+        return _faces_of(self.trick.as_seen(_unturned(row)))
 
     def _sights(self, row: Cards) -> list[int]:
-        seen = self.trick.sights(None, tuple((face, 0) for face in row))
-        return [self.number[tuple(face for face, _ in sight)] for sight in seen]
+        return [self.number[_faces_of(sight)] for sight in self.trick.sights(None, _unturned(row))]
+
+    def sphere_packing_bound(self) -> int:
+        """Divide the guesses of all the sights by the fewest that one order uses up."""
+        return self.guesses * len(self.rows) // min(map(len, self.reach))
 
     def greedy(self) -> list[int]:
-        room, chosen = np.full(len(self.rows), self.guesses), []
+        """Take each order in turn, as often as all its sights have guesses left."""
+        guesses_left = np.full(len(self.rows), self.guesses)
+        chosen = []
         for order, sights in enumerate(self.reach):
-            chosen += [order] * (times := int(room[sights].min()))
-            room[sights] -= times
+            times = int(guesses_left[sights].min())
+            chosen += [order] * times
+            guesses_left[sights] -= times
         return chosen
 
     def random_symmetry(self, random: np.random.Generator) -> Array:
-        """A power of a relabelling of the faces, perhaps with the table mirrored."""
-        counts = np.bincount(self.cards)
-        label = np.lexsort([random.random(len(counts)), -counts]).tolist()
-        step = int(random.choice([1, -1]))
-        image = np.array(
-            [self.number[self._seen(tuple(label[f] for f in row[::step]))] for row in self.rows]
-        )
-        return [image, image, image[image], image[image[image]]][random.integers(4)]
+        """Return a permutation of the orders that takes packings to packings.
+
+        It relabels the faces, each to one with as many copies, and may reverse the row.
+        It is sometimes squared or cubed, which tends to give a smaller group.
+        """
+        copies = np.bincount(self.cards)
+        label = np.lexsort([random.random(len(copies)), -copies]).tolist()
+        direction = int(random.choice([1, -1]))
+        images = [tuple(label[face] for face in row[::direction]) for row in self.rows]
+        once = np.array([self.number[self._as_seen(image)] for image in images])
+        twice = once[once]
+        powers = [once, once, twice, once[twice]]
+        return powers[random.integers(len(powers))]
+
+
+def _unturned(row: Cards) -> Order:
+    return tuple((face, 0) for face in row)
+
+
+def _faces_of(order: Order) -> Cards:
+    return tuple(face for face, _ in order)
 
 
 def _by_symmetry(

@@ -1,54 +1,72 @@
-"""How many rows a shown set can serve, and with which orders."""
+"""The capacity of a shown set: how many situations it can serve, and with which orders.
+
+With no heckler, each order serves one situation for each guess. Under a heckler only the orders of
+a packing can be used, and the largest packing may be known only between two bounds. A strategy
+must then make do with `at_least`, and a refutation must allow for `at_most`.
+"""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from synth.hands import DOWN, Order
 from synth.model.orders import Shape, count_orders, orders, shape_of, turnings
-from synth.model.packing import Packing, Part, pack
+from synth.model.packing import Packer, Packing
 from synth.runtime.watch import Watch
 from synth.trick import Trick
 
 
 class Capacities:
-    """The capacities of a trick at any deck size. The two bounds differ only under a heckler."""
+    """The capacities of a trick, by shape. They are found on demand, and hold for any deck size."""
 
     def __init__(self, trick: Trick, watch: Watch) -> None:
-        self.trick, self.watch = trick, watch
+        self.trick = trick
+        self.watch = watch
         self.packings: dict[Shape, Packing] = {}
-        self._parts: dict[tuple[Shape, bool], Part] = {}
-        self._counts: dict[Shape, int] = {}
+        self._packer = Packer(trick, watch)
+        self._unheckled: dict[Shape, int] = {}
 
     def _packing(self, shape: Shape) -> Packing:
         if shape not in self.packings:
-            self.packings[shape] = pack(self.trick, shape, self.watch, self._parts)
+            self.packings[shape] = self._packer.pack(shape)
         return self.packings[shape]
 
     def at_least(self, shape: Shape) -> int:
         if self.trick.swaps:
-            return len(self._packing(shape).orders) * self._packing(shape).turnings
-        if shape not in self._counts:
-            self._counts[shape] = count_orders(self.trick, shape) * self.trick.guesses
-        return self._counts[shape]
+            packing = self._packing(shape)
+            return len(packing.orders) * packing.turnings
+        if shape not in self._unheckled:
+            self._unheckled[shape] = count_orders(self.trick, shape) * self.trick.guesses
+        return self._unheckled[shape]
 
     def at_most(self, shape: Shape) -> int:
         if self.trick.swaps:
-            return self._packing(shape).at_most * self._packing(shape).turnings
+            packing = self._packing(shape)
+            return packing.at_most * packing.turnings
         return self.at_least(shape)
 
     @property
     def exact(self) -> bool:
+        """Whether the two bounds agree for every shape that has been asked about so far."""
         return all(len(packing.orders) == packing.at_most for packing in self.packings.values())
 
     def orders(self, cards: Sequence[int]) -> Iterator[Order]:
-        """The usable orders of these sorted cards, each as often as it can be used."""
-        if not self.trick.swaps:
-            yield from (o for o in orders(self.trick, cards) for _ in range(self.trick.guesses))
+        """Yield the usable orders of these sorted cards, each as often as it can be used."""
+        if self.trick.swaps:
+            yield from self._packed_orders(cards)
             return
+        for order in orders(self.trick, cards):
+            for _ in range(self.trick.guesses):
+                yield order
+
+    def _packed_orders(self, cards: Sequence[int]) -> Iterator[Order]:
+        """Put these cards for the faces of their packing, with any turns that it leaves open."""
         packing = self._packing(shape_of(cards))
-        card_of = {DOWN: DOWN} | dict(enumerate(card for card, _ in Counter(cards).most_common()))
+        commonest_first = [card for card, _ in Counter(cards).most_common()]
+        card_of = {DOWN: DOWN} | dict(enumerate(commonest_first))
+        open_rotations = self.trick.rotations if packing.turnings > 1 else 1
         for order in packing.orders:
-            for turns in turnings(self.trick.rotations if packing.turnings > 1 else 1, len(order)):
+            for further_turns in turnings(open_rotations, len(order)):
                 yield tuple(
-                    (card_of[f], t + turn) for (f, t), turn in zip(order, turns, strict=True)
+                    (card_of[face], turn + further)
+                    for (face, turn), further in zip(order, further_turns, strict=True)
                 )
