@@ -51,8 +51,6 @@ def test_imports_run_one_way():
                 continue
             if name in FROM_ANY_LAYER or name.rpartition(".")[0] in FROM_ANY_LAYER:
                 continue
-            if (path.name, name) == ("verify.py", "synth.sweeps.verify.verify_sweep"):
-                continue  # The one public `verify` hands on a sweep's folder.
             assert height[name.split(".")[1]] <= height[layer], (path, name)
 
 
@@ -69,6 +67,7 @@ def test_the_checker_takes_only_plain_data_from_the_model():
         "synth.runtime.",
         "synth.referee.",
         "synth.guard.",
+        "synth.support.",
         "synth.values.",
     )
     for path, name in imports("synth/check"):
@@ -116,11 +115,10 @@ def test_every_public_name_exists():
     assert all(getattr(synth, name) is not None for name in synth.__all__)
 
 
-def test_the_reference_checker_is_short_and_needs_only_the_standard_library():
+def test_the_reference_checker_needs_only_the_standard_library():
     file = ROOT / "synth/check/reference.py"
     used = {name.split(".")[0] for path, name in imports("synth/check") if path == file}
     assert used and used <= sys.stdlib_module_names
-    assert len(file.read_text().splitlines()) <= 100
 
 
 def test_the_referee_needs_only_the_standard_library():

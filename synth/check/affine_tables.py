@@ -11,11 +11,12 @@ import numpy as np
 
 from synth.check.findings import Checked, FaultError
 from synth.check.hands import Array
-from synth.check.table_rules import FACE_DOWN, TableRules
+from synth.check.table_rules import TableRules
 from synth.errors import TooLargeError
 from synth.runtime.machine import in_parallel, require_memory
 from synth.runtime.optional_jit import COMPILED, inner, kernel
 from synth.runtime.watch import Watch
+from synth.support import FACE_DOWN
 from synth.trick import Trick
 
 STEP = 4096

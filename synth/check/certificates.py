@@ -13,8 +13,12 @@ from synth.referee.certificates import Checker
 from synth.referee.matchings import Crowd, Runs
 from synth.referee.reading import Json, only
 from synth.referee.rules import TrickRules
+from synth.runtime.lazy import deferred
 from synth.runtime.watch import Watch
 from synth.trick import Trick
+
+trapped_in: Callable[..., Crowd] = deferred("synth.check.violators:trapped_in")
+"""It needs NumPy, which most certificates do not."""
 
 FOR_ANY_VARIANT = {"table", "general", "face_up"}
 """The keys of the kinds of evidence that hold whatever variants a trick has."""
@@ -70,8 +74,8 @@ class _Checker(Checker):
     def rules(self, options: Json) -> TableRules:
         """Return the referee's rules. Variants that it lacks are carried along, to compare tricks by."""
         trick = Trick.from_dict(options)
-        lacking = {k: v for k, v in trick.variants().items() if k not in KNOWN.split()}
-        known = {k: v for k, v in trick.to_dict().items() if k not in lacking}
+        lacking = {name: value for name, value in trick.variants().items() if name not in KNOWN}
+        known = {name: value for name, value in trick.to_dict().items() if name not in lacking}
         rules = TableRules(Trick(**known))
         rules.trick = trick
         rules.smallest_deck = trick.smallest_deck
@@ -88,8 +92,6 @@ class _Checker(Checker):
 
     def count_trapped(self, rules: TrickRules, runs: Runs) -> Crowd:
         """Count a violator on arrays, which is much faster than hand by hand."""
-        from synth.check.violators import trapped_in  # Most certificates need no NumPy.
-
         return trapped_in(cast(TableRules, rules), runs, self.watch)
 
     def read(self, name: Json) -> bytes:

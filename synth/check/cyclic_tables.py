@@ -12,9 +12,10 @@ from synth.check.table_rules import TableRules
 from synth.check.tables import Player, play_all
 from synth.runtime.machine import in_parallel, require_memory
 from synth.runtime.watch import Watch
+from synth.support import MATCHING, known
 from synth.trick import Trick
 
-KNOWN = "hidden chooser layout rotations secret copies swaps swap_kind guesses"
+KNOWN = MATCHING - known("hide", "jokers")
 
 
 def check_cyclic(
@@ -45,7 +46,7 @@ def _orbits_stay_apart(
     """
     deck, digit = rules.deck, rules.deck * rules.rotations
     free = gcd(deck, rules.hand * (rules.shown if len(rules.group) > 1 else 1)) == 1
-    plain = rules.trick.is_within("hidden layout rotations") and rules.layout not in (
+    plain = rules.trick.is_within(known("hidden", "layout", "rotations")) and rules.layout not in (
         "inline",
         "pile",
     )

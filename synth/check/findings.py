@@ -1,7 +1,7 @@
 """What the checker reports."""
 
 import contextlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, Required, TypedDict, cast
 
@@ -50,10 +50,17 @@ class Checked:
     method: Method
     served: int = 0
     hands: int = 0
+    """All the situations, or those of the sample. It is 0 if the proof did not count them."""
     trusted: tuple[str, ...] = ()
     """Steps that were not recomputed."""
     cited: tuple[str, ...] = ()
     """The published theorems whose statements were used."""
+
+
+def of_every_case(checks: Sequence[Checked]) -> Checked:
+    """Sum up the checks of several certificates. A step that one left unchecked stays so."""
+    trusted = tuple(dict.fromkeys(step for checked in checks for step in checked.trusted))
+    return Checked("unchecked" if trusted else "certificate", trusted=trusted)
 
 
 @contextlib.contextmanager
@@ -73,4 +80,5 @@ def translated() -> Iterator[None]:
 
 
 def listing(cards: Iterable[int | None]) -> str:
+    """Write cards for a message, as in [3 _ 7]. None is a card that lies face down."""
     return "[" + " ".join("_" if card is None else str(card) for card in cards) + "]"

@@ -12,25 +12,30 @@ from synth.referee.formulas import counter_clauses
 
 
 def game_formula(game: Game) -> Clauses:
-    """A variable says that a sight gets an answer, or that a move with several sights works."""
+    """Build a formula that can be satisfied exactly if the game has a strategy.
+
+    A variable says that a sight gets an answer, or that a move with several sights works. Each
+    situation must have a move that works, and no sight may get more answers than are allowed.
+    """
     right_answers = answers_by_move(game)
     fresh = count(1)
     clauses: Clauses = []
+    # given[sight][answer] is a variable, which is numbered when it is first looked up.
     given: dict[Value, dict[Value, int]] = defaultdict(lambda: defaultdict(fresh.__next__))
     for situation in game.situations():
-        ways = []
+        ways_to_win = []
         for move in game.moves(situation):
             right = [
                 [given[sight][answer] for answer in right_answers(situation, sight, move)]
                 for sight in game.sights(situation, move)
             ]
             if len(right) == 1:
-                ways += right[0]
+                ways_to_win += right[0]
             else:
                 works = next(fresh)
-                ways.append(works)
-                clauses += [[-works, *some] for some in right]
-        clauses.append(list(dict.fromkeys(ways)))
+                ways_to_win.append(works)
+                clauses += [[-works, *answered] for answered in right]
+        clauses.append(list(dict.fromkeys(ways_to_win)))
     for answers in given.values():
         clauses += counter_clauses(game.guesses, list(answers.values()), fresh)
     return clauses

@@ -1,4 +1,9 @@
-"""Hand the evidence about any Game to the reference checker."""
+"""Check the evidence about any Game, from its own rules alone.
+
+There are three kinds. A strategy is played in every situation, by `reference.play`. A violator is
+weighed by `reference.weigh`. A DRAT proof must refute the formula that `formulas.py` rebuilds.
+This module reads the evidence, refuses work that is too large, and puts the faults into words.
+"""
 
 import contextlib
 from collections.abc import Callable, Collection, Mapping
@@ -18,7 +23,8 @@ BYTES_A_VIEW = 500
 """Roughly what one sight of one move adds to a formula, and to the check of its proof."""
 
 
-def _counts(outcome: reference.Fault | tuple[int, int]) -> tuple[int, int]:
+def _raise_fault(outcome: reference.Fault | tuple[int, int]) -> tuple[int, int]:
+    """Raise the fault that the reference checker found. If it found none, pass on its counts."""
     if not isinstance(outcome, reference.Fault):
         return outcome
     texts = [f"{text_of(value):.200}" for value in outcome.values]
@@ -33,13 +39,15 @@ def check_moves(
     partial: bool,
     watch: Watch,
 ) -> Checked:
+    """Play a strategy in every situation. Only a `partial` one may lack a move for some."""
     require_room(game, watch, only=moves, one_move=True)
     watch.tick("playing every situation")
     with playing_rules(watch):
         if bare_orders.applies_to(game):
             moves = bare_orders.with_hidden_cards(game, moves, answers)
         outcome = reference.play(game, moves, answers, partial)
-    return Checked("exhaustive", *_counts(outcome))
+    served, situations = _raise_fault(outcome)
+    return Checked("exhaustive", served, situations)
 
 
 def check_refutation(
@@ -47,27 +55,38 @@ def check_refutation(
 ) -> list[str]:
     """Check a count of guesses or a DRAT proof, and return what had to be left unchecked."""
     by_proof = "drat" in certificate
-    only(certificate, "trick game claim general " + ("cnf drat" if by_proof else "violator"))
+    if by_proof:
+        only(certificate, "trick game claim general cnf drat")
+    else:
+        only(certificate, "trick game claim general violator")
     refutes = certificate["claim"] == "impossible" and certificate.get("general") is True
-    require(
-        refutes and (by_proof or "violator" in certificate), "claim", "the claim has no evidence"
-    )
+    has_evidence = by_proof or "violator" in certificate
+    require(refutes and has_evidence, "claim", "the claim has no evidence")
     if by_proof:
         cnf = read(certificate["cnf"]) if "cnf" in certificate else None
         return _check_proof(game, cnf, read(certificate["drat"]), watch)
-    only(violator := certificate["violator"], "hands displays needs situations")
-    crowd = [from_json(situation) for situation in violator["situations"]]
-    require_room(game, watch, only=set(crowd))
+    _check_violator(game, certificate["violator"], watch)
+    return []
+
+
+def _check_violator(game: Game, violator: Any, watch: Watch) -> None:
+    """Check that the listed situations need more guesses than they can get, and by the stated sums."""
+    only(violator, "hands displays needs situations")
+    if not isinstance(violator["situations"], list | tuple):
+        raise ValueError(f"expected a list of situations, not {violator['situations']!r:.40}")
+    listed = [from_json(situation) for situation in violator["situations"]]
+    crowd = set(listed)
+    require_room(game, watch, only=crowd)
     watch.tick("counting the violator")
     with playing_rules(watch):
-        outcome = reference.weigh(game, crowd)
-    needs, displays = _counts(outcome)
-    size = {"hands": len(set(crowd)), "displays": displays}
+        outcome = reference.weigh(game, listed)
+    needs, displays = _raise_fault(outcome)
+
+    size = {"hands": len(crowd), "displays": displays}
     require(needs > displays, "violator", "the violator violates nothing", **size)
-    stated = [len(crowd), *(number(violator[key]) for key in ("hands", "displays", "needs"))]
-    true = stated == [size["hands"], size["hands"], displays, needs]
-    require(true, "violator", "the violator misstates its size", **size)
-    return []
+    stated = [number(violator[key]) for key in ("hands", "displays", "needs")]
+    is_true = len(listed) == len(crowd) and stated == [len(crowd), displays, needs]
+    require(is_true, "violator", "the violator misstates its size", **size)
 
 
 def _check_proof(game: Game, cnf: bytes | None, proof: bytes, watch: Watch) -> list[str]:
@@ -94,6 +113,7 @@ def _check_proof(game: Game, cnf: bytes | None, proof: bytes, watch: Watch) -> l
 
 
 def _formula_of(game: Game, watch: Watch) -> Clauses:
+    """Build the formula, with the game's values in sorted order, which fixes its numbering."""
     guarded = GuardedGame(game, watch)
     if guarded.size:
         views = guarded.size.situations * guarded.size.moves * guarded.size.sights

@@ -11,9 +11,10 @@ import numpy as np
 
 from synth.check.findings import Checked, FaultError
 from synth.check.hands import Array, Ranker, all_hands
-from synth.check.table_rules import FACE_DOWN, TableRules
+from synth.check.table_rules import TableRules
 from synth.runtime.machine import require_memory
 from synth.runtime.watch import Watch
+from synth.support import FACE_DOWN
 from synth.trick import Trick
 
 

@@ -22,9 +22,9 @@ from synth.hands import Order, Situation
 from synth.model.strategy import Rows
 from synth.referee.shapes import Cards, shape_of
 from synth.runtime.watch import Watch
+from synth.support import ONE_ROW_A_DISPLAY
 from synth.trick import Trick
 
-KNOWN = "hidden chooser layout rotations secret copies hide jokers"
 BARRED = 1 << 40
 """The price of what is not allowed. It ought to be infinite, so this errs on the safe side."""
 RowsOf = Callable[[int, Array], Rows]
@@ -63,7 +63,7 @@ def display_keys(rules: TableRules, show: Array, turns: Array) -> Array:
 
 
 def count_changes(trick: Trick, given: RowsOf, found: RowsOf) -> int:
-    rules, changes = TableRules(trick, KNOWN), 0
+    rules, changes = TableRules(trick, ONE_ROW_A_DISPLAY), 0
     for block in all_hands(rules, rules.hand, rules.rows_per_hand):
         old, new = given(*block), found(*block)
         same = display_keys(rules, old.show, old.turns) == display_keys(rules, new.show, new.turns)
@@ -86,7 +86,7 @@ def least_cost(
         for p in (*parts, np.abs(prices.places))
     ):
         raise FaultError("prices", "a price is negative, or too high")
-    market = _Market(TableRules(trick, KNOWN), rows, prices)
+    market = _Market(TableRules(trick, ONE_ROW_A_DISPLAY), rows, prices)
     rules, paid, wished, surcharges = market.rules, 0, [], []
     for start, hands in all_hands(rules, rules.hand, rules.rows_per_hand):
         watch.tick("checking the prices", start, rules.ranked(rules.hand))

@@ -14,6 +14,7 @@ from synth.check.table_rules import TableRules
 from synth.hands import Order, Situation
 from synth.referee.shapes import Cards, shape_of
 from synth.runtime.watch import Watch
+from synth.support import ONE_ROW_A_DISPLAY
 from synth.trick import Trick
 
 BITS = 12
@@ -92,7 +93,7 @@ def _moved_to_the_front(rows: Sequence[RowDemand], deck: int) -> list[RowDemand]
 def recount(
     trick: Trick, watch: Watch, cyclic: bool = False, constraints: Sequence[RowDemand] = ()
 ) -> int:
-    rules = TableRules(trick, "hidden chooser layout rotations secret copies hide jokers")
+    rules = TableRules(trick, ONE_ROW_A_DISPLAY)
     if cyclic:
         return sum(_place(*_by_displays(rules, True, constraints, watch), {0: 1}, watch).values())
     alike, (rows, room) = not (trick.hide or trick.jokers), _by_shown_sets(rules)

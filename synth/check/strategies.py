@@ -1,11 +1,16 @@
 """Check any strategy. It hands over one of the `forms`, and the type of that decides the check."""
 
+from collections.abc import Callable
 from typing import Protocol
 
 from synth.check.findings import Checked
 from synth.check.forms import Form, ListedMoves
 from synth.check.games import check_moves
+from synth.runtime.lazy import deferred
 from synth.runtime.watch import Watch
+
+check_form: Callable[..., Checked] = deferred("synth.check.trick_strategies:check_form")
+"""It needs NumPy, which a command that checks no trick's strategy never loads."""
 
 
 class HasForm(Protocol):
@@ -23,7 +28,4 @@ def check_strategy(strategy: HasForm, watch: Watch, seed: int = 0, tally: bool =
     form = strategy.form()
     if isinstance(form, ListedMoves):
         return check_moves(form.game, form.moves, form.answers, form.partial, watch)
-    # Every other form needs NumPy, which a command that checks no strategy never loads.
-    from synth.check.trick_strategies import check_form
-
     return check_form(form, watch, seed, tally)

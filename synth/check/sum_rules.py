@@ -8,9 +8,10 @@ from synth.check.findings import Checked, FaultError, listing
 from synth.check.table_rules import TableRules
 from synth.errors import TooLargeError
 from synth.runtime.watch import Watch
+from synth.support import known
 from synth.trick import Trick
 
-KNOWN = "hide secret hidden layout rotations chooser guesses"
+KNOWN = known("hide", "secret", "hidden", "layout", "rotations", "chooser", "guesses")
 
 
 def check_rule(

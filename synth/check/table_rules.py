@@ -7,18 +7,20 @@ from synth.check.findings import translated
 from synth.referee.reading import at_most
 from synth.referee.rules import TrickRules
 from synth.referee.shapes import Cards
+from synth.support import FACE_DOWN, MATCHING, known
 from synth.trick import Trick
 
-MATCHING = "hidden chooser layout rotations secret copies hide swaps swap_kind guesses jokers"
-FACE_DOWN = "face_down rotations layout guesses"
-KNOWN = f"{MATCHING} face_down one_card"
+__all__ = ["FACE_DOWN", "KNOWN", "MATCHING", "TableRules"]
+
+KNOWN = MATCHING | known("face_down", "one_card")
+"""The variants that the referee's rules cover."""
 
 
 class TableRules(TrickRules):
-    """The rules of a trick whose variants are all among those that a checker has `known`."""
+    """The rules of a trick. It is refused if it has a variant outside the checker's `options`."""
 
-    def __init__(self, trick: Trick, known: str = KNOWN) -> None:
-        trick.require_within(known, "this kind of check")
+    def __init__(self, trick: Trick, options: frozenset[str] = KNOWN) -> None:
+        trick.require_within(options, "this kind of check")
         self.trick = trick
         with translated():
             super().__init__(trick.to_dict())

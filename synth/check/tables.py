@@ -9,9 +9,10 @@ import numpy as np
 
 from synth.check.findings import Checked, FaultError, listing
 from synth.check.hands import Array, all_hands, can_be_drawn, first_pick, real_picks
-from synth.check.table_rules import MATCHING, TableRules
+from synth.check.table_rules import TableRules
 from synth.runtime.machine import in_parallel, require_memory
 from synth.runtime.watch import Watch
+from synth.support import MATCHING
 from synth.trick import Trick
 
 Block = tuple[int, Array]

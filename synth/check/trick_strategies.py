@@ -5,6 +5,7 @@ Past that it is played on a sample, which can only refute, and then whatever els
 a proof from its data, a published proof, or a count.
 """
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from math import comb
@@ -17,11 +18,18 @@ from synth.check.isolation import run_here, run_in_new_processes
 from synth.check.layers import check_entries, check_layers
 from synth.check.plays import Plan, check_plays, one_at_a_time
 from synth.check.sum_rules import check_rule
-from synth.check.table_rules import FACE_DOWN, TableRules
+from synth.check.table_rules import TableRules
 from synth.check.tables import check_table
 from synth.referee.counting import counting_refutes
+from synth.runtime.lazy import deferred
 from synth.runtime.watch import Watch
+from synth.support import FACE_DOWN
 from synth.trick import Trick
+
+check_affine_table: Callable[..., Checked] = deferred(
+    "synth.check.affine_tables:check_affine_table"
+)
+"""It needs Numba, which is slow to load."""
 
 MOST_PLAYED = 20_000_000
 """Past so many situations, a user's code or a face-down table is played only on a sample."""
@@ -67,8 +75,6 @@ def _check_layers(table: forms.Layers, watch: Watch, seed: int, tally: bool) -> 
 
 def _check_free_orbits(table: forms.AffineOrbits, watch: Watch, seed: int) -> Checked:
     """Prove the table from its free sets, and test the code that plays it on a small sample."""
-    from synth.check.affine_tables import check_affine_table  # It loads Numba, which is slow.
-
     proved = check_affine_table(
         table.trick,
         table.spares,
