@@ -6,24 +6,29 @@ import sys
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import timedelta
-from typing import TYPE_CHECKING, Any, TypeVar, cast
+from typing import Any, TypeVar, cast
 
 import click
 
+import synth
 from synth.errors import Interrupted
 from synth.runtime.watch import Progress
 
-if TYPE_CHECKING:
-    from synth.results import Result
+Shown = TypeVar("Shown", bound="synth.Result")
+COLOURS = {"possible": "green", "valid": "green", "unknown": "yellow"}
 
-Shown = TypeVar("Shown", bound="Result")
 QUIET_SECONDS = 1.5
-LINE_SECONDS = 5.0
+"""Work that ends sooner than this shows no progress."""
+SECONDS_BETWEEN_LINES = 5.0
+SECONDS_BETWEEN_REDRAWS = 0.1
 
 
 def show(result: Shown, as_json: bool, describe: Callable[[Shown], Iterable[str]]) -> int:
     """Print a result, and return its exit status."""
-    click.echo(json.dumps(result.to_json()) if as_json else "\n".join(describe(result)))
+    if as_json:
+        click.echo(json.dumps(result.to_json()))
+    else:
+        click.echo("\n".join(describe(result)))
     return result.exit_status
 
 
@@ -40,15 +45,23 @@ def run(
     return show(result, as_json, describe)
 
 
-def headline(word: str, about: object) -> str:
-    colours = {"possible": "green", "valid": "green", "unknown": "yellow"}
-    return f"{click.style(word, fg=colours.get(word.split()[0], 'red'), bold=True)}: {about}"
+def headline(verdict: str, about: object) -> str:
+    """Write "verdict: about". The verdict's first word sets its colour, which is red for a no."""
+    colour = COLOURS.get(verdict.split()[0], "red")
+    return f"{click.style(verdict, fg=colour, bold=True)}: {about}"
+
+
+def scope(result: "synth.Decision | synth.Count | synth.Alternatives") -> str:
+    """Give the words to add when a result speaks only of the strategies that the user allowed."""
+    return "" if result.scope == "all" else " under these restrictions"
 
 
 def details(result: Any) -> Iterator[str]:
-    """The lines that most results end with."""
-    yield from (f"  {line}" for line in getattr(result, "explanation", ()))
-    yield from (f"  Unchecked: {line}" for line in getattr(result, "trusted", ()))
+    """Give the lines that most results end with. A result may lack any of these fields."""
+    for line in getattr(result, "explanation", ()):
+        yield f"  {line}"
+    for step in getattr(result, "trusted", ()):
+        yield f"  Unchecked: {step}"
     if reason := getattr(result, "reason", None):
         yield f"  Not settled: {reason}"
     if output := getattr(result, "output", None):
@@ -56,62 +69,78 @@ def details(result: Any) -> Iterator[str]:
 
 
 def columns(rows: Sequence[Sequence[object]], left: int = 1) -> Iterator[str]:
-    """A plain table that never wraps or cuts a figure. The first `left` columns align left."""
+    """Lay out a table that never wraps or cuts a figure. The first `left` columns align left."""
     cells = [[str(cell) for cell in row] for row in rows]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
     for row in cells:
-        padded = (
-            c.ljust(w) if i < left else c.rjust(w)
-            for i, (c, w) in enumerate(zip(row, widths, strict=True))
-        )
+        padded = [
+            cell.ljust(widths[column]) if column < left else cell.rjust(widths[column])
+            for column, cell in enumerate(row)
+        ]
         yield "  ".join(padded).rstrip()
 
 
 @contextlib.contextmanager
 def progress() -> Iterator[Progress]:
-    """Silent at first. Then a bar on a terminal, and a line now and then anywhere else."""
-    due = time.monotonic() + QUIET_SECONDS
-    bar: Any = None
-    began = "", 0.0, 0
-
-    def report(doing: str, done: int, total: int) -> None:
-        nonlocal due, bar, began
-        if doing != began[0] or done < began[2]:
-            began = doing, time.monotonic(), done
-        if time.monotonic() < due:
-            return
-        seconds = (time.monotonic() - began[1]) * (total - done) // max(done - began[2], 1)
-        left = (
-            f", about {timedelta(seconds=seconds)} left"
-            if done > began[2] and 3 <= seconds < 1e9
-            else ""
-        )
-        if not sys.stderr.isatty():
-            due = time.monotonic() + LINE_SECONDS
-            click.echo(f"{doing}: {done / total:.0%}{left}" if total else f"{doing}...", err=True)
-            return
-        due = time.monotonic() + 0.1
-        bar = bar or _start_bar()
-        bar.update(
-            bar.task_ids[0], description=doing + left, completed=done / total if total else 0
-        )
-
+    """Provide the function to which the library reports its progress."""
+    reporter = _Reporter()
     try:
-        yield report
+        yield reporter.report
     finally:
-        if bar:
-            bar.stop()
+        if reporter.bar:
+            reporter.bar.stop()
+
+
+class _Reporter:
+    """Stays silent at first. Then it draws a bar on a terminal, or else writes occasional lines."""
+
+    def __init__(self) -> None:
+        self.next_report = time.monotonic() + QUIET_SECONDS
+        self.bar: Any = None
+        self.stage = ""
+        self.stage_began = 0.0
+        self.done_at_start = 0
+
+    def report(self, stage: str, done: int, total: int) -> None:
+        """Note that `done` of `total` steps are done. A total of 0 means that it is not known."""
+        now = time.monotonic()
+        if stage != self.stage or done < self.done_at_start:
+            self.stage = stage
+            self.stage_began = now
+            self.done_at_start = done
+        if now < self.next_report:
+            return
+        share = done / total if total else 0
+        time_left = self._time_left(now, done, total)
+        if sys.stderr.isatty():
+            self.next_report = now + SECONDS_BETWEEN_REDRAWS
+            if self.bar is None:
+                self.bar = _start_bar()
+            self.bar.update(self.bar.task_ids[0], description=stage + time_left, completed=share)
+        else:
+            self.next_report = now + SECONDS_BETWEEN_LINES
+            click.echo(f"{stage}: {share:.0%}{time_left}" if total else f"{stage}...", err=True)
+
+    def _time_left(self, now: float, done: int, total: int) -> str:
+        """Estimate from this stage's pace. Say nothing if the estimate is tiny or absurd."""
+        steps = done - self.done_at_start
+        if steps == 0:
+            return ""
+        seconds = (now - self.stage_began) * (total - done) // steps
+        return f", about {timedelta(seconds=seconds)} left" if 3 <= seconds < 1e9 else ""
 
 
 def _start_bar() -> Any:
-    from rich import console, progress
+    # Rich takes longer to load than a quick command takes to run.
+    import rich.console
+    import rich.progress
 
-    bar = progress.Progress(
-        progress.SpinnerColumn(),
-        progress.TextColumn("{task.description}", markup=False),
-        progress.BarColumn(),
-        progress.TimeElapsedColumn(),
-        console=console.Console(stderr=True),
+    bar = rich.progress.Progress(
+        rich.progress.SpinnerColumn(),
+        rich.progress.TextColumn("{task.description}", markup=False),
+        rich.progress.BarColumn(),
+        rich.progress.TimeElapsedColumn(),
+        console=rich.console.Console(stderr=True),
         transient=True,
         redirect_stdout=False,
     )

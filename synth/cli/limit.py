@@ -34,7 +34,7 @@ if TYPE_CHECKING:
 @options.as_json
 def limit(
     variant: options.Settings,
-    chosen: options.Chosen | None,
+    chosen: options.ChosenGame | None,
     printing: options.Settings,
     as_json: bool,
     **settings: Any,
@@ -61,7 +61,7 @@ def limit(
     if chosen:
         from synth.commands.limit_game import limit_game
 
-        options.require_alone(chosen, variant)
+        options.refuse_trick_options(variant)
         return console.run(
             lambda progress: limit_game(*chosen, progress=progress, **settings),
             as_json,

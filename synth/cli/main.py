@@ -29,11 +29,16 @@ from synth.cli import (
 from synth.errors import CrashError, SynthError
 from synth.version import __version__
 
-BAD_INPUT, UNKNOWN, INTERRUPTED, CLOSED_PIPE = 2, 3, 130, 141
+# Exit statuses. A result gives its own: 0 for yes, 1 for no, and 3 for unknown.
+BAD_INPUT = 2
+UNKNOWN = 3
+INTERRUPTED = 130
+CLOSED_PIPE = 141
 
 
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
+        """List the commands in the order in which they were added, and not alphabetically."""
         return list(self.commands)
 
     def invoke(self, ctx: click.Context) -> int:
@@ -52,6 +57,9 @@ class _Commands(click.Group):
 @click.version_option(__version__, prog_name="cardtrick-synth")
 def synth() -> None:
     """Find, refute and check strategies for Fitch Cheney's card trick and its variants.
+
+    The audience draws a hand from a deck. An assistant hides one card and lays out the rest, and
+    a magician names the hidden card. `synth COMMAND --help` explains each command.
 
     Exit status: 0 possible, valid or done; 1 impossible or invalid; 2 bad input or too large;
     3 unknown; 130 interrupted.
@@ -97,9 +105,8 @@ def run(arguments: Sequence[str] | None = None) -> int:
     except SynthError as error:
         return _complain(f"error: {error}", BAD_INPUT)
     except OSError as error:
-        return _complain(
-            f"error: {error.strerror or error} {error.filename or ''}".strip(), BAD_INPUT
-        )
+        cause = f"{error.strerror or error} {error.filename or ''}".strip()
+        return _complain(f"error: {cause}", BAD_INPUT)
     except MemoryError:
         return _complain("error: too large: the machine ran out of memory", BAD_INPUT)
     except CrashError as error:
@@ -115,12 +122,13 @@ def _complain(message: str, status: int) -> int:
 
 
 def main() -> NoReturn:
+    """Set up the process, run the command on its command line, and exit."""
     gc.set_threshold(100_000)  # Collecting while the libraries load would slow every start.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Unused here, and slow to start.
     for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
         if getattr(sys, name) is None:  # Closed by the caller. The exit status still tells.
             setattr(sys, name, open(os.devnull, mode))  # noqa: PTH123, SIM115
-    for number in (signal.SIGINT, signal.SIGTERM):
+    for number in (signal.SIGINT, signal.SIGTERM):  # Both are treated as Ctrl-C.
         signal.signal(number, signal.default_int_handler)
     try:
         status = run()
@@ -131,6 +139,7 @@ def main() -> NoReturn:
     try:
         sys.stdout.flush()
     except OSError:
+        # Python flushes again at exit, and would change the status if that failed too.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-    gc.freeze()
+    gc.freeze()  # The last collection would only delay the exit.
     sys.exit(status)

@@ -1,4 +1,9 @@
-"""Options that several commands share."""
+"""Options that several commands share. Each is a decorator for a command.
+
+Options that belong together reach the command as one argument. For instance `@trick` adds
+`--deck`, `--hand` and a flag for every variant, and the command gets those that the user gave as
+the dictionary `variant`.
+"""
 
 import functools
 import os
@@ -12,58 +17,44 @@ import click
 import synth
 from synth.errors import SynthError
 from synth.game import Game
+from synth.runtime.lazy import deferred
+from synth.strategies.cards import Conventions
 from synth.trick import OPTIONS, SIZES, Trick
 from synth.variants import Option
 from synth.words import flag, number_range, read_setting
+
+read_whole = deferred("synth.files.disk:read_whole")
+game_class = deferred("synth.files.game_source:game_class")
 
 Command = Callable[..., Any]
 Decorator = Callable[[Command], Command]
 Settings = dict[str, Any]
 """Keyword arguments, by the names of their flags."""
+
 PATH = click.Path(path_type=Path, readable=False)
-
-
-def _as_flag(option: Option) -> Settings:
-    if option.is_number:
-        default = f"  [default: {option.default}]" if option not in SIZES else ""
-        return {"type": int, "metavar": "N", "help": option.help + default}
-    if option.choices:
-        return {"type": click.Choice(option.choices), "help": option.help}
-    return {
-        "help": option.help,
-        **({"is_flag": True} if option.default is False else {"metavar": "TEXT"}),
-    }
-
-
-_TRICK = {name: _as_flag(option) for name, option in OPTIONS.items()}
-_CONVENTIONS: dict[str, Settings] = {
-    "first_card": {
-        "type": int,
-        "metavar": "0|1",
-        "help": "The first card's number, typed or in .csv.",
-    },
-    "suit_order": {"metavar": "CDHS", "help": "The suits, lowest first."},
-    "major": {"type": click.Choice(["rank", "suit"]), "help": "What orders two cards first."},
-    "lowest_rank": {"metavar": "A", "help": "The rank that counts as lowest."},
-    "suits": {"metavar": "HS", "help": "A smaller pack's suits, lowest first."},
-    "ranks": {"metavar": "7..A", "help": "A smaller pack's ranks, lowest first."},
-    "key_position": {"type": int, "metavar": "1", "help": "pigeonhole: where the key card lies."},
-    "offsets": {"metavar": "LMH,...", "help": "pigeonhole: the orders that mean 1, 2, ... steps."},
-    "subtract": {"is_flag": True, "help": "pigeonhole: count down from the key card."},
-}
+MOST_BYTES_OF_ROWS = 64 * 2**20
+BOOLEANS = {"true": True, "yes": True, "false": False, "no": False}
 
 
 def gathered(
-    target: str, options: dict[str, Settings], build: Callable[..., Any] = dict
+    argument: str, options: dict[str, Settings], build: Callable[..., Any] = dict
 ) -> Decorator:
-    """Add options, and pass those that the user gave to the command as one argument."""
+    """Add options to a command, and pass them to it as one argument.
+
+    `options` holds the arguments of `click.option` for each name. The command receives
+    `build(**given)`, where `given` holds only the options that the user typed.
+    """
 
     def decorate(command: Command) -> Command:
         @functools.wraps(command)
         def gather(**arguments: Any) -> Any:
-            values = {name: arguments.pop(name) for name in options}
-            chosen = {name: v for name, v in values.items() if v is not None and v is not False}
-            return command(**arguments, **{target: build(**chosen)})
+            given = {}
+            for name in options:
+                value = arguments.pop(name)
+                if value is not None and value is not False:
+                    given[name] = value
+            arguments[argument] = build(**given)
+            return command(**arguments)
 
         decorated: Command = gather
         for name, settings in reversed(options.items()):
@@ -73,169 +64,262 @@ def gathered(
     return decorate
 
 
-def _conventions(**chosen: Any) -> Any:
-    from synth.strategies.cards import Conventions
+# Options that stand alone
 
-    try:
-        return Conventions(**chosen)
-    except ValueError as error:
-        raise SynthError(str(error)) from None
+as_json = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+seed = click.option(
+    "--seed",
+    type=click.IntRange(0),
+    default=0,
+    metavar="N",
+    help="Seed for random choices. The same seed gives the same result.",
+)
+time_limit = click.option(
+    "--time-limit", type=float, metavar="SECONDS", help="Stop after SECONDS, and report unknown."
+)
+partial_csv = click.option(
+    "--partial", is_flag=True, help="Read a .csv file as a partial strategy, which may omit hands."
+)
+
+
+def output(help: str, required: bool = False) -> Decorator:
+    return click.option("-o", "--output", type=PATH, required=required, help=help)
+
+
+# One trick
+
+
+def _flag_for_one_value(option: Option) -> Settings:
+    if option.is_number:
+        default = "" if option in SIZES else f"  [default: {option.default}]"
+        return {"type": int, "metavar": "N", "help": option.help + default}
+    if option.choices:
+        return {"type": click.Choice(option.choices), "help": option.help}
+    if option.default is False:
+        return {"is_flag": True, "help": option.help}
+    return {"metavar": "TEXT", "help": option.help}
 
 
 def some_of_trick(*names: str) -> Decorator:
-    return gathered("variant", {name: _TRICK[name] for name in names})
+    """Add only the named options of a trick."""
+    return gathered("variant", {name: _flag_for_one_value(OPTIONS[name]) for name in names})
 
 
-trick = gathered("variant", _TRICK)
+trick = some_of_trick(*OPTIONS)
 
 
-def _listed(**texts: str) -> Settings:
-    """Each option's value, or the list of them where its text has a range or a comma."""
-    given = {}
+# A grid of tricks, in which an option may be a range (2..5) or a list (row,circle)
+
+
+def _flag_for_many_values(option: Option) -> Settings:
+    help = _flag_for_one_value(option)["help"]
+    if option.default is False:
+        # The bare flag still means true.
+        return {"is_flag": False, "flag_value": "true", "metavar": "[false,true]", "help": help}
+    if option.is_number:
+        one_value = "N|A..B"
+    elif option.choices:
+        one_value = "|".join(option.choices)
+    else:
+        one_value = "TEXT"
+    return {"metavar": f"{one_value},...", "help": help}
+
+
+def _read_grid(**texts: str) -> Settings:
+    """Read each option as one value, or as a list if its text has a range or several words."""
+    variant = {}
     for name, text in texts.items():
-        # Under --hide, numbers with commas are one set of places.
-        one_set = name == "hide" and re.search("[0-9]", text)
-        words = [word.strip() for word in text.split("/" if one_set else ",")]
-        values = [value for word in words for value in _values(OPTIONS[name], word)]
-        given[name] = list(dict.fromkeys(values)) if len(words) > 1 or ".." in text else values[0]
-    return given
+        # `--hide 1,3` is one set of places, so several such sets are written 1,3/2,4.
+        names_places = name == "hide" and re.search("[0-9]", text)
+        words = text.split("/" if names_places else ",")
+        values = [value for word in words for value in _values_of(OPTIONS[name], word.strip())]
+        if len(words) > 1 or ".." in text:
+            variant[name] = list(dict.fromkeys(values))
+        else:
+            variant[name] = values[0]
+    return variant
 
 
-def _values(option: Option, word: str) -> list[Any]:
+def _values_of(option: Option, word: str) -> list[Any]:
+    """Read one word of a list. Only a range stands for more than one value."""
     if option.is_number:
         return number_range(word, flag(option.name))
     if option.default is False:
-        return [
-            option.read(
-                {"true": True, "yes": True, "false": False, "no": False}.get(word.lower(), word)
-            )
-        ]
-    return [None if word == "none" and option.default is None else option.read(word)]
-
-
-def _as_list_flag(option: Option) -> Settings:
-    if option.default is False:
-        return {
-            "help": option.help,
-            "is_flag": False,
-            "flag_value": "true",
-            "metavar": "[false,true]",
-        }
-    words = "N|A..B" if option.is_number else "|".join(option.choices) or "TEXT"
-    return {"help": _as_flag(option)["help"], "metavar": f"{words},..."}
+        return [option.read(BOOLEANS.get(word.lower(), word))]
+    if option.default is None and word == "none":
+        return [None]
+    return [option.read(word)]
 
 
 ranged_trick = gathered(
-    "variant", {name: _as_list_flag(o) for name, o in OPTIONS.items() if name != "deck"}, _listed
+    "variant",
+    {name: _flag_for_many_values(option) for name, option in OPTIONS.items() if name != "deck"},
+    _read_grid,
 )
 printing = gathered(
     "printing",
     {
         "format": {
             "type": click.Choice(["csv", "markdown", "latex", "bfile"]),
-            "help": "Print the grid of limits so.",
+            "help": "Print the grid of limits in this format. bfile is that of the OEIS.",
         },
-        "rows": {"metavar": "OPTION,...", "help": "What runs down a table of limits."},
-        "columns": {"metavar": "OPTION", "help": "What runs across."},
+        "rows": {"metavar": "OPTION,...", "help": "The options that vary from row to row."},
+        "columns": {"metavar": "OPTION", "help": "The option that varies from column to column."},
     },
 )
-conventions = gathered("conventions", _CONVENTIONS, _conventions)
+
+
+# How cards are named and ordered
+
+_CONVENTIONS: dict[str, Settings] = {
+    "first_card": {
+        "type": int,
+        "metavar": "0|1",
+        "help": "Number the cards from 0 or from 1, as typed and in .csv files.",
+    },
+    "suit_order": {"metavar": "CDHS", "help": "The order of the suits, lowest first."},
+    "major": {
+        "type": click.Choice(["rank", "suit"]),
+        "help": "Sort cards by rank and then suit, or by suit and then rank.",
+    },
+    "lowest_rank": {"metavar": "A", "help": "The rank that counts as lowest."},
+    "suits": {"metavar": "HS", "help": "Use a pack with only these suits, lowest first."},
+    "ranks": {"metavar": "7..A", "help": "Use a pack with only these ranks, lowest first."},
+    "key_position": {
+        "type": int,
+        "metavar": "1",
+        "help": "For pigeonhole: the place of the key card, which shows the hidden card's suit.",
+    },
+    "offsets": {
+        "metavar": "LMH,...",
+        "help": "For pigeonhole: the orders of the low, middle and high card that mean 1, 2, ... "
+        "steps from the key card.",
+    },
+    "subtract": {"is_flag": True, "help": "For pigeonhole: count down from the key card, not up."},
+}
+
+
+def _read_conventions(**given: Any) -> Conventions:
+    try:
+        return Conventions(**given)
+    except ValueError as error:
+        raise SynthError(str(error)) from None
+
+
+conventions = gathered("conventions", _CONVENTIONS, _read_conventions)
 pack = gathered("pack", {name: _CONVENTIONS[name] for name in ("suits", "ranks")})
-as_json = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
-seed = click.option(
-    "--seed", type=click.IntRange(0), default=0, metavar="N", help="Same seed, same result."
-)
-time_limit = click.option(
-    "--time-limit", type=float, metavar="SECONDS", help="Then give up, as unknown."
-)
-partial_csv = click.option(
-    "--partial", is_flag=True, help="The .csv file is meant to leave hands out."
-)
 
 
-def _rows(value: str) -> list[str]:
-    """A row as it is, or the rows in a file: one a line, with comments after #."""
-    from synth.files.disk import read_whole
+# Restrictions on the strategy
 
-    if not value.startswith("@") and not os.path.isfile(value):  # noqa: PTH113 (Path's raises on long names)
+
+def _read_rows(value: str) -> list[str]:
+    """Read the value of --pin or --forbid, which is one row or the name of a file of rows.
+
+    A file has one row a line, with comments after #. A leading @ always marks a file.
+    """
+    is_file = os.path.isfile(value)  # noqa: PTH113 (Path.is_file raises on a long name)
+    if not (is_file or value.startswith("@")):
         return [value]
-    lines = read_whole(Path(value.removeprefix("@")), 64 << 20).splitlines()
-    if not (rows := [row for line in lines if (row := line.partition("#")[0].strip())]):
-        raise SynthError(
-            f'{value.removeprefix("@")} is empty: it should hold rows such as "0 1 2: 1 0"'
-        )
+    name = value.removeprefix("@")
+    lines = read_whole(Path(name), MOST_BYTES_OF_ROWS).splitlines()
+    uncommented = (line.partition("#")[0].strip() for line in lines)
+    rows = [row for row in uncommented if row]
+    if not rows:
+        raise SynthError(f'{name} is empty: it should hold rows such as "0 1 2: 1 0"')
     return rows
 
 
+def _rows_option(name: str, help: str) -> Decorator:
+    def read_all(_context: click.Context, _option: object, values: Sequence[str]) -> list[str]:
+        return [row for value in values for row in _read_rows(value)]
+
+    return click.option(name, multiple=True, metavar="ROW|FILE", help=help, callback=read_all)
+
+
 def restrictions(command: Command) -> Command:
-    for name, what in (
-        ("--forbid", "Rule a row out."),
-        ("--pin", 'Require a row: "0 1 2: 1 0", or "0 1 2: hide 1".'),
-    ):
-        command = click.option(
-            name,
-            multiple=True,
-            metavar="ROW|FILE",
-            help=what,
-            callback=lambda _, __, values: [row for value in values for row in _rows(value)],
-        )(command)
-    what = "Only strategies that commute with adding 1, or with the game's symmetry."
-    return click.option("--symmetry", type=click.Choice(["cyclic"]), help=what)(command)
+    """Add --symmetry, --pin and --forbid."""
+    symmetry = click.option(
+        "--symmetry",
+        type=click.Choice(["cyclic"]),
+        help="Allow only strategies that commute with adding 1 to every card, or with the "
+        "symmetry that a game declares.",
+    )
+    pin = _rows_option(
+        "--pin",
+        'Require a row of the table: "0 1 2: 1 0" shows that hand as 1 0, and "0 1 2: hide 1" '
+        "hides its card 1. A file holds one row a line.",
+    )
+    forbid = _rows_option("--forbid", "Rule out a row, written as for --pin.")
+    return symmetry(pin(forbid(command)))
 
 
-def output(what: str, required: bool = False) -> Decorator:
-    return click.option("-o", "--output", type=PATH, required=required, help=what)
+# A game other than Cheney's trick
 
 
-class Chosen(NamedTuple):
-    """The game that `--game` and `--set` name."""
+class ChosenGame(NamedTuple):
+    """What `--game` and `--set` say. A setting that was typed as a range is a list."""
 
     source: str
     settings: Settings
 
 
-def _choose(game: str | None = None, set: Sequence[str] = ()) -> Chosen | None:
+def _read_game(game: str | None = None, set: Sequence[str] = ()) -> ChosenGame | None:
     settings: Settings = {}
     for text in set:
         name, equals, value = text.partition("=")
         if not (equals and game):
             raise SynthError(f"--set {text}: it goes with --game, and is written NAME=VALUE")
-        if (name := name.strip()) in settings:
+        name = name.strip()
+        if name in settings:
             raise SynthError(f"--set {name} is given twice")
         settings[name] = read_setting(value)
-    return Chosen(game, settings) if game else None
+    return ChosenGame(game, settings) if game else None
 
 
 game = gathered(
     "chosen",
     {
-        "game": {"metavar": "NAME|FILE.py:CLASS", "help": "Play this game, and not Cheney's."},
-        "set": {"multiple": True, "metavar": "NAME=VALUE", "help": "An argument of the game."},
+        "game": {
+            "metavar": "NAME|FILE.py:CLASS",
+            "help": "Play another game than Cheney's: one from `synth games`, or your own class.",
+        },
+        "set": {
+            "multiple": True,
+            "metavar": "NAME=VALUE",
+            "help": "Give an argument to the class of --game. Repeat it for each argument.",
+        },
     },
-    _choose,
+    _read_game,
 )
 
 
-def require_alone(chosen: Chosen, variant: Settings) -> None:
-    for name in variant:
+def refuse_trick_options(variant: Settings) -> None:
+    """Raise an error if an option of Cheney's trick was given beside --game."""
+    if variant:
+        name = next(iter(variant))
         raise SynthError(f"{flag(name)} is for Cheney's trick: with --game, use --set {name}=...")
 
 
-def the_game(chosen: Chosen | None, variant: Settings) -> Game:
+def game_to_play(chosen: ChosenGame | None, variant: Settings) -> Game:
+    """Build the one game that the options describe."""
     if chosen is None:
         return Trick.from_dict(variant)
-    require_alone(chosen, variant)
-    for name in (name for name, value in chosen.settings.items() if isinstance(value, list)):
-        raise SynthError(f"--set {name} is a range, which only `synth limit` takes")
+    refuse_trick_options(variant)
+    for name, value in chosen.settings.items():
+        if isinstance(value, list):
+            raise SynthError(f"--set {name} is a range, which only `synth limit` takes")
     return synth.load_game(chosen.source, **chosen.settings)
 
 
-def the_files_game(chosen: Chosen | None, variant: Settings) -> Any:
-    """What a file must agree with. It supplies any setting that is left out."""
+def game_expected_in_file(chosen: ChosenGame | None, variant: Settings) -> Any:
+    """Describe the game that a file must be about, leaving open what the user did not give.
+
+    This is some options of a trick, or a game's class with some arguments bound. The file
+    supplies the rest.
+    """
     if chosen is None:
         return variant
-    from synth.files.game_source import game_class
-
-    require_alone(chosen, variant)
+    refuse_trick_options(variant)
     fixed = {name: value for name, value in chosen.settings.items() if not isinstance(value, list)}
     return functools.partial(game_class(chosen.source), **fixed)

@@ -62,7 +62,7 @@ def _perform(
     source: str,
     cards: tuple[str, ...],
     variant: options.Settings,
-    chosen: options.Chosen | None,
+    chosen: options.ChosenGame | None,
     conventions: Any,
     as_json: bool,
     explain: bool,
@@ -72,7 +72,7 @@ def _perform(
     from synth.files.sources import is_file
 
     lines = iter([("", " ".join(cards))]) if cards else typed_lines()
-    options_given = options.the_files_game(chosen, variant)
+    options_given = options.game_expected_in_file(chosen, variant)
     first = [] if is_file(source) or "hand" in variant else list(islice(lines, 1))
     for _, line in first:
         options_given = sized_by(command, line, source, options_given)

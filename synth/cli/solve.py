@@ -1,7 +1,7 @@
 """`synth solve` and `synth prove`."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
@@ -9,30 +9,42 @@ import synth
 from synth.cli import console, options
 from synth.words import spell
 
-if TYPE_CHECKING:
-    from synth.results import Decision
-
 ENGINES = ("auto", "native", "ortools", "networkx", "sat", "cpsat")
 
 
 @click.command()
 @options.trick
 @options.game
-@click.option("--engine", type=click.Choice(ENGINES), default="auto", help="What searches.")
-@click.option("--partial", is_flag=True, help="If it is impossible, save the best partial table.")
+@click.option(
+    "--engine",
+    type=click.Choice(ENGINES),
+    default="auto",
+    help="The solver that searches. auto chooses one to suit the problem.",
+)
+@click.option(
+    "--partial",
+    is_flag=True,
+    help="If no strategy serves every hand, find one that serves as many as possible.",
+)
 @options.restrictions
-@click.option("--near", metavar="STRATEGY", help="Change the fewest rows of this strategy.")
-@click.option("--balanced", is_flag=True, help="Hide each place equally often, to within one.")
-@click.option("--dimacs", type=options.PATH, help="Also write the problem as CNF.")
+@click.option(
+    "--near", metavar="STRATEGY", help="Differ from this strategy in as few rows as possible."
+)
+@click.option(
+    "--balanced",
+    is_flag=True,
+    help="Hide each place of the sorted hand equally often, to within one.",
+)
+@click.option("--dimacs", type=options.PATH, help="Also write the problem as CNF, for SAT solvers.")
 @options.conventions
 @options.seed
 @options.time_limit
-@options.output("Save the table (.json, .csv or .npz), or else the certificate.")
+@options.output("Save the strategy (.json, .csv or .npz), or the certificate that there is none.")
 @options.as_json
 def solve(
-    variant: options.Settings, chosen: options.Chosen | None, as_json: bool, **settings: Any
+    variant: options.Settings, chosen: options.ChosenGame | None, as_json: bool, **settings: Any
 ) -> int:
-    """Find a strategy and check it on every hand, or refute the trick.
+    """Find a strategy and check it on every hand, or prove there is none.
 
     \b
     Example:
@@ -40,12 +52,9 @@ def solve(
       synth solve --deck 8 --hand 3 --pin "0 1 2: 1 0" --balanced
       synth solve --game coins --set n=4
     """
+    game = options.game_to_play(chosen, variant)
     return console.run(
-        lambda progress: synth.solve(
-            options.the_game(chosen, variant), progress=progress, **settings
-        ),
-        as_json,
-        describe,
+        lambda progress: synth.solve(game, progress=progress, **settings), as_json, describe
     )
 
 
@@ -54,35 +63,38 @@ def solve(
 @options.game
 @options.seed
 @options.time_limit
-@options.output("Save the certificate.")
+@options.output("Save the certificate, which `synth verify` can recheck.")
 @options.as_json
 def prove(
-    variant: options.Settings, chosen: options.Chosen | None, as_json: bool, **settings: Any
+    variant: options.Settings, chosen: options.ChosenGame | None, as_json: bool, **settings: Any
 ) -> int:
-    """Decide whether a strategy exists, without building a table.
+    """Decide whether a strategy exists, and give a certificate.
+
+    Most tricks are decided by counting, with no table, so the deck may be far larger than
+    `synth solve` can handle.
 
     \b
     Example:
       synth prove --deck 725 --hand 6 -o certificate.json
     """
+    game = options.game_to_play(chosen, variant)
     return console.run(
-        lambda progress: synth.prove(
-            options.the_game(chosen, variant), progress=progress, **settings
-        ),
-        as_json,
-        describe,
+        lambda progress: synth.prove(game, progress=progress, **settings), as_json, describe
     )
 
 
-def describe(decision: "Decision") -> Iterator[str]:
-    scope = " under these restrictions" if decision.scope == "restricted" else ""
-    yield console.headline(f"{decision.verdict}{scope}", decision.title)
-    if decision.served is not None and decision.hands and decision.served < decision.hands:
-        rate = f"{decision.served / decision.hands:.2%}".replace("100.00%", "over 99.99%")
-        yield f"  At most {spell(decision.served)} of {spell(decision.hands)} can be served ({rate})."
+def describe(decision: "synth.Decision") -> Iterator[str]:
+    yield console.headline(f"{decision.verdict}{console.scope(decision)}", decision.title)
+    served = decision.served
+    hands = decision.hands
+    if served is not None and hands and served < hands:
+        # Rounding must not suggest that every hand is served.
+        share = f"{served / hands:.2%}".replace("100.00%", "over 99.99%")
+        yield f"  At most {spell(served)} of {spell(hands)} can be served ({share})."
     yield from console.details(decision)
     if decision.strategy and decision.strategy.partial and decision.output:
         yield "  That table is marked as partial."
     if decision.check:
-        search, check = decision.seconds["search"], decision.seconds["check"]
-        yield f"  Search {search:.2f} s ({decision.engine}), check {check:.2f} s ({decision.check})."
+        search = f"{decision.seconds['search']:.2f} s ({decision.engine})"
+        check = f"{decision.seconds['check']:.2f} s ({decision.check})"
+        yield f"  Search {search}, check {check}."

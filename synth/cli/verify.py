@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 def verify(
     source: str,
     variant: options.Settings,
-    chosen: options.Chosen | None,
+    chosen: options.ChosenGame | None,
     as_json: bool,
     **settings: Any,
 ) -> int:
@@ -37,7 +37,7 @@ def verify(
     """
     return console.run(
         lambda progress: synth.verify(
-            source, options.the_files_game(chosen, variant), progress=progress, **settings
+            source, options.game_expected_in_file(chosen, variant), progress=progress, **settings
         ),
         as_json,
         describe,
