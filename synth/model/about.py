@@ -9,25 +9,28 @@ from synth.values import are_values, from_json, text_of, to_json
 
 
 class GameName(TypedDict):
+    """A game that is no trick, as `--game NAME --set ...` would give it."""
+
     name: str
     """A game of the gallery, or `module:Class`."""
     set: dict[str, Any]
 
 
 class About(TypedDict, total=False):
-    """It has one of the two."""
+    """The key that names the game: `trick` for a trick, and `game` for any other."""
 
     trick: dict[str, Any]
     game: GameName
 
 
 def class_name(kind: type) -> str:
+    """Return the name by which `--game` knows this class."""
     package, _, module = kind.__module__.rpartition(".")
     return module if package == "synth.games" else f"{module}:{kind.__name__}"
 
 
 def settings_of(game: Game) -> dict[str, Any]:
-    """The arguments that it was made with, as far as they are values."""
+    """Return the arguments that the game was made with, leaving out any that JSON cannot hold."""
     arguments, named = getattr(game, "_arguments", ((), {}))
     try:
         bound = inspect.signature(game.__init__).bind(*arguments, **named)  # type: ignore[misc]
@@ -46,12 +49,18 @@ def about(game: Game) -> About:
 
 
 def describe_game(game: GameName) -> str:
-    settings = (f"{name} {text_of(from_json(value))}" for name, value in game["set"].items())
-    return ", ".join([game["name"].rpartition(":")[2], *settings])
+    """Name a game and its settings for a message.
+
+    >>> describe_game({"name": "mine:Coins", "set": {"n": 3}})
+    'Coins, n 3'
+    """
+    _, _, title = game["name"].rpartition(":")
+    settings = [f"{name} {text_of(from_json(value))}" for name, value in game["set"].items()]
+    return ", ".join([title, *settings])
 
 
 def situation_noun(game: Game) -> str:
-    """What messages call a situation: a hand, if the audience decides nothing else."""
+    """Return what messages call a situation: a hand, if the audience decides nothing else."""
     trick = as_trick(game)
     if trick and trick.slots == 1 and trick.chooser == "assistant":
         return "hand"

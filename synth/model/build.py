@@ -1,166 +1,204 @@
-"""The one place where a trick becomes a graph, and where a matching becomes a table."""
+"""The one place where a trick becomes a graph, and where a matching becomes a table.
+
+An engine gives each row a code, which says which option it takes and which order of the shown set
+that is left. A table instead gives each row a move: which places of the sorted hand go where.
+What move a code stands for depends only on the hand's ties (see `synth.model.ranking.ties`), so it
+is worked out once, on the lowest hand with those ties.
+"""
 
 from collections.abc import Callable, Iterator
 from itertools import combinations
 
 import numpy as np
 
-from synth.hands import DOWN, Order
+from synth.hands import DOWN, Cards, Order
 from synth.model.capacity import Capacities
 from synth.model.graph import Graph, HandGraph, ListedGraph
 from synth.model.matching import code_type
-from synth.model.orders import Shape, shape_of
+from synth.model.orders import Shape, shape_of, with_cards
 from synth.model.ranking import BLOCK, Array, SortedHands, faces, hands_of, shown_sets_of, ties
 from synth.model.table import Table
 from synth.runtime.watch import Watch
 from synth.trick import Trick
 
 AMPLE = 2**31 - 1
-"""No shown set of a graph that fits in memory has more rows than this next to it."""
+"""Capacities are cut down to this. No graph that fits in memory could use more."""
+FEW_CODES = 1 << 12
+"""With fewer codes than this, it costs little to list a move for each, used or not."""
 Move = tuple[tuple[int, int], ...]
 """For each place on the table, a place of the sorted hand (or DOWN) and a turn."""
 
 
-def kept_places(trick: Trick) -> tuple[tuple[int, ...], ...]:
-    places = range(trick.hand)
-    return tuple(tuple(p for p in places if p not in hidden) for hidden in trick.options())
+# From a trick to its graph.
+
+
+def kept_places(trick: Trick) -> tuple[Cards, ...]:
+    """Return, for each option, the places of the sorted hand that it does not hide."""
+    return tuple(
+        tuple(place for place in range(trick.hand) if place not in hidden)
+        for hidden in trick.options()
+    )
 
 
 def capacities_of(trick: Trick, sets: Array, capacity: Callable[[Shape], int]) -> Array:
-    """The capacities of a block of shown sets."""
-    real, result = shown_sets_of(trick).drawable(sets), np.zeros(sets.shape[1], np.int32)
-    masks, which = np.unique(ties(sets[:, real]), return_inverse=True)
-    shapes = (shape_of(faces(mask, trick.shown)) for mask in masks.tolist())
-    result[real] = np.array([min(capacity(shape), AMPLE) for shape in shapes])[which]
-    return result
+    """Return the capacities of a block of shown sets. One that cannot be drawn has none."""
+    drawable = shown_sets_of(trick).drawable(sets)
+    masks, which_mask = np.unique(ties(sets[:, drawable]), return_inverse=True)
+    shapes = [shape_of(faces(mask, trick.shown)) for mask in masks.tolist()]
+    by_mask = np.array([min(capacity(shape), AMPLE) for shape in shapes])
+    capacities = np.zeros(sets.shape[1], np.int32)
+    capacities[drawable] = by_mask[which_mask]
+    return capacities
 
 
 def capacities_of_sets(trick: Trick, capacity: Callable[[Shape], int]) -> Array:
+    """Return the capacity of every shown set, by rank."""
     sets = shown_sets_of(trick)
     if not trick.repeats:
         return np.full(sets.count, min(capacity((1,) * trick.shown), AMPLE), np.int32)
-    result = np.empty(sets.count, np.int32)
+    capacities = np.empty(sets.count, np.int32)
     for start, cards in sets.blocks():
-        result[start : start + cards.shape[1]] = capacities_of(trick, cards, capacity)
-    return result
+        capacities[start : start + cards.shape[1]] = capacities_of(trick, cards, capacity)
+    return capacities
 
 
 def graph_of(trick: Trick, capacity: Array, watch: Watch | None = None) -> Graph:
+    """Return the graph whose rows are the trick's situations, in the order of a table."""
     graph = HandGraph(hands_of(trick), kept_places(trick), trick.secret, capacity)
     if trick.chooser == "assistant":
         return graph
     # Where the audience picks, each option of a hand is a row of its own, with no choice left.
+    watch = watch or Watch()
     ends = np.empty((graph.hands.count, graph.width, trick.secret), np.int32)
     for start, cards in graph.hands.blocks(graph.width):
-        (watch or Watch()).tick("listing the audience's picks", start, len(ends))
+        watch.tick("listing the audience's picks", start, len(ends))
         ends[start : start + cards.shape[1]] = graph.ends_of(cards)[:, :, None]
     return ListedGraph(ends.reshape(-1, 1), capacity)
 
 
 def usable_graph(capacities: Capacities) -> Graph:
-    """The graph with the capacities that a table can really use."""
+    """Return the graph with the capacities that a table can really use."""
     return graph_of(capacities.trick, capacities_of_sets(capacities.trick, capacities.at_least))
+
+
+# From a matching to a table.
 
 
 class Moves:
     """The moves that a table uses, numbered from 1 as they are met."""
 
     def __init__(self, trick: Trick, capacities: Capacities) -> None:
-        self.trick, self.capacities, self.kept = trick, capacities, kept_places(trick)
+        self.trick = trick
+        self.capacities = capacities
+        self.kept = kept_places(trick)
         self.numbers: dict[Move, int] = {}
-        self._met: dict[tuple[int, int, int], int] = {}
-        self._orders: dict[tuple[int, ...], tuple[list[Order], Iterator[Order]]] = {}
+        self._numbers_by_code: dict[tuple[int, int], int] = {}
+        # For each shown set: the orders listed so far, and those to come, which may be vastly many.
+        self._orders: dict[Cards, tuple[list[Order], Iterator[Order]]] = {}
 
     def number(self, move: Move) -> int:
         return self.numbers.setdefault(move, len(self.numbers) + 1)
 
-    def order(self, shown: tuple[int, ...], number: int) -> Order:
-        """The order with this number, of the lowest cards with a shown set's ties."""
-        if shown not in self._orders:
-            self._orders[shown] = [], self.capacities.orders(shown)
-        known, more = self._orders[shown]
-        while len(known) <= number:
-            known.append(next(more))
-        return known[number]
+    def order(self, shown: Cards, number: int) -> Order:
+        """Return the usable order with this number, of these sorted cards."""
+        distinct = sorted(set(shown))
+        lowest = tuple(distinct.index(card) for card in shown)
+        if lowest not in self._orders:
+            self._orders[lowest] = [], self.capacities.orders(lowest)
+        listed, to_come = self._orders[lowest]
+        while len(listed) <= number:
+            listed.append(next(to_come))
+        return with_cards(listed[number], distinct)
 
-    def move(self, mask: int, option: int, order: int) -> Move:
-        """The move that takes this option and this order, for a hand with these ties."""
-        hand, kept = faces(mask, self.trick.hand), self.kept[option]
-        distinct = sorted({hand[place] for place in kept})
-        low = self.order(tuple(distinct.index(hand[place]) for place in kept), order)
-        return lay(hand, kept, tuple((f if f == DOWN else distinct[f], turn) for f, turn in low))
+    def move_for(self, mask: int, code: int) -> Move:
+        """Return the move that an engine's code stands for, in a hand with these ties."""
+        order_number, option = divmod(code - 1, len(self.kept))
+        hand = faces(mask, self.trick.hand)
+        kept = self.kept[option]
+        shown = tuple(hand[place] for place in kept)
+        return lay(hand, kept, self.order(shown, order_number))
 
-    def number_for(self, mask: int, option: int, order: int) -> int:
-        if (mask, option, order) not in self._met:
-            self._met[mask, option, order] = self.number(self.move(mask, option, order))
-        return self._met[mask, option, order]
+    def number_for(self, mask: int, code: int) -> int:
+        if (mask, code) not in self._numbers_by_code:
+            self._numbers_by_code[mask, code] = self.number(self.move_for(mask, code))
+        return self._numbers_by_code[mask, code]
 
     def arrays(self, listed: list[Move] | None = None) -> tuple[Array, Array]:
-        moves = np.array([((0, 0),) * self.trick.places, *(listed or self.numbers)], np.int64)
-        return moves[..., 0].astype(np.int8), moves[..., 1].astype(code_type(moves[..., 1].max()))
+        """Return a Table's `places` and `turns`, for the moves listed or else for all those met."""
+        no_move = ((0, 0),) * self.trick.places
+        moves = np.array([no_move, *(listed or self.numbers)], np.int64)
+        places, turns = moves[..., 0], moves[..., 1]
+        return places.astype(np.int8), turns.astype(code_type(turns.max()))
 
 
-def lay(hand: tuple[int, ...], kept: tuple[int, ...], order: Order) -> Move:
-    """The move that lays the cards at `kept` in this order."""
-    unused, move = list(kept), []
+def lay(hand: Cards, kept: Cards, order: Order) -> Move:
+    """Return the move that lays the cards at the places `kept` in this order."""
+    unused = list(kept)
+    move = []
     for card, turn in order:
-        place = DOWN if card == DOWN else next(p for p in unused if hand[p] == card)
-        unused = [p for p in unused if p != place]
+        place = DOWN
+        if card != DOWN:
+            place = next(place for place in unused if hand[place] == card)
+            unused.remove(place)
         move.append((place, turn))
     return tuple(move)
 
 
-def _tied_rows(hands: SortedHands, slots: int) -> Iterator[tuple[int, Array]]:
-    """The rows whose hands have each mask of ties but 0, a block at a time."""
-    changes = (
-        cuts
-        for count in range(min(hands.deck, hands.size - 1))
-        for cuts in combinations(range(hands.size - 1), count)
-    )
-    for cuts in changes:
-        mask = (1 << hands.size - 1) - 1 - sum(1 << cut for cut in cuts)
-        lowest = faces(mask, hands.size)
-        for _, cards in SortedHands(hands.deck, lowest[-1] + 1).blocks(slots):
-            yield (
-                mask,
-                (hands.ranks(cards[list(lowest)])[:, None] * slots + np.arange(slots)).ravel(),
-            )
-
-
-def renumber(moves: Moves, mask: int, rows: Array | None, codes: Array) -> Array:
-    """Turn an engine's codes for some rows, whose hands have these ties, into numbers of moves."""
-    trick = moves.trick
-    if trick.chooser == "audience":
-        picks = (np.arange(len(codes)) if rows is None else rows) // trick.secret % trick.width
-        codes = np.where(codes, 1 + (codes.astype(np.int64) - 1) * trick.width + picks, 0)
-    numbers = np.zeros(int(codes.max(initial=0)) + 1, np.int64)
-    numbers[codes] = 1
-    for code in np.flatnonzero(numbers).tolist():
-        numbers[code] = code and moves.number_for(
-            mask, (code - 1) % trick.width, (code - 1) // trick.width
-        )
-    return np.asarray(numbers.astype(code_type(len(moves.numbers))).take(codes))
-
-
 def table_of(trick: Trick, codes: Array, capacities: Capacities, watch: Watch) -> Table:
-    """Give meaning to an engine's codes."""
+    """Turn an engine's codes for the rows of `graph_of` into a table."""
     moves = Moves(trick, capacities)
     largest = int(codes.max(initial=0))
-    if not trick.repeats and trick.chooser == "assistant" and largest < 1 << 12:
+    if not trick.repeats and trick.chooser == "assistant" and largest < FEW_CODES:
         # Every hand reads a code alike, so the codes can number the moves as they are.
-        listed = [moves.move(0, code % trick.width, code // trick.width) for code in range(largest)]
+        listed = [moves.move_for(0, code) for code in range(1, largest + 1)]
         return Table(trick, codes, *moves.arrays(listed))
-    hands, slots = hands_of(trick), trick.slots
-    numbers, untied = np.zeros(len(codes), np.uint8), np.ones(len(codes), bool)
-    for mask, rows in _tied_rows(hands, slots) if trick.repeats else ():
-        watch.tick("writing the table")
-        block, untied[rows] = renumber(moves, mask, rows, codes[rows]), False
-        numbers = numbers.astype(code_type(len(moves.numbers)), copy=False)
-        numbers[rows] = block
-    for start in range(0, len(codes), step := slots * max(BLOCK // slots, 1)):
+
+    # The numbers start as single bytes, and grow wider only when the moves outgrow them.
+    numbers = np.zeros(len(codes), np.uint8)
+    untied = np.ones(len(codes), bool)
+    if trick.repeats:
+        for mask, rows in _tied_rows(hands_of(trick), trick.slots):
+            watch.tick("writing the table")
+            block = _numbers_of_moves(moves, mask, codes[rows])
+            numbers = numbers.astype(block.dtype, copy=False)
+            numbers[rows] = block
+            untied[rows] = False
+    step = trick.slots * max(BLOCK // trick.slots, 1)
+    for start in range(0, len(codes), step):
         watch.tick("writing the table", start, len(codes))
         span = slice(start, start + step)
-        block = renumber(moves, 0, None, codes[span] * untied[span])
-        numbers = numbers.astype(code_type(len(moves.numbers)), copy=False)
+        block = _numbers_of_moves(moves, 0, codes[span] * untied[span])
+        numbers = numbers.astype(block.dtype, copy=False)
         numbers[span] += block
     return Table(trick, numbers, *moves.arrays())
+
+
+def _tied_rows(hands: SortedHands, slots: int) -> Iterator[tuple[int, Array]]:
+    """Yield each mask of ties but 0 with the rows whose hands have it, a block at a time."""
+    neighbours = hands.size - 1
+    all_tied = (1 << neighbours) - 1
+    for distinct in range(1, min(hands.deck, neighbours) + 1):
+        for changes in combinations(range(neighbours), distinct - 1):
+            mask = all_tied - sum(1 << place for place in changes)
+            # Such a hand is a set of distinct faces, each repeated as in the lowest such hand.
+            repeated = list(faces(mask, hands.size))
+            for _, cards in SortedHands(hands.deck, distinct).blocks(slots):
+                first_rows = hands.ranks(cards[repeated]) * slots
+                yield mask, (first_rows[:, None] + np.arange(slots)).ravel()
+
+
+def _numbers_of_moves(moves: Moves, mask: int, codes: Array) -> Array:
+    """Turn codes into numbers of moves, for all the rows of some hands that have these ties."""
+    trick = moves.trick
+    if trick.chooser == "audience":
+        # The engine saw one option in each row. Which one it is follows from the row's position.
+        options = np.arange(len(codes)) // trick.secret % trick.width
+        order_numbers = codes.astype(np.int64) - 1
+        codes = np.where(codes, 1 + order_numbers * trick.width + options, 0)
+    is_used = np.zeros(int(codes.max(initial=0)) + 1, bool)
+    is_used[codes] = True
+    is_used[0] = False
+    number_of = np.zeros(len(is_used), np.int64)
+    for code in np.flatnonzero(is_used).tolist():
+        number_of[code] = moves.number_for(mask, code)
+    return np.asarray(number_of.astype(code_type(len(moves.numbers))).take(codes))

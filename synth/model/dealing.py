@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from synth.errors import SynthError
-from synth.hands import DOWN, Cards, Order
+from synth.hands import Cards, Order
 from synth.model.build import Moves
 from synth.model.capacity import Capacities
 from synth.model.orders import shape_of
@@ -48,9 +48,7 @@ class Dealer:
     def _next_order(self, shown: Cards) -> Order:
         number = self.loads[shown] % self.capacities.at_least(shape_of(shown))
         self.loads[shown] += 1
-        faces = [*sorted(set(shown)), DOWN]
-        order = self.moves.order(tuple(map(faces.index, shown)), number)
-        return tuple((faces[face], turn) for face, turn in order)
+        return self.moves.order(shown, number)
 
     def first_overload(self) -> Overload | None:
         """Return the first shown set that the rows dealt so far overload, if there is one.

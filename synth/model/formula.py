@@ -1,4 +1,8 @@
-"""A matching as a formula in conjunctive normal form."""
+"""Formulas in conjunctive normal form, and the one that states a matching.
+
+As in DIMACS files, variables are numbered from 1, a literal is a variable or its negative, and a
+clause is a list of literals of which one must be true.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -14,7 +18,12 @@ class Formula:
     variables: int = 0
     clauses: list[list[int]] = field(default_factory=list)
 
+    def new_variable(self) -> int:
+        self.variables += 1
+        return self.variables
+
     def at_most(self, bound: int, literals: Sequence[int]) -> None:
+        """Require that at most `bound` of the literals are true."""
         if bound <= 0:
             self.clauses += [[-literal] for literal in literals]
         elif bound < len(literals):
@@ -23,33 +32,39 @@ class Formula:
             self.clauses += encoding.clauses
             self.variables = max(self.variables, encoding.nv)
 
-    def new_variable(self) -> int:
-        self.variables += 1
-        return self.variables
-
-    def at_most_for_proof(self, bound: int, literals: Sequence[int]) -> None:
-        """The counter of docs/formats.md: a proof holds only for the checker's own numbering."""
-        if bound >= len(literals):
-            return
-        rows = [
-            [self.new_variable() for _ in range(min(index + 1, bound))]
-            for index in range(len(literals))
-        ]
-        for literal, above, row in zip(literals, [[], *rows], rows, strict=False):
-            self.clauses.append([-literal, row[0]])
-            for count, variable in enumerate(above, 1):
-                carry = [row[count]] if count < bound else []
-                self.clauses += [[-variable, row[count - 1]], [-variable, -literal, *carry]]
-
     def at_least(self, bound: int, literals: Sequence[int]) -> None:
-        if bound == 1 or bound > len(literals):
-            self.clauses.append(list(literals) if bound == 1 else [])
+        """Require that at least `bound` of the literals are true."""
+        if bound == 1:
+            self.clauses.append(list(literals))
+        elif bound > len(literals):
+            self.clauses.append([])  # The empty clause cannot be satisfied.
         else:
             self.at_most(len(literals) - bound, [-literal for literal in literals])
 
+    def at_most_for_proof(self, bound: int, literals: Sequence[int]) -> None:
+        """Require the same as `at_most`, by the sequential counter of docs/formats.md.
+
+        The checker rebuilds the formula that a proof refutes, so the variables and clauses must be
+        just those that it expects. A library's encoding could change.
+        """
+        if bound >= len(literals):
+            return
+        # `before[k]` and `after[k]` say that over k literals are true, without this one and with it.
+        before: list[int] = []
+        for literal in literals:
+            after = [self.new_variable() for _ in range(min(len(before) + 1, bound))]
+            self.clauses.append([-literal, after[0]])
+            for k, reached in enumerate(before):
+                self.clauses.append([-reached, after[k]])
+                if k + 1 < bound:
+                    self.clauses.append([-reached, -literal, after[k + 1]])
+                else:
+                    self.clauses.append([-reached, -literal])
+            before = after
+
 
 def matching_formula(rows: Array, ends: Array, capacity: Array) -> Formula:
-    """Variable e + 1 says that edge e is used."""
+    """State that every row is served. Variable e + 1 says that `rows[e]` takes `ends[e]`."""
     formula = Formula(len(rows))
     for _, edges in groups(rows):  # Each row takes exactly one option.
         formula.at_least(1, (edges + 1).tolist())

@@ -2,6 +2,9 @@
 
 A row is one situation. Each of its options leads to a shown set, which can take as many rows
 as it has displays: its capacity. Nothing here knows which variant the graph came from.
+
+There are three kinds of graph. Each has `rows`, a `width`, which is the number of options of a row,
+and a `capacity` for each shown set. Its `kind` tells the native engine which kernels walk it.
 """
 
 from dataclasses import dataclass
@@ -37,19 +40,20 @@ class ListedGraph:
         return self
 
     def degrees(self) -> Array:
+        """Count the edges at each shown set."""
         return np.bincount(self.ends[self.ends != NOWHERE], minlength=len(self.capacity))
 
     def edges(self, seed: int) -> tuple[Array, Array, Array]:
-        """The row, option and shown set of every edge. The seed shuffles each row's options."""
-        tried = np.tile(np.arange(self.width, dtype=np.int32), (self.rows, 1))
-        options = np.random.default_rng(seed).permuted(tried, axis=1).ravel()
+        """Return the row, option and shown set of every edge. The seed shuffles a row's options."""
+        in_order = np.tile(np.arange(self.width, dtype=np.int32), (self.rows, 1))
+        options = np.random.default_rng(seed).permuted(in_order, axis=1).ravel()
         rows = np.repeat(np.arange(self.rows, dtype=np.int32), self.width)
         ends = self.ends[rows, options]
-        real = ends != NOWHERE
-        return rows[real], options[real], ends[real]
+        exists = ends != NOWHERE
+        return rows[exists], options[exists], ends[exists]
 
     def wanted(self) -> Array:
-        """Which rows need a display."""
+        """Return a mask of the rows that need a display."""
         return np.asarray((self.ends != NOWHERE).any(axis=1))
 
 
@@ -61,7 +65,7 @@ class HandGraph:
     kept: tuple[tuple[int, ...], ...]
     """For each option, the places of the sorted hand that it shows."""
     demand: int
-    """Rows for each hand."""
+    """How many rows each hand has. They all have the same edges."""
     capacity: Array
     kind: ClassVar[str] = "hands"
 
@@ -78,11 +82,12 @@ class HandGraph:
         return self.hands.resized(len(self.kept[0]))
 
     def common_degree(self) -> int | None:
-        """The number of rows next to each shown set, where all have the same."""
-        deck, hand, shown = self.hands.deck, self.hands.size, self.shown_sets.size
+        """Return the number of rows next to each shown set, or None if that may vary."""
+        hand = self.hands.size
+        shown = self.shown_sets.size
         if self.hands.spread or self.width < comb(hand, shown):
             return None
-        return comb(deck - shown, hand - shown) * self.demand
+        return comb(self.hands.deck - shown, hand - shown) * self.demand
 
     def listed(self) -> ListedGraph:
         ends = np.empty((self.hands.count, self.width), np.int32)
@@ -91,7 +96,7 @@ class HandGraph:
         return ListedGraph(np.repeat(ends, self.demand, axis=0), self.capacity)
 
     def ends_of(self, cards: Array) -> Array:
-        """The shown sets that a block of hands can leave."""
+        """Return `ListedGraph.ends` for a block of hands, with one row for each."""
         shown_sets = self.shown_sets
         ends = np.stack([shown_sets.ranks(cards[list(kept)]) for kept in self.kept], axis=1)
         if self.hands.spread:
@@ -102,30 +107,39 @@ class HandGraph:
 
 @dataclass(frozen=True)
 class CyclicGraph:
-    """A HandGraph with one card hidden and its shifts merged, where no shift fixes a hand or a set.
+    """A HandGraph with one card hidden, in which each orbit under the shifts is one node.
 
-    Only the native engine takes it. Its codes are `1 + (order * width + start) * width + option`,
-    where the shown card at `start` is the one that the set's lowest shift begins with.
+    No shift may fix a hand or a shown set. Each orbit of shown sets is represented by its lowest
+    member. When a set is shifted to that one, its cards keep their cyclic order, and `start` is
+    the position of the card that becomes the first.
+
+    Only the native engine takes this graph.
+    Its codes are `1 + (order * width + start) * width + option`.
     """
 
     hands: SortedHands
     sets: Array
     """The lowest shown set of each orbit."""
     orbit_of: Array
-    """For a shown set that starts with 0, by the rank of the rest less one: `orbit * width + start`."""
+    """`orbit * width + start`, for each shown set whose first card is 0.
+
+    Such a set is found by the rank that its other cards have, once each is lowered by one.
+    """
     capacity: Array
     kind: ClassVar[str] = "orbits"
 
     @classmethod
     def of(cls, deck: int, hand: int, capacity: Array | int) -> "CyclicGraph":
-        sets, rest = (
-            representatives(SortedHands(deck, hand - 1))[0],
-            SortedHands(deck - 1, hand - 2),
-        )
-        orbit_of, first = np.zeros(rest.count, np.int32), hand * np.arange(sets.shape[1])
-        for place in range(hand - 1):
-            orbit_of[rest.ranks(shifted(sets, place, deck)[1:] - 1)] = first + -place % (hand - 1)
-        return cls(SortedHands(deck, hand), sets, orbit_of, np.full(sets.shape[1], capacity))
+        shown = hand - 1
+        sets, _ = representatives(SortedHands(deck, shown))
+        orbits = np.arange(sets.shape[1])
+        other_cards = SortedHands(deck - 1, shown - 1)
+        orbit_of = np.zeros(other_cards.count, np.int32)
+        for place in range(shown):
+            from_zero = shifted(sets, place, deck)
+            start = -place % shown
+            orbit_of[other_cards.ranks(from_zero[1:] - 1)] = orbits * hand + start
+        return cls(SortedHands(deck, hand), sets, orbit_of, np.full(len(orbits), capacity))
 
     @property
     def rows(self) -> int:
@@ -133,6 +147,7 @@ class CyclicGraph:
 
     @property
     def slots(self) -> int:
+        """How many hands hold the card 0. The engine has a slot for each, used or not."""
         return self.rows * self.width
 
     @property
@@ -149,7 +164,8 @@ class CyclicGraph:
 def drop_repeats(ends: Array) -> Array:
     """Where two options of a row lead to one shown set, keep the first."""
     for option in range(1, ends.shape[1]):
-        ends[(ends[:, :option] == ends[:, [option]]).any(axis=1), option] = NOWHERE
+        is_repeat = (ends[:, :option] == ends[:, [option]]).any(axis=1)
+        ends[is_repeat, option] = NOWHERE
     return ends
 
 

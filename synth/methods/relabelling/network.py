@@ -1,8 +1,11 @@
 """The orbit network: the trick's graph with all relabellings of the cards merged.
 
-An orbit is a shape of multiplicities, and any cards that it leaves over are jokers. So the network
-is tiny at any deck size. Where the audience picks, a situation has one shown set only, and all those
-with one shown shape share a node.
+Relabelling turns a hand into any other of the same shape, so an orbit is a shape, and the network
+is tiny at any deck size. Jokers are never relabelled. They are left out of an orbit's shape, so a
+shape with too few cards is filled up by jokers.
+
+Where the audience picks, a situation can leave only one shown set. All the situations whose shown
+sets are in one orbit then share a node, which is named by that orbit.
 """
 
 from collections import Counter
@@ -31,16 +34,54 @@ def has_orbits(game: Game) -> bool:
     return trick.relabelling_preserves or trick.chooser == "assistant"
 
 
-def _partitions(total: int, largest: int) -> Iterator[Shape]:
-    if not total:
-        yield ()
-    for first in range(1, min(total, largest) + 1):
-        yield from ((first, *rest) for rest in _partitions(total - first, first))
+@dataclass(frozen=True)
+class OrbitNetwork:
+    supply: dict[Shape, int]
+    """The situations in each orbit."""
+    displays: dict[Shape, int]
+    """The displays of each orbit of shown sets."""
+    neighbours: dict[Shape, frozenset[Shape]]
+    """For each orbit of situations, the orbits of the shown sets that they can leave."""
+
+    def weigh(self, orbits: list[Shape]) -> tuple[int, int]:
+        """Count the situations in these orbits, and the displays that they can use."""
+        present = [orbit for orbit in orbits if orbit in self.supply]
+        reached = {shown for orbit in present for shown in self.neighbours[orbit]}
+        situations = sum(self.supply[orbit] for orbit in present)
+        return situations, sum(self.displays[shown] for shown in reached)
+
+
+def orbit_network(trick: Trick, capacity: Callable[[Shape], int]) -> OrbitNetwork:
+    """Build the network of this trick, as if any place could be hidden."""
+    shown_sets = _orbit_sizes(trick, trick.shown)
+    if trick.chooser == "audience":
+        sizes = {shown: size * _completions(trick, shown) for shown, size in shown_sets.items()}
+        neighbours = {shown: frozenset([shown]) for shown in sizes}
+    else:
+        sizes = _orbit_sizes(trick, trick.hand)
+        neighbours = {hand: _shown_orbits(trick, hand) for hand in sizes}
+    supply = {orbit: size * trick.secret for orbit, size in sizes.items()}
+    displays = {
+        shown: size * capacity(_with_jokers(shown, trick.shown))
+        for shown, size in shown_sets.items()
+    }
+    return OrbitNetwork(supply, displays, neighbours)
+
+
+def _orbit_sizes(trick: Trick, cards: int) -> dict[Shape, int]:
+    """Return the orbits of the ways to draw so many cards from the deck, each with its size."""
+    orbits = []
+    for jokers in range(min(trick.jokers, cards) + 1):
+        orbits += shapes(cards - jokers, trick.copies)
+    if len(orbits) > MOST_ORBITS:
+        raise TooLargeError(f"too large: {trick} has over {MOST_ORBITS:,} shapes")
+    return {orbit: orbit_size(trick.deck, orbit) for orbit in orbits if len(orbit) <= trick.deck}
 
 
 @cache
 def shapes(size: int, copies: int) -> list[Shape]:
-    """
+    """List the shapes of so many cards, where no face has more than so many copies.
+
     >>> shapes(4, 2)
     [(1, 1, 1, 1), (2, 1, 1), (2, 2)]
     """
@@ -52,84 +93,62 @@ def shapes(size: int, copies: int) -> list[Shape]:
     return found
 
 
+def _partitions(total: int, largest: int) -> Iterator[Shape]:
+    if total == 0:
+        yield ()
+    for first in range(1, min(total, largest) + 1):
+        for rest in _partitions(total - first, first):
+            yield (first, *rest)
+
+
 def orbit_size(deck: int, shape: Shape) -> int:
+    """Count the ways to choose faces for a shape. Exchanging two equal parts changes nothing."""
     return perm(deck, len(shape)) // prod(map(factorial, Counter(shape).values()))
 
 
+def _shown_orbits(trick: Trick, hand: Shape) -> frozenset[Shape]:
+    """Return the orbits of the shown sets that a hand of this orbit can leave."""
+    jokers = trick.hand - sum(hand)
+    shown: set[Shape] = set()
+    for hidden_jokers in range(min(jokers, trick.hidden) + 1):
+        shown |= _remainders(hand, trick.hidden - hidden_jokers)
+    return frozenset(shown)
+
+
 @cache
-def remainders(shape: Shape, hidden: int) -> frozenset[Shape]:
-    """The shapes that hiding so many cards can leave."""
-    if not hidden:
+def _remainders(shape: Shape, hidden: int) -> frozenset[Shape]:
+    """Return the shapes that hiding so many cards can leave."""
+    if hidden == 0:
         return frozenset([shape])
-    less_one = (
-        sorted(filter(None, (*shape[:i], count - 1, *shape[i + 1 :])), reverse=True)
-        for i, count in enumerate(shape)
-    )
-    return frozenset().union(*(remainders(tuple(less), hidden - 1) for less in less_one))
+    left: set[Shape] = set()
+    for face in range(len(shape)):
+        copies = list(shape)
+        copies[face] -= 1
+        left |= _remainders(_as_shape(copies), hidden - 1)
+    return frozenset(left)
 
 
-def _leaves(shape: Shape, jokers: int, hidden: int) -> frozenset[Shape]:
-    return frozenset().union(
-        *(remainders(shape, hidden - j) for j in range(min(jokers, hidden) + 1))
-    )
+def _with_jokers(orbit: Shape, cards: int) -> Shape:
+    """Return the shape of so many cards on the table, where jokers are one more face."""
+    return _as_shape([*orbit, cards - sum(orbit)])
 
 
-def _with_jokers(shape: Shape, size: int) -> Shape:
-    """On the table, jokers are one more face."""
-    return tuple(sorted(filter(None, (*shape, size - sum(shape))), reverse=True))
+def _as_shape(copies: list[int]) -> Shape:
+    return tuple(sorted((count for count in copies if count), reverse=True))
 
 
 def _completions(trick: Trick, shown: Shape) -> int:
-    """How many sets of hidden cards can go with one shown set."""
-    ways = [1] + [0] * trick.hidden  # By the number of hidden cards that repeat a shown face.
-    for spare in (
-        *(trick.copies - count for count in shown),
-        trick.jokers - trick.shown + sum(shown),
-    ):
-        ways = [sum(ways[max(0, size - spare) : size + 1]) for size in range(len(ways))]
-    fresh = trick.deck - len(shown)
-    return sum(
-        ways[trick.hidden - size] * orbit_size(fresh, shape)
-        for size in range(trick.hidden + 1)
-        for shape in shapes(size, trick.copies)
-    )
-
-
-@dataclass(frozen=True)
-class OrbitNetwork:
-    supply: dict[Shape, int]
-    """The situations in each orbit."""
-    displays: dict[Shape, int]
-    """The displays of each orbit of shown sets."""
-    neighbours: dict[Shape, frozenset[Shape]]
-
-    def weigh(self, orbits: list[Shape]) -> tuple[int, int]:
-        """The situations in these orbits, and the displays that they can use."""
-        orbits = [orbit for orbit in orbits if orbit in self.supply]
-        reach = frozenset().union(*(self.neighbours[orbit] for orbit in orbits))
-        return sum(self.supply[o] for o in orbits), sum(self.displays[shown] for shown in reach)
-
-
-def orbit_network(trick: Trick, capacity: Callable[[Shape], int]) -> OrbitNetwork:
-    """The network of this trick, as if any place could be hidden."""
-
-    def present(size: int) -> dict[Shape, int]:
-        found = [
-            p for j in range(min(trick.jokers, size) + 1) for p in shapes(size - j, trick.copies)
-        ]
-        if len(found) > MOST_ORBITS:
-            raise TooLargeError(f"too large: {trick} has over {MOST_ORBITS:,} shapes")
-        return {p: orbit_size(trick.deck, p) for p in found if len(p) <= trick.deck}
-
-    shown_sets = present(trick.shown)
-    if trick.chooser == "audience":
-        sizes = {p: size * _completions(trick, p) for p, size in shown_sets.items()}
-        neighbours = {p: frozenset([p]) for p in sizes}
-    else:
-        sizes = present(trick.hand)
-        neighbours = {p: _leaves(p, trick.hand - sum(p), trick.hidden) for p in sizes}
-    return OrbitNetwork(
-        {p: size * trick.secret for p, size in sizes.items()},
-        {p: size * capacity(_with_jokers(p, trick.shown)) for p, size in shown_sets.items()},
-        neighbours,
-    )
+    """Count the sets of hidden cards that can go with one shown set of this orbit."""
+    shown_jokers = trick.shown - sum(shown)
+    copies_left = [trick.copies - count for count in shown] + [trick.jokers - shown_jokers]
+    # `ways[k]` counts the choices of k hidden cards that are jokers or repeat a shown face.
+    ways = [1] + [0] * trick.hidden
+    for most in copies_left:
+        ways = [sum(ways[max(0, k - most) : k + 1]) for k in range(len(ways))]
+    # The other hidden cards have faces that are not shown.
+    other_faces = trick.deck - len(shown)
+    total = 0
+    for others in range(trick.hidden + 1):
+        choices = sum(orbit_size(other_faces, shape) for shape in shapes(others, trick.copies))
+        total += choices * ways[trick.hidden - others]
+    return total
