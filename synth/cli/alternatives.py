@@ -1,7 +1,7 @@
 """`synth alternatives`."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
@@ -9,17 +9,20 @@ import synth
 from synth.cli import console, options
 from synth.trick import Trick
 
-if TYPE_CHECKING:
-    from synth.restricted.alternatives import Alternatives
-
 
 @click.command()
 @options.trick
-@click.option("--count", type=int, required=True, metavar="K", help="How many strategies.")
+@click.option("--count", type=int, required=True, metavar="K", help="How many strategies to write.")
 @click.option(
-    "--up-to-relabelling", is_flag=True, help="Count relabelled strategies as one (small decks)."
+    "--up-to-relabelling",
+    is_flag=True,
+    help="Count strategies as one if they differ only by a relabelling. For small decks only.",
 )
-@click.option("--uniform", is_flag=True, help="Draw them uniformly, wherever `count` can count.")
+@click.option(
+    "--uniform",
+    is_flag=True,
+    help="Make all strategies equally likely. This works wherever `synth count` can count them.",
+)
 @options.restrictions
 @options.conventions
 @options.seed
@@ -27,7 +30,7 @@ if TYPE_CHECKING:
 @options.output("The folder to write them in.", required=True)
 @options.as_json
 def alternatives(variant: options.Settings, as_json: bool, **settings: Any) -> int:
-    """Write several distinct, checked strategies.
+    """Write several different strategies, and check each.
 
     \b
     Example:
@@ -42,27 +45,24 @@ def alternatives(variant: options.Settings, as_json: bool, **settings: Any) -> i
     )
 
 
-def describe(result: "Alternatives") -> Iterator[str]:
-    yield console.headline(
-        result.verdict + " under these restrictions" * (result.scope != "all"), result.trick
-    )
+def describe(result: "synth.Alternatives") -> Iterator[str]:
+    yield console.headline(f"{result.verdict}{console.scope(result)}", result.trick)
     if result.files:
         yield f"  Saved {result.count:,} in {result.files[0].parent}, each checked on every hand."
-    if result.complete and result.files:
-        yield f"  Only {result.count:,} exist: that is all of them."
-    elif result.files:
-        how = (
-            "uniform."
-            if result.uniform
-            else "not uniform: that takes --uniform, and a trick that `count` can count."
-        )
-        yield f"  The sample is {how}"
-    if apart := result.distance:
-        among = (
-            "" if apart["strategies"] == result.count else f" of the first {apart['strategies']}"
-        )
+        if result.complete:
+            yield f"  Only {result.count:,} exist: that is all of them."
+        elif result.uniform:
+            yield "  The sample is uniform."
+        else:
+            yield (
+                "  The sample is not uniform. A uniform one needs --uniform, "
+                "and a trick that `synth count` can count."
+            )
+    if distance := result.distance:
+        compared = distance["strategies"]
+        among = "" if compared == result.count else f" of the first {compared}"
         yield (
-            f"  Any two{among} differ in {apart['min']:,} to {apart['max']:,} of the "
-            f"{result.hands:,} rows ({apart['mean']:,.1f} on average)."
+            f"  Any two{among} differ in {distance['min']:,} to {distance['max']:,} of the "
+            f"{result.hands:,} rows ({distance['mean']:,.1f} on average)."
         )
     yield from console.details(result)

@@ -15,12 +15,19 @@ from synth.cli import console, options
 @options.trick
 @options.conventions
 @options.partial_csv
-@click.option("--orbits", is_flag=True, help="Write a cyclic table as one row for each orbit.")
+@click.option(
+    "--orbits",
+    is_flag=True,
+    help="Write a cyclic strategy with one row for each orbit of hands under the shifts.",
+)
 @options.as_json
 def convert(
     source: str, output: Path, variant: options.Settings, as_json: bool, **settings: Any
 ) -> int:
-    """Write a strategy as .json, .csv or .npz.
+    """Write a strategy as a .json, .csv or .npz file.
+
+    STRATEGY is a file, the name of a construction, or FILE.py:OBJECT. The ending of OUT sets the
+    format. Nothing is checked: use `synth verify` for that.
 
     \b
     Example:

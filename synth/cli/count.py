@@ -1,7 +1,7 @@
 """`synth count`."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
@@ -12,9 +12,6 @@ from synth.runtime.watch import Progress
 from synth.trick import Trick
 from synth.words import digits
 
-if TYPE_CHECKING:
-    from synth.restricted.count import Count
-
 
 @click.command()
 @options.trick
@@ -23,7 +20,7 @@ if TYPE_CHECKING:
 @options.time_limit
 @options.as_json
 def count(variant: options.Settings, as_json: bool, **settings: Any) -> int:
-    """Count the strategies exactly.
+    """Count exactly how many strategies a small trick has.
 
     \b
     Example:
@@ -31,9 +28,9 @@ def count(variant: options.Settings, as_json: bool, **settings: Any) -> int:
       synth count --deck 8 --hand 3 --symmetry cyclic
     """
 
-    def work(progress: Progress) -> "Count":
+    def work(progress: Progress) -> "synth.Count":
         result = synth.count(Trick.from_dict(variant), progress=progress, **settings)
-        if result.refused:
+        if result.refused:  # Too large to count. The bounds are still worth printing.
             if as_json:
                 console.show(result, as_json, describe)
             raise TooLargeError("\n".join([str(result.reason), *_bounds(result)]))
@@ -42,22 +39,18 @@ def count(variant: options.Settings, as_json: bool, **settings: Any) -> int:
     return console.run(work, as_json, describe)
 
 
-def _bounds(result: "Count") -> Iterator[str]:
+def _bounds(result: "synth.Count") -> Iterator[str]:
     return (f"  {bound['side']} bound ({bound['by']}): {bound['value']}" for bound in result.bounds)
 
 
-def describe(result: "Count") -> Iterator[str]:
+def describe(result: "synth.Count") -> Iterator[str]:
     if result.count is None:
         yield console.headline("unknown", result.trick)
         yield from _bounds(result)
     else:
-        yield (
-            f"{digits(result.count)} strategies for {result.trick}"
-            + " under these restrictions" * (result.scope != "all")
-        )
-        yield (
-            "  Two separate methods agree."
-            if result.check == "exhaustive"
-            else "  It has a Hall violator."
-        )
+        yield f"{digits(result.count)} strategies for {result.trick}{console.scope(result)}"
+        if result.check == "exhaustive":
+            yield "  Two separate methods agree."
+        else:
+            yield "  A Hall violator shows that there is none."
     yield from console.details(result)

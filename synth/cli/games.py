@@ -2,15 +2,11 @@
 
 import textwrap
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 import click
 
 import synth
 from synth.cli import console, options
-
-if TYPE_CHECKING:
-    from synth.commands.gallery import Gallery
 
 
 @click.command()
@@ -25,7 +21,7 @@ def games(as_json: bool) -> int:
     return console.show(synth.gallery(), as_json, describe)
 
 
-def describe(gallery: "Gallery") -> Iterator[str]:
+def describe(gallery: "synth.Gallery") -> Iterator[str]:
     for game in gallery.games:
         yield f"{game['name']} ({', '.join(game['settings'])})"
         for text in (game["story"], f"Source: {game['source']}"):

@@ -8,11 +8,13 @@ import click
 
 import synth
 from synth.cli import console, options
-from synth.cli.stream import typed_lines
+from synth.runtime.lazy import deferred
 from synth.words import flag, plural
 
 if TYPE_CHECKING:
     from synth.learning.identify import Identification, Match
+
+typed_lines = deferred("synth.cli.stream:typed_lines")
 
 MOST_SHOWN = 8
 
@@ -23,9 +25,10 @@ MOST_SHOWN = 8
 @options.pack
 @options.as_json
 def identify(file: str, variant: options.Settings, pack: options.Settings, as_json: bool) -> int:
-    """Work out a convention from performances, one a line as "7S QH 8C 3D: KS", or a CSV.
+    """Work out a performer's convention from performances.
 
-    FILE may be - for standard input.
+    FILE has one performance a line: the cards shown, then the hidden card, as in
+    "7S QH 8C 3D: KS". It may also be a .csv file, or - for standard input.
 
     \b
     Example:
@@ -35,33 +38,42 @@ def identify(file: str, variant: options.Settings, pack: options.Settings, as_js
     return console.show(synth.identify(source, **variant, **pack), as_json, describe)
 
 
-def _words(match: "Match") -> str:
-    return shlex.join([match["strategy"], *match["options"]])
-
-
-def _some(values: list[str]) -> str:
-    return " | ".join(values[:MOST_SHOWN]) + f" | and {len(values) - MOST_SHOWN:,} more" * (
-        len(values) > MOST_SHOWN
-    )
-
-
 def describe(result: "Identification") -> Iterator[str]:
-    lines, count = plural(result.lines, "performance"), len(result.matches)
-    if not count:
-        yield console.headline("no match", f"no convention fits the {lines}. The nearest:")
+    performances = plural(result.lines, "performance")
+    count = len(result.matches)
+    if count == 0:
+        yield console.headline("no match", f"no convention fits the {performances}. The nearest:")
     elif count == 1:
-        yield f"One convention fits the {lines}:"
+        yield f"One convention fits the {performances}:"
     else:
-        yield f"{'' if result.complete else 'Over '}{count:,} conventions fit the {lines}:"
-    yield from (f"  {_words(match)}" for match in result.matches[:MOST_SHOWN])
-    yield from ["  ... and more, in --json."] * (count > MOST_SHOWN)
+        over = "" if result.complete else "Over "
+        yield f"{over}{count:,} conventions fit the {performances}:"
+    for match in result.matches[:MOST_SHOWN]:
+        yield f"  {_as_arguments(match)}"
+    if count > MOST_SHOWN:
+        yield "  ... and more, in --json."
+
     for near in result.nearest:
-        yield f"  {_words(near)}, but for {plural(len(near['disagree']), 'line')}:"
+        yield f"  {_as_arguments(near)}, which fits all but {plural(len(near['disagree']), 'line')}:"
         for line in near["disagree"][:MOST_SHOWN]:
             yield f"    line {line['line']}, {line['text']}: it names {line['names'] or 'no card'}"
+
     for name, values in result.open.items():
-        yield f"Still open: {name if name == 'strategy' else flag(name)} {_some(values)}"
+        setting = name if name == "strategy" else flag(name)
+        yield f"Still open: {setting} {_first_few(values)}"
     if result.telling_hand:
         yield f"To tell them apart, ask for the hand {result.telling_hand}"
     elif count > 1:
-        yield "They read each other rightly on all the hands tried."
+        yield "On all the hands tried, each of them decodes the others' displays correctly."
+
+
+def _as_arguments(match: "Match") -> str:
+    """Write a convention as it would be typed after `synth decode`."""
+    return shlex.join([match["strategy"], *match["options"]])
+
+
+def _first_few(values: list[str]) -> str:
+    shown = values[:MOST_SHOWN]
+    if len(values) > MOST_SHOWN:
+        shown.append(f"and {len(values) - MOST_SHOWN:,} more")
+    return " | ".join(shown)

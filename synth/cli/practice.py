@@ -13,13 +13,20 @@ from synth.cli import console, options
 @options.trick
 @options.conventions
 @click.option(
-    "--hands", type=int, default=200, metavar="K", help="How many to deal.  [default: 200]"
+    "--hands",
+    type=int,
+    default=200,
+    metavar="K",
+    help="How many hands the drill holds.  [default: 200]",
 )
 @options.seed
-@options.output("The page to write.", required=True)
+@options.output("The HTML file to write.", required=True)
 @options.as_json
 def practice(source: str, variant: options.Settings, as_json: bool, **settings: Any) -> int:
-    """Write a page with a crib and a drill for either role. It works offline.
+    """Write a web page on which to learn and practise a strategy.
+
+    The page has a crib of the strategy, and drills the assistant's part or the magician's. It
+    works offline. STRATEGY is a file, the name of a construction, or FILE.py:OBJECT.
 
     \b
     Example:

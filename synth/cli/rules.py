@@ -1,16 +1,13 @@
 """`synth rules`."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 import synth
 from synth.cli import console, options
 from synth.errors import SynthError
-
-if TYPE_CHECKING:
-    from synth.learning.rules import FoundRules
 
 CHECKS = {
     "exhaustive": "played on every hand",
@@ -25,10 +22,13 @@ CHECKS = {
 )
 @options.seed
 @options.time_limit
-@options.output("Save the best rule, as a .json strategy.")
+@options.output("Save the best hiding rule, as a .json strategy.")
 @options.as_json
 def rules(variant: options.Settings, as_json: bool, **settings: Any) -> int:
-    """Synthesise strategies that are short enough to remember.
+    """Search for strategies that are short enough to remember.
+
+    Each is a hiding rule: it computes which card to hide, and so needs no table. Each is listed
+    with the largest deck that it can play.
 
     \b
     Example:
@@ -42,15 +42,16 @@ def rules(variant: options.Settings, as_json: bool, **settings: Any) -> int:
     )
 
 
-def describe(result: "FoundRules") -> Iterator[str]:
-    bound = (
-        f"no strategy of any kind passes {result.limit} cards" if result.limit else "no deck works"
-    )
+def describe(result: "synth.FoundRules") -> Iterator[str]:
+    if result.limit:
+        bound = f"no strategy of any kind can play more than {result.limit} cards"
+    else:
+        bound = "no deck works"
     yield f"{result.trick.describe(deck=False)}: {bound}"
     for rule in result.rules:
         yield f"{rule['max_deck']:>6} cards ({CHECKS[rule['check']]})\n       {rule['rule']}"
     if result.rules:
-        yield "Cards count from 0 and places from 1. Of the cards that the rule could have hidden,"
-        yield "the lowest is shown by the first order (lexicographically), and so on."
+        yield "Cards count from 0 and places from 1. List the cards that the rule could have hidden,"
+        yield "and the orders of the shown cards lexicographically: the k-th order means the k-th card."
         yield "For the steps, save a rule with -o, and give it to `encode --explain` or `practice`."
     yield from console.details(result)

@@ -44,7 +44,9 @@ ENGINES = ("auto", "native", "ortools", "networkx", "sat", "cpsat")
 def solve(
     variant: options.Settings, chosen: options.ChosenGame | None, as_json: bool, **settings: Any
 ) -> int:
-    """Find a strategy and check it on every hand, or prove there is none.
+    """Find a strategy, or prove that there is none.
+
+    A strategy is played on every hand, and a proof is rechecked, before either is reported.
 
     \b
     Example:

@@ -2,29 +2,29 @@
 
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 import synth
 from synth.cli import console, options
 
-if TYPE_CHECKING:
-    from synth.sweeps.report import Report
-    from synth.sweeps.run import Sweep
-
 
 @click.command()
 @click.argument("spec", metavar="SPEC.toml", type=options.PATH)
-@options.output("The folder for the results. Run again to resume.", required=True)
+@options.output(
+    "The folder for the results. With the same folder, a stopped sweep resumes.", required=True
+)
 @click.option(
-    "--jobs", type=int, metavar="N", help="Cells at a time.  [default: one for each core]"
+    "--jobs", type=int, metavar="N", help="Cells to run at a time.  [default: one for each core]"
 )
 @click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask scheduler's workers.")
-@click.option("--report", "then_report", is_flag=True, help="Then write the report too.")
+@click.option("--report", "then_report", is_flag=True, help="Run `synth report` afterwards.")
 @options.as_json
 def sweep(then_report: bool, as_json: bool, **settings: Any) -> int:
     """Run solve, prove, limit, count or compare over a grid.
+
+    SPEC.toml names the commands and the values of their options. Each combination is one cell.
 
     \b
     Example:
@@ -38,11 +38,15 @@ def sweep(then_report: bool, as_json: bool, **settings: Any) -> int:
 
 @click.command()
 @click.argument("folder", metavar="DIR", type=options.PATH)
-@options.output("Write here, and not in DIR. With --format, a file for the grid.")
+@options.output(
+    "The folder to write in, if not DIR. With --format, the file for the grid of limits."
+)
 @options.printing
 @options.as_json
 def report(folder: Path, output: Path | None, printing: options.Settings, as_json: bool) -> int:
-    """Turn a sweep into an HTML page, Markdown and LaTeX tables, and plots.
+    """Turn a sweep into a web page, tables and plots.
+
+    DIR is the folder that `synth sweep` wrote. The tables are in Markdown and LaTeX.
 
     \b
     Example:
@@ -51,7 +55,7 @@ def report(folder: Path, output: Path | None, printing: options.Settings, as_jso
     return console.show(synth.report(folder, output, **printing), as_json, describe_report)
 
 
-def describe_sweep(result: "Sweep") -> Iterator[str]:
+def describe_sweep(result: "synth.Sweep") -> Iterator[str]:
     counts = [f"{count:,} {status}" for status, count in result.statuses.items() if count]
     statuses = ", ".join(counts)
     yield f"{result.cells:,} cells ({result.ran:,} run now): {statuses}"
@@ -60,7 +64,7 @@ def describe_sweep(result: "Sweep") -> Iterator[str]:
         yield "The column `reason` says why a cell crashed. Run the sweep again to retry."
 
 
-def describe_report(result: "Report") -> Iterator[str]:
+def describe_report(result: "synth.Report") -> Iterator[str]:
     if result.text is not None:
         yield f"Saved {result.files[0]}" if result.files else result.text.rstrip("\n")
         return

@@ -2,15 +2,12 @@
 
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 import synth
 from synth.cli import console, options
-
-if TYPE_CHECKING:
-    from synth.results import Verification
 
 
 @click.command()
@@ -28,7 +25,10 @@ def verify(
     as_json: bool,
     **settings: Any,
 ) -> int:
-    """Check a strategy, a certificate or a whole sweep, and name the first fault.
+    """Check a strategy, a certificate or a sweep.
+
+    Give a saved strategy or certificate, the name of a construction, your own code as
+    FILE.py:OBJECT, or the folder of a sweep. If it is invalid, the first fault is named.
 
     \b
     Example:
@@ -44,7 +44,7 @@ def verify(
     )
 
 
-def describe(result: "Verification") -> Iterator[str]:
+def describe(result: "synth.Verification") -> Iterator[str]:
     about = f"{result.subject} for {result.title}" if result.title else result.subject
     valid = "valid on a sample" if result.check == "sampled" else "valid"
     yield console.headline({True: valid, False: "invalid", None: "unknown"}[result.valid], about)
@@ -57,7 +57,9 @@ def describe(result: "Verification") -> Iterator[str]:
 @options.output("The file to write.", required=True)
 @options.as_json
 def checker(output: Path, as_json: bool) -> int:
-    """Write a checker for referees: one file that needs only Python's standard library.
+    """Write a checker with which a referee can recheck results.
+
+    It is one file, and needs only Python's standard library.
 
     \b
     Example:
