@@ -3,11 +3,12 @@
 import enum
 import inspect
 from collections.abc import Callable, Iterable
-from functools import singledispatch
 from typing import Any, NamedTuple, Self
 
 Value = Any
 """None, an integer, a string, or a tuple or frozenset of values."""
+MOST_VALUES = 10**7
+"""The most that one call of a rule may give."""
 
 
 class Size(NamedTuple):
@@ -82,12 +83,6 @@ class Game:
     def symmetry(self, card: int) -> int:
         """Optional: a permutation of the integers inside values that leaves the rules as they are."""
         raise NotImplementedError
-
-
-@singledispatch
-def known_size(game: Game) -> Size | None:
-    """The game's size, if it is of a kind that can tell it without playing the rules."""
-    return None
 
 
 def takes_move(game: Game) -> bool:

@@ -5,18 +5,16 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import accumulate, combinations, permutations
-from math import comb, factorial, perm
+from math import comb, factorial
 from types import ModuleType
 from typing import Any, TypeVar
 
 from synth.errors import SynthError, TooLargeError
-from synth.game import Game, Size, known_size, takes_move
-from synth.guard import MOST_VALUES, roughly
+from synth.game import MOST_VALUES, Game, takes_move
 from synth.hands import DOWN, Answer, Cards, Hiding, Order, Situation, order_and_hidden
 from synth.variants import Option, every_variant
 from synth.variants.layout import LAYOUTS, Layout
-from synth.variants.swaps import swapped_places
-from synth.words import digits, flag, plural, spell, unknown
+from synth.words import digits, flag, plural, roughly, spell, unknown
 
 LARGEST_HAND = 60
 ONE_CARD = "one_card"
@@ -340,72 +338,14 @@ def _multisets(copies: list[int], size: int) -> Iterator[Cards]:
     return completions((), 0)
 
 
-@known_size.register
-def _size_unless_changed(trick: Trick) -> Size | None:
-    """A subclass with rules of its own is sampled, as any other game is."""
-    if as_trick(trick) is None:
-        return None
-    return size_of(trick)
-
-
-def size_of(trick: Trick) -> Size:
-    """Estimate a trick's size from its own numbers. Each part errs on the large side."""
-    situations = _count_hands(trick.stock, trick.hand) * trick.slots
-    return Size(situations, _most_distinct_moves(trick), _most_sights(trick))
-
-
-def _ways_to_hide(trick: Trick) -> int:
+def ways_to_hide(trick: Trick) -> int:
     return 1 if trick.chooser == "audience" else trick.width
 
 
 def most_moves(trick: Trick) -> int:
     """How many moves a situation has, if those that look alike are counted apart."""
     ways_to_lie = trick.rotations * (2 if trick.face_down else 1)
-    return int(_ways_to_hide(trick) * factorial(trick.places) * ways_to_lie**trick.places)
-
-
-def _most_distinct_moves(trick: Trick) -> int:
-    """An upper bound on the moves of a situation: choose the face-up cards, then their places."""
-    fewest_up = 0 if trick.face_down else trick.shown
-    orders = 0
-    for up in range(fewest_up, trick.shown + 1):
-        choices = _ways_to_hide(trick) * comb(trick.shown, up)
-        if not trick.moves_say_hidden:
-            choices = min(choices, comb(trick.hand, up))
-        orders += choices * perm(trick.places, up)
-    return int(orders * trick.rotations**trick.places)
-
-
-def _most_sights(trick: Trick) -> int:
-    """An upper bound on the orders that a heckler can make of one."""
-    if trick.arrangement.unordered:
-        return 1
-    pairs = len(swapped_places(trick))
-    swaps = min(trick.swaps, trick.places**2)
-    return min(factorial(trick.places), comb(pairs + swaps, swaps))
-
-
-def _count_hands(stock: list[tuple[int, int]], size: int) -> int:
-    """How many hands of this size can be told apart, when they are drawn from these runs."""
-    (faces, copies), *others = stock
-    if not others:
-        return _count_multisets(faces, copies, size)
-    return sum(
-        _count_multisets(faces, copies, size - rest) * ways
-        for rest in range(size + 1)
-        if (ways := _count_hands(others, rest))
-    )
-
-
-def _count_multisets(faces: int, copies: int, size: int) -> int:
-    """The ways to draw `size` cards, by inclusion and exclusion on the faces drawn too often."""
-    if copies == 1:
-        return comb(faces, size)
-    total = 0
-    for overdrawn in range(size // (copies + 1) + 1):
-        free = size - overdrawn * (copies + 1)
-        total += (-1) ** overdrawn * comb(faces, overdrawn) * comb(faces + free - 1, free)
-    return total
+    return int(ways_to_hide(trick) * factorial(trick.places) * ways_to_lie**trick.places)
 
 
 @lru_cache(maxsize=64)

@@ -39,6 +39,11 @@ def spell(number: int) -> str:
     return f"{number:,}" if abs(number) < 10**42 else f"about {Decimal(number):.3e}"
 
 
+def roughly(count: int) -> str:
+    """An estimate, for people."""
+    return f"about {spell(count).removeprefix('about ')}"
+
+
 def spell_bytes(size: int) -> str:
     for power, unit in enumerate(("MiB", "GiB", "TiB", "PiB"), 2):
         if size < 1024 ** (power + 1):

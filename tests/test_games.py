@@ -288,7 +288,7 @@ def test_a_situation_with_no_move_is_named():
 
 
 def test_giant_and_stuck_games_are_stopped(monkeypatch):
-    monkeypatch.setattr("synth.guard.MOST_BYTES", 1 << 26)
+    monkeypatch.setattr("synth.guard.guarded.MOST_BYTES", 1 << 26)
     game = Listed({}, 1)
     game.situations = lambda: product(product((0, 1), repeat=60))
     with pytest.raises(TooLargeError, match="outgrows the memory"):

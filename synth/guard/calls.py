@@ -1,0 +1,107 @@
+"""Call a user's rules, and stop them if they take too long, take too much memory or never end."""
+
+import contextlib
+import reprlib
+import sys
+import traceback
+from collections.abc import Iterator
+from itertools import islice
+from typing import Any
+
+from synth.errors import OutOfTimeError, SynthError, TooLargeError
+from synth.game import MOST_VALUES, Game, Size, Value
+from synth.guard.mistakes import brief, mistake, place_of
+from synth.runtime.allowance import Allowance
+from synth.runtime.machine import capped_memory
+from synth.runtime.watch import Watch
+from synth.values import KINDS, are_values
+from synth.words import roughly, spell_bytes
+
+MOST_BYTES = 2 << 30
+"""What listing the situations may take. `product` fills that before it gives its first item."""
+MOST_BYTES_A_CALL = 512 << 20
+"""What one call of any other rule may take."""
+_ALLOWANCE = Allowance()
+
+
+@contextlib.contextmanager
+def users_code(watch: Watch, most_bytes: int | None = None) -> Iterator[None]:
+    """Stop the code within at the time limit or before memory runs out, and explain its errors."""
+    try:
+        with contextlib.redirect_stdout(sys.stderr), capped_memory(most_bytes), watch.alarm():
+            yield
+    except (SynthError, OutOfTimeError):
+        raise
+    except MemoryError as error:
+        place = place_of(error)
+        traceback.clear_frames(error.__traceback__)
+        raise TooLargeError(f"too large: {place}the game {_outgrows(most_bytes)}") from None
+    except (Exception, SystemExit) as error:
+        raise SynthError(f"{place_of(error)}{type(error).__name__}: {error}") from None
+
+
+@contextlib.contextmanager
+def playing_rules(watch: Watch) -> Iterator[None]:
+    """`users_code` for a long run of calls, each of which may take only so much memory."""
+    with users_code(watch):
+        try:
+            with _ALLOWANCE.of(MOST_BYTES_A_CALL):
+                yield
+        except MemoryError as error:
+            place = place_of(error)
+            traceback.clear_frames(error.__traceback__)
+            raise TooLargeError(f"too large: {place}the game {_outgrows_in_a_call()}") from None
+
+
+def renew_allowance() -> None:
+    """Tell `playing_rules` that the memory taken so far belongs to calls that have ended."""
+    _ALLOWANCE.renew()
+
+
+def _outgrows(most_bytes: int | None) -> str:
+    most = spell_bytes(most_bytes) if most_bytes else "three quarters of what is free"
+    return f"outgrows the memory set aside for it: {most}"
+
+
+def _outgrows_in_a_call() -> str:
+    return f"{_outgrows(MOST_BYTES_A_CALL)} for one call, and three quarters of what is free in all"
+
+
+def listed(game: Game, rule: str, given: tuple[Value, ...], result: Any) -> list[Any]:
+    """What a rule returned, as a list."""
+    if type(result) is list:
+        return result.copy()
+    if isinstance(result, str) or not hasattr(result, "__iter__"):
+        raise mistake(game, rule, given, f"must give a list, not {brief(result)}")
+    values: list[Any] = []
+    try:
+        values.extend(islice(result, MOST_VALUES + 1))
+    except MemoryError:
+        if not values:
+            raise
+        complaint = f"gives over {len(values):,} values, and outgrows the memory set aside for it"
+    else:
+        if len(values) <= MOST_VALUES:
+            return values
+        complaint = f"gives over {MOST_VALUES:,} values, or never ends"
+    values.clear()
+    raise TooLargeError(f"too large: {mistake(game, rule, given, complaint)}")
+
+
+def ask(game: Game, rule: str, *given: Value) -> list[Value]:
+    """Call a rule, and see that it gives values."""
+    values = listed(game, rule, given, getattr(game, rule)(*given))
+    _ALLOWANCE.count(len(values))
+    if not are_values(values):
+        wrong = next(value for value in values if not are_values([value]))
+        raise mistake(game, rule, given, f"gives {reprlib.repr(wrong)}, but {KINDS}")
+    return values
+
+
+def require_few_situations(size: Size) -> None:
+    """Refuse a game that is known to have more situations than one call may give."""
+    if size.situations > MOST_VALUES:
+        raise TooLargeError(
+            f"too large: the game has {roughly(size.situations)} situations, "
+            f"and the most is {MOST_VALUES:,}"
+        )
