@@ -1,4 +1,4 @@
-"""The errors that a user can cause."""
+"""The tool's own exceptions. A user is to blame only for SynthError and its subclasses."""
 
 
 class SynthError(ValueError):

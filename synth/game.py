@@ -1,4 +1,8 @@
-"""The one shape of every trick: a situation, a move, a sight of it, and an answer."""
+"""The one form of every game, and the three verdicts on it.
+
+The audience decides a situation, and the assistant makes a move. The magician gets a sight of that
+move, and gives an answer. The four methods of Game that list these are its rules.
+"""
 
 import enum
 import inspect
@@ -52,7 +56,9 @@ class Game:
         return game
 
     def __init__(self) -> None:
-        """Arguments come from `--set`."""
+        """A subclass may take arguments. On the command line they come from `--set`."""
+
+    # A copy, or a game that is sent to another process, gets its arguments back through `__new__`.
 
     def __getnewargs_ex__(self) -> Any:
         return self._arguments  # type: ignore[attr-defined]
@@ -112,7 +118,10 @@ def defines(game: Game, member: str) -> bool:
 
 
 class Verdict(enum.StrEnum):
-    """Three-valued, so it has no truth value: compare it with a member, or with its name."""
+    """Whether a strategy exists.
+
+    It may be unknown, so it has no truth value: compare it with a member, or with its name.
+    """
 
     POSSIBLE = "possible"
     IMPOSSIBLE = "impossible"

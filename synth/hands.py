@@ -1,4 +1,4 @@
-"""The values of Cheney's game."""
+"""The situations, moves, sights and answers of Cheney's trick. A card is the number of its face."""
 
 from typing import NamedTuple, cast
 
@@ -61,17 +61,22 @@ class Row(NamedTuple):
 
 
 class Node(NamedTuple):
-    """In the graph of a game that is no trick, where a situation and a sight might be equal."""
+    """A node in the graph of a game that is no trick. `side` tells a situation from an equal sight."""
 
     side: str
     value: object
 
 
 def as_order(display: Display) -> Order:
-    faces = (DOWN if card is None else card for card in display.show)
-    return tuple(zip(faces, display.turns or [0] * len(display.show), strict=True))
+    """Turn a display as users give it into the form that the rules take."""
+    faces = [DOWN if card is None else card for card in display.show]
+    turns = display.turns or [0] * len(faces)
+    return tuple(zip(faces, turns, strict=True))
 
 
 def display_of(order: Order, rotations: int) -> Display:
+    """Undo `as_order`, for a trick whose cards can lie in so many directions."""
     show = tuple(None if card == DOWN else card for card, _ in order)
-    return Display(show, tuple(turn for _, turn in order) if rotations > 1 else ())
+    if rotations > 1:
+        return Display(show, tuple(turn for _, turn in order))
+    return Display(show)

@@ -14,6 +14,7 @@ from synth.game import Verdict
 from synth.model.about import GameName, describe_game
 from synth.model.certificate import Certificate
 from synth.model.strategy import Strategy
+from synth.runtime.lazy import deferred
 from synth.trick import Trick
 from synth.version import __version__
 from synth.words import StoredInteger
@@ -21,8 +22,15 @@ from synth.words import StoredInteger
 if TYPE_CHECKING:
     from synth.printing.markup import Section
 
+# Only a notebook needs these, and loading them would slow the start of `prove`.
+_new_section = deferred("synth.printing.markup:Section")
+_for_notebook = deferred("synth.printing.markup:for_notebook")
+
 NOT_IN_JSON = {"json": False}
+"""The metadata of a field that `to_json` does not write as a key of its own."""
 _NOT_SHOWN = ("format", "version", "command", "trick", "game", "provenance", "seconds", "results")
+"""The JSON keys that a notebook leaves out."""
+_LIBRARIES = ("numpy", "numba", "networkx", "ortools", "python-sat", "clarabel")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -50,38 +58,41 @@ class Result:
         return describe_game(self.game) if self.game else ""
 
     def _sections(self) -> "list[Section]":
-        from synth.printing.markup import Section
-
+        """Lay the result out for a notebook: a row for each key, and the explanation below."""
         shown = {
-            k: v
-            for k, v in self.to_json().items()
-            if k not in _NOT_SHOWN and v not in (None, [], {})
+            key: value
+            for key, value in self.to_json().items()
+            if key not in _NOT_SHOWN and value not in (None, [], {})
         }
         notes = tuple(shown.pop("explanation", ()))
         rows = [[key, shorten(str(value), 300)] for key, value in shown.items()]
-        return [
-            Section(f"{self.command}: {self.title}".strip(": "), ["", ""], rows, range(0), notes)
-        ]
+        heading = f"{self.command}: {self.title}".strip(": ")
+        return [_new_section(heading, ["", ""], rows, range(0), notes)]
 
     def _repr_html_(self) -> str:
-        from synth.printing.markup import for_notebook
-
-        return for_notebook(self._sections())
+        return str(_for_notebook(self._sections()))
 
     def to_json(self) -> Json:
-        body = {f.name: getattr(self, f.name) for f in fields(self) if f.metadata != NOT_IN_JSON}
-        body["trick"] = self.trick and self.trick.to_dict(self.has_deck)
-        body = {key: value for key, value in body.items() if key not in ("trick", "game") or value}
-        provenance = {"versions": _versions(), "engine": self.engine, "seed": self.seed}
-        return stamped(RESULT, {**body, "provenance": provenance})
+        names = [each.name for each in fields(self) if each.metadata != NOT_IN_JSON]
+        body = {name: getattr(self, name) for name in names}
+        if self.trick:
+            body["trick"] = self.trick.to_dict(self.has_deck)
+        else:
+            body.pop("trick", None)
+        if not self.game:
+            body.pop("game", None)
+        body["provenance"] = {"versions": _versions(), "engine": self.engine, "seed": self.seed}
+        return stamped(RESULT, body)
 
 
 @cache
 def _versions() -> dict[str, str]:
+    """The versions of the tool, of Python, and of those solvers' libraries that are installed."""
+    # This is slow to load, and only JSON needs it.
     from importlib.metadata import PackageNotFoundError, version
 
     versions = {"cardtrick-synth": __version__, "python": sys.version.split()[0]}
-    for name in ("numpy", "numba", "networkx", "ortools", "python-sat", "clarabel"):
+    for name in _LIBRARIES:
         with contextlib.suppress(PackageNotFoundError):
             versions[name] = version(name)
     return versions
@@ -93,6 +104,8 @@ class Seconds(TypedDict):
 
 
 class ViolatorSize(TypedDict):
+    """A Hall violator: so many situations can use only so many displays between them."""
+
     hands: StoredInteger
     displays: StoredInteger
     orbits: NotRequired[list[list[int]]]
@@ -100,6 +113,8 @@ class ViolatorSize(TypedDict):
 
 
 class ConflictingRow(TypedDict):
+    """One of some constraints, such as pins, that no strategy meets together."""
+
     kind: str
     text: str
 
@@ -158,7 +173,11 @@ class Limit(Result):
 
     @property
     def exit_status(self) -> int:
-        return 3 if self.max_deck is None else 0 if self.max_deck else 1
+        if self.max_deck is None:
+            return Verdict.UNKNOWN.exit_status
+        if self.max_deck == 0:
+            return Verdict.IMPOSSIBLE.exit_status
+        return Verdict.POSSIBLE.exit_status
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -216,7 +235,7 @@ class Performance(Result):
 
 @dataclass(frozen=True, kw_only=True)
 class GamePerformance(Result):
-    """The same for a game: `situation` and `move`, or `sight` and `answers`, as in its file."""
+    """One line of `encode` or `decode` for a game that is no trick. Values are as in its file."""
 
     situation: Any = None
     move: Any = None

@@ -1,10 +1,14 @@
-"""Cheney's trick as a Game, composed from the files in `variants`."""
+"""Cheney's trick as a Game, composed from the files in `variants`.
+
+This file has the classic rules. Each variant that is in force is handed what a rule would give
+without it, and returns what the rule gives with it: see `variants/_template.py`.
+"""
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from itertools import accumulate, combinations, permutations
+from itertools import accumulate, chain, combinations, permutations
 from math import comb, factorial
 from types import ModuleType
 from typing import Any, TypeVar
@@ -20,17 +24,18 @@ LARGEST_HAND = 60
 ONE_CARD = "one_card"
 """A hand of one leaves the table empty, so it counts as an option that a method must know."""
 MOST_OPTIONS = 1 << 15
+"""The most ways to choose the hidden places that `Trick.options` lists."""
 SIZES = (
     Option("deck", 0, "Cards in the deck (faces, with --copies).", least=1),
     Option("hand", 0, "Cards that the audience draws.", least=1, most=LARGEST_HAND),
 )
-_DECLARED = [option for variant in every_variant() for option in variant.OPTIONS]
+_VARIANT_OPTIONS = [option for variant in every_variant() for option in variant.OPTIONS]
 Part = TypeVar("Part")
 
 
 def _with_every_option(cls: type[Part]) -> type[Part]:
-    """So that a new variant needs no line here."""
-    for option in _DECLARED:
+    """Give the class a field for each option of each variant, so a new one needs no line in it."""
+    for option in _VARIANT_OPTIONS:
         cls.__annotations__.setdefault(option.name, Any)
         setattr(cls, option.name, option.default)
     return cls
@@ -61,13 +66,16 @@ class Trick(Game):
     jokers: int = 0
 
     def __post_init__(self) -> None:
+        """Check each option, and let each variant refuse the trick or respell its own options."""
         for name, option in OPTIONS.items():
             object.__setattr__(self, name, option.read(self.option(name)))
-        for variant in _in_force_now(self):
-            settled = variant.settle(self) if hasattr(variant, "settle") else None
-            for name, value in (settled or {}).items():
-                object.__setattr__(self, name, value)
-        if (cards := self._cards(self.deck)) < self.hand:
+        for variant in _find_variants_in_force(self):
+            if hasattr(variant, "settle"):
+                respelled = variant.settle(self) or {}
+                for name, value in respelled.items():
+                    object.__setattr__(self, name, value)
+        cards = self._count_cards(self.deck)
+        if cards < self.hand:
             raise SynthError(
                 f"a hand of {self.hand} cannot be drawn from a deck of {plural(cards, 'card')}"
             )
@@ -75,10 +83,12 @@ class Trick(Game):
     # The rules. Each starts from the classic trick, and passes through the variants in force.
 
     def _varied(self, rule: str, *given: object, classic: Part) -> Part:
-        for variant in _in_force(self):
+        """Pass the `classic` result of a rule through each variant that changes this rule."""
+        result = classic
+        for variant in _variants_in_force(self):
             if hasattr(variant, rule):
-                classic = getattr(variant, rule)(self, *given, classic)
-        return classic
+                result = getattr(variant, rule)(self, *given, result)
+        return result
 
     @property
     def stock(self) -> list[tuple[int, int]]:
@@ -103,11 +113,13 @@ class Trick(Game):
     def splits(self, situation: Situation) -> dict[Cards, Cards]:
         """The cards that may be hidden, each with the cards that are then left."""
         hand, pick, _ = situation
-        splits = {
-            tuple(hand[p] for p in hidden): tuple(c for p, c in enumerate(hand) if p not in hidden)
-            for hidden in self.options()
-        }
-        return {hidden: left for hidden, left in splits.items() if pick in ((), hidden)}
+        splits = {}
+        for places in self.options():
+            hidden = tuple(hand[place] for place in places)
+            if pick in ((), hidden):
+                left = (card for place, card in enumerate(hand) if place not in places)
+                splits[hidden] = tuple(left)
+        return splits
 
     @property
     def moves_say_hidden(self) -> bool:
@@ -133,9 +145,10 @@ class Trick(Game):
         self, situation: Situation, shown_sets: Iterable[Cards]
     ) -> Iterable[Order]:
         """Each way to lay out one of these sets of cards, once."""
+        # In the layout `inline` the hidden cards take up places too.
         blanks = (DOWN,) * (self.places - self.shown)
         unturned = ([(card, 0) for card in shown + blanks] for shown in shown_sets)
-        orders = (order for cards in unturned for order in permutations(cards))
+        orders = chain.from_iterable(map(permutations, unturned))
         return dict.fromkeys(self._varied("moves", situation, classic=orders))
 
     def sights(self, situation: Situation | None, move: Order | Hiding) -> list[Order]:
@@ -150,9 +163,10 @@ class Trick(Game):
         hidden = None
         if self.moves_say_hidden:
             _, hidden = order_and_hidden(move)
+        _, _, secret = situation
         face_up = Counter(card for card, _ in sight if card != DOWN)
         right = [
-            Answer(hide, situation[2])
+            Answer(hide, secret)
             for hide, left in self.splits(situation).items()
             if hidden in (None, hide) and face_up <= Counter(left)
         ]
@@ -165,9 +179,11 @@ class Trick(Game):
         return min(self.arrangement.group(order))
 
     def can_draw(self, cards: Iterable[int]) -> bool:
+        """Whether the deck holds all these cards at once."""
         return all(count <= self.copies_of(card) for card, count in Counter(cards).items())
 
     def copies_of(self, card: int) -> int:
+        """How many cards of the deck have this face."""
         for faces, copies in self.stock:
             if 0 <= card < faces:
                 return copies
@@ -208,32 +224,37 @@ class Trick(Game):
         """How many cards lie on the table, face up or not."""
         return self.hand if self.arrangement.inline else self.shown
 
-    def _cards(self, deck: int) -> int:
-        (_, copies), *others = self.stock
-        return deck * copies + sum(faces * copies for faces, copies in others)
+    def _count_cards(self, deck: int) -> int:
+        """Count the cards, with copies and jokers, that there would be with this `deck`."""
+        (_, deck_copies), *other_runs = self.stock
+        return deck * deck_copies + sum(faces * copies for faces, copies in other_runs)
 
     @property
     def smallest_deck(self) -> int:
-        return next(deck for deck in range(1, self.hand + 1) if self._cards(deck) >= self.hand)
+        """The least `deck` from which a hand can be drawn."""
+        decks = range(1, self.hand + 1)
+        return next(deck for deck in decks if self._count_cards(deck) >= self.hand)
 
     @property
     def relabelling_preserves(self) -> bool:
+        """Whether the rules survive any relabelling. They do unless some place may not be hidden."""
         return len(self.hideable) == self.hand
 
     @property
     def shrinks(self) -> bool:
         """Whether a strategy for one deck serves every smaller deck."""
-        return all(getattr(variant, "SHRINKS", False) for variant in _in_force(self))
+        return all(getattr(variant, "SHRINKS", False) for variant in _variants_in_force(self))
 
     @property
     def width(self) -> int:
-        """How many options there are."""
+        """How many ways there are to choose the hidden places: the length of `options()`."""
         return comb(len(self.hideable), self.hidden)
 
     @property
     def slots(self) -> int:
         """Rows of a table for each hand: one for each thing that the audience can choose."""
-        return self.secret * (self.width if self.chooser == "audience" else 1)
+        picks = self.width if self.chooser == "audience" else 1
+        return picks * self.secret
 
     # The options, by name.
 
@@ -264,17 +285,23 @@ class Trick(Game):
         in_use = set(self.variants())
         if self.hand == 1:
             in_use.add(ONE_CARD)
-        return in_use.difference(known.split() if isinstance(known, str) else known)
+        if isinstance(known, str):  # The names may also come in one string, apart by spaces.
+            known = known.split()
+        return in_use.difference(known)
 
     def to_dict(self, deck: bool = True) -> dict[str, Any]:
-        return {**({"deck": self.deck} if deck else {}), "hand": self.hand, **self.variants()}
+        """The sizes, and the options that differ from the classic trick. A limit has no `deck`."""
+        sizes = {"deck": self.deck, "hand": self.hand} if deck else {"hand": self.hand}
+        return sizes | self.variants()
 
     @classmethod
     def from_dict(cls, options: Mapping[str, Any], deck: bool = True) -> "Trick":
         """Read a trick. Without `deck` it gets the smallest deck that holds a hand."""
-        for name in options.keys() - OPTIONS.keys():
-            raise unknown("trick option", name, OPTIONS)
-        for name in ("deck", "hand") if deck else ("hand",):
+        for name in options:
+            if name not in OPTIONS:
+                raise unknown("trick option", name, OPTIONS)
+        required = ("deck", "hand") if deck else ("hand",)
+        for name in required:
             if name not in options:
                 raise SynthError(f"the trick needs --{name}")
         if deck:
@@ -283,29 +310,39 @@ class Trick(Game):
         return trick.with_deck(trick.smallest_deck)
 
     def describe(self, deck: bool = True) -> str:
-        words = (
-            name
-            if value is True
-            else f"{name} {digits(value) if isinstance(value, int) else value}"
-            for name, value in self.to_dict(deck).items()
-        )
+        """Put `to_dict` into words, such as "deck 9, hand 3, face down"."""
+        words = []
+        for name, value in self.to_dict(deck).items():
+            if value is True:
+                words.append(name)
+            elif isinstance(value, int):
+                words.append(f"{name} {digits(value)}")
+            else:
+                words.append(f"{name} {value}")
         return ", ".join(words).replace("_", " ")
 
     def __str__(self) -> str:
         return self.describe()
 
 
-_BY_NAME = {option.name: option for option in (*SIZES, *_DECLARED)}
+_BY_NAME = {option.name: option for option in (*SIZES, *_VARIANT_OPTIONS)}
 OPTIONS = {name: _BY_NAME[name] for name in Trick.__annotations__}
+"""Every option by its name, in the order of Trick's arguments."""
 _DEFAULTS = {name: option.default for name, option in OPTIONS.items() if option not in SIZES}
 
 
-def _in_force_now(trick: Trick) -> list[ModuleType]:
+def _find_variants_in_force(trick: Trick) -> list[ModuleType]:
+    """List the variants of which some option differs from its default."""
     changed = trick.variants()
-    return list(dict.fromkeys(v for v in every_variant() for o in v.OPTIONS if o.name in changed))
+    return [
+        variant
+        for variant in every_variant()
+        if any(option.name in changed for option in variant.OPTIONS)
+    ]
 
 
-_in_force = lru_cache(maxsize=64)(_in_force_now)
+# The cache hashes the trick, which can be done only once its options are settled.
+_variants_in_force = lru_cache(maxsize=64)(_find_variants_in_force)
 
 
 @lru_cache(maxsize=64)
@@ -322,6 +359,7 @@ def _expects_hidings(trick: Trick) -> bool:
 
 def _multisets(copies: list[int], size: int) -> Iterator[Cards]:
     """Every sorted hand with at most `copies[face]` of each face, in lexicographic order."""
+    # cards_from[face] counts the cards with this face or a higher one.
     cards_from = list(accumulate(reversed(copies)))[::-1]
 
     def completions(hand: Cards, lowest: int) -> Iterator[Cards]:
@@ -339,18 +377,21 @@ def _multisets(copies: list[int], size: int) -> Iterator[Cards]:
 
 
 def ways_to_hide(trick: Trick) -> int:
+    """How many choices of hidden places the assistant has in one situation."""
     return 1 if trick.chooser == "audience" else trick.width
 
 
 def most_moves(trick: Trick) -> int:
     """How many moves a situation has, if those that look alike are counted apart."""
-    ways_to_lie = trick.rotations * (2 if trick.face_down else 1)
+    sides = 2 if trick.face_down else 1
+    ways_to_lie = sides * trick.rotations
     return int(ways_to_hide(trick) * factorial(trick.places) * ways_to_lie**trick.places)
 
 
 @lru_cache(maxsize=64)
 def _require_few_moves(trick: Trick) -> None:
-    if (count := most_moves(trick)) > MOST_VALUES:
+    count = most_moves(trick)
+    if count > MOST_VALUES:
         raise TooLargeError(
             f"too large: a hand of {trick} has {roughly(count)} moves, "
             f"and the most is {MOST_VALUES:,}"
@@ -358,9 +399,16 @@ def _require_few_moves(trick: Trick) -> None:
 
 
 def as_trick(game: object) -> Trick | None:
-    """A subclass that changes the rules is a game of its own, which no fast method knows."""
+    """Return the game if it is a trick with Trick's own rules, and otherwise None.
+
+    A subclass that overrides any public member, other than an option's default, is a game of its
+    own, which no fast method knows.
+    """
     if not isinstance(game, Trick):
         return None
-    own = {name for kind in type(game).__mro__ if kind not in Trick.__mro__ for name in vars(kind)}
-    changed = {name for name in own - OPTIONS.keys() if name[0] != "_" and hasattr(Trick, name)}
-    return None if changed else game
+    added_classes = [kind for kind in type(game).__mro__ if kind not in Trick.__mro__]
+    for kind in added_classes:
+        for name in vars(kind):
+            if not name.startswith("_") and name not in OPTIONS and hasattr(Trick, name):
+                return None
+    return game

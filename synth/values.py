@@ -1,4 +1,4 @@
-"""A game's values as text and as JSON."""
+"""A game's values as text and as JSON. Situations, moves, sights and answers are all values."""
 
 import ast
 import json
@@ -15,21 +15,24 @@ KINDS = "a value is None, an integer, a string, or a tuple or frozenset of value
 
 
 def text_of(value: Value) -> str:
-    """As in Python, with sets in order. Equal values, and only those, have equal texts.
+    """Write a value as in Python, with sets in order. Equal values, and only those, have equal texts.
 
     >>> text_of((frozenset({2, 1}), ("a",), None))
     '({1, 2}, ("a",), None)'
     """
     if isinstance(value, tuple):
-        return f"({', '.join(map(text_of, value))}{',' * (len(value) == 1)})"
+        items = ", ".join(map(text_of, value))
+        return f"({items},)" if len(value) == 1 else f"({items})"
     if isinstance(value, frozenset):
-        return f"{{{', '.join(sorted(map(text_of, value), key=_by_length))}}}"
+        members = sorted(map(text_of, value), key=_by_length)
+        return "{" + ", ".join(members) + "}"
     if isinstance(value, str):
         return json.dumps(value, ensure_ascii=False)
     return "None" if value is None else digits(int(value))
 
 
 def _by_length(text: str) -> tuple[int, str]:
+    """Sort short texts first, so that 9 comes before 10."""
     return len(text), text
 
 
@@ -39,26 +42,33 @@ def in_order(values: Iterable[Value]) -> list[Value]:
 
 
 def are_values(values: Iterable[Any]) -> bool:
-    """A level at a time, since there may be millions."""
+    """Whether all of these are values.
+
+    There may be millions, so it goes down one level of nesting at a time, and looks only at the
+    few types that occur on each.
+    """
     level = list(values)
     while kinds := set(map(type, level)):
-        nested = tuple(kind for kind in kinds if issubclass(kind, tuple | frozenset))
-        if not all(map(_is_plain, kinds.difference(nested))):
+        containers = tuple(kind for kind in kinds if issubclass(kind, tuple | frozenset))
+        plain = kinds.difference(containers)
+        if not all(map(_is_plain, plain)):
             return False
-        if not nested:
+        if not containers:
             break
-        inner = level if len(nested) == len(kinds) else (v for v in level if type(v) in nested)
-        level = list(chain.from_iterable(inner))
+        if plain:
+            level = [value for value in level if type(value) in containers]
+        level = list(chain.from_iterable(level))
     return True
 
 
 def _is_plain(kind: type) -> bool:
+    """Whether this is the type of None, of strings or of integers, which may be NumPy's."""
     integer = hasattr(kind, "__index__") and kind.__hash__ is not None
     return integer or issubclass(kind, str | None)
 
 
 def parse_value(text: str) -> Value:
-    """Read Python or JSON. Words apart make a tuple, and a bare word is a string.
+    """Read a value in Python or JSON. A bare word is a string, and several words make a tuple.
 
     >>> parse_value("[0, 1], {2}"), parse_value("3 heads null")
     (((0, 1), frozenset({2})), (3, 'heads', None))
@@ -66,7 +76,9 @@ def parse_value(text: str) -> Value:
     try:
         return _from_syntax(ast.parse(text.strip(), mode="eval").body)
     except (SyntaxError, ValueError, RecursionError, MemoryError):
-        if len(words := text.split()) > 1 and not re.search(r"[][(){}]", text):
+        words = text.split()
+        has_brackets = re.search(r"[][(){}]", text)
+        if len(words) > 1 and not has_brackets:
             return tuple(parse_value(word.strip(",")) for word in words)
         raise SynthError(f"cannot read {text.strip()!r:.80}: {KINDS}") from None
 
@@ -81,13 +93,20 @@ def _from_syntax(node: ast.expr) -> Value:
             return frozenset()
         case ast.Name(word):
             return None if word == "null" else word
-    if not are_values([value := ast.literal_eval(node)]):
+    value = ast.literal_eval(node)
+    if not are_values([value]):
         raise ValueError(value)
     return value
 
 
 def to_json(value: Value) -> Any:
+    """Write a value for a file, tagging sets, and integers that a JSON reader might round.
+
+    >>> to_json((1, frozenset({2}), 2**60))
+    [1, {'set': [2]}, {'integer': '1152921504606846976'}]
+    """
     if isinstance(value, tuple):
+        # Most items are small integers, and are spared the call.
         return [
             item if type(item) is int and 0 <= item < 2**53 else to_json(item) for item in value
         ]
@@ -99,6 +118,7 @@ def to_json(value: Value) -> Any:
 
 
 def from_json(data: Any) -> Value:
+    """Undo `to_json`."""
     if data is None or type(data) in (int, str):
         return data
     match data:
@@ -107,5 +127,6 @@ def from_json(data: Any) -> Value:
         case {"set": list(items), **rest} if not rest:
             return frozenset(map(from_json, items))
         case {"integer": str(text), **rest} if not rest:
-            return as_integer(text.removeprefix("-")) * (-1 if text.startswith("-") else 1)
+            magnitude = as_integer(text.removeprefix("-"))
+            return -magnitude if text.startswith("-") else magnitude
     raise SynthError(f"{data!r:.60} is no value")

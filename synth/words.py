@@ -1,4 +1,7 @@
-"""Numbers and names in words. Decimal avoids Python's limit of 4,300 digits."""
+"""Write numbers and names for messages, and read the numbers that users and files give.
+
+Python refuses to convert an integer of over 4,300 digits, so long ones go through Decimal.
+"""
 
 import difflib
 import re
@@ -14,15 +17,17 @@ StoredInteger = int | str
 
 
 def digits(number: int) -> str:
+    """Write an integer in full, however long it is."""
     return f"{Decimal(number):f}"
 
 
 def grouped(number: int) -> str:
+    """Write an integer in full, with commas between the thousands."""
     return f"{Decimal(number):,f}"
 
 
 def as_integer(value: object, name: str = "a count") -> int:
-    """Read an integer in either of its forms."""
+    """Read an integer, or a string of digits. An error calls it by `name`."""
     if isinstance(value, str) and value.isascii() and value.isdigit() and len(value) <= MOST_DIGITS:
         return int(Decimal(value))
     if not isinstance(value, bool) and hasattr(value, "__index__"):
@@ -31,7 +36,7 @@ def as_integer(value: object, name: str = "a count") -> int:
 
 
 def spell(number: int) -> str:
-    """A count for people.
+    """Write a count for people, rounded if it is very long.
 
     >>> spell(20475), spell(10**60)
     ('20,475', 'about 1.000e+60')
@@ -40,7 +45,7 @@ def spell(number: int) -> str:
 
 
 def roughly(count: int) -> str:
-    """An estimate, for people."""
+    """Write a count that is only an estimate, as in "about 20,475"."""
     return f"about {spell(count).removeprefix('about ')}"
 
 
@@ -52,10 +57,12 @@ def spell_bytes(size: int) -> str:
 
 
 def plural(number: int, noun: str) -> str:
-    return f"{spell(number)} {noun}{'' if number == 1 else 's'}"
+    ending = "" if number == 1 else "s"
+    return f"{spell(number)} {noun}{ending}"
 
 
 def flag(name: str) -> str:
+    """Spell an option as on the command line: `face_down` is `--face-down`."""
     return f"--{name.replace('_', '-')}"
 
 
@@ -63,23 +70,24 @@ def unknown(kind: str, name: object, known: Iterable[str]) -> SynthError:
     """The error for a misspelt name, with the nearest real one."""
     known = list(known)
     nearest = difflib.get_close_matches(str(name)[:100], known, n=1)
-    hint = (
-        f"did you mean {nearest[0]!r}?"
-        if nearest
-        else f"choose from {', '.join(known)}"
-        if known
-        else "there is none"
-    )
+    if nearest:
+        hint = f"did you mean {nearest[0]!r}?"
+    elif known:
+        hint = f"choose from {', '.join(known)}"
+    else:
+        hint = "there is none"
     return SynthError(f"unknown {kind} {name!r:.60}: {hint}")
 
 
 def number_range(text: str, name: str) -> list[int]:
-    """
+    """Read one number, or a range that includes both its ends.
+
     >>> number_range("2..4", "--hand"), number_range("7", "--hand")
     ([2, 3, 4], [7])
     """
     first, dots, last = (part.strip() for part in text.partition(".."))
-    low, high = as_integer(first, name), as_integer(last if dots else first, name)
+    low = as_integer(first, name)
+    high = as_integer(last, name) if dots else low
     if not 0 <= high - low < LONGEST_RANGE:
         raise SynthError(
             f"{name} {text}: a range runs upwards, over at most {LONGEST_RANGE:,} values"
@@ -88,7 +96,7 @@ def number_range(text: str, name: str) -> list[int]:
 
 
 def read_setting(text: str) -> int | str | list[int]:
-    """A value of `--set`.
+    """Read a value of `--set`: an integer, a range of them, or else text.
 
     >>> read_setting("-3"), read_setting("1..3"), read_setting("red")
     (-3, [1, 2, 3], 'red')

@@ -11,7 +11,7 @@ from synth.methods.table import METHODS
 
 ROOT = Path(__file__).parent.parent
 LAYERS = (
-    "version errors words strategies runtime game values guard hands trick,variants support games "
+    "version errors words strategies runtime game values hands trick,variants guard support games "
     "referee model check engines files printing results methods commands "
     "face_down,restricted,learning,comparison,sweeps cli"
 )

@@ -12,12 +12,13 @@ from typing import Any
 from synth.check import bare_orders, formulas, reference
 from synth.check.findings import Checked, FaultError
 from synth.game import Game, Value
-from synth.guard import GuardedGame, playing_rules, require_room, roughly
+from synth.guard import GuardedGame, playing_rules, require_room
 from synth.referee.drat import Clauses, check_drat
 from synth.referee.reading import InvalidError, number, only, require
 from synth.runtime.machine import require_memory
 from synth.runtime.watch import Watch
 from synth.values import from_json, text_of
+from synth.words import roughly
 
 BYTES_A_VIEW = 500
 """Roughly what one sight of one move adds to a formula, and to the check of its proof."""

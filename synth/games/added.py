@@ -14,7 +14,8 @@ Taken = tuple[int, ...]
 
 class Added(Game):
     def __init__(self, deck: int, k: int) -> None:
-        self.deck, self.k = deck, k
+        self.deck = deck
+        self.k = k
 
     def situations(self) -> Iterable[Taken]:
         return permutations(range(self.deck), self.k)

@@ -14,7 +14,8 @@ BoxSet = frozenset[int]
 
 class Boxes(Game):
     def __init__(self, n: int, opened: int) -> None:
-        self.n, self.opened = n, opened
+        self.n = n
+        self.opened = opened
 
     def situations(self) -> Iterable[BoxSet]:
         return map(frozenset, combinations(range(self.n), 2))
@@ -23,8 +24,10 @@ class Boxes(Game):
         return [box for box in range(self.n) if box not in situation]
 
     def answers(self, situation: BoxSet, sight: int) -> Iterable[BoxSet]:
+        if self.opened < 2:
+            return []
         empty = [box for box in self.moves(situation) if box != sight]
-        spare = combinations(empty, self.opened - 2) if self.opened >= 2 else ()
+        spare = combinations(empty, self.opened - 2)
         return map(situation.union, spare)
 
     def symmetry(self, card: int) -> int:

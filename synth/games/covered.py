@@ -14,7 +14,9 @@ Digits = tuple[int | None, ...]
 
 class Covered(Game):
     def __init__(self, n: int, values: int, k: int) -> None:
-        self.n, self.values, self.k = n, values, k
+        self.n = n
+        self.values = values
+        self.k = k
 
     def situations(self) -> Iterable[Digits]:
         return product(range(self.values), repeat=self.n)

@@ -14,7 +14,9 @@ Pile = frozenset[int]
 
 class Intruder(Game):
     def __init__(self, deck: int, hand: int, given: int) -> None:
-        self.deck, self.hand, self.given = deck, hand, given
+        self.deck = deck
+        self.hand = hand
+        self.given = given
 
     def situations(self) -> Iterable[Pile]:
         return map(frozenset, combinations(range(self.deck), self.hand))

@@ -11,7 +11,6 @@ from synth.guard.calls import MOST_BYTES, listed, playing_rules, renew_allowance
 from synth.guard.giants import MOST_ENTRIES, SAMPLE_MARGIN, require_room
 from synth.guard.guarded import GuardedGame, situations_of
 from synth.guard.mistakes import mistake, require_rules
-from synth.words import roughly
 
 __all__ = [
     "MOST_BYTES",
@@ -25,7 +24,6 @@ __all__ = [
     "renew_allowance",
     "require_room",
     "require_rules",
-    "roughly",
     "situations_of",
     "users_code",
 ]

@@ -26,31 +26,32 @@ _ALLOWANCE = Allowance()
 
 @contextlib.contextmanager
 def users_code(watch: Watch, most_bytes: int | None = None) -> Iterator[None]:
-    """Stop the code within at the time limit or before memory runs out, and explain its errors."""
+    """Stop the code within at the time limit or before memory runs out, and explain its errors.
+
+    What it prints goes to standard error, so that it cannot spoil the output of `--json`.
+    """
     try:
         with contextlib.redirect_stdout(sys.stderr), capped_memory(most_bytes), watch.alarm():
             yield
     except (SynthError, OutOfTimeError):
         raise
     except MemoryError as error:
-        place = place_of(error)
-        traceback.clear_frames(error.__traceback__)
-        raise TooLargeError(f"too large: {place}the game {_outgrows(most_bytes)}") from None
+        most = spell_bytes(most_bytes) if most_bytes else "three quarters of what is free"
+        raise _outgrown(error, most) from None
     except (Exception, SystemExit) as error:
         raise SynthError(f"{place_of(error)}{type(error).__name__}: {error}") from None
 
 
 @contextlib.contextmanager
 def playing_rules(watch: Watch) -> Iterator[None]:
-    """`users_code` for a long run of calls, each of which may take only so much memory."""
+    """Act as `users_code` for a long run of calls, and limit the memory of each call too."""
     with users_code(watch):
         try:
             with _ALLOWANCE.of(MOST_BYTES_A_CALL):
                 yield
         except MemoryError as error:
-            place = place_of(error)
-            traceback.clear_frames(error.__traceback__)
-            raise TooLargeError(f"too large: {place}the game {_outgrows_in_a_call()}") from None
+            most = f"{spell_bytes(MOST_BYTES_A_CALL)} for one call"
+            raise _outgrown(error, f"{most}, and three quarters of what is free in all") from None
 
 
 def renew_allowance() -> None:
@@ -58,17 +59,15 @@ def renew_allowance() -> None:
     _ALLOWANCE.renew()
 
 
-def _outgrows(most_bytes: int | None) -> str:
-    most = spell_bytes(most_bytes) if most_bytes else "three quarters of what is free"
-    return f"outgrows the memory set aside for it: {most}"
-
-
-def _outgrows_in_a_call() -> str:
-    return f"{_outgrows(MOST_BYTES_A_CALL)} for one call, and three quarters of what is free in all"
+def _outgrown(error: MemoryError, most: str) -> TooLargeError:
+    """Make the error for code that needed more than `most` memory, and free what it had built."""
+    place = place_of(error)
+    traceback.clear_frames(error.__traceback__)
+    return TooLargeError(f"too large: {place}the game outgrows the memory set aside for it: {most}")
 
 
 def listed(game: Game, rule: str, given: tuple[Value, ...], result: Any) -> list[Any]:
-    """What a rule returned, as a list."""
+    """Turn the `result` of calling a rule into a list, unless it is too long or is no collection."""
     if type(result) is list:
         return result.copy()
     if isinstance(result, str) or not hasattr(result, "__iter__"):

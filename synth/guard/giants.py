@@ -51,6 +51,7 @@ def require_room(
         limit *= SAMPLE_MARGIN
     played = size.situations if only is None else min(len(only), size.situations)
     followed = 1 if one_move else size.moves
+    # Each sight is counted twice, since it has an answer.
     entries = played * (size.moves + 2 * followed * size.sights)
     if entries > limit:
         raise TooLargeError(
@@ -67,12 +68,12 @@ def _sampled_size(game: Game, situations: Sequence[Value], watch: Watch, one_mov
     """
     # The first situation goes first, so that a mistake in the rules is shown on the simplest case.
     others = range(1, len(situations))
-    places = [0, *Random(0).sample(others, min(len(others), SAMPLED_SITUATIONS - 1))]
+    sampled = [0, *Random(0).sample(others, min(len(others), SAMPLED_SITUATIONS - 1))]
     move_counts: list[int] = []
     sight_counts: list[int] = []
     with playing_rules(watch):
-        for place in places:
-            situation = situations[place]
+        for index in sampled:
+            situation = situations[index]
             moves = listed(game, "moves", (situation,), game.moves(situation))
             renew_allowance()
             move_counts.append(len(moves))

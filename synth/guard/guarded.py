@@ -22,6 +22,7 @@ def known_size(game: Game) -> Size | None:
 
 
 def situations_of(game: Game, watch: Watch) -> list[Value]:
+    """List the game's situations, and see that there are some and that none comes twice."""
     require_rules(game)
     if size := known_size(game):
         require_few_situations(size)
@@ -29,7 +30,7 @@ def situations_of(game: Game, watch: Watch) -> list[Value]:
     with users_code(watch, MOST_BYTES):
         situations = ask(game, "situations")
         if len(set(situations)) < len(situations):
-            twice = Counter(situations).most_common(1)[0][0]
+            [(twice, _)] = Counter(situations).most_common(1)
             raise mistake(game, "situations", (), f"lists {brief(twice)} twice")
     if not situations:
         raise NoGameError(str(mistake(game, "situations", (), "gives none")))
@@ -37,7 +38,10 @@ def situations_of(game: Game, watch: Watch) -> list[Value]:
 
 
 class GuardedGame(Game):
-    """A game that raises if a rule gives no values, or other ones when asked again."""
+    """The same game, but it raises if a rule gives what is no value, or changes when asked again.
+
+    A caller that has already run `situations_of` may pass the `situations` in.
+    """
 
     def __init__(self, game: Game, watch: Watch, situations: list[Value] | None = None) -> None:
         self.game = game
@@ -63,7 +67,7 @@ class GuardedGame(Game):
             yield situation
 
     def sorted(self) -> "GuardedGame":
-        """From now on it gives each value once, in an order that is the same in every process."""
+        """Make every rule give each value once, in an order that is the same in every process."""
         self._situations = in_order(self.listed_situations())
         self._sorts = True
         return self
@@ -72,7 +76,9 @@ class GuardedGame(Game):
         values = ask(self.game, rule, *given)
         if set(values) != set(ask(self.game, rule, *given)):
             raise mistake(self.game, rule, given, "changes from one call to the next")
-        return in_order(values) if self._sorts and len(values) > 1 else values
+        if self._sorts and len(values) > 1:
+            return in_order(values)
+        return values
 
     def moves(self, situation: Value) -> list[Value]:
         return self._ask("moves", situation)

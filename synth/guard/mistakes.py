@@ -5,6 +5,7 @@ import inspect
 import reprlib
 import sysconfig
 import traceback
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -21,39 +22,62 @@ _LIBRARIES = (
 """The name of a file that is not the user's starts with one of these."""
 
 
-def place_of(error: BaseException) -> str:
-    """The last line of the user's own code, and the values that the rule was given."""
-    frames = [
-        (frame, line)
-        for frame, line in traceback.walk_tb(error.__traceback__)
-        if not frame.f_code.co_filename.startswith((*_LIBRARIES, "<frozen"))
-        or Path(frame.f_code.co_filename).parent.name == "games"
-    ]
-    if not frames:
-        return ""
-    (first, _), (last, line) = frames[0], frames[-1]
-    names = first.f_code.co_varnames[1 : first.f_code.co_argcount]
-    call = f"{first.f_code.co_name}({', '.join(brief(first.f_locals.get(n)) for n in names)})"
-    inside = "" if call.startswith("<") else f", in {call}"
-    return f"{last.f_code.co_filename}, line {line}{inside}: "
-
-
 def brief(value: Any) -> str:
-    return f"{text_of(value):.200}" if are_values([value]) else reprlib.repr(value)
+    """Write any object shortly enough for a message."""
+    if are_values([value]):
+        return text_of(value)[:200]
+    return reprlib.repr(value)
+
+
+def _call_text(name: str, arguments: Iterable[Any]) -> str:
+    return f"{name}({', '.join(map(brief, arguments))})"
 
 
 def mistake(game: Game, rule: str, given: tuple[Value, ...], complaint: str) -> SynthError:
+    """Make the error for a rule that was `given` some values, and returned something wrong."""
     code = getattr(inspect.unwrap(getattr(game, rule)), "__code__", None)
     place = f"{code.co_filename}, line {code.co_firstlineno}: " if code else ""
-    return SynthError(f"{place}{rule}({', '.join(map(brief, given))}) {complaint}")
+    return SynthError(f"{place}{_call_text(rule, given)} {complaint}")
+
+
+def place_of(error: BaseException) -> str:
+    """Name the last line of the user's own code that ran, and the call that the tool had made.
+
+    The text starts a message. It is empty if no code of the user's was running.
+    """
+    frames = [
+        (frame, line)
+        for frame, line in traceback.walk_tb(error.__traceback__)
+        if _is_users(frame.f_code.co_filename)
+    ]
+    if not frames:
+        return ""
+    innermost, line = frames[-1]
+    place = f"{innermost.f_code.co_filename}, line {line}"
+    outermost, _ = frames[0]
+    rule = outermost.f_code
+    if rule.co_name.startswith("<"):  # A module, a lambda or a generator expression.
+        return f"{place}: "
+    parameters = rule.co_varnames[1 : rule.co_argcount]  # All but `self`.
+    call = _call_text(rule.co_name, map(outermost.f_locals.get, parameters))
+    return f"{place}, in {call}: "
+
+
+def _is_users(file: str) -> bool:
+    """Whether a user wrote this file. The games of the gallery count as a user's."""
+    return not file.startswith(_LIBRARIES) or Path(file).parent.name == "games"
 
 
 def require_rules(game: Game) -> None:
-    answers_given = 3 if callable(game.answers) and takes_move(game) else 2
-    for rule, given in {"situations": 0, "moves": 1, "sights": 2, "answers": answers_given}.items():
-        usage = f"{rule}({', '.join(inspect.signature(getattr(Game, rule)).parameters)})"
+    """Refuse a game that lacks a rule, or has one that cannot take its arguments."""
+    argument_counts = {"situations": 0, "moves": 1, "sights": 2, "answers": 2}
+    if callable(game.answers) and takes_move(game):
+        argument_counts["answers"] = 3
+    for rule, count in argument_counts.items():
+        parameters = inspect.signature(getattr(Game, rule)).parameters
+        usage = f"{rule}({', '.join(parameters)})"
         try:
-            inspect.signature(getattr(game, rule)).bind(*range(given))
+            inspect.signature(getattr(game, rule)).bind(*range(count))
         except TypeError:
             raise SynthError(f"{_class_of(game)}: {rule} must be a method {usage}") from None
         if rule != "sights" and not defines(game, rule):
@@ -63,7 +87,9 @@ def require_rules(game: Game) -> None:
 
 
 def _class_of(game: Game) -> str:
+    """Name the game's class, with its file and line where those can be found."""
     kind = type(game)
     with contextlib.suppress(OSError, TypeError):
-        return f"{inspect.getfile(kind)}, line {inspect.getsourcelines(kind)[1]}: {kind.__name__}"
+        _, line = inspect.getsourcelines(kind)
+        return f"{inspect.getfile(kind)}, line {line}: {kind.__name__}"
     return kind.__name__

@@ -36,14 +36,14 @@ def _most_sights(trick: Trick) -> int:
 
 def _count_hands(stock: list[tuple[int, int]], size: int) -> int:
     """How many hands of this size can be told apart, when they are drawn from these runs."""
-    (faces, copies), *others = stock
-    if not others:
+    (faces, copies), *other_runs = stock
+    if not other_runs:
         return _count_multisets(faces, copies, size)
-    return sum(
-        _count_multisets(faces, copies, size - rest) * ways
-        for rest in range(size + 1)
-        if (ways := _count_hands(others, rest))
-    )
+    total = 0
+    for from_others in range(size + 1):
+        if ways := _count_hands(other_runs, from_others):
+            total += ways * _count_multisets(faces, copies, size - from_others)
+    return total
 
 
 def _count_multisets(faces: int, copies: int, size: int) -> int:

@@ -30,12 +30,15 @@ class Option:
         return type(self.default) is int
 
     def read(self, value: Any) -> Any:
+        """Check a value that a user or a file gave for this option, and return it in its own type."""
         if self.is_number:
             value = as_integer(value, self.name)
-            if not self.least <= value <= self.most:
-                low = value < self.least
-                bound = f"at least {self.least}" if low else f"at most {spell(self.most)}"
-                raise SynthError(f"{self.name} must be {bound}, not {spell(value)}")
+            if value < self.least:
+                raise SynthError(f"{self.name} must be at least {self.least}, not {spell(value)}")
+            if value > self.most:
+                raise SynthError(
+                    f"{self.name} must be at most {spell(self.most)}, not {spell(value)}"
+                )
         elif self.choices and value not in self.choices:
             raise unknown(self.name.replace("_", " "), value, self.choices)
         elif self.default is False and not isinstance(value, bool):
@@ -45,5 +48,6 @@ class Option:
 
 @cache
 def every_variant() -> list[ModuleType]:
+    """Load the files of this folder, in the alphabetical order in which they change the rules."""
     names = sorted(module.name for module in pkgutil.iter_modules(__path__))
     return [import_module(f"{__name__}.{name}") for name in names if not name.startswith("_")]

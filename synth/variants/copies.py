@@ -14,4 +14,5 @@ SHRINKS = True
 
 
 def stock(trick: Trick, before: list[tuple[int, int]]) -> list[tuple[int, int]]:
-    return [(trick.deck, trick.copies), *before[1:]]
+    _, *beside_the_deck = before
+    return [(trick.deck, trick.copies), *beside_the_deck]

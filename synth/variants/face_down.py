@@ -18,4 +18,5 @@ SHRINKS = True
 
 def moves(trick: Trick, situation: Situation, before: Iterable[Order]) -> Iterator[Order]:
     for order in before:
-        yield from product(*(((card, turn), (DOWN, turn)) for card, turn in order))
+        up_or_down = [((card, turn), (DOWN, turn)) for card, turn in order]
+        yield from product(*up_or_down)

@@ -18,19 +18,26 @@ SHRINKS = True
 
 
 def _named(hand: int) -> dict[str, Cards]:
-    middle = {"middle": (hand // 2,)} if hand % 2 else {}
-    return {"ends": (0, hand - 1), "lowest": (0,), "highest": (hand - 1,), **middle}
+    """The sets of places that have names, counted from 0."""
+    named: dict[str, Cards] = {"ends": (0, hand - 1), "lowest": (0,), "highest": (hand - 1,)}
+    if hand % 2:
+        named["middle"] = (hand // 2,)
+    return named
 
 
 def _places(hide: Any, hand: int) -> Cards:
-    if isinstance(hide, list | tuple | int):
-        hide = ",".join(map(str, [hide] if isinstance(hide, int) else hide))
+    """Read the option, which is a name or some places counted from 1, as places counted from 0."""
+    if isinstance(hide, int):
+        hide = [hide]
+    if isinstance(hide, list | tuple):
+        hide = ",".join(map(str, hide))
     if not isinstance(hide, str):
         raise SynthError(f"hide must be a name or places, not {hide!r:.40}")
     if hide in _named(hand):
         return _named(hand)[hide]
     if hide == "middle":
-        low, high = hand // 2, hand // 2 + 1
+        low = hand // 2
+        high = low + 1
         raise SynthError(
             f"a hand of {hand} has no middle place: use --hide {low}, {high} or {low},{high}"
         )
@@ -47,8 +54,10 @@ def settle(trick: Trick) -> dict[str, str]:
     places = _places(trick.hide, trick.hand)
     if len(places) < trick.hidden:
         raise SynthError(f"--hide {trick.hide} allows too few places to hide {trick.hidden} cards")
-    names = (name for name, named in _named(trick.hand).items() if named == places)
-    return {"hide": next(names, ",".join(str(place + 1) for place in places))}
+    for name, named in _named(trick.hand).items():
+        if named == places:
+            return {"hide": name}
+    return {"hide": ",".join(str(place + 1) for place in places)}
 
 
 def hideable(trick: Trick, before: Cards) -> Cards:

@@ -1,4 +1,4 @@
-"""`--jokers J`: J identical cards beside the deck. Their face is the number after its last."""
+"""`--jokers J`: J identical cards beside the deck. In a deck of d cards, they have the face d."""
 
 from __future__ import annotations
 

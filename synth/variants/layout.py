@@ -20,19 +20,24 @@ class Layout(NamedTuple):
 
     @property
     def unordered(self) -> bool:
-        """Then sorting stands in for a group that is too large to list."""
+        """Whether all orders look alike. That group is too large to list, so callers sort instead."""
         return self.group is permutations
 
 
-def _shifts(places: Places) -> list[Places]:
+def _round_the_circle(places: Places) -> list[Places]:
+    """Read the places from each starting point. An empty table has one reading too."""
     return [places[start:] + places[:start] for start in range(len(places) or 1)]
+
+
+def _round_either_way(places: Places) -> list[Places]:
+    return _round_the_circle(places) + _round_the_circle(places[::-1])
 
 
 LAYOUTS = {
     "row": Layout(lambda places: [places]),
-    "circle": Layout(_shifts, ring=True),
+    "circle": Layout(_round_the_circle, ring=True),
     "inline": Layout(lambda places: [places], inline=True),
-    "necklace": Layout(lambda places: _shifts(places) + _shifts(places[::-1]), ring=True),
+    "necklace": Layout(_round_either_way, ring=True),
     "reversible": Layout(lambda places: [places, places[::-1]]),
     "pile": Layout(permutations),
 }

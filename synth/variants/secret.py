@@ -16,4 +16,6 @@ SHRINKS = True
 
 
 def situations(trick: Trick, before: Iterable[Situation]) -> Iterator[Situation]:
-    return (s._replace(secret=secret) for s in before for secret in range(trick.secret))
+    for situation in before:
+        for secret in range(trick.secret):
+            yield situation._replace(secret=secret)

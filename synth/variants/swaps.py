@@ -28,18 +28,25 @@ def settle(trick: Trick) -> None:
 
 
 def swapped_places(trick: Trick) -> list[tuple[int, int]]:
-    apart = (1, trick.places - 1) if trick.arrangement.ring else (1,)
-    pairs = combinations(range(trick.places), 2)
-    return [(i, j) for i, j in pairs if trick.swap_kind == "any" or j - i in apart]
+    """List the pairs of places that one swap may exchange, each with its lower place first."""
+    pairs = list(combinations(range(trick.places), 2))
+    if trick.swap_kind == "any":
+        return pairs
+    neighbouring = (1, trick.places - 1) if trick.arrangement.ring else (1,)
+    return [(i, j) for i, j in pairs if j - i in neighbouring]
+
+
+def _swap(order: Order, i: int, j: int) -> Order:
+    return (*order[:i], order[j], *order[i + 1 : j], order[i], *order[j + 1 :])
 
 
 def sights(trick: Trick, move: Order, before: Iterable[Order]) -> Iterable[Order]:
-    pairs, fresh = swapped_places(trick), set(before)
-    seen = set(fresh)
+    """Search breadth first, one swap at a time. No order is over places**2 swaps away."""
+    pairs = swapped_places(trick)
+    newest = set(before)
+    seen = set(newest)
     for _ in range(min(trick.swaps, trick.places**2)):
-        swapped = (
-            (*o[:i], o[j], *o[i + 1 : j], o[i], *o[j + 1 :]) for o in fresh for i, j in pairs
-        )
-        fresh = set(map(trick.as_seen, swapped)) - seen
-        seen |= fresh
+        swapped = (_swap(order, i, j) for order in newest for i, j in pairs)
+        newest = set(map(trick.as_seen, swapped)) - seen
+        seen |= newest
     return sorted(seen)
