@@ -15,7 +15,7 @@ from synth import Trick
 from synth.check.findings import FaultError
 from synth.check.sum_rules import check_rule
 from synth.learning.hiding_rule import HidingRule, HidingRuleText
-from synth.learning.rule_search import _Synthesis
+from synth.learning.rule_loads import loads
 from synth.runtime.watch import Watch
 
 COUNTS = {
@@ -132,5 +132,5 @@ def test_the_hunt_counts_loads_exactly(kind, deck, seed):
     random, trick = np.random.default_rng(seed), Trick(deck, 4)
     rule = HidingRule(trick, HidingRuleText(kind[0], random.integers(1, 5, kind[1]).tolist()))
     shown = np.sort(random.permutation(deck)[:3])
-    load = _Synthesis(trick, *kind, 6, [], 0, Watch())._loads(rule, shown[:, None])[0]
-    assert load == len(rule._candidates(shown.tolist()))
+    load = loads(rule, shown[:, None])[0]
+    assert load == len(rule.candidates(shown.tolist()))

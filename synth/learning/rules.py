@@ -1,17 +1,16 @@
-"""`rules`: strategies that need no table."""
+"""`rules`: search for hiding rules, and report the best of each family."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TypedDict
 
-from synth.check.strategies import check_strategy
 from synth.errors import Interrupted, OutOfTimeError, SynthError, TooLargeError
 from synth.files.disk import PathLike, check_writable
 from synth.files.documents import Json, plain
 from synth.files.tables import save_rule
-from synth.learning.hiding_rule import HidingRule, HidingRuleText, require_rules_fit
-from synth.learning.rule_search import best_rule, best_steps, moduli_for
+from synth.learning.hiding_rule import HidingRule
+from synth.learning.rule_search import Found, RuleSearch
+from synth.learning.rule_text import require_playable
 from synth.methods.relabelling.hall import largest_deck
 from synth.model.capacity import Capacities
 from synth.results import NOT_IN_JSON, Result
@@ -19,10 +18,14 @@ from synth.runtime.watch import Progress, Watch
 from synth.trick import Trick
 from synth.words import spell
 
-MOST_CARDS, LARGEST_HAND = 5046, 12
+MOST_CARDS = 5046
+"""The limit of the classic trick for a hand of seven."""
+LARGEST_HAND = 12
 
 
 class FoundRule(TypedDict):
+    """A hiding rule in words, its deck, how it was checked, and its text."""
+
     rule: str
     max_deck: int
     check: str
@@ -33,7 +36,10 @@ class FoundRule(TypedDict):
 
 @dataclass(frozen=True, kw_only=True)
 class FoundRules(Result):
-    """The best rule of each family, best first. `limit` is the bound for strategies of any kind."""
+    """The best hiding rule of each family, best first.
+
+    `limit` bounds strategies of any kind, and `reason` says why the search stopped early, if it did.
+    """
 
     trick: Trick
     limit: int
@@ -45,23 +51,9 @@ class FoundRules(Result):
 
     @property
     def exit_status(self) -> int:
-        return 0 if self.rules else 3 if self.reason else 1
-
-
-def _best_of_each_family(
-    trick: Trick, ceiling: int, seed: int, watch: Watch
-) -> Iterator[tuple[HidingRule, str]]:
-    if ceiling < trick.hand:
-        return
-    if trick.chooser == "audience":
-        rule = HidingRule(trick.with_deck(ceiling), HidingRuleText("picked", []))
-        yield rule, check_strategy(rule, watch, seed).method
-    elif trick.hidden > 1:
-        yield from best_steps(trick, ceiling, seed, watch)
-    else:
-        for modulus in moduli_for(trick.hand):
-            yield from best_rule(trick, "sum", modulus, ceiling, seed, watch)
-        yield from best_rule(trick, "gaps", trick.hand**2, ceiling, seed, watch)
+        if self.rules:
+            return 0
+        return 3 if self.reason else 1
 
 
 def rules(
@@ -83,7 +75,7 @@ def rules(
     trick = Trick(
         hand, hand, hidden, chooser, layout, rotations, secret, hide=hide, guesses=guesses
     )
-    require_rules_fit(trick, "rules")
+    require_playable(trick, "rules")
     watch = Watch(time_limit, progress)
     ceiling = largest_deck(trick, Capacities(trick, watch).at_most, watch.untimed())
     if ceiling > MOST_CARDS or hand > LARGEST_HAND:
@@ -91,42 +83,52 @@ def rules(
             f"too large: {trick.describe(deck=False)} allows up to {spell(ceiling)} cards; "
             f"rules searches up to {MOST_CARDS:,}, and a hand of {LARGEST_HAND}"
         )
-    if output is not None:
-        if Path(output).suffix.lower() != ".json":
+    path = None if output is None else Path(output)
+    if path:
+        if path.suffix.lower() != ".json":
             raise SynthError(f"{output}: a rule is saved as .json")
-        check_writable(Path(output))
-    found, reason = [], None
-    try:
-        for best in _best_of_each_family(trick, ceiling, seed, watch):
-            found.append(best)
-    except OutOfTimeError as error:
-        reason = str(error)
-    except KeyboardInterrupt:
-        reason = "interrupted"
-    found.sort(key=lambda pair: (-pair[0].trick.deck, pair[0].size()))
-    if path := Path(output) if output is not None and found else None:
-        save_rule(path, found[0][0])
+        check_writable(path)
+    found, reason = _run(RuleSearch(trick, ceiling, seed, watch))
+    best = found[0].rule if found else None
+    if path and best:
+        save_rule(path, best)
     result = FoundRules(
         command="rules",
         trick=trick,
         engine="cpsat",
         seed=seed,
-        limit=ceiling * (ceiling >= hand),
-        rules=[
-            {
-                "rule": rule.words(),
-                "max_deck": rule.trick.deck,
-                "check": check,
-                "family": rule.text.family,
-                "places": rule.text.places,
-                "then": plain(rule.text.then),
-            }
-            for rule, check in found
-        ],
+        limit=ceiling if ceiling >= hand else 0,
+        rules=[_record(rule, check) for rule, check in found],
         reason=reason,
-        output=path,
-        strategy=found[0][0] if found else None,
+        output=path if best else None,
+        strategy=best,
     )
     if reason == "interrupted":
         raise Interrupted(result)
     return result
+
+
+def _run(search: RuleSearch) -> tuple[list[Found], str | None]:
+    """Return the finds, by largest deck and then shortest text, and why the search stopped early."""
+    found = []
+    reason = None
+    try:
+        for best in search.best_of_each_family():
+            found.append(best)
+    except OutOfTimeError as error:
+        reason = str(error)
+    except KeyboardInterrupt:
+        reason = "interrupted"
+    found.sort(key=lambda each: (-each.rule.trick.deck, each.rule.size()))
+    return found, reason
+
+
+def _record(rule: HidingRule, check: str) -> FoundRule:
+    return {
+        "rule": rule.words(),
+        "max_deck": rule.trick.deck,
+        "check": check,
+        "family": rule.text.family,
+        "places": rule.text.places,
+        "then": plain(rule.text.then),
+    }
