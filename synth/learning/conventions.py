@@ -1,31 +1,43 @@
-"""Hold performances against every construction, under every convention that the options can state."""
+"""Hold performances against every construction, under every convention that the options can state.
 
-import contextlib
+Most conventions only number the cards differently. So the performances are renumbered in every way,
+and a construction's magician decodes all the results at once. The arrays for that are indexed by
+place, then by renumbering, then by line. Cheney's pigeonhole has conventions of its own as well.
+"""
+
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from itertools import permutations, product
+from itertools import compress, permutations, product
 from math import factorial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from synth.errors import SynthError
 from synth.hands import DOWN
+from synth.learning.performances import Performances
 from synth.model.constructions import KnownStrategy
 from synth.model.ranking import Array
+from synth.runtime.lazy import deferred
 from synth.strategies import CONSTRUCTIONS, FACE_DOWN
 from synth.strategies.arithmetic import order_number
 from synth.strategies.cards import RANKS, Conventions
 from synth.trick import Trick
 
-LARGEST_OFFSETS = 7
-"""Past this hand, `--offsets` lists too many orders to infer."""
+linear_sum_assignment = deferred("scipy.optimize:linear_sum_assignment")
+
+HANDS_WITH_OFFSETS = range(4, 8)
+"""In a smaller hand `--offsets` has nothing to choose, and in a larger it lists too many orders."""
 
 
-class Numbering(NamedTuple):
+class Renumbering(NamedTuple):
+    """`numbers[card]` is what these conventions call a card that was read as `card`.
+
+    The last entry is DOWN, which is -1, so a face-down card stays face down.
+    """
+
     conventions: Conventions
     numbers: Array
-    """For each card as it was read, its number here. The last entry is for a face-down card."""
 
 
 @dataclass(frozen=True)
@@ -34,142 +46,173 @@ class Fit:
 
     strategy: str
     trick: Trick
-    numbering: Numbering
+    renumbering: Renumbering
     right: Array
-    own: dict[str, int | bool] = field(default_factory=dict)
-    """The pigeonhole's own options, but for its offsets."""
-    steps: dict[int, int] | None = None
-    """For each order that the lines use, the steps that it means, less one."""
+    options: dict[str, Any] = field(default_factory=dict)
+    """The pigeonhole's own conventions, except for its offsets."""
+    offsets: dict[int, int] | None = None
+    """For each order that the lines use, the steps that it means. Both count from 0."""
 
-    def conventions(self) -> Iterator[Conventions]:
-        """With each way to fill in the offsets, the plainest first."""
-        base, size = replace(self.numbering.conventions, **self.own), self.trick.hand - 2  # type: ignore[arg-type]
-        if self.steps is None:
-            yield base
+    @property
+    def lines_right(self) -> int:
+        return int(self.right.sum())
+
+    @property
+    def has_unusual_offsets(self) -> bool:
+        return any(order != step for order, step in (self.offsets or {}).items())
+
+    def performers(self) -> Iterator["Performer"]:
+        """Yield one for each way to fill in the offsets that no line uses, the plainest first."""
+        conventions = replace(self.renumbering.conventions, **self.options)
+        if self.offsets is None:
+            yield Performer(self, conventions)
             return
-        words = [
-            "".join(order) for order in permutations("LMH" if size == 3 else "123456789"[:size])
-        ]
-        known = {step: order for order, step in self.steps.items()}
-        for rest in map(
-            iter, permutations(order for order in range(len(words)) if order not in self.steps)
-        ):
-            orders = [known[step] if step in known else next(rest) for step in range(len(words))]
-            yield (
-                base
-                if orders == sorted(orders)
-                else replace(base, offsets=",".join(words[o] for o in orders))
-            )
+        heights = "LMH" if self.trick.hand == 5 else "123456789"[: self.trick.hand - 2]
+        words = ["".join(order) for order in permutations(heights)]
+        known = {step: words[order] for order, step in self.offsets.items()}
+        open_steps = [step for step in range(len(words)) if step not in known]
+        unused = [word for order, word in enumerate(words) if order not in self.offsets]
+        for filling in permutations(unused):
+            word_for = known | dict(zip(open_steps, filling, strict=True))
+            listed = [word_for[step] for step in range(len(words))]
+            offsets = None if listed == words else ",".join(listed)
+            yield Performer(self, replace(conventions, offsets=offsets))
 
 
-def numberings(base: Conventions, deck: int, named: bool) -> list[Numbering]:
-    """Cards were read under `base`, as numbers from 0."""
-    if not named:
-        return [
-            Numbering(replace(base, first_card=first), np.append(np.arange(deck + 1) - first, DOWN))
-            for first in (0, 1)
-        ]
-    names, ranks, found = (
-        base.names(deck),
-        (base.ranks or ",".join(RANKS)).split(","),
-        dict[object, Numbering](),
-    )
-    for major, suits, low in product(
-        ("rank", "suit"), permutations(base.suits or "CDHS"), range(len(ranks))
-    ):
-        chosen = {"suits" if base.suits else "suit_order": "".join(suits), "major": major}
-        chosen |= (
-            {"ranks": ",".join(ranks[low:] + ranks[:low])}
-            if base.ranks
-            else {"lowest_rank": ranks[low]}
-        )
-        conventions = replace(base, **chosen)  # type: ignore[arg-type]
-        number = {name: at for at, name in enumerate(conventions.names(deck))}
-        found.setdefault(
-            conventions.pack, Numbering(conventions, np.array([*map(number.get, names), DOWN]))
-        )
-    return list(found.values())
+class Performer(NamedTuple):
+    """A fit with every convention settled."""
+
+    fit: Fit
+    conventions: Conventions
+
+    def load(self) -> KnownStrategy:
+        return KnownStrategy(self.fit.strategy, self.fit.trick, self.conventions)
 
 
-def fits(trick: Trick, ways: list[Numbering], cards: Array, turns: Array) -> Iterator[Fit]:
-    """`cards` has a row for each place, the hidden card last, and a column for each line."""
-    for major in ("rank", "suit"):  # The pigeonhole finds suits by it.
-        some = [way for way in ways if way.conventions.major == major]
-        numbers = (
-            np.array([way.numbers[cards] for way in some], int)
-            .reshape(-1, *cards.shape)
-            .transpose(1, 0, 2)
-        )
-        possible = ((numbers < trick.deck) & ((numbers >= 0) | (cards[:, None] == DOWN))).all(
-            axis=(0, 2)
-        )
-        some, numbers = (
-            [way for way, fit in zip(some, possible, strict=True) if fit],
-            numbers[:, possible],
-        )
-        for name in CONSTRUCTIONS if some else ():
-            asked = replace(trick, face_down=name in FACE_DOWN)
-            with contextlib.suppress(SynthError):
-                (player := KnownStrategy(name, asked, some[0].conventions)).require_reach()
-                if name == "pigeonhole" and (cards != DOWN).all():
-                    yield from _pigeonholes(asked, some, numbers)
-                elif asked.face_down or (cards != DOWN).all():
-                    laid = [
-                        *numbers[:-1],
-                        *(
-                            np.broadcast_to(turn, numbers[0].shape)
-                            for turn in turns
-                            if asked.face_down
-                        ),
-                    ]
-                    right = player.decode_all(laid) == numbers[-1]
-                    yield from (Fit(name, asked, *each) for each in zip(some, right, strict=True))
+def fits(trick: Trick, performances: Performances) -> Iterator[Fit]:
+    """Yield a fit for each construction and convention that can play these cards at all."""
+    notation = performances.notation
+    if notation.named:
+        renumberings = _of_names(notation.conventions, trick.deck)
+    else:
+        renumberings = _of_numbers(notation.conventions, trick.deck)
+    # A construction sees only numbers, but the pigeonhole needs `major` to find their suits.
+    for major in ("rank", "suit"):
+        alike = [each for each in renumberings if each.conventions.major == major]
+        if alike:
+            yield from _fits_under(alike, trick, performances)
 
 
-def _pigeonholes(trick: Trick, ways: list[Numbering], numbers: Array) -> Iterator[Fit]:
-    """The offsets are read off the lines, and not tried in turn."""
-    orders = factorial(trick.hand - 2)
-    for key, subtract in product(range(trick.hand - 1), (False, True)):
-        own = {"key_position": key + 1, "subtract": subtract}
-        player = KnownStrategy(
-            "pigeonhole",
-            trick,
-            replace(ways[0].conventions, key_position=key + 1, subtract=subtract),
-        )
-        if not 4 <= trick.hand <= LARGEST_OFFSETS:
-            right = player.decode_all(list(numbers[:-1])) == numbers[-1]
-            yield from (
-                Fit("pigeonhole", trick, way, each, own)
-                for way, each in zip(ways, right, strict=True)
-            )
+def _of_numbers(base: Conventions, deck: int) -> list[Renumbering]:
+    """Return the two readings of cards that were typed as numbers: from 0, and from 1."""
+    typed = np.arange(deck + 1)
+    return [
+        Renumbering(replace(base, first_card=first), np.append(typed - first, DOWN))
+        for first in (0, 1)
+    ]
+
+
+def _of_names(base: Conventions, deck: int) -> list[Renumbering]:
+    """Return one renumbering for each order of the pack that the options can state."""
+    names = base.names(deck)
+    by_pack: dict[tuple[str, ...], Renumbering] = {}
+    for conventions in _orders_of_pack(base):
+        number_of = {name: number for number, name in enumerate(conventions.names(deck))}
+        numbers = [number_of[name] for name in names]
+        by_pack.setdefault(conventions.pack, Renumbering(conventions, np.array([*numbers, DOWN])))
+    return list(by_pack.values())
+
+
+def _orders_of_pack(base: Conventions) -> Iterator[Conventions]:
+    """Vary what is compared first, the order of the suits, and the lowest rank."""
+    ranks = base.ranks.split(",") if base.ranks else RANKS
+    suit_orders = map("".join, permutations(base.suits or "CDHS"))
+    for major, suits, lowest in product(("rank", "suit"), suit_orders, range(len(ranks))):
+        chosen: dict[str, Any] = {"major": major}
+        chosen["suits" if base.suits else "suit_order"] = suits
+        if base.ranks:
+            chosen["ranks"] = ",".join([*ranks[lowest:], *ranks[:lowest]])
+        else:
+            chosen["lowest_rank"] = ranks[lowest]
+        yield replace(base, **chosen)
+
+
+def _fits_under(
+    renumberings: list[Renumbering], trick: Trick, performances: Performances
+) -> Iterator[Fit]:
+    face_down = performances.cards == DOWN
+    cards = np.stack([each.numbers[performances.cards] for each in renumberings], axis=1)
+    in_deck = (cards >= 0) & (cards < trick.deck)
+    possible = (in_deck | face_down[:, None]).all(axis=(0, 2))
+    if not possible.any():
+        return
+    renumberings = list(compress(renumberings, possible))
+    cards = cards[:, possible]
+    for name in CONSTRUCTIONS:
+        if face_down.any() and name not in FACE_DOWN:
             continue
-        order, steps = (
-            order_number(list(np.delete(numbers[:-1], key, axis=0))),
-            np.full(numbers[0].shape, -1),
-        )
-        for step, rest in enumerate(permutations(range(trick.hand - 2))):
-            laid = [
-                numbers[key] if place == key else numbers[key] * 0 + rest[place - (place > key)]
-                for place in range(trick.hand - 1)
-            ]
-            steps[(player.decode_all(laid) == numbers[-1]) & (steps < 0)] = step
-        for way, said, meant in zip(ways, order.tolist(), steps.tolist(), strict=True):
-            table = _best_table(list(zip(said, meant, strict=True)), orders)
-            right = np.array([table.get(a) == b for a, b in zip(said, meant, strict=True)])
-            yield Fit("pigeonhole", trick, way, right, own, table)
+        played = replace(trick, face_down=name in FACE_DOWN)
+        try:
+            magician = KnownStrategy(name, played, renumberings[0].conventions)
+            magician.require_reach()
+        except SynthError:
+            continue
+        if name == "pigeonhole":
+            yield from _pigeonhole_fits(played, renumberings, cards)
+            continue
+        displays = list(cards[:-1])
+        if played.face_down:
+            displays += [np.broadcast_to(turns, cards[0].shape) for turns in performances.turns]
+        rights = magician.decode_all(displays) == cards[-1]
+        for renumbering, right in zip(renumberings, rights, strict=True):
+            yield Fit(name, played, renumbering, right)
 
 
-def _best_table(pairs: list[tuple[int, int]], orders: int) -> dict[int, int]:
-    """Steps for the orders, no two the same, that agree with the most lines."""
-    distinct = {pair for pair in pairs if pair[1] >= 0}
-    if len(table := dict(distinct)) == len(distinct) == len(set(table.values())):
-        return table
-    from scipy.optimize import linear_sum_assignment
+def _pigeonhole_fits(trick: Trick, renumberings: list[Renumbering], cards: Array) -> Iterator[Fit]:
+    """Try each place of the key and each direction. The offsets are read off the lines."""
+    shown = cards[:-1]
+    hidden = cards[-1]
+    for key_place, subtract in product(range(trick.shown), (False, True)):
+        options: dict[str, Any] = {"key_position": key_place + 1, "subtract": subtract}
+        conventions = replace(renumberings[0].conventions, **options)
+        magician = KnownStrategy("pigeonhole", trick, conventions)
+        if trick.hand not in HANDS_WITH_OFFSETS:
+            rights = magician.decode_all(list(shown)) == hidden
+            for renumbering, right in zip(renumberings, rights, strict=True):
+                yield Fit("pigeonhole", trick, renumbering, right, options)
+            continue
+        orders = order_number(list(np.delete(shown, key_place, axis=0))).tolist()
+        steps = _steps_needed(magician, key_place, shown[key_place], hidden).tolist()
+        for renumbering, laid, needed in zip(renumberings, orders, steps, strict=True):
+            pairs = list(zip(laid, needed, strict=True))
+            offsets = _best_offsets(pairs, factorial(trick.hand - 2))
+            right = np.array([offsets.get(order) == step for order, step in pairs])
+            yield Fit("pigeonhole", trick, renumbering, right, options, offsets)
 
-    votes = np.zeros((orders, orders + 1))
-    np.add.at(votes, tuple(zip(*pairs, strict=True)), 1)
-    best = zip(
-        *(side.tolist() for side in linear_sum_assignment(votes[:, :-1], maximize=True)),
-        strict=True,
-    )
-    return {order: step for order, step in best if votes[order, step]}
+
+def _steps_needed(magician: KnownStrategy, key_place: int, keys: Array, hidden: Array) -> Array:
+    """Return the steps, from 0, that lead from each key to its hidden card, or -1 if none do.
+
+    The magician is shown the key with each order of the other cards in turn. Only their order
+    counts, so 0, 1, 2... can stand in for them.
+    """
+    steps = np.full(keys.shape, -1)
+    for step, others in enumerate(permutations(range(magician.trick.hand - 2))):
+        displays = [np.full_like(keys, card) for card in others]
+        displays.insert(key_place, keys)
+        steps[(magician.decode_all(displays) == hidden) & (steps < 0)] = step
+    return steps
+
+
+def _best_offsets(pairs: list[tuple[int, int]], order_count: int) -> dict[int, int]:
+    """Match orders to steps, one to one, so as to agree with the most of these pairs."""
+    usable = [(order, step) for order, step in pairs if step >= 0]
+    offsets = dict(usable)
+    without_conflict = len(set(usable)) == len(offsets) == len(set(offsets.values()))
+    if without_conflict:
+        return offsets
+    votes = np.zeros((order_count, order_count))
+    np.add.at(votes, tuple(np.transpose(usable)), 1)
+    orders, steps = linear_sum_assignment(votes, maximize=True)
+    matched = zip(orders.tolist(), steps.tolist(), strict=True)
+    return {order: step for order, step in matched if votes[order, step]}

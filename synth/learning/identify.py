@@ -1,42 +1,55 @@
-"""`identify`: the convention behind some performances."""
+"""`identify`: find the construction and the conventions behind some performances.
+
+Read the cards (`performances.py`), score every construction under every convention
+(`conventions.py`), and report those that are right on every line, or else the nearest.
+"""
 
 import contextlib
 import os
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field, fields, replace
-from itertools import chain, islice, product, repeat
+from itertools import islice
 from pathlib import Path
-from typing import NamedTuple, TypedDict
+from typing import TypedDict
 
 import numpy as np
 from more_itertools import interleave_longest
 
 from synth.commands.perform import perform
-from synth.errors import SynthError, TooLargeError
+from synth.errors import SynthError
 from synth.files.disk import PathLike
-from synth.files.notation import Notation, Typed
-from synth.hands import DOWN
-from synth.learning.conventions import Fit, fits, numberings
-from synth.learning.performances import Line, performances_in, read_performances
+from synth.learning.conventions import Fit, Performer, fits
+from synth.learning.performances import (
+    MOST_CARDS,
+    Performances,
+    performances_in,
+    read_cards,
+    read_performances,
+)
+from synth.learning.telling_hand import telling_hand
 from synth.model.constructions import KnownStrategy
-from synth.model.ranking import Array
 from synth.results import Result
 from synth.strategies import CONSTRUCTIONS, FACE_DOWN
-from synth.strategies.cards import Conventions
+from synth.strategies.cards import DECK, Conventions
 from synth.trick import Trick
-from synth.words import flag, plural
+from synth.words import flag
 
-MOST_LINES, MOST_CARDS, MOST_MATCHES, MOST_NEAREST = 2000, 10**5, 5000, 5
-TRIED_HANDS, TOLD_APART = 200, 24
+MOST_LINES = 2000
+MOST_MATCHES = 5000
+MOST_NEAREST = 5
 
 
 class Match(TypedDict):
+    """A construction, with the options under which `decode` plays it as the performer does."""
+
     strategy: str
     options: list[str]
 
 
 class Disagreement(TypedDict):
+    """A line, and the other card that a construction names for its display, if it names any."""
+
     line: int
     text: str
     names: str | None
@@ -48,7 +61,11 @@ class Near(Match):
 
 @dataclass(frozen=True, kw_only=True)
 class Identification(Result):
-    """`open` has the values that each unsettled option can take. `complete`: no match is left out."""
+    """The conventions that fit every line, or else the `nearest`.
+
+    `complete` says that no match is left out. `open` has the values that each unsettled option can
+    take, and `telling_hand` is a hand whose performance would help to settle them.
+    """
 
     lines: int
     matches: list[Match]
@@ -60,28 +77,6 @@ class Identification(Result):
     @property
     def exit_status(self) -> int:
         return 0 if self.matches else 1
-
-
-class _Player(NamedTuple):
-    fit: Fit
-    conventions: Conventions
-
-    def settings(self) -> dict[str, object]:
-        own = {f.name: getattr(self.conventions, f.name) for f in fields(Conventions)}
-        return {"strategy": self.fit.strategy, "deck": self.fit.trick.deck, **own}
-
-    def match(self) -> Match:
-        unusual = {
-            name: value
-            for name, value in self.settings().items()
-            if value != getattr(Conventions, name, value)
-        }
-        given = (self.fit.trick.to_dict() | unusual).items()
-        words = ([flag(name)] + [str(value)] * (value is not True) for name, value in given)
-        return {"strategy": self.fit.strategy, "options": list(chain(*words))}
-
-    def load(self) -> KnownStrategy:
-        return KnownStrategy(self.fit.strategy, self.fit.trick, self.conventions)
 
 
 def identify(
@@ -97,164 +92,121 @@ def identify(
     >>> identify(["7S QH 8C 3D: KS"]).matches[0]["strategy"]
     'pigeonhole'
     """
-    if isinstance(performances, str | os.PathLike):
-        lines = read_performances(Path(performances))
-    else:
-        lines = list(performances_in(performances))
-    if not 0 < len(lines) <= MOST_LINES:
-        raise SynthError(
-            f"identify takes 1 to {MOST_LINES:,} performances, such as 7S QH 8C 3D: KS, not {len(lines):,}"
-        )
-    try:
-        base = Conventions(suits=suits, ranks=ranks)
-    except ValueError as error:
-        raise SynthError(str(error)) from None
-    typed, read_as = _read(lines, base, deck)
-    cards = np.array([[DOWN if card is None else card for card in each.cards] for each in typed]).T
-    turns, named = np.array([each.turns[:-1] for each in typed]).T, typed[0].named
-    trick = Trick(len(cards), len(cards), rotations=rotations or int(turns.max()) + 1)
-    if turns.max() >= trick.rotations:
-        raise SynthError(f"a turn must be from 0 to {trick.rotations - 1} in this trick")
-    decks = [read_as] if deck or named else _likely_decks(trick, int(cards.max()))
-    found = [
-        fit
-        for size in decks
-        if size >= cards.max()
-        for fit in fits(trick.with_deck(size), numberings(base, size, named), cards, turns)
-    ]
-    if not found:
-        raise SynthError(f"no construction plays a hand of {trick.hand} with these cards")
-    found.sort(
-        key=lambda fit: (
-            -fit.right.sum(),
-            fit.steps is not None and any(a != b for a, b in fit.steps.items()),
-        )
-    )
-    result = Identification(command="identify", lines=len(lines), matches=[])
-    if not found[0].right.all():
-        best = (fit for fit in found[:MOST_NEAREST] if fit.right.sum() == found[0].right.sum())
-        return replace(
-            result,
-            nearest=[_near(fit, lines, typed, Notation(read_as, base, named)) for fit in best],
-        )
+    seen = _read(performances, deck, suits, ranks)
+    ranked = _ranked_fits(seen, deck, rotations)
+    result = Identification(command="identify", lines=len(seen.lines), matches=[])
+    most_right = ranked[0].lines_right
+    best = [fit for fit in ranked if fit.lines_right == most_right]
+    if most_right < len(seen.lines):
+        return replace(result, nearest=[_near(fit, seen) for fit in best[:MOST_NEAREST]])
+
     # Every fit comes once before any comes again with other offsets.
-    ways = [map(_Player, repeat(fit), fit.conventions()) for fit in found if fit.right.all()]
-    players = list(islice(interleave_longest(*ways), MOST_MATCHES + 1))
+    in_turn = interleave_longest(*(fit.performers() for fit in best))
+    performers = list(islice(in_turn, MOST_MATCHES + 1))
+    smallest_deck = min(each.fit.trick.deck for each in performers)
     return replace(
         result,
-        matches=[player.match() for player in players[:MOST_MATCHES]],
-        complete=len(players) <= MOST_MATCHES,
-        open=_open(players),
-        telling_hand=_telling_hand(
-            players, Notation(min(p.fit.trick.deck for p in players), base, named)
-        ),
+        matches=[_match(each) for each in performers[:MOST_MATCHES]],
+        complete=len(performers) <= MOST_MATCHES,
+        open=_open_options(performers),
+        telling_hand=telling_hand(performers, replace(seen.notation, deck=smallest_deck)),
     )
 
 
-def _read(lines: list[Line], base: Conventions, deck: int | None) -> tuple[list[Typed], int]:
-    """The cards, and the deck under which their names were read: the pack, with any jokers seen."""
-    for size in [deck] if deck else range(len(base.pack), len(base.pack) + 3):
-        try:
-            return [_typed(line, Notation(size, base), lines[0]) for line in lines], size
-        except SynthError as error:
-            if deck or "is a joker" not in str(error) or size == len(base.pack) + 2:
-                raise
-    raise AssertionError
-
-
-def _typed(line: Line, notation: Notation, first: Line) -> Typed:
+def _read(
+    source: PathLike | Iterable[str], deck: int | None, suits: str | None, ranks: str | None
+) -> Performances:
+    if isinstance(source, str | os.PathLike):
+        lines = read_performances(Path(source))
+    else:
+        lines = list(performances_in(source))
+    if not 0 < len(lines) <= MOST_LINES:
+        raise SynthError(
+            f"identify takes 1 to {MOST_LINES:,} performances, such as 7S QH 8C 3D: KS, "
+            f"not {len(lines):,}"
+        )
     try:
-        typed, model = notation.parse(line.cards), notation.parse(first.cards)
-        up = [card for card in typed.cards if card is not None]
-        if (
-            len(typed.cards) < 2
-            or typed.cards[-1] is None
-            or typed.pick
-            or typed.secret is not None
-        ):
-            raise SynthError(
-                "write the display, a colon and the hidden card, as in 7S QH 8C 3D: KS"
-            )
-        if (len(typed.cards), typed.named) != (len(model.cards), model.named):
-            raise SynthError(
-                f"it must have {plural(len(model.cards), 'card')}, written as in line {first.number}"
-            )
-        if len(set(up)) < len(up):
-            raise SynthError("a card is repeated")
-        if max(*up, notation.deck) > MOST_CARDS or len(typed.cards) > 10:
-            raise TooLargeError(f"too large: identify takes {MOST_CARDS:,} cards, and a hand of 10")
-    except SynthError as error:
-        raise type(error)(f"line {line.number}: {error}") from None
-    return typed
+        conventions = Conventions(suits=suits, ranks=ranks)
+    except ValueError as error:
+        raise SynthError(str(error)) from None
+    return read_cards(lines, conventions, deck)
 
 
-def _likely_decks(trick: Trick, highest: int) -> list[int]:
-    """Numbers do not say how large the deck is. Try 52 and each construction's reach."""
-    decks = {52}
+def _ranked_fits(seen: Performances, deck: int | None, rotations: int | None) -> list[Fit]:
+    """Return every fit on every likely deck: most lines right first, and then the usual offsets."""
+    hand = len(seen.cards)
+    highest_card = int(seen.cards.max())
+    highest_turn = int(seen.turns.max())
+    trick = Trick(hand, hand, rotations=rotations or highest_turn + 1)
+    if highest_turn >= trick.rotations:
+        raise SynthError(f"a turn must be from 0 to {trick.rotations - 1} in this trick")
+    deck_is_known = deck or seen.notation.named
+    decks = [seen.notation.deck] if deck_is_known else _likely_decks(trick, highest_card)
+    found: list[Fit] = []
+    for size in decks:
+        if size >= highest_card:  # They may be equal, if the cards are numbered from 1.
+            found.extend(fits(trick.with_deck(size), seen))
+    if not found:
+        raise SynthError(f"no construction plays a hand of {hand} with these cards")
+    return sorted(found, key=lambda fit: (-fit.lines_right, fit.has_unusual_offsets))
+
+
+def _likely_decks(trick: Trick, highest_card: int) -> list[int]:
+    """Return 52 and each construction's reach, since numbers do not say how large the deck is."""
+    decks = {DECK}
     for name in CONSTRUCTIONS:
         with contextlib.suppress(SynthError):
-            decks.add(
-                KnownStrategy(
-                    name, replace(trick, face_down=name in FACE_DOWN), Conventions()
-                ).reach
-                or 0
-            )
-    return sorted(deck for deck in decks if max(highest, trick.hand) <= deck <= MOST_CARDS) or [
-        highest + 1
-    ]
+            played = replace(trick, face_down=name in FACE_DOWN)
+            decks.add(KnownStrategy(name, played, Conventions()).construction.reach)
+    smallest = max(highest_card, trick.hand)
+    likely = sorted(deck for deck in decks if smallest <= deck <= MOST_CARDS)
+    return likely or [highest_card + 1]
 
 
-def _near(fit: Fit, lines: list[Line], typed: list[Typed], notation: Notation) -> Near:
-    player, disagree = _Player(fit, next(fit.conventions())), list[Disagreement]()
-    for line, cards in (
-        each
-        for each, right in zip(zip(lines, typed, strict=True), fit.right, strict=True)
-        if not right
-    ):
+def _settings(conventions: Conventions) -> dict[str, object]:
+    return {option.name: getattr(conventions, option.name) for option in fields(conventions)}
+
+
+def _match(performer: Performer) -> Match:
+    """Write a performer as a command line, leaving out the conventions that are the usual ones."""
+    given = performer.fit.trick.to_dict()
+    for name, value in _settings(performer.conventions).items():
+        if value != getattr(Conventions, name):
+            given[name] = value
+    options = []
+    for name, value in given.items():
+        options.append(flag(name))
+        if value is not True:
+            options.append(str(value))
+    return {"strategy": performer.fit.strategy, "options": options}
+
+
+def _near(fit: Fit, seen: Performances) -> Near:
+    performer = next(fit.performers())
+    magician = performer.load()
+    disagree: list[Disagreement] = []
+    for index in np.flatnonzero(~fit.right).tolist():
         try:
-            display = notation.cards(cards.cards[:-1], cards.turns[:-1])
             names = perform(
-                "decode", player.load(), display, player.conventions, False, notation.named
+                "decode",
+                magician,
+                seen.display(index),
+                performer.conventions,
+                explain=False,
+                named=seen.notation.named,
             ).text
         except SynthError:
             names = None
+        line = seen.lines[index]
         disagree.append({"line": line.number, "text": line.text, "names": names})
-    return {**player.match(), "disagree": disagree}
+    return {**_match(performer), "disagree": disagree}
 
 
-def _open(players: list[_Player]) -> dict[str, list[str]]:
-    values: dict[str, dict[str, None]] = defaultdict(dict)
-    for player in players:
-        for name, value in player.settings().items():
-            values[name]["the usual" if value is None else str(value)] = None
-    return {name: list(seen) for name, seen in values.items() if len(seen) > 1}
-
-
-def _telling_hand(players: list[_Player], notation: Notation) -> str | None:
-    """The hand on which the most pairs of matches would misread each other."""
-    players = [*players[:2], *players[2 :: 1 + len(players) // TOLD_APART]]
-    random, hand = np.random.default_rng(0), players[0].fit.trick.hand
-    low = 0 if notation.named else max(player.conventions.first_card for player in players)
-    if len(players) < 2 or notation.deck - low < hand:
-        return None
-    hands = np.array(
-        [low + random.choice(notation.deck - low, hand, replace=False) for _ in range(TRIED_HANDS)]
-    ).T
-    loaded = [(player.load(), player.fit.numbering.numbers) for player in players]
-    shows = [_shown(strategy, numbers, hands) for strategy, numbers in loaded]
-    misread = np.zeros(TRIED_HANDS, int)
-    for (reader, numbers), (show, turns, hidden) in product(loaded, shows):
-        named = reader.decode_all([*numbers[show], *(turns if reader.trick.face_down else ())])
-        misread += named != numbers[hidden]
-    return notation.cards(sorted(hands[:, misread.argmax()].tolist())) if misread.any() else None
-
-
-def _shown(strategy: KnownStrategy, numbers: Array, hands: Array) -> tuple[Array, Array, Array]:
-    """Its displays, turns and hidden cards, with the cards as they were read."""
-    laid, read_as = (
-        strategy.encode_all(list(np.sort(numbers[hands], axis=0))),
-        np.full(len(numbers), DOWN),
-    )
-    read_as[numbers[numbers >= 0]] = np.flatnonzero(numbers >= 0)
-    show, turns = np.array(laid[: len(hands) - 1]), laid[len(hands) - 1 :]
-    return read_as[show], np.array(turns or show * 0), read_as[strategy.decode_all(laid)]
+def _open_options(performers: list[Performer]) -> dict[str, list[str]]:
+    """Return the values of each option on which the performers differ, in order of appearance."""
+    values = defaultdict(list)
+    for fit, conventions in performers:
+        settings = {"strategy": fit.strategy, "deck": fit.trick.deck, **_settings(conventions)}
+        for name, value in settings.items():
+            values[name].append("the usual" if value is None else str(value))
+    return {name: list(dict.fromkeys(seen)) for name, seen in values.items() if len(set(seen)) > 1}

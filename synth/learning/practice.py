@@ -1,4 +1,8 @@
-"""`practice`: one page with a crib and a drill. The page only shows what is dealt and worked out here."""
+"""`practice`: write one page with a crib and a drill.
+
+The page's script knows no strategy. Hands are dealt and played here, and the page gets each deal
+with its right answers and its working. The template, style and script are in `page/`.
+"""
 
 import json
 from html import escape
@@ -20,7 +24,14 @@ from synth.runtime.watch import Progress, Watch
 from synth.strategies.cards import Conventions
 from synth.trick import Trick
 
-MOST_HANDS, MOST_CARDS, MOST_LISTED, MOST_DISPLAYS = 5000, 10**4, 230, 10**6
+MOST_HANDS = 5000
+MOST_CARDS = 10**4
+MOST_DISPLAYS = 10**6
+MOST_COPIES = 10**6
+MOST_READINGS = 5040
+"""A pile can be read in every order. The drill takes its sights from so many of them."""
+MOST_LISTED = 230
+"""The rows of a table that fit on one sheet."""
 
 
 def practice(
@@ -34,55 +45,71 @@ def practice(
     progress: Progress | None = None,
 ) -> Conversion:
     """Write a page that works offline: a crib, and a drill for either role on so many dealt hands."""
-    if (path := Path(output)).suffix.lower() not in (".html", ".htm"):
+    path = Path(output)
+    if path.suffix.lower() not in (".html", ".htm"):
         raise SynthError(f"{path}: the page's name must end in .html")
     if not 1 <= hands <= MOST_HANDS:
         raise SynthError(f"--hands must be from 1 to {MOST_HANDS:,}, not {hands}")
     check_writable(path)
-    player, watch = (
-        load(strategy, trick, conventions=conventions, progress=progress),
-        Watch(None, progress),
-    )
-    if (game := player.trick) is None or player.partial:
+    player = load(strategy, trick, conventions=conventions, progress=progress)
+    game = player.trick
+    if game is None or player.partial:
         raise SynthError("practice takes a whole strategy for a trick, and no other game")
     if game.faces > MOST_CARDS:
         raise TooLargeError(f"too large: a page takes at most {MOST_CARDS:,} cards")
     conventions = (conventions or Conventions()).or_naming(player.naming)
     notation = Notation.of(game, conventions, named=bool(conventions.names(game.deck)))
-    random, deals, displays = Random(seed), [], 0
-    for done in range(hands):
-        watch.tick("dealing", done, hands)
-        deals.append(_deal(player, game, notation, random))
-        if (displays := displays + len(deals[-1]["right"])) > MOST_DISPLAYS:
-            raise TooLargeError(
-                f"too large: {done + 1} hands have {displays:,} right displays; give fewer --hands"
-            )
-    data = {
-        "cards": list(map(notation.card, range(game.faces))),
-        "places": game.places,
-        "hidden": game.hidden,
-        "rotations": game.rotations,
-        "secret": game.secret,
-        "faceDown": game.face_down or game.places > game.shown,
-        "deals": deals,
-    }
+    deals = _deals(player, game, notation, hands, Random(seed), Watch(None, progress))
     name = Path(strategy).name if isinstance(strategy, str | Path) else "A strategy"
-    parts = {
-        part: files("synth.learning").joinpath("page", f"practice.{part}").read_text("utf-8")
-        for part in ("html", "css", "js")
-    }
-    page = Template(parts.pop("html")).substitute(
-        parts,
+    page = Template(_part_of_page("html")).substitute(
+        css=_part_of_page("css"),
+        js=_part_of_page("js"),
         title=escape(f"{name}: {game}"),
-        crib=_crib(player, game, notation),
-        data=json.dumps(data, separators=(",", ":")).replace("<", "\\u003c"),
+        crib=_crib_html(*_crib(player, game, notation)),
+        data=_data(game, notation, deals),
     )
     write_text(path, page)
     return Conversion(command="practice", trick=game, seed=seed, output=path)
 
 
+def _part_of_page(suffix: str) -> str:
+    return files("synth.learning").joinpath("page", f"practice.{suffix}").read_text("utf-8")
+
+
+def _data(trick: Trick, notation: Notation, deals: list[Json]) -> str:
+    """Return what the script reads, as JSON in which no text can close its element."""
+    data = {
+        "cards": list(map(notation.card, range(trick.faces))),
+        "places": trick.places,
+        "hidden": trick.hidden,
+        "rotations": trick.rotations,
+        "secret": trick.secret,
+        "faceDown": trick.face_down or trick.places > trick.shown,
+        "deals": deals,
+    }
+    return json.dumps(data, separators=(",", ":")).replace("<", "\\u003c")
+
+
+def _deals(
+    player: Strategy, trick: Trick, notation: Notation, count: int, random: Random, watch: Watch
+) -> list[Json]:
+    deals = []
+    displays = 0
+    for done in range(count):
+        watch.tick("dealing", done, count)
+        deal = _deal(player, trick, notation, random)
+        deals.append(deal)
+        displays += len(deal["right"])
+        if displays > MOST_DISPLAYS:
+            raise TooLargeError(
+                f"too large: {done + 1} hands have {displays:,} right displays; give fewer --hands"
+            )
+    return deals
+
+
 def _deal(player: Strategy, trick: Trick, notation: Notation, random: Random) -> Json:
-    counts = [min(trick.copies_of(card), 10**6) for card in range(trick.faces)]
+    """Deal a random situation, and play both parts on it."""
+    counts = [min(trick.copies_of(card), MOST_COPIES) for card in range(trick.faces)]
     drawn = random.sample(range(trick.faces), trick.hand, counts=counts)
     hand = tuple(sorted(drawn))
     pick = random.choice(list(trick.splits(Situation(hand)))) if trick.chooser == "audience" else ()
@@ -92,7 +119,7 @@ def _deal(player: Strategy, trick: Trick, notation: Notation, random: Random) ->
     answer = Answer(row.hide, row.secret)
     # The magician may meet it from any side, and after any heckler.
     sight = random.choice(trick.sights(situation, as_order(display)))
-    sight = random.choice(list(islice(trick.arrangement.group(sight), 5040)))
+    sight = random.choice(list(islice(trick.arrangement.group(sight), MOST_READINGS)))
     seen = display_of(sight, trick.rotations)
     answers = player.guesses(seen)
     if answer not in answers and not trick.face_down:
@@ -107,35 +134,46 @@ def _deal(player: Strategy, trick: Trick, notation: Notation, random: Random) ->
         "right": list(map(as_order, player.displays_for(situation))),
         "assistant": player.working(situation, notation.cards),
         "sight": sight,
-        "answers": sorted(answers, key=lambda each: each != answer),
+        "answers": sorted(answers, key=lambda each: each != answer),  # The right one first.
         "magician": player.working(seen, notation.cards),
     }
 
 
-def _crib(player: Strategy, trick: Trick, notation: Notation) -> str:
-    lines, cells = player.crib(notation.cards), []
-    if lines and notation.named:
-        lines.append("The cards, lowest first, with their numbers:")
+def _crib(player: Strategy, trick: Trick, notation: Notation) -> tuple[list[str], list[str]]:
+    """Return the crib's paragraphs, and the cells of the list that follows them."""
+    paragraphs = player.crib(notation.cards)
+    if not paragraphs:
+        return _crib_of_table(player, trick, notation)
+    if notation.named:
         cells = [f"{notation.card(card)} = {card}" for card in range(trick.faces)]
-    elif lines and notation.conventions.first_card:
-        lines.append("To count a card from 0, take 1 from the number on it.")
-    elif not lines:
-        situations = list(islice(trick.situations(), MOST_LISTED + 1)) if trick.faces < 100 else []
-        lines = ["This strategy has no rule to remember. `synth rules` looks for one."]
-        if 0 < len(situations) <= MOST_LISTED:
-            lines = ["This strategy is a table. Each hand is followed by its display:"]
-            cells = [
-                f"{_spelled(s, trick, notation)}: {notation.cards(*player.encode(s))}"
-                for s in situations
-            ]
-    steps = "".join(f"<p>{escape(line)}</p>" for line in lines)
-    return (
-        f'{steps}<p class="cells">{" ".join(f"<span>{escape(cell)}</span>" for cell in cells)}</p>'
-    )
+        return [*paragraphs, "The cards, lowest first, with their numbers:"], cells
+    if notation.conventions.first_card:
+        paragraphs.append("To count a card from 0, take 1 from the number on it.")
+    return paragraphs, []
 
 
-def _spelled(situation: Situation, trick: Trick, notation: Notation) -> str:
-    picks = "".join(f" pick={notation.card(card)}" for card in situation.pick)
-    return (
-        notation.cards(situation.hand) + picks + f" secret={situation.secret}" * (trick.secret > 1)
-    )
+def _crib_of_table(
+    player: Strategy, trick: Trick, notation: Notation
+) -> tuple[list[str], list[str]]:
+    situations = list(islice(trick.situations(), MOST_LISTED + 1)) if trick.faces < 100 else []
+    if not 0 < len(situations) <= MOST_LISTED:
+        return ["This strategy has no rule to remember. `synth rules` looks for one."], []
+    cells = [
+        f"{_as_typed(situation, trick, notation)}: {notation.cards(*player.encode(situation))}"
+        for situation in situations
+    ]
+    return ["This strategy is a table. Each hand is followed by its display:"], cells
+
+
+def _as_typed(situation: Situation, trick: Trick, notation: Notation) -> str:
+    words = [notation.cards(situation.hand)]
+    words += [f"pick={notation.card(card)}" for card in situation.pick]
+    if trick.secret > 1:
+        words.append(f"secret={situation.secret}")
+    return " ".join(words)
+
+
+def _crib_html(paragraphs: list[str], cells: list[str]) -> str:
+    text = "".join(f"<p>{escape(paragraph)}</p>" for paragraph in paragraphs)
+    spans = " ".join(f"<span>{escape(cell)}</span>" for cell in cells)
+    return f'{text}<p class="cells">{spans}</p>'
