@@ -23,7 +23,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from synth.referee.reading import Json, at_most, number, numbers, only, require
+from synth.referee.reading import Json, as_list, at_most, number, numbers, only, require
 from synth.referee.rules import TrickRules
 from synth.referee.shapes import Cards, Shape, shape_of
 
@@ -84,7 +84,7 @@ def check_matching(
         excess = check_violator(network, certificate.get("violator"), count_trapped)
         if "flow" not in certificate and "served" not in certificate:
             return 0, 0
-    sent = check_flow(network, certificate.get("flow", []))
+    sent = check_flow(network, as_list(certificate.get("flow", [])))
     situations = sum(network.situations.values())
     best = situations - excess
     as_claimed = sent == best and number(certificate.get("served", best)) == best
@@ -117,7 +117,7 @@ def crowd_of_orbits(network: Network, given: Json) -> Crowd:
 
     If only some cards may be hidden, fewer sets are really open, so the count errs on the safe side.
     """
-    orbits = {numbers(orbit) for orbit in given}
+    orbits = {numbers(orbit) for orbit in as_list(given)}
     are_real = network.rules.situations_have_orbits() and orbits <= network.situations.keys()
     require(are_real, "violator", "those are not the trick's orbits")
     open_sets = {}
@@ -129,7 +129,7 @@ def crowd_of_orbits(network: Network, given: Json) -> Crowd:
 
 def read_runs(rules: TrickRules, given: Json) -> Runs:
     """Read ranges of the ranks of shown sets."""
-    runs = [numbers(run) for run in given]
+    runs = [numbers(run) for run in as_list(given)]
     ranks = rules.ranked(rules.shown)
     are_real = all(start < stop <= ranks for start, stop in runs)
     require(are_real, "violator", "no shown sets have those ranks")

@@ -26,7 +26,7 @@ from math import comb
 from typing import NamedTuple
 
 from synth.referee.matchings import Capacity
-from synth.referee.reading import Json, at_most, number, numbers, only, require, stop_past
+from synth.referee.reading import Json, as_list, at_most, number, numbers, only, require, stop_past
 from synth.referee.rules import BLANK, Display, TrickRules
 from synth.referee.shapes import Cards, Shape, cards_with, shape_of
 
@@ -55,7 +55,7 @@ def check_packings(rules: TrickRules, packings: Json) -> tuple[dict[Shape, Capac
     """Return the capacity of each shape that has a packing, and the bounds that lack evidence."""
     capacities = {}
     unchecked = []
-    for packing in packings:
+    for packing in as_list(packings):
         shape = numbers(packing["shown"], 1)
         is_wanted = rules.swaps > 0 and shape not in capacities
         require(is_wanted, "packing", "a packing is given twice, or without a heckler")
@@ -75,7 +75,7 @@ def check_packing(rules: TrickRules, shape: Shape, packing: Json) -> tuple[Capac
     turns = 1 if distinct else rules.rotations
     factor = rules.rotations**rules.places if distinct else 1
 
-    orders = [read_order(order) for order in packing["orders"]]
+    orders = [read_order(order) for order in as_list(packing["orders"])]
     fit = len(orders) <= claimed and all(is_order_of(cards, turns, order) for order in orders)
     require(fit, "packing", f"the orders do not fit the shape {list(shape)}")
     complaint = f"a heckler can confuse the orders of {list(shape)}"
@@ -97,7 +97,7 @@ def check_packing(rules: TrickRules, shape: Shape, packing: Json) -> tuple[Capac
 
 def read_order(given: Json) -> Display:
     """Read an order: a face and a turn for each place."""
-    return tuple((number(face, BLANK), number(turn)) for face, turn in given)
+    return tuple((number(face, BLANK), number(turn)) for face, turn in as_list(given))
 
 
 def is_order_of(cards: Cards, turns: int, order: Display) -> bool:
@@ -152,7 +152,7 @@ def bound_all_parts(
 ) -> PartBound:
     """Add up the bounds on the parts, using the search trees that are given for some."""
     trees = {}
-    for tree in given_trees:
+    for tree in as_list(given_trees):
         part = numbers(only(tree, "cards nodes")["cards"])
         is_wanted = part in parts and part not in trees
         require(
@@ -235,7 +235,7 @@ def tree_bound(reach: Reach, nodes: Json, guesses: int, start: tuple[int, ...]) 
     """
     open_cases = [Case(Counter(start), frozenset())]
     best = 0
-    for node in nodes:
+    for node in as_list(nodes):
         require(open_cases, "packing", "the search tree goes on after its last case")
         case = open_cases.pop()
         if isinstance(node, list):

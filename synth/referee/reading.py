@@ -58,11 +58,16 @@ def number(value: Json, least: int = 0) -> int:
     return value
 
 
-def numbers(values: Json, least: int = 0) -> tuple[int, ...]:
-    """Read a list of whole numbers, each at least `least`."""
+def as_list(values: Json) -> Json:
+    """Return a JSON list. Anything else is refused, or an empty string might pass for one."""
     if not isinstance(values, list | tuple):
         raise ValueError(f"expected a list, not {values!r:.40}")
-    return tuple(number(value, least) for value in values)
+    return values
+
+
+def numbers(values: Json, least: int = 0) -> tuple[int, ...]:
+    """Read a list of whole numbers, each at least `least`."""
+    return tuple(number(value, least) for value in as_list(values))
 
 
 def only(given: Json, keys: str) -> Json:

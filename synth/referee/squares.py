@@ -35,7 +35,7 @@ from math import comb, factorial, perm
 from operator import mul
 
 from synth.referee.counting import citation
-from synth.referee.reading import Json, at_most, digits_in, number, numbers, only, require
+from synth.referee.reading import Json, as_list, at_most, digits_in, number, numbers, only, require
 from synth.referee.rules import TrickRules
 from synth.referee.shapes import Cards
 
@@ -145,7 +145,7 @@ def turan_cliques(points: int, parts: int, j: int) -> int:
 
 def read_form(given: Json) -> Form:
     """Read the weights of a form."""
-    return [None if weight is None else number(weight, -(10**100)) for weight in given]
+    return [None if weight is None else number(weight, -(10**100)) for weight in as_list(given)]
 
 
 class Squares:
@@ -160,7 +160,7 @@ class Squares:
         self.points = number(given["points"])  # This is K.
         self.capacity_weights = dict(enumerate(numbers(given["capacity"]), 2))
         self.clique_weights = dict(enumerate(numbers(given["cliques"], -(10**100)), 2))
-        self.forms = [read_form(form) for form in given["forms"]]
+        self.forms = [read_form(form) for form in as_list(given["forms"])]
         self.flags = {}
         for name, vector in given.get("flags", {}).items():
             self.flags[number(name)] = numbers(vector, -(10**15))
