@@ -1,4 +1,7 @@
-"""The commands in the README, the docs and --help run as printed."""
+"""The commands in the README, the docs and --help run as printed.
+
+A `sh` block holds commands. A `console` block holds commands after `$ `, each with what it prints.
+"""
 
 import doctest
 import re
@@ -28,8 +31,20 @@ def shell(cli):
             printed = outcome.out
         expected = re.match(r"exits (\d)", comment)
         assert outcome.status == (int(expected[1]) if expected else 0), (line, outcome)
+        return printed
 
     return run
+
+
+def transcript(block):
+    """Each command of a `console` block, with the output that the page shows for it."""
+    before, *entries = re.split(r"^\$ ", block, flags=re.MULTILINE)
+    assert entries and not before, block
+    return [entry.split("\n", 1) for entry in entries]
+
+
+def without_times(text):
+    return re.sub(r"\d+\.\d\d s\b", "TIME", text)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
@@ -41,6 +56,9 @@ def test_pages(page, shell):
         elif language == "json":
             Path("example.json").write_text(block)
             assert synth.verify("example.json").valid
+        elif language == "console":
+            for line, shown in transcript(block):
+                assert without_times(shell(line)) == without_times(shown), line
         for line in block.splitlines() if language == "sh" else ():
             shell(line)
     assert doctest.testfile(str(page), module_relative=False).failed == 0
