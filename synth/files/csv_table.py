@@ -13,9 +13,9 @@ from more_itertools import chunked
 
 from synth.check.findings import FaultError, listing
 from synth.errors import SynthError
-from synth.files.blocks import as_rows, column, fill, plain_numbers, split_columns, widths
 from synth.files.disk import read_text
 from synth.files.notation import LONGEST_LINE, Notation
+from synth.files.templates import as_rows, column, fill, plain_numbers, split_columns, widths
 from synth.model.dealing import Dealer
 from synth.model.ranking import Array
 from synth.model.strategy import Rows

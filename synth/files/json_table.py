@@ -11,9 +11,9 @@ import msgspec
 import numpy as np
 
 from synth.errors import SynthError
-from synth.files.blocks import as_rows, column, fill, plain_numbers, split_columns, widths
 from synth.files.documents import Json
 from synth.files.headers import row_texts
+from synth.files.templates import as_rows, column, fill, plain_numbers, split_columns, widths
 from synth.model.strategy import Rows
 from synth.referee.reading import STRICTLY
 from synth.runtime.machine import in_parallel
