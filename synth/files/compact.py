@@ -1,6 +1,6 @@
-"""The arrays that each kind of table keeps in an .npz file."""
+"""The arrays that each kind of table keeps in an .npz file. docs/formats.md has examples."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import IO, Any
 
@@ -29,6 +29,9 @@ KINDS: dict[type, str] = {
     AffineTable: "face-down-orbits",
 }
 """What a file's header calls each class of table."""
+_HEADER_KEYS = ("trick", "cards", "partial", "success_rate", "kind")
+_ENTRY_FIELDS = 4
+"""An entry of a layer has `named`, `start`, `count` and `first`, after its face-up groups."""
 
 
 def _contents(table: Table | Magician) -> tuple[dict[str, int], dict[str, Array]]:
@@ -37,13 +40,8 @@ def _contents(table: Table | Magician) -> tuple[dict[str, int], dict[str, Array]
         case forms.CodedRows():
             return {}, {"codes": form.codes, "places": form.places, "turns": form.turns}
         case forms.CyclicRows():
-            steps = np.diff(form.orbits, prepend=0)
-            return {}, {
-                "codes": form.codes,
-                "places": form.places,
-                "turns": form.turns,
-                "steps": steps,
-            }
+            moves = {"codes": form.codes, "places": form.places, "turns": form.turns}
+            return {}, moves | {"steps": np.diff(form.orbits, prepend=0)}
         case forms.Layers():
             layers = {f"layer{up}": layer for up, layer in enumerate(form.layers)}
             return {"spares": form.spares, "group": form.group}, layers
@@ -57,6 +55,7 @@ def _contents(table: Table | Magician) -> tuple[dict[str, int], dict[str, Array]
 
 
 def write(file: IO[bytes], header: Json, table: Table | Magician) -> None:
+    """Write a table, with each array in the narrowest type that holds it."""
     kind = KINDS[type(table)]
     numbers, arrays = _contents(table)
     for name in arrays.keys() - {"codes", "places", "turns"}:  # Those three are narrow already.
@@ -66,56 +65,80 @@ def write(file: IO[bytes], header: Json, table: Table | Magician) -> None:
 
 
 def read(path: Path, trick: Trick, header: Mapping[str, Any]) -> Table | Magician:
+    """Read a table, and refuse one that cannot even be played. Whether it is valid is not checked."""
     classes = (MagicianTable, AffineTable) if trick.face_down else (Table, CyclicTable)
     kinds = [KINDS[each] for each in classes]
     if header.get("kind") not in kinds:
         raise unknown(f"kind of table in {path}:", header.get("kind"), kinds)
-    read_table = _read_layers if trick.face_down else _read_moves
-    table = read_table(path, trick, header)
+    table = _READERS[header["kind"]](path, trick, header)
     numbers, arrays = _contents(table)
-    refuse_other_keys(path, header, f"trick cards partial success_rate kind {' '.join(numbers)}")
+    refuse_other_keys(path, header, [*_HEADER_KEYS, *numbers])
     npz.refuse_other_arrays(path, arrays)
-    if complaint := table.malformed():
+    complaint = table.malformed()
+    if complaint:
         raise SynthError(f"{path}: {complaint}")
     return table
 
 
-def _most_entries(path: Path) -> int:
-    """Moves and layers all differ, so they cannot be packed much. More is a file made to hang us."""
-    return max(1 << 19, 100 * path.stat().st_size)
+def _read_list(path: Path, name: str, lengths: npz.Lengths) -> Array:
+    """Read an array of any number of moves, entries or free sets.
+
+    Those all differ, so they cannot be packed much. A small file that claims very many is refused,
+    since it could only waste our time.
+    """
+    most = max(1 << 19, 100 * path.stat().st_size)
+    return npz.read_array(path, name, lengths, most)
 
 
-def _read_moves(path: Path, trick: Trick, header: Mapping[str, Any]) -> Table:
-    hands = hands_of(trick).count
-    require_memory(hands, f"a table of {trick}")
-    places = npz.read_array(path, "places", (None, trick.places), _most_entries(path))
-    moves = (places, npz.read_array(path, "turns", places.shape))
-    if header["kind"] == KINDS[Table]:
-        return Table(trick, npz.read_array(path, "codes", (hands * trick.slots,)), *moves)
-    orbits = np.cumsum(npz.read_array(path, "steps", (None,), hands), dtype=np.int64)
-    codes = npz.read_array(path, "codes", (len(orbits) * trick.slots,))
-    return CyclicTable(trick, codes, *moves, orbits=orbits)
+def _read_moves(path: Path, trick: Trick) -> tuple[Array, Array]:
+    """Read the places and the turns of the moves that the codes stand for."""
+    require_memory(hands_of(trick).count, f"a table of {trick}")
+    places = _read_list(path, "places", (None, trick.places))
+    return places, npz.read_array(path, "turns", places.shape)
 
 
-def _read_layers(path: Path, trick: Trick, header: Mapping[str, Any]) -> Magician:
+def _integers(path: Path, header: Mapping[str, Any], *keys: str) -> list[int]:
+    return [as_shape(path, header.get(key), int) for key in keys]
+
+
+def _read_plain(path: Path, trick: Trick, header: Mapping[str, Any]) -> Table:
+    places, turns = _read_moves(path, trick)
+    codes = npz.read_array(path, "codes", (hands_of(trick).count * trick.slots,))
+    return Table(trick, codes, places, turns)
+
+
+def _read_cyclic(path: Path, trick: Trick, header: Mapping[str, Any]) -> CyclicTable:
+    places, turns = _read_moves(path, trick)
+    steps = npz.read_array(path, "steps", (None,), most=hands_of(trick).count)
+    codes = npz.read_array(path, "codes", (len(steps) * trick.slots,))
+    return CyclicTable(trick, codes, places, turns, orbits=np.cumsum(steps, dtype=np.int64))
+
+
+def _read_layered(path: Path, trick: Trick, header: Mapping[str, Any]) -> MagicianTable:
     require_tabulable(trick)
-    spares, group = (as_shape(path, header.get(key), int) for key in ("spares", "group"))
-    if header["kind"] == KINDS[AffineTable]:
-        if trick.hand not in HANDS:
-            raise SynthError(
-                f"{path}: a table of orbits is for a hand of {HANDS[0]} to {HANDS[-1]}"
-            )
-        maps = AffineMaps(
-            *(as_shape(path, header.get(key), int) for key in ("modulus", "multiplier"))
-        )
-        free = {
-            k: npz.read_array(path, f"free{k}", (k, None), _most_entries(path))
-            for k in range(2, trick.hand)
-        }
-        prices = {k: npz.read_array(path, f"prices{k}", sets.shape[1:]) for k, sets in free.items()}
-        return AffineTable(trick, spares, group, maps, free, prices)
+    spares, group = _integers(path, header, "spares", "group")
     layers = [
-        npz.read_array(path, f"layer{up}", (up + 4, None), _most_entries(path))
-        for up in range(trick.hand)
+        _read_list(path, f"layer{face_up}", (face_up + _ENTRY_FIELDS, None))
+        for face_up in range(trick.hand)
     ]
     return MagicianTable(trick, spares, group, layers)
+
+
+def _read_affine(path: Path, trick: Trick, header: Mapping[str, Any]) -> AffineTable:
+    require_tabulable(trick)
+    spares, group = _integers(path, header, "spares", "group")
+    if trick.hand not in HANDS:
+        raise SynthError(f"{path}: a table of orbits is for a hand of {HANDS[0]} to {HANDS[-1]}")
+    maps = AffineMaps(*_integers(path, header, "modulus", "multiplier"))
+    sizes = range(2, trick.hand)
+    free = {size: _read_list(path, f"free{size}", (size, None)) for size in sizes}
+    prices = {size: npz.read_array(path, f"prices{size}", free[size].shape[1:]) for size in sizes}
+    return AffineTable(trick, spares, group, maps, free, prices)
+
+
+_READERS: dict[str, Callable[[Path, Trick, Mapping[str, Any]], Table | Magician]] = {
+    KINDS[Table]: _read_plain,
+    KINDS[CyclicTable]: _read_cyclic,
+    KINDS[MagicianTable]: _read_layered,
+    KINDS[AffineTable]: _read_affine,
+}

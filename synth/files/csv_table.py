@@ -1,77 +1,160 @@
-"""Tables as .csv, read as spreadsheets save them."""
+"""Tables as .csv, read as spreadsheets save them.
+
+A file may start with a title. Its *header* is the first line that names the columns hand and hide,
+and that line also shows the delimiter. A cell lists its cards in the words of `notation`. A file
+with no column named show says only what is hidden, and the orders are then dealt to its rows.
+"""
 
 import csv
 import io
 from collections.abc import Iterable, Iterator
 from functools import partial
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
-from typing import IO
+from typing import IO, NamedTuple
 
 import numpy as np
 from more_itertools import chunked
 
 from synth.check.findings import FaultError, listing
 from synth.errors import SynthError
+from synth.files.columns import (
+    ALL_COLUMNS,
+    CARD_COLUMNS,
+    HUGE_SECRET,
+    Columns,
+    as_rows,
+    lines_after,
+)
 from synth.files.disk import read_text
-from synth.files.notation import LONGEST_LINE, Notation
-from synth.files.templates import as_rows, column, fill, plain_numbers, split_columns, widths
+from synth.files.notation import LONGEST_LINE, Notation, Typed
+from synth.files.templates import fill, plain_numbers
+from synth.hands import DOWN
 from synth.model.dealing import Dealer
 from synth.model.ranking import Array
 from synth.model.strategy import Rows
 from synth.strategies.cards import NAME, Conventions
 from synth.trick import Trick
 
-COLUMNS = ("hand", "show", "hide")
+DELIMITERS = ",;\t|"
 TITLE_LINES = 100
+"""The header is looked for in so many lines."""
+SAMPLE_LINES = 50
+"""So many lines after the header decide whether the file has card names, or lists orbits."""
+CHARACTERS_AT_ONCE = 1 << 19
+ROWS_AT_ONCE = 1 << 14
+
+
+class _Header(NamedTuple):
+    line: int
+    delimiter: str
+    names: list[str]
+
+
+# Writing.
 
 
 def write(
     file: IO[bytes], trick: Trick, blocks: Iterable[Rows], conventions: Conventions, orbits: bool
 ) -> None:
-    turned, secret = trick.rotations > 1, trick.secret > 1
-    card = {"hand": "%s", "show": "%s/%d" if turned else "%s", "hide": "%s"}
-    cells = [" ".join([card[name]] * widths(trick)[name]) for name in COLUMNS] + ["%d"] * secret
-    cells[1] = f"[{cells[1]}]" if turned else cells[1]  # A spreadsheet would read 1/2 as a date.
+    """Write the header and the rows. With `orbits`, each row says that it stands for its shifts."""
+    columns = Columns(trick)
+    templates = _cell_templates(columns)
+    if orbits:
+        templates["symmetry"] = "cyclic"
+    row_template = ",".join(templates.values()) + "\n"
     # The file has no header that could say how its cards are numbered, so names must do.
     notation = Notation.of(trick, conventions, named=bool(conventions.naming))
-    words = np.array([*map(notation.card, range(trick.faces)), "_"], object)
-    file.write(",".join([*COLUMNS, *["secret"] * secret, *["symmetry"] * orbits]).encode() + b"\n")
+    # DOWN is -1, so it picks the last word.
+    words = np.array([notation.card(card) for card in (*range(trick.faces), None)], object)
+
+    file.write(",".join(templates).encode() + b"\n")
     for rows in filter(len, blocks):
-        if any(a.min() < -1 or a.max() >= trick.faces for a in (rows.hand, rows.show, rows.hide)):
-            raise FaultError("hand", "a row has a card that is not in the deck")
+        for cards in (rows.hand, rows.show, rows.hide):
+            if cards.min() < DOWN or cards.max() >= trick.faces:
+                raise FaultError("hand", "a row has a card that is not in the deck")
         show = words[rows.show]
-        if turned:
+        if "turns" in columns.needed:  # Each card is followed by its turn.
             show = np.stack([show, rows.turns], axis=1).reshape(-1, len(rows))
-        columns = [words[rows.hand], show, words[rows.hide], *[rows.secret] * secret]
-        file.write(fill(",".join(cells + ["cyclic"] * orbits) + "\n", *columns).encode())
+        entries = [words[rows.hand], show, words[rows.hide]]
+        if "secret" in columns.needed:
+            entries.append(rows.secret)
+        file.write(fill(row_template, *entries).encode())
+
+
+def _cell_templates(columns: Columns) -> dict[str, str]:
+    """Return the template of each cell, by its heading. Turns are written in the cell of show."""
+    templates = {name: columns.template(name, "%s") for name in CARD_COLUMNS}
+    if "turns" in columns.needed:
+        # Without the brackets, a spreadsheet would read 1/2 as a date.
+        templates["show"] = "[" + columns.template("show", "%s/%d") + "]"
+    if "secret" in columns.needed:
+        templates["secret"] = columns.template("secret")
+    return templates
+
+
+# What the first lines tell.
 
 
 def lists_orbits(path: Path) -> bool:
-    with read_text(path) as file:
-        lines = _lines(path, file)
-        _, delimiter, names = _find_header(path, lines)
-        rows = csv.reader(islice(lines, 50), delimiter=delimiter, skipinitialspace=True)
-        cells = (dict(zip(names, row, strict=False)).get("symmetry", "") for row in rows)
-        return "symmetry" in names and any(cell.strip().lower() == "cyclic" for cell in cells)
+    """Tell whether each row stands for all its shifts."""
+    return any(cell.strip().lower() == "cyclic" for cell in _first_cells(path, "symmetry"))
+
+
+def has_names(path: Path) -> bool:
+    """Tell whether the cards are written by name, such as 7S, and not by number."""
+    return any(NAME.search(cell.upper()) for cell in _first_cells(path, "hand"))
 
 
 def lacks_displays(path: Path) -> bool:
     """Tell whether the rows say only what is hidden, and leave the orders to be dealt."""
     with read_text(path) as file:
-        _, _, names = _find_header(path, _lines(path, file))
-        return "show" not in names
+        return "show" not in _find_header(path, _lines(path, file)).names
 
 
-def has_names(path: Path) -> bool:
+def _first_cells(path: Path, name: str) -> list[str]:
+    """Return the first few cells under a heading, or none if the file has no such column."""
     with read_text(path) as file:
         lines = _lines(path, file)
-        _, delimiter, names = _find_header(path, lines)
-        hands = (
-            row[names.index("hand") :][:1]
-            for row in csv.reader(islice(lines, 50), delimiter=delimiter)
-        )
-        return any(NAME.search(cell.upper()) for hand in hands for cell in hand)
+        header = _find_header(path, lines)
+        if name not in header.names:
+            return []
+        index = header.names.index(name)
+        sample = islice(lines, SAMPLE_LINES)
+        rows = csv.reader(sample, delimiter=header.delimiter, skipinitialspace=True)
+        return [cells[index] for cells in rows if index < len(cells)]
+
+
+def _lines(path: Path, *files: IO[str], done: int = 0) -> Iterator[str]:
+    """Yield the lines of these files in turn. One that is too long is refused, and not read whole."""
+    lines = chain.from_iterable(iter(partial(file.readline, LONGEST_LINE), "") for file in files)
+    for number, line in enumerate(lines, done + 1):
+        if len(line) == LONGEST_LINE:
+            raise SynthError(f"{path}, line {number}: over {LONGEST_LINE:,} characters")
+        yield line
+
+
+def _find_header(path: Path, lines: Iterator[str]) -> _Header:
+    """Read up to the header, and no further."""
+    for number, line in enumerate(islice(lines, TITLE_LINES), 1):
+        for delimiter in DELIMITERS:
+            names = _headings(line, delimiter)
+            if "hand" not in names or "hide" not in names:
+                continue
+            for name in ALL_COLUMNS:
+                if names.count(name) > 1:
+                    raise SynthError(f"{path}, line {number}: two columns are named {name}")
+            return _Header(number, delimiter, names)
+    raise SynthError(f"{path} has no header with the columns hand and hide")
+
+
+def _headings(line: str, delimiter: str) -> list[str]:
+    """Split a line into names in lower case, free of quotes and stray byte-order marks."""
+    cells = next(csv.reader([line.replace("\0", "")], delimiter=delimiter), [])
+    return [cell.replace("\ufeff", "").strip().strip("\"'").lower() for cell in cells]
+
+
+# Reading the rows.
 
 
 def read_rows(
@@ -79,12 +162,10 @@ def read_rows(
 ) -> Iterator[Rows]:
     """Yield the rows in blocks. Unless `lenient`, an overloaded shown set is a fault at the end."""
     with read_text(path) as file:
-        title, delimiter, names = _find_header(path, _lines(path, file))
-        if trick.secret > 1 and "secret" not in names:
-            raise SynthError(f"{path}, line {title}: this trick needs a column named secret")
-        block = _Block(path, trick, conventions, names)
-        yield from _from_first_card(path, trick, _blocks(file, block, title, delimiter))
-    overload = block.dealer.first_overload() if block.dealer else None
+        header = _find_header(path, _lines(path, file))
+        reader = _RowReader(path, trick, conventions, header)
+        yield from _refusing_cards_from_one(path, trick, reader.blocks(file))
+    overload = reader.dealer.first_overload() if reader.dealer else None
     if overload and not lenient:
         shown, load, capacity = overload
         message = (
@@ -94,116 +175,127 @@ def read_rows(
         raise FaultError("overloaded", message, cards=list(shown), load=load, capacity=capacity)
 
 
-def _blocks(file: IO[str], block: "_Block", done: int, delimiter: str) -> Iterator[Rows]:
-    """Runs of nothing but plain numbers are read whole. From the first other one, csv takes over."""
-    trick, names, first_card = block.trick, block.names, block.notation.conventions.first_card
-    template = (
-        delimiter.join(" ".join(["%d"] * widths(trick).get(name, 1)) for name in names) + "\n"
-    )
-    text = ""
-    while sorted(names) == sorted(block.wanted) and not block.dealer:
-        text = file.read(1 << 19) + file.readline(LONGEST_LINE)
-        if (numbers := plain_numbers(text, template)) is None or numbers.min() < first_card:
-            break
-        columns = split_columns(trick, names, numbers)
-        columns |= {name: columns[name] - first_card for name in COLUMNS}
-        yield as_rows(columns, done + 1 + np.arange(numbers.shape[1]))
-        done += numbers.shape[1]
-    lines = _lines(block.path, io.StringIO(text), file, before=done)
-    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
-    records = ((done + reader.line_num, cells) for cells in reader if "".join(cells).strip())
-    try:
-        yield from map(block.read, chunked(records, 1 << 14))
-    except csv.Error as error:
-        raise SynthError(f"{block.path}, line {done + reader.line_num}: {error}") from None
-
-
-def _from_first_card(path: Path, trick: Trick, blocks: Iterable[Rows]) -> Iterator[Rows]:
-    """A table numbered from 1 is not invalid, only misread."""
+def _refusing_cards_from_one(path: Path, trick: Trick, blocks: Iterable[Rows]) -> Iterator[Rows]:
+    """Pass the blocks on, unless their cards run from 1: that table is misread, and not invalid."""
     lowest = trick.faces
     for rows in blocks:
         lowest = min(lowest, int(rows.hand.min()))
         if lowest == 1 and rows.hand.max() == trick.faces and rows.lines is not None:
+            line = rows.lines[rows.hand.max(axis=0).argmax()]
             raise SynthError(
-                f"{path}, line {rows.lines[rows.hand.max(axis=0).argmax()]}: the cards seem to run from 1 "
-                f"to {trick.faces}. If so, give --first-card 1"
+                f"{path}, line {line}: the cards seem to run from 1 to {trick.faces}. "
+                "If so, give --first-card 1"
             )
         yield rows
 
 
-def _lines(path: Path, *files: IO[str], before: int = 0) -> Iterator[str]:
-    lines = (line for file in files for line in iter(partial(file.readline, LONGEST_LINE), ""))
-    for number, line in enumerate(lines, before + 1):
-        if len(line) == LONGEST_LINE:
-            raise SynthError(f"{path}, line {number}: over {LONGEST_LINE:,} characters")
-        yield line
+class _RowReader:
+    """Reads the lines that follow the header."""
 
-
-def _find_header(path: Path, lines: Iterator[str]) -> tuple[int, str, list[str]]:
-    """The header's line number, its delimiter and its names."""
-    for number, line in zip(range(1, TITLE_LINES + 1), lines, strict=False):
-        for delimiter in ",;\t|":
-            cells = next(csv.reader([line.replace("\0", "")], delimiter=delimiter), [])
-            names = [cell.replace("\ufeff", "").strip().strip("\"'").lower() for cell in cells]
-            if {"hand", "hide"} <= set(names):
-                for name in (*COLUMNS, "turns", "secret"):
-                    if names.count(name) > 1:
-                        raise SynthError(f"{path}, line {number}: two columns are named {name}")
-                return number, delimiter, names
-    raise SynthError(f"{path} has no header with the columns hand and hide")
-
-
-class _Block:
-    def __init__(
-        self, path: Path, trick: Trick, conventions: Conventions, names: list[str]
-    ) -> None:
-        self.path, self.trick, self.names = path, trick, names
+    def __init__(self, path: Path, trick: Trick, conventions: Conventions, header: _Header) -> None:
+        self.path = path
+        self.header = header
+        self.columns = Columns(trick)
         self.notation = Notation.of(trick, conventions)
-        self.dealer = None if "show" in names else Dealer(trick)
+        self.wanted = [name for name in ALL_COLUMNS if name in header.names]
+        """The file's columns that mean something. Any others are passed over."""
+        if "secret" in self.columns.needed and "secret" not in header.names:
+            raise SynthError(f"{path}, line {header.line}: this trick needs a column named secret")
+        self.dealer = None if "show" in header.names else Dealer(trick)
         # Orders under another name must not pass for a table that leaves them open.
-        for name in sorted({*names} - {"hand", "hide", "secret", ""}) if self.dealer else ():
-            raise SynthError(f"{path} has a column named {name!r:.40}, but none named show")
-        self.wanted = [name for name in (*COLUMNS, "turns", "secret") if name in names]
+        others = set(header.names) - {"hand", "hide", "secret", ""}
+        if self.dealer and others:
+            raise SynthError(f"{path} has a column named {min(others)!r:.40}, but none named show")
 
-    def read(self, records: list[tuple[int, list[str]]]) -> Rows:
+    def blocks(self, file: IO[str]) -> Iterator[Rows]:
+        """Read long runs of lines at once while they hold plain numbers, and parse all the rest."""
+        done = self.header.line
+        text = ""
+        may_be_plain = not self.dealer and len(self.wanted) == len(self.header.names)
+        while may_be_plain:
+            text = file.read(CHARACTERS_AT_ONCE) + file.readline(LONGEST_LINE)
+            rows = self._plain_block(text, done)
+            if rows is None:
+                break
+            yield rows
+            done += len(rows)
+        yield from self._parsed_blocks(_lines(self.path, io.StringIO(text), file, done=done), done)
+
+    def _plain_block(self, text: str, done: int) -> Rows | None:
+        """Read lines that are laid out as this tool writes numbers. Return None for any others."""
+        names = self.header.names
+        first_card = self.notation.conventions.first_card
+        template = self.header.delimiter.join(map(self.columns.template, names)) + "\n"
+        numbers = plain_numbers(text, template)
+        if numbers is None or numbers.min() < first_card:
+            return None
+        arrays = self.columns.split(names, numbers)
+        for name in CARD_COLUMNS:
+            arrays[name] = arrays[name] - first_card
+        return as_rows(arrays, lines_after(done, numbers.shape[1]))
+
+    def _parsed_blocks(self, lines: Iterator[str], done: int) -> Iterator[Rows]:
+        """Read lines of any kind with the csv module, passing over the empty ones."""
+        reader = csv.reader(
+            lines, delimiter=self.header.delimiter, skipinitialspace=True, strict=True
+        )
+        records = ((done + reader.line_num, cells) for cells in reader if "".join(cells).strip())
+        try:
+            yield from map(self._parsed_block, chunked(records, ROWS_AT_ONCE))
+        except csv.Error as error:
+            raise SynthError(f"{self.path}, line {done + reader.line_num}: {error}") from None
+
+    def _parsed_block(self, records: list[tuple[int, list[str]]]) -> Rows:
+        """Make a block of records, each a line's number and its cells."""
+        self._require_cells_under_headings(records)
         lines = np.array([line for line, _ in records])
-        least, most = max(map(self.names.index, self.wanted)) + 1, len(self.names)
+        arrays: dict[str, Array] = {}
+        for name in self.wanted:
+            index = self.header.names.index(name)
+            arrays |= self._read_column(name, [cells[index] for _, cells in records], lines)
+        if self.dealer:
+            arrays["show"], arrays["turns"] = self.dealer.deal(arrays["hand"], arrays["hide"])
+        return as_rows(arrays, lines)
+
+    def _require_cells_under_headings(self, records: list[tuple[int, list[str]]]) -> None:
+        """Refuse a line that stops before a wanted column, or has text beyond the last heading."""
+        fewest = 1 + max(map(self.header.names.index, self.wanted))
+        most = len(self.header.names)
         for line, cells in records:
-            if len(cells) < least or (len(cells) > most and "".join(cells[most:]).strip()):
+            spills_over = len(cells) > most and "".join(cells[most:]).strip()
+            if len(cells) < fewest or spills_over:
                 raise SynthError(
                     f"{self.path}, line {line}: {len(cells)} cells under {most} headings "
                     "(cards within a cell are separated by spaces)"
                 )
-        columns: dict[str, Array] = {}
-        for name in self.wanted:
-            index = self.names.index(name)
-            columns |= self._column(name, [cells[index] for _, cells in records], lines)
-        if self.dealer:
-            columns["show"], columns["turns"] = self.dealer.deal(columns["hand"], columns["hide"])
-        return as_rows(columns, lines)
 
-    def _column(self, name: str, cells: list[str], lines: Array) -> dict[str, Array]:
-        is_cards = name in COLUMNS
-        notation = self.notation if is_cards else Notation(0)
-        width, text = widths(self.trick).get(name, 1), ",".join(cells) + ","
-        numbers = plain_numbers(text, " ".join(["%d"] * width) + ",")
-        if (
-            numbers is not None
-            and numbers.shape[1] == len(cells)
-            and numbers.min() >= notation.conventions.first_card
-        ):
-            return split_columns(self.trick, [name], numbers - notation.conventions.first_card)
-        typed = []
-        for line, cell in zip(lines, cells, strict=True):
-            try:
-                typed.append(notation.parse(cell))
-                if name == "secret" and (len(typed[-1].cards) != 1 or None in typed[-1].cards):
-                    raise SynthError("the secret must be one number")
-            except SynthError as error:
-                raise SynthError(f"{self.path}, line {line}, {name}: {error}") from None
+    def _read_column(self, name: str, cells: list[str], lines: Array) -> dict[str, Array]:
+        """Read the cells under one heading. Those of show may give the turns as well."""
+        # Turns and secrets have no names, and count from 0 whatever the first card is.
+        notation = self.notation if name in CARD_COLUMNS else Notation(0)
+        first = notation.conventions.first_card
+        numbers = plain_numbers(",".join(cells) + ",", self.columns.template(name) + ",")
+        if numbers is not None and numbers.shape[1] == len(cells) and numbers.min() >= first:
+            return self.columns.split([name], numbers - first)
+
+        typed = [
+            self._parse_cell(name, cell, line, notation)
+            for line, cell in zip(lines, cells, strict=True)
+        ]
         if name == "secret":
-            return {name: np.array([min(t.cards[0] or 0, 2**62) for t in typed])}
-        found = {name: column(self.trick, name, [t.cards for t in typed], lines, "line")}
+            return {name: np.array([min(cell.cards[0] or 0, HUGE_SECRET) for cell in typed])}
+        cards = [cell.cards for cell in typed]
+        arrays = {name: self.columns.from_cells(name, cards, lines, "line")}
         if name == "show":
-            found["turns"] = column(self.trick, "turns", [t.turns for t in typed], lines, "line")
-        return found
+            turns = [cell.turns for cell in typed]
+            arrays["turns"] = self.columns.from_cells("turns", turns, lines, "line")
+        return arrays
+
+    def _parse_cell(self, name: str, cell: str, line: int, notation: Notation) -> Typed:
+        try:
+            typed = notation.parse(cell)
+            if name == "secret" and (len(typed.cards) != 1 or None in typed.cards):
+                raise SynthError("the secret must be one number")
+        except SynthError as error:
+            raise SynthError(f"{self.path}, line {line}, {name}: {error}") from None
+        return typed

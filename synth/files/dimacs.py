@@ -6,8 +6,8 @@ from synth.model.formula import Formula
 
 
 def as_dimacs(formula: Formula, title: str = "", names: Iterable[str] = ()) -> str:
-    """The names belong to the first variables; the others are the encoding's own."""
-    lines = [f"c {title}"] * bool(title)
+    """Write a formula as text. Comments give its title, and the names of its first variables."""
+    lines = [f"c {title}"] if title else []
     lines += (f"c var {number} {name}" for number, name in enumerate(names, 1))
     lines.append(f"p cnf {formula.variables} {len(formula.clauses)}")
     lines += (" ".join(map(str, [*clause, 0])) for clause in formula.clauses)

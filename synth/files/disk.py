@@ -1,4 +1,11 @@
-"""Opening files: text in whatever encoding it came, and output that is whole or absent."""
+"""Opening files: text in whatever encoding it came, and output that is whole or absent.
+
+Output is written to a *draft*, a hidden file beside its target, and then renamed. A run that is
+killed leaves its draft behind, which may be gigabytes long, so the next writer in that folder
+removes it. To tell it from the draft of a live run, each writer locks its own; the system drops the
+lock when the writer dies. `tempfile` does not clean up after a kill, and its files are private to
+their owner, so it is not used.
+"""
 
 import codecs
 import contextlib
@@ -16,13 +23,20 @@ from typing import IO
 from synth.errors import SynthError, TooLargeError
 from synth.words import spell_bytes
 
+if sys.platform != "win32":
+    import fcntl
+
 PathLike = str | os.PathLike[str]
-PARTIAL_SUFFIX = ".part"
-_searched: dict[Path, float] = {}
 SUFFIXES = (".json", ".csv", ".npz")
+SECONDS_TO_LOCK = 2
+"""A writer locks its draft just after making it. An empty draft is given this long for that."""
+_ANY_DRAFT = ".*." + "[0-9a-f]" * 8 + ".part"
+_searched: dict[Path, float] = {}
+"""When each folder was last searched for abandoned drafts."""
 
 
 def suffix_of(path: Path) -> str:
+    """Return the extension of a table's file, in lower case, and refuse any other."""
     if path.suffix.lower() not in SUFFIXES:
         raise SynthError(f"{path}: a table's name must end in .json, .csv or .npz")
     return path.suffix.lower()
@@ -30,6 +44,7 @@ def suffix_of(path: Path) -> str:
 
 @contextlib.contextmanager
 def read_bytes(path: Path) -> Iterator[io.BufferedReader]:
+    """Open an ordinary file. A pipe or a device is refused, since it might never end."""
     try:
         if path.exists() and not path.is_file():
             raise SynthError(f"cannot read {path}: it is not an ordinary file")
@@ -40,7 +55,8 @@ def read_bytes(path: Path) -> Iterator[io.BufferedReader]:
         yield file
 
 
-def encoding_of(start: bytes) -> str:
+def _encoding_of(start: bytes) -> str:
+    """Tell the encoding from a byte-order mark or, failing that, from the zero bytes of UTF-16."""
     if start.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
         return "utf-32"
     if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
@@ -51,8 +67,8 @@ def encoding_of(start: bytes) -> str:
 
 
 def as_text(file: io.BufferedReader) -> IO[str]:
-    """A stray byte becomes U+FFFD: harmless in a title, and an unknown card anywhere else."""
-    return io.TextIOWrapper(file, encoding_of(file.peek(4)), errors="replace")
+    """Decode a file. A stray byte becomes U+FFFD: harmless in a title, and elsewhere an error."""
+    return io.TextIOWrapper(file, _encoding_of(file.peek(4)), errors="replace")
 
 
 @contextlib.contextmanager
@@ -62,6 +78,7 @@ def read_text(path: Path) -> Iterator[IO[str]]:
 
 
 def read_whole(path: Path, most: int) -> str:
+    """Return a file's text, unless it has over `most` characters."""
     with read_text(path) as file:
         text = file.read(most + 1)
     if len(text) > most:
@@ -70,6 +87,7 @@ def read_whole(path: Path, most: int) -> str:
 
 
 def read_all_bytes(path: Path, most: int) -> bytes:
+    """Return a file's bytes, unless it has over `most`."""
     with read_bytes(path) as file:
         if os.fstat(file.fileno()).st_size > most:
             raise TooLargeError(f"too large: {path} is over {spell_bytes(most)}")
@@ -77,7 +95,7 @@ def read_all_bytes(path: Path, most: int) -> bytes:
 
 
 def check_writable(path: Path, size: int = 0) -> None:
-    """Fail before the work, rather than after it."""
+    """Refuse a path where `size` bytes cannot be written, before the work and not after it."""
     folder = path.resolve().parent
     if path.exists() and not path.is_file():
         raise SynthError(f"cannot write {path}: it is not an ordinary file")
@@ -85,7 +103,8 @@ def check_writable(path: Path, size: int = 0) -> None:
         raise SynthError(f"cannot write {path}: there is no folder {path.parent}")
     if not os.access(folder, os.W_OK):
         raise SynthError(f"cannot write {path}: the folder is not writable")
-    if size > (free := shutil.disk_usage(folder).free):
+    free = shutil.disk_usage(folder).free
+    if size > free:
         raise TooLargeError(
             f"too large: {path} would take about {spell_bytes(size)}, "
             f"and the disk has {spell_bytes(free)} free"
@@ -100,11 +119,9 @@ def make_folder(folder: Path) -> None:
 
 
 def _lock(file: IO[bytes]) -> bool:
-    """A writer holds this until it closes the file, or dies. Windows will not remove an open file."""
+    """Try to lock a file until it is closed, and tell whether that worked."""
     if sys.platform == "win32":
-        return True
-    import fcntl
-
+        return True  # Windows will not remove an open file, so it needs no lock.
     try:
         fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
     except OSError:
@@ -112,26 +129,33 @@ def _lock(file: IO[bytes]) -> bool:
     return True
 
 
+def _is_abandoned(draft: Path) -> bool:
+    """Tell whether a draft's writer has had the time to lock it, and holds no lock."""
+    status = draft.stat()
+    just_made = status.st_size == 0 and time.time() <= status.st_mtime + SECONDS_TO_LOCK
+    if just_made:
+        return False
+    with draft.open("rb") as file:
+        return _lock(file)
+
+
 def _remove_abandoned(folder: Path) -> None:
-    """The drafts of killed runs. A folder is searched at most once a second, as it may be vast."""
+    """Remove the drafts of killed runs. A folder may be vast, so look at most once a second."""
     if time.monotonic() < _searched.get(folder, -math.inf) + 1:
         return
-    for draft in folder.glob(f".*.{'[0-9a-f]' * 8}{PARTIAL_SUFFIX}"):
+    for draft in folder.glob(_ANY_DRAFT):
         with contextlib.suppress(OSError):
-            # A writer locks its draft just after making it, and before it writes.
-            status = draft.stat()
-            with draft.open("rb") as file:
-                abandoned = (status.st_size or time.time() > status.st_mtime + 2) and _lock(file)
-            if abandoned:
+            if _is_abandoned(draft):
                 draft.unlink()
     _searched[folder] = time.monotonic()
 
 
 @contextlib.contextmanager
 def write_atomically(path: Path) -> Iterator[IO[bytes]]:
+    """Open a draft, which takes the place of `path` only if the block ends without an error."""
     check_writable(path)
     target = path.resolve()
-    draft = target.with_name(f".{target.name[:100]}.{secrets.token_hex(4)}{PARTIAL_SUFFIX}")
+    draft = target.with_name(f".{target.name[:100]}.{secrets.token_hex(4)}.part")
     try:
         _remove_abandoned(target.parent)
         with draft.open("xb") as file:
@@ -142,7 +166,7 @@ def write_atomically(path: Path) -> Iterator[IO[bytes]]:
             if target.exists():
                 shutil.copymode(target, draft)
             if sys.platform == "win32":
-                file.close()
+                file.close()  # Windows will not rename an open file.
             draft.replace(target)
     except OSError as error:
         raise SynthError(f"cannot write {path}: {error.strerror}") from None

@@ -1,8 +1,12 @@
-"""JSON documents: their format and version, and integers that other readers would round."""
+"""The JSON documents of this tool: strategies, certificates and results.
+
+Each states its `format` and `version`, and most state a trick or a game. The functions that read
+one take its path only to name it in their errors.
+"""
 
 import enum
 import json
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -17,15 +21,17 @@ from synth.trick import Trick
 from synth.words import digits, unknown
 
 VERSION = 1
-STRATEGY, CERTIFICATE, RESULT = "synth-strategy", "synth-certificate", "synth-result"
+STRATEGY = "synth-strategy"
+CERTIFICATE = "synth-certificate"
+RESULT = "synth-result"
 LARGEST_DOCUMENT = 32 << 20
-Shape = TypeVar("Shape")
+Model = TypeVar("Model")
 Json = dict[str, Any]
 """A document as it is read or written."""
 
 
 def plain(value: Any) -> Any:
-    """The value as JSON data, with integers past 2**53 as strings."""
+    """Turn a value into JSON data. Integers past 2**53 become strings, lest a reader round them."""
     if isinstance(value, enum.Enum):
         return value.value
     if isinstance(value, int) and abs(value) > 2**53:
@@ -40,10 +46,12 @@ def plain(value: Any) -> Any:
 
 
 def stamped(kind: str, body: Json) -> Json:
+    """Make a document of this format, in the current version."""
     return {"format": kind, "version": VERSION, **plain(body)}
 
 
 def write_document(path: Path, document: Json) -> None:
+    """Write a document with each of its keys on a line of its own."""
     lines = (f" {json.dumps(key)}: {json.dumps(value)}" for key, value in document.items())
     write_text(path, "{\n" + ",\n".join(lines) + "\n}\n")
 
@@ -53,7 +61,7 @@ def write_certificate(path: Path, certificate: Certificate) -> None:
 
 
 def parse_document(path: Path, text: str | bytes) -> Json:
-    """A document of ours, of a version that this release can read."""
+    """Parse a document, and refuse it unless it is ours and of a version that we can read."""
     try:
         document = json.loads(text, **STRICTLY)
     except RecursionError:
@@ -72,36 +80,38 @@ def parse_document(path: Path, text: str | bytes) -> Json:
     return document
 
 
-def as_shape(path: Path, data: Any, shape: type[Shape]) -> Shape:
+def as_shape(path: Path, data: Any, model: type[Model]) -> Model:
+    """Convert JSON data to a Python type, or say where it does not fit."""
     try:
-        return msgspec.convert(data, shape)
+        return msgspec.convert(data, model)
     except (msgspec.ValidationError, RecursionError) as error:
         raise SynthError(f"{path}: {error}") from None
 
 
-def refuse_other_keys(path: Path, document: Mapping[str, Any], keys: str) -> None:
-    for key in document.keys() - {"format", "version", *keys.split()}:
-        raise SynthError(f"{path}: {unknown('key', key, keys.split())}")
+def refuse_other_keys(path: Path, document: Mapping[str, Any], keys: Collection[str]) -> None:
+    """Refuse a document that has any key but these, its format and its version."""
+    others = document.keys() - {"format", "version", *keys}
+    if others:
+        raise SynthError(f"{path}: {unknown('key', min(others), keys)}")
 
 
 def has_deck(document: Json) -> bool:
-    """Every file's trick has one, except that of a certificate for a limit."""
+    """Tell whether the trick has a deck. It does in every file but the certificate of a limit."""
     return document["format"] != CERTIFICATE or document.get("claim") in ("possible", "impossible")
 
 
 def game_named_in(path: Path, document: Json) -> GameName | None:
+    """Return the game that a document states, or None if it states none."""
     if "game" not in document:
         return None
-    if (
-        "trick" in document
-        or not isinstance(document["game"], dict)
-        or set(document["game"]) != {"name", "set"}
-    ):
+    game = document["game"]
+    if "trick" in document or not isinstance(game, dict) or set(game) != {"name", "set"}:
         raise SynthError(f'{path} must state a trick, or else a game with its "name" and "set"')
-    return as_shape(path, document["game"], GameName)
+    return as_shape(path, game, GameName)
 
 
 def trick_in(path: Path, document: Json) -> Trick:
+    """Return the trick that a document must state."""
     if "game" in document:
         raise SynthError(f"{path} is for a game, and only a trick will do here")
     if not isinstance(document.get("trick"), dict):

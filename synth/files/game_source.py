@@ -8,7 +8,7 @@ from collections.abc import Callable, Mapping
 from importlib import import_module
 from pathlib import Path
 from types import ModuleType
-from typing import Any
+from typing import Any, TypeGuard, cast
 
 from synth.errors import SynthError
 from synth.game import Game
@@ -29,8 +29,10 @@ def run_file(path: Path, name: str) -> ModuleType:
         raise SynthError(f"cannot read {path}: there is no such file")
     spec = importlib.util.spec_from_file_location(name, path)
     assert spec and spec.loader
-    sys.modules[name] = module = importlib.util.module_from_spec(spec)
-    if (folder := str(path.resolve().parent)) not in sys.path:
+    module = importlib.util.module_from_spec(spec)
+    sys.modules[name] = module
+    folder = str(path.resolve().parent)
+    if folder not in sys.path:
         sys.path.append(folder)
     # Compiled afresh: Python's cache misses an edit made within the same second.
     exec(compile(path.read_bytes(), str(path), "exec", dont_inherit=True), vars(module))
@@ -38,43 +40,60 @@ def run_file(path: Path, name: str) -> ModuleType:
 
 
 def game_class(source: str | type[Game]) -> type[Game]:
-    found: Any = source
+    """Return the class of a game of the gallery, or of `file.py:Class`. A class stands for itself."""
+    found: object
     if source in GALLERY:
         found = getattr(import_module(f"synth.games.{source}"), str(source).capitalize())
     elif isinstance(source, str):
-        file, colon, name = source.rpartition(":")
-        if not (colon and file.endswith(".py")):
-            raise unknown("game", source, [*GALLERY, "file.py:Class"])
-        with users_code(Watch(), MOST_BYTES):
-            module = vars(run_file(Path(file), f"synth_game.{Path(file).stem}"))
-        if name not in module:
-            games = (k for k, v in module.items() if _is_game(v) and v is not Game)
-            raise unknown(f"class in {file}:", name, games)
-        found = module[name]
+        found = _defined_in_file(source)
+    else:
+        found = source
     if not _is_game(found):
         raise SynthError(f"{source} is not a subclass of synth.Game")
-    return found  # type: ignore[no-any-return]
+    return found
 
 
-def _is_game(value: object) -> bool:
+def _defined_in_file(source: str) -> object:
+    """Run the file of `file.py:Class`, and return whatever has that name in it."""
+    file, colon, name = source.rpartition(":")
+    if not (colon and file.endswith(".py")):
+        raise unknown("game", source, [*GALLERY, "file.py:Class"])
+    with users_code(Watch(), MOST_BYTES):
+        defined = vars(run_file(Path(file), f"synth_game.{Path(file).stem}"))
+    if name not in defined:
+        games = [key for key, value in defined.items() if _is_game(value) and value is not Game]
+        raise unknown(f"class in {file}:", name, games)
+    return defined[name]
+
+
+def _is_game(value: object) -> TypeGuard[type[Game]]:
     return isinstance(value, type) and issubclass(value, Game)
 
 
 def parameters_of(kind: type[Game]) -> inspect.Signature:
+    """Return the settings that a game takes: the parameters of its `__init__`, without `self`."""
     signature = inspect.signature(kind.__init__)
     return signature.replace(parameters=list(signature.parameters.values())[1:])
 
 
 def require_settings(kind: type[Game], names: Mapping[str, Any]) -> None:
-    parameters = parameters_of(kind).parameters
-    named = {k: p for k, p in parameters.items() if p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)}
-    takes_any = any(p.kind == p.VAR_KEYWORD for p in parameters.values())
-    for name in () if takes_any else names.keys() - named.keys():
+    """Refuse settings that the class does not take, or that leave out one which it needs."""
+    named = {}
+    takes_any = False
+    for name, parameter in parameters_of(kind).parameters.items():
+        if parameter.kind == parameter.VAR_KEYWORD:
+            takes_any = True
+        elif parameter.kind != parameter.VAR_POSITIONAL:
+            named[name] = parameter
+    others = [name for name in names if name not in named]
+    if others and not takes_any:
         if not named:
-            raise SynthError(f"unknown --set {name!r}: {kind.__name__} takes no settings")
-        raise unknown("--set", name, named)
-    if missing := [k for k, p in named.items() if p.default is p.empty and k not in names]:
-        raise SynthError(f"{kind.__name__} needs {' '.join(f'--set {k}=...' for k in missing)}")
+            raise SynthError(f"unknown --set {others[0]!r}: {kind.__name__} takes no settings")
+        raise unknown("--set", others[0], named)
+    needed = [name for name, parameter in named.items() if parameter.default is parameter.empty]
+    missing = [f"--set {name}=..." for name in needed if name not in names]
+    if missing:
+        raise SynthError(f"{kind.__name__} needs {' '.join(missing)}")
 
 
 def load_game(game: str | type[Game], /, **settings: Any) -> Game:
@@ -92,33 +111,45 @@ def load_game(game: str | type[Game], /, **settings: Any) -> Game:
 
 
 def is_game_source(given: object) -> bool:
+    """Whether this is a game, its class, or its class with some of the settings bound."""
     return isinstance(given, Game | functools.partial) or _is_game(given)
 
 
 def game_in(path: Path, stated: GameName, given: object) -> Game:
-    """The game that a file is about. Only the user, never the file, names code to run."""
+    """Return the game that a file states, which must agree with any that the user has given.
+
+    Only the user, never the file, names code to run.
+    """
     settings = {name: from_json(value) for name, value in stated["set"].items()}
+    stated_class = _without_module(stated["name"])
     if not is_game_source(given):
         if given:
             raise SynthError(f"{path} is for the game {describe_game(stated)}, and not for a trick")
         if stated["name"] not in GALLERY:
-            again = "".join(f" --set {name}={value}" for name, value in settings.items())
+            flags = "".join(f" --set {name}={value}" for name, value in settings.items())
             raise SynthError(
                 f"{path} is for a game of your own, and a file never runs code: "
-                f"give --game FILE.py:{stated['name'].rpartition(':')[2]}{again}"
+                f"give --game FILE.py:{stated_class}{flags}"
             )
         return load_game(stated["name"], **settings)
+
     kind, asked = kind_and_settings(given)
-    names = {name.rpartition(":")[2].lower() for name in (class_name(kind), stated["name"])}
-    if len(names) > 1 or any(settings.get(name, value) != value for name, value in asked.items()):
+    other_class = _without_module(class_name(kind)).lower() != stated_class.lower()
+    if other_class or any(settings.get(name, value) != value for name, value in asked.items()):
         raise SynthError(f"{path} is for {describe_game(stated)}, which is not the game asked for")
     if isinstance(given, Game) and settings.keys() <= asked.keys():
         return given
     return load_game(kind, **(settings | asked))
 
 
+def _without_module(name: str) -> str:
+    return name.rpartition(":")[2]
+
+
 def kind_and_settings(given: Any) -> tuple[type[Game], dict[str, Any]]:
+    """Return the class of a game that the user gave, and as many settings as came with it."""
     if isinstance(given, Game):
         return type(given), settings_of(given)
-    partial = isinstance(given, functools.partial)
-    return (given.func, given.keywords) if partial else (game_class(given), {})
+    if isinstance(given, functools.partial):
+        return cast(type[Game], given.func), given.keywords
+    return game_class(given), {}

@@ -17,6 +17,7 @@ def choose_hidden_cards(trick: Trick, orders: Mapping[Value, Value]) -> dict[Val
     The choices depend on each other, so a SAT solver makes them. If no choices work, each order
     gets its first, and an order that the rules forbid stays as it is: the checker names the fault.
     """
+    # There is a variable for each move that a situation may choose, and one for each guess.
     variables = count(1)
     choices: dict[Value, dict[Hiding, int]] = defaultdict(dict)
     guesses: dict[Order, dict[Value, int]] = defaultdict(lambda: defaultdict(variables.__next__))
@@ -28,7 +29,8 @@ def choose_hidden_cards(trick: Trick, orders: Mapping[Value, Value]) -> dict[Val
                 chosen = next(variables)
                 choices[situation][move] = chosen
                 for sight in trick.sights(situation, move):
-                    right = [guesses[sight][a] for a in trick.answers(situation, sight, move)]
+                    answers = trick.answers(situation, sight, move)
+                    right = [guesses[sight][answer] for answer in answers]
                     solver.add_clause([-chosen, *right])
         for options in choices.values():
             solver.add_clause(list(options.values()))

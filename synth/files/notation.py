@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import Any, Literal
 
 from synth.errors import SynthError
 from synth.strategies import cards
@@ -13,12 +13,26 @@ from synth.trick import Trick
 from synth.words import digits
 
 LONGEST_LINE = 1 << 16
+
+# The parts of a line, which is put in upper case first.
 _GAP = re.compile(r"""[\s,;\[\](){}<>"'\ufeff\u200b]*""")
+"""What may stand between cards: spaces, punctuation, and invisible marks that came with pasting."""
 _LABEL = re.compile(r"(SECRET|PICK)\s*=\s*")
-_PLAIN = re.compile(r"(?:([0-9]{1,1001})(?:\.0+)?|_|NULL)(?![\w.+-])")
-_JOKER = re.compile(r"(?:(RJ|RED[ _-]?JOKER)|(BJ|BLACK[ _-]?JOKER)|JOKER|🃏|🃟|🂿)\ufe0f?(?!\w)")
+_NUMBER_OR_DOWN = re.compile(r"(?:(?P<number>[0-9]{1,1001})(?:\.0+)?|_|NULL)(?![\w.+-])")
+"""A spreadsheet may write 7 as 7.0, and JSON writes a face-down card as null."""
+_JOKER = re.compile(
+    r"(?:(?P<red>RJ|RED[ _-]?JOKER)|(?P<black>BJ|BLACK[ _-]?JOKER)|JOKER|🃏|🃟|🂿)\ufe0f?(?!\w)"
+)
 _TURN = re.compile(r"/([0-9]{1,18})(?![\w.])")
 _WORD = re.compile(r"[^\s,;\[\](){}]{1,30}")
+"""As much of an unknown card as an error quotes."""
+
+_LISTED_CARD = r"(?:_|-?[0-9]{1,1001})"
+_LISTING = re.compile(rf"\[({_LISTED_CARD}(?: {_LISTED_CARD})*)\]")
+"""Cards as the checker lists them in a message, such as [3 _ 7]."""
+
+Spelling = Literal["name", "number", "either"]
+"""How a card was written. `_` may stand among names or numbers, and so may the jokers of --jokers."""
 
 
 class NamedCard(int):
@@ -40,13 +54,17 @@ class Typed:
     pick: list[int] = field(default_factory=list)
     secret: int | None = None
     named: bool = False
+    """Whether the cards were written by name."""
 
 
 @dataclass(frozen=True)
 class Notation:
+    """Reads the cards of one deck, by name or by number, and writes them."""
+
     deck: int
     conventions: Conventions = field(default_factory=Conventions)
     named: bool = False
+    """Whether it writes names."""
     jokers: bool = False
     """Whether the face after the deck's last is the joker."""
 
@@ -55,45 +73,57 @@ class Notation:
         return cls(trick.deck, conventions, named, bool(trick.jokers))
 
     def parse(self, line: str) -> Typed:
-        """
+        """Read a line of cards, with any turns, `pick=CARD` and `secret=NUMBER`.
+
         >>> Notation(52).parse("[ace of clubs; 2♦/1, _]")
         Typed(cards=[0, 5, None], turns=[0, 1, 0], pick=[], secret=None, named=True)
         """
         if len(line) > LONGEST_LINE:
             raise SynthError(f"a line of cards may have at most {LONGEST_LINE:,} characters")
-        text, typed, numbered = line.upper(), Typed(), False
-        at = _skip(text, 0)
-        card: int | None
+        text = line.upper()
+        typed = Typed()
+        spellings = set()
+        at = _skip_gap(text, 0)
         while at < len(text):
             label = _LABEL.match(text, at)
-            at = label.end() if label else at
-            plain = _PLAIN.match(text, at)
+            if label:
+                at = label.end()
             if label and label[1] == "SECRET":
-                if not plain or not plain[1] or typed.secret is not None:
+                secret = _NUMBER_OR_DOWN.match(text, at)
+                if not secret or not secret["number"] or typed.secret is not None:
                     raise SynthError("give one secret, as a number, such as secret=1")
-                typed.secret, at = int(plain[1]), _skip(text, plain.end())
+                typed.secret = int(secret["number"])
+                at = _skip_gap(text, secret.end())
                 continue
-            if joker := _JOKER.match(text, at):
-                card, at = self.deck if self.jokers else self._joker(joker), joker.end()
-                typed.named |= not self.jokers
-            elif name := cards.NAME.match(text, at):
-                card, at, typed.named = self._by_name(name), name.end(), True
-            elif plain:
-                card, at = self._by_number(plain[1]), plain.end()
-                numbered |= card is not None
-            else:
-                word = _WORD.match(line if len(line) == len(text) else text, at)
-                raise SynthError(f"unknown card {word[0] if word else ''!r}")
+            card, spelling, at = self._read_card(line, text, at)
+            spellings.add(spelling)
             turn = _TURN.match(text, at)
             if label and card is not None:
                 typed.pick.append(card)
             else:
                 typed.cards.append(card)
                 typed.turns.append(int(turn[1]) if turn else 0)
-            at = _skip(text, turn.end() if turn else at)
-        if typed.named and numbered:
+            at = _skip_gap(text, turn.end() if turn else at)
+        typed.named = "name" in spellings
+        if typed.named and "number" in spellings:
             raise SynthError("names and numbers are mixed: does a card lack its suit?")
         return typed
+
+    def _read_card(self, line: str, text: str, at: int) -> tuple[int | None, Spelling, int]:
+        """Return the card that starts at this point of the text, its spelling, and where it ends."""
+        if joker := _JOKER.match(text, at):
+            if self.jokers:
+                return self.deck, "either", joker.end()
+            return self._joker_of_pack(joker), "name", joker.end()
+        if name := cards.NAME.match(text, at):
+            return self._by_name(name), "name", name.end()
+        if plain := _NUMBER_OR_DOWN.match(text, at):
+            if plain["number"]:
+                return self._by_number(int(plain["number"])), "number", plain.end()
+            return None, "either", plain.end()
+        # Quote the user's own letters, unless upper case has moved them, as ß becomes SS.
+        word = _WORD.match(line if len(line) == len(text) else text, at)
+        raise SynthError(f"unknown card {word[0] if word else ''!r}")
 
     @cached_property
     def names(self) -> tuple[str, ...]:
@@ -102,13 +132,15 @@ class Notation:
     def _require_names(self, word: str) -> None:
         if not self.names:
             raise SynthError(
-                f"{word} is a card's name, but a deck of {digits(self.deck)} has none: --suits and --ranks "
-                f"give a pack of {len(self.conventions.pack)}, and two jokers may follow"
+                f"{word} is a card's name, but a deck of {digits(self.deck)} has none: "
+                f"--suits and --ranks give a pack of {len(self.conventions.pack)}, "
+                "and two jokers may follow"
             )
 
-    def _joker(self, match: re.Match[str]) -> int:
+    def _joker_of_pack(self, match: re.Match[str]) -> int:
+        """Return the number of a joker that is an ordinary card, after those of the pack."""
         self._require_names(match[0])
-        name = "RJ" if match[1] else "BJ" if match[2] else "JOKER"
+        name = {"red": "RJ", "black": "BJ", None: "JOKER"}[match.lastgroup]
         if name not in self.names:
             known = " or ".join(self.names[len(self.conventions.pack) :]) or "none"
             raise SynthError(f"{match[0]} is a joker, and a deck of {self.deck} has {known}")
@@ -121,12 +153,13 @@ class Notation:
         except ValueError as error:
             raise SynthError(str(error)) from None
 
-    def _by_number(self, number: str | None) -> int | None:
-        if number and int(number) < self.conventions.first_card:
+    def _by_number(self, number: int) -> int:
+        if number < self.conventions.first_card:
             raise SynthError("card 0 is not in the deck, since --first-card is 1")
-        return int(number) - self.conventions.first_card if number else None
+        return number - self.conventions.first_card
 
     def card(self, card: int | None) -> str:
+        """Write one card. None is a face-down card."""
         if card is None:
             return "_"
         if self.jokers and card == self.deck and self.named:
@@ -135,28 +168,34 @@ class Notation:
             return self.names[card]
         return digits(card + self.conventions.first_card)
 
+    def cards(self, cards: Sequence[int | None], turns: Sequence[int] = ()) -> str:
+        """Write a line of cards, which `parse` reads back."""
+        words = []
+        for card, turn in zip(cards, list(turns) or [0] * len(cards), strict=True):
+            words.append(f"{self.card(card)}/{turn}" if turn else self.card(card))
+        return " ".join(words)
+
     def tagged(self, cards: Sequence[int | None]) -> tuple[Any, ...]:
-        tagged = [NamedCard(card) if self.named and card is not None else card for card in cards]
-        for card in tagged:
-            if isinstance(card, NamedCard):
-                card.name = self.card(card)
-        return tuple(tagged)
+        """Return the cards' numbers, which show as names at the prompt if this notation has names."""
+        return tuple(map(self._tag, cards))
+
+    def _tag(self, card: int | None) -> int | None:
+        if card is None or not self.named:
+            return card
+        tagged = NamedCard(card)
+        tagged.name = self.card(card)
+        return tagged
 
     def respell(self, message: str) -> str:
-        """The checker lists cards in brackets, as numbers from 0."""
+        """Rewrite in this notation the cards of a checker's message, which numbers them from 0."""
 
-        def listed(match: re.Match[str]) -> str:
-            return (
-                f"[{self.cards([None if word == '_' else int(word) for word in match[1].split()])}]"
-            )
+        def respelt(listing: re.Match[str]) -> str:
+            listed = [None if word == "_" else int(word) for word in listing[1].split()]
+            return f"[{self.cards(listed)}]"
 
-        return re.sub(r"\[((?:_|-?[0-9]{1,1001})(?: (?:_|-?[0-9]{1,1001}))*)\]", listed, message)
-
-    def cards(self, cards: Sequence[int | None], turns: Sequence[int] = ()) -> str:
-        suffixes = [f"/{turn}" if turn else "" for turn in turns] or [""] * len(cards)
-        return " ".join(self.card(c) + suffix for c, suffix in zip(cards, suffixes, strict=True))
+        return _LISTING.sub(respelt, message)
 
 
-def _skip(text: str, at: int) -> int:
+def _skip_gap(text: str, at: int) -> int:
     gap = _GAP.match(text, at)
     return gap.end() if gap else at

@@ -1,13 +1,13 @@
-"""From what a user names (a file, a construction, their own object) to a Strategy.
+"""From a *source*, which is whatever a user offers as a strategy, to a Strategy.
 
-Readers that need NumPy are imported only when they are used, since `verify` comes here for a
-certificate too, and checks that without it.
+`KINDS_OF_SOURCE` lists what a source can be, and how each is opened. The readers that need NumPy
+are deferred, since `verify` comes here for a certificate too, and checks that without it.
 """
 
 import os
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from synth.check.findings import FaultError
 from synth.errors import SynthError
@@ -18,13 +18,15 @@ from synth.files.game_source import GameMaker, game_in
 from synth.files.headers import read_header
 from synth.game import Game
 from synth.model.strategy import Strategy
+from synth.runtime.lazy import deferred
 from synth.runtime.watch import Progress, Watch
 from synth.strategies import CONSTRUCTIONS, FACE_DOWN
 from synth.strategies.cards import Conventions
-from synth.trick import OPTIONS, Trick, as_trick
+from synth.support import known
+from synth.trick import ONE_CARD, OPTIONS, Trick, as_trick
 from synth.words import unknown
 
-if TYPE_CHECKING:
+if TYPE_CHECKING:  # It loads NumPy.
     from synth.model.trick_strategy import TrickStrategy
 
 Source = Any
@@ -32,19 +34,29 @@ Source = Any
 TrickOptions = Game | GameMaker | Mapping[str, Any] | None
 """A trick, or as many of its options as the user gave; or else a game."""
 
+Reader = Callable[..., Strategy]
+_read_table: Reader = deferred("synth.files.tables:read_table")
+_known_strategy: Reader = deferred("synth.model.constructions:KnownStrategy")
+_repeated_berlekamp: Reader = deferred("synth.model.constructions:RepeatedBerlekamp.of")
+_user_strategy: Reader = deferred("synth.files.user_strategy:UserStrategy")
+_pairs_for_game: Reader = deferred("synth.files.mappings:for_game")
+_pairs_for_trick: Reader = deferred("synth.files.mappings:for_trick")
+_pairs_in = deferred("synth.files.mappings:pairs_in")
+_sizes_in = deferred("synth.files.mappings:sizes_in")
+_require_rows: Callable[[Strategy], "TrickStrategy"] = deferred("synth.files.tables:require_rows")
 
-def given(trick: TrickOptions) -> dict[str, Any]:
-    """Return the options of a trick that the user gave: all of them, if they gave a Trick."""
-    if known := as_trick(trick):
-        return {name: known.option(name) for name in OPTIONS}
-    if not isinstance(trick, Mapping | None):
-        raise SynthError("that is for a trick, and not for this game")
-    return dict(trick or {})
+
+# The kinds of source.
 
 
-def trick_for(trick: TrickOptions, conventions: Conventions) -> Trick:
-    """Return the trick for a strategy that brings none: by default Cheney's, with the whole pack."""
-    return Trick.from_dict({"deck": len(conventions.pack), "hand": 5} | given(trick))
+class _Request(NamedTuple):
+    """All that the user gave besides the source."""
+
+    trick: TrickOptions
+    conventions: Conventions
+    watch: Watch
+    partial: bool
+    lenient: bool
 
 
 def is_named(source: Source) -> bool:
@@ -54,65 +66,75 @@ def is_named(source: Source) -> bool:
 
 def is_file(source: Source) -> Path | None:
     """Return the path of a source that names a .json, .csv or .npz file, and otherwise None."""
-    named = is_named(source) and Path(source).suffix.lower() in SUFFIXES
-    return Path(str(source)) if named else None
+    if is_named(source) and Path(source).suffix.lower() in SUFFIXES:
+        return Path(str(source))
+    return None
 
 
-def check_agreement(name: object, stated: Trick, trick: TrickOptions) -> None:
-    """Refuse options that contradict the trick which a file or a strategy states."""
-    if Trick.from_dict(given(stated) | given(trick)) != stated:
-        raise SynthError(f"{name} is for {stated}, which is not the trick asked for")
+def _is_strategy(source: Source) -> bool:
+    return isinstance(source, Strategy)
 
 
-def header_of(path: Path, trick: TrickOptions, partial: bool = False) -> Json:
-    """Return a file's header. A .csv file has none, so one is made from the options."""
-    if suffix_of(path) == ".csv":
-        if not {"deck", "hand"} <= given(trick).keys():
-            raise SynthError(
-                f"a .csv file does not state its trick: give --deck and --hand for {path}"
-            )
-        return {"format": STRATEGY, "trick": given(trick), "partial": partial}
-    header = read_header(path)
-    if header["format"] not in (STRATEGY, CERTIFICATE) or game_named_in(path, header):
-        return header
-    if "rule" in header and "deck" in given(trick):  # A rule can be tried on any deck.
-        header["trick"] = trick_in(path, header).with_deck(given(trick)["deck"]).to_dict()
-    if "trick" in header:
-        check_agreement(path, trick_in(path, header), trick)
-    return header
+def _is_construction(source: Source) -> bool:
+    return is_named(source) and str(source) in CONSTRUCTIONS
 
 
-def table_of(source: Source) -> Source:
-    """Return the strategy that a certificate saved beside it. Any other source is left as it is."""
-    path = is_file(source)
-    if not path or suffix_of(path) != ".json":
-        return source
-    header = read_header(path)
-    if header["format"] != CERTIFICATE:
-        return source
-    side = header.get("possible", header)
-    name = side.get("table") if isinstance(side, dict) else None
-    if not isinstance(name, str) or not name or Path(name).name != name:
-        raise SynthError(f"{path} is a certificate that names no strategy in its folder")
-    return path.with_name(name)
+def _is_users_code(source: Source) -> bool:
+    """Whether this is `file.py:object`, or in memory a player or something that makes one."""
+    if is_named(source):
+        return ".py:" in str(source)
+    return hasattr(source, "encode") or callable(source)
 
 
-def open_strategy(
-    path: Path,
-    header: Json,
-    game: Game | None,
-    conventions: Conventions,
-    watch: Watch,
-    lenient: bool = False,
-) -> Strategy:
-    """Read the strategy in a file whose header is in hand."""
-    if header["format"] != STRATEGY:
-        raise SynthError(f"{path} is a {header['format']}, not a strategy")
-    if "game" in header or "moves" in header:
-        return game_table.read(path, header, game if "game" in header else trick_in(path, header))
-    from synth.files.tables import TableFile
+def _is_in_memory(source: Source) -> bool:
+    return not is_named(source)
 
-    return TableFile.open(path, header, conventions).load(watch, lenient)
+
+def _from_strategy(strategy: Strategy, request: _Request) -> Strategy:
+    if strategy.trick:
+        check_agreement("the strategy", strategy.trick, request.trick)
+    return strategy
+
+
+def _from_file(source: Source, request: _Request) -> Strategy:
+    path = Path(str(source))
+    header = header_of(path, request.trick, request.partial)
+    stated = game_named_in(path, header) if request.trick else None
+    game = game_in(path, stated, request.trick) if stated else None
+    return open_strategy(path, header, game, request.conventions, request.watch, request.lenient)
+
+
+def _from_construction(source: Source, request: _Request) -> Strategy:
+    name = str(source)
+    implied = {"face_down": True} if name in FACE_DOWN else {}
+    trick = trick_for(implied | given(request.trick), request.conventions)
+    if name == "berlekamp" and not trick.is_within(known("hide", ONE_CARD)):
+        return _repeated_berlekamp(trick)
+    return _known_strategy(name, trick, request.conventions)
+
+
+def _from_users_code(source: Source, request: _Request) -> Strategy:
+    code = str(source) if is_named(source) else source
+    return _user_strategy(code, trick_for(request.trick, request.conventions))
+
+
+def _from_pairs(source: Source, request: _Request) -> Strategy:
+    """Read a dict of situations and moves, or a matching of a game's graph."""
+    pairs = _pairs_in(source)
+    if isinstance(request.trick, Game) and not as_trick(request.trick):
+        return _pairs_for_game(pairs, request.trick, request.partial)
+    trick = trick_for(_sizes_in(pairs) | given(request.trick), request.conventions)
+    return _pairs_for_trick(pairs, trick, request.conventions, request.partial, request.lenient)
+
+
+KINDS_OF_SOURCE = (
+    (_is_strategy, _from_strategy),
+    (is_file, _from_file),
+    (_is_construction, _from_construction),
+    (_is_users_code, _from_users_code),
+    (_is_in_memory, _from_pairs),
+)
+"""How to recognise each kind, and how to open it. The first that fits is taken."""
 
 
 def resolve(
@@ -127,34 +149,10 @@ def resolve(
 
     A row that breaks the rules raises FaultError, unless `lenient`.
     """
-    if isinstance(source, Strategy):
-        if source.trick:
-            check_agreement("the strategy", source.trick, trick)
-        return source
-    if not is_named(source):
-        return _from_memory(source, trick, conventions, partial, lenient)
-    path = is_file(source)
-    if not path:
-        return _from_name(str(source), trick, conventions)
-    header = header_of(path, trick, partial)
-    stated = game_named_in(path, header) if trick else None
-    game = game_in(path, stated, trick) if stated else None
-    return open_strategy(path, header, game, conventions, watch, lenient)
-
-
-def _from_name(name: str, trick: TrickOptions, conventions: Conventions) -> Strategy:
-    """Return the construction of this name, or the user's own `file.py:object`."""
-    from synth.model.constructions import KnownStrategy, RepeatedBerlekamp
-
-    if name == "berlekamp" and not trick_for(trick, conventions).is_within("hide one_card"):
-        return RepeatedBerlekamp.of(trick_for(trick, conventions))
-    if name in CONSTRUCTIONS:
-        implied = {"face_down": True} if name in FACE_DOWN else {}
-        return KnownStrategy(name, trick_for(implied | given(trick), conventions), conventions)
-    if ".py:" in name:
-        from synth.files.user_strategy import UserStrategy
-
-        return UserStrategy(name, trick_for(trick, conventions))
+    for fits, open_source in KINDS_OF_SOURCE:
+        if fits(source):
+            return open_source(source, _Request(trick, conventions, watch, partial, lenient))
+    name = str(source)
     if "." in name or Path(name).exists():
         raise SynthError(
             f"{name}: a strategy file is .json, .csv or .npz, and your own is file.py:object"
@@ -162,28 +160,10 @@ def _from_name(name: str, trick: TrickOptions, conventions: Conventions) -> Stra
     raise unknown("strategy", name, CONSTRUCTIONS)
 
 
-def _from_memory(
-    source: Any, trick: TrickOptions, conventions: Conventions, partial: bool, lenient: bool
-) -> Strategy:
-    """Return the strategy of a user's object with `encode` and `decode`, or of a dict or matching."""
-    from synth.files import mappings
-    from synth.files.user_strategy import UserStrategy
-
-    if hasattr(source, "encode") or callable(source):
-        return UserStrategy(source, trick_for(trick, conventions))
-    pairs = mappings.pairs_in(source)
-    if isinstance(trick, Game) and not as_trick(trick):
-        return mappings.for_game(pairs, trick, partial)
-    played = trick_for(mappings.sizes_in(pairs) | given(trick), conventions)
-    return mappings.for_trick(pairs, played, conventions, partial, lenient)
-
-
 def resolve_for(
     source: Source, trick: Trick, conventions: Conventions, watch: Watch, lenient: bool = False
 ) -> "TrickStrategy":
     """Return a strategy that plays blocks: for this trick, or for the one that the source states."""
-    from synth.model.trick_strategy import TrickStrategy
-
     path = is_file(source)
     options: TrickOptions
     if isinstance(source, Strategy):
@@ -192,10 +172,7 @@ def resolve_for(
         options = {"deck": trick.deck} if "rule" in header_of(path, None) else None
     else:
         options = given(trick)
-    strategy = resolve(source, options, conventions, watch, lenient=lenient)
-    if not isinstance(strategy, TrickStrategy):
-        raise SynthError("a strategy from the general methods has no rows to set beside others")
-    return strategy
+    return _require_rows(resolve(source, options, conventions, watch, lenient=lenient))
 
 
 def load(
@@ -214,3 +191,79 @@ def load(
         raise SynthError(f"{source!s:.200} is not a valid table: {fault}") from None
     strategy.require_reach()
     return strategy
+
+
+# The trick that the user asks for.
+
+
+def given(trick: TrickOptions) -> dict[str, Any]:
+    """Return the options of a trick that the user gave: all of them, if they gave a Trick."""
+    whole_trick = as_trick(trick)
+    if whole_trick:
+        return {name: whole_trick.option(name) for name in OPTIONS}
+    if not isinstance(trick, Mapping | None):
+        raise SynthError("that is for a trick, and not for this game")
+    return dict(trick or {})
+
+
+def trick_for(trick: TrickOptions, conventions: Conventions) -> Trick:
+    """Return the trick for a strategy that brings none: by default Cheney's, with the whole pack."""
+    return Trick.from_dict({"deck": len(conventions.pack), "hand": 5} | given(trick))
+
+
+def check_agreement(name: object, stated: Trick, trick: TrickOptions) -> None:
+    """Refuse options that contradict the trick which a file or a strategy states."""
+    if Trick.from_dict(given(stated) | given(trick)) != stated:
+        raise SynthError(f"{name} is for {stated}, which is not the trick asked for")
+
+
+# Files.
+
+
+def header_of(path: Path, trick: TrickOptions, partial: bool = False) -> Json:
+    """Return a file's header. A .csv file has none, so one is made from the options."""
+    if suffix_of(path) == ".csv":
+        if not {"deck", "hand"} <= given(trick).keys():
+            raise SynthError(
+                f"a .csv file does not state its trick: give --deck and --hand for {path}"
+            )
+        return {"format": STRATEGY, "trick": given(trick), "partial": partial}
+    header = read_header(path)
+    if header["format"] not in (STRATEGY, CERTIFICATE) or game_named_in(path, header):
+        return header
+    if "rule" in header and "deck" in given(trick):  # A hiding rule fits any deck.
+        header["trick"] = trick_in(path, header).with_deck(given(trick)["deck"]).to_dict()
+    if "trick" in header:
+        check_agreement(path, trick_in(path, header), trick)
+    return header
+
+
+def table_of(source: Source) -> Source:
+    """Return the strategy that a certificate saved beside it. Any other source is left as it is."""
+    path = is_file(source)
+    if not path or suffix_of(path) != ".json":
+        return source
+    header = read_header(path)
+    if header["format"] != CERTIFICATE:
+        return source
+    possible = header.get("possible", header)  # A limit holds one certificate for each bound.
+    name = possible.get("table") if isinstance(possible, dict) else None
+    if not isinstance(name, str) or not name or Path(name).name != name:
+        raise SynthError(f"{path} is a certificate that names no strategy in its folder")
+    return path.with_name(name)
+
+
+def open_strategy(
+    path: Path,
+    header: Json,
+    game: Game | None,
+    conventions: Conventions,
+    watch: Watch,
+    lenient: bool = False,
+) -> Strategy:
+    """Read the strategy in a file whose header is in hand."""
+    if header["format"] != STRATEGY:
+        raise SynthError(f"{path} is a {header['format']}, not a strategy")
+    if "game" in header or "moves" in header:
+        return game_table.read(path, header, game if "game" in header else trick_in(path, header))
+    return _read_table(path, header, conventions, watch, lenient)

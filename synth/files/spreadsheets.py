@@ -7,14 +7,20 @@ from typing import Any
 from synth.files.documents import Json
 from synth.trick import OPTIONS, SIZES
 
+_FORMULA = re.compile(r"[=+\-@\t\r]")
+_DATE_OR_TIME = re.compile(r"[0-9]+[/,:-][0-9/,:-]+$")
+_TOO_MANY_DIGITS = re.compile(r"[0-9]{16,}")
+
 
 def as_csv_cell(value: Any) -> Any:
     """Write a value so that a spreadsheet does not run it, round it or take it for a date."""
     if isinstance(value, list):
         return json.dumps(value)
-    risky = isinstance(value, str) and re.match(r"[=+\-@\t\r]|[0-9]+[/,:-][0-9/,:-]+$", value)
-    long = isinstance(value, str | int) and re.fullmatch(r"[0-9]{16,}", str(value))
-    return f"'{value}" if risky or long else value
+    if isinstance(value, str) and (_FORMULA.match(value) or _DATE_OR_TIME.match(value)):
+        return f"'{value}"
+    if isinstance(value, str | int) and _TOO_MANY_DIGITS.fullmatch(str(value)):
+        return f"'{value}"
+    return value
 
 
 def every_option(given: Json) -> Json:

@@ -1,85 +1,77 @@
-"""From a reader's lists of numbers to Rows, and from Rows to lines of text."""
+"""Write and read many rows at once, where all have the same text around their numbers.
 
-from collections.abc import Sequence
-from itertools import chain
+A *template* is the text of one row, with `%d` for each number. A table may have hundreds of
+millions of rows, so neither direction has a Python loop over them.
+
+`plain_numbers` is only a short cut: any text that it declines goes to the JSON or CSV parser, which
+also words the errors. No library does its job as fast. Decoding the rows with msgspec takes about
+three times the CPU. NumPy's own readers do not check the text between the numbers, and with a
+regular expression for that they take nearly twice the CPU.
+"""
 
 import numpy as np
 
-from synth.check.findings import FaultError
 from synth.model.ranking import Array
-from synth.model.strategy import Rows
-from synth.trick import Trick
 
-Cells = Sequence[Sequence[int | None]]
-
-
-def widths(trick: Trick) -> dict[str, int]:
-    return {"hand": trick.hand, "show": trick.places, "hide": trick.hidden, "turns": trick.places}
-
-
-def column(trick: Trick, name: str, cells: Cells, lines: Array, unit: str) -> Array:
-    """One column of a block. A row of the wrong length makes the table invalid, not unreadable."""
-    width = widths(trick)[name]
-    if set(map(len, cells)) != {width}:
-        row = next(row for row, cell in enumerate(cells) if len(cell) != width)
-        message = f"{unit} {lines[row]}: {name} has {len(cells[row])} entries, and the trick needs {width}"
-        raise FaultError("count", message, **{unit: int(lines[row])})
-    values = list(chain.from_iterable(cells))
-    try:
-        try:
-            numbers = np.array(values, np.int64)
-            numbers[numbers < 0] -= 1  # A card -1 must not pass for a face-down one.
-        except TypeError:
-            numbers = np.array([-1 if v is None else v - (v < 0) for v in values], np.int64)
-    except OverflowError:
-        raise FaultError(
-            "hand", f"{unit}s {lines[0]} to {lines[-1]} hold a number past 64 bits"
-        ) from None
-    return np.ascontiguousarray(numbers.reshape(-1, width).T)
-
-
-def as_rows(columns: dict[str, Array], lines: Array) -> Rows:
-    turns = columns.get("turns", np.zeros_like(columns["show"]))
-    secret = columns.get("secret", np.zeros(len(lines), np.int64))
-    hand, show, hide = (columns[name] for name in ("hand", "show", "hide"))
-    return Rows(hand, show, hide, turns, secret, np.ones(len(lines), bool), lines)
-
-
-def plain_numbers(text: str, template: str) -> Array | None:
-    """The inverse of `fill`, many times faster than a parser; None unless the text is just that.
-
-    One row of the result for each `%d`.
-    """
-    data = np.frombuffer(b" " + text.encode(errors="replace") + b" ", np.uint8)
-    values = data - np.uint8(ord("0"))
-    digit = values < 10
-    edges = np.flatnonzero(digit[1:] != digit[:-1]) + 1
-    starts, lengths = edges[::2], edges[1::2] - edges[::2]
-    rows, extra = divmod(len(starts), template.count("%d"))
-    if extra or not rows or lengths.max() > 9 or ((values[starts] == 0) & (lengths > 1)).any():
-        return None
-    shape = data * ~digit  # Each number becomes one zero byte.
-    digit[starts] = False
-    if (
-        shape[~digit][1:-1].tobytes() != template.replace("%d", "\0").encode() * rows
-        or "\0" in text
-    ):
-        return None
-    numbers = values[starts].astype(np.int64)
-    for place in range(1, int(lengths.max())):
-        numbers = np.where(
-            lengths > place, numbers * 10 + values.take(starts + place, mode="clip"), numbers
-        )
-    return np.ascontiguousarray(numbers.reshape(rows, -1).T)
-
-
-def split_columns(trick: Trick, names: Sequence[str], numbers: Array) -> dict[str, Array]:
-    stops = np.cumsum([widths(trick).get(name, 1) for name in names])
-    parts = zip(names, np.split(numbers, stops[:-1]), strict=True)
-    return {name: part[0] if name == "secret" else part for name, part in parts}
+MOST_DIGITS = 9
+"""Longer numbers are left to the parser, so nothing here can overflow."""
 
 
 def fill(template: str, *columns: Array) -> str:
-    """The template once for each row, its `%d`s taken from the columns in turn."""
-    numbers = np.vstack(columns)
-    return str((template * numbers.shape[1]) % tuple(numbers.T.ravel().tolist()))
+    """Write the template once for each row, with its entries taken from the columns in turn.
+
+    >>> fill("%d-%d;", np.array([1, 30]), np.array([2, 4]))
+    '1-2;30-4;'
+    """
+    entries = np.vstack(columns)
+    row_count = entries.shape[1]
+    return str((template * row_count) % tuple(entries.T.ravel().tolist()))
+
+
+def plain_numbers(text: str, template: str) -> Array | None:
+    """Undo `fill`: return, for each `%d`, its number in every row.
+
+    Return None unless the text is just the template over and over, with numbers that are not
+    negative and have no leading zero.
+
+    >>> plain_numbers("1-2;30-4;", "%d-%d;").tolist(), plain_numbers("1-2;30+4;", "%d-%d;")
+    ([[1, 30], [2, 4]], None)
+    """
+    if "\0" in text:  # A zero byte will stand for a number.
+        return None
+    # With a space at each end, every run of digits has a character before it and one after it.
+    characters = np.frombuffer(b" " + text.encode(errors="replace") + b" ", np.uint8)
+    digits = characters - np.uint8(ord("0"))  # What lies below "0" wraps round, past 9.
+    is_digit = digits < 10
+    edges = np.flatnonzero(is_digit[1:] != is_digit[:-1]) + 1
+    starts = edges[::2]
+    lengths = edges[1::2] - starts
+
+    row_count, left_over = divmod(len(starts), template.count("%d"))
+    if left_over or not row_count or lengths.max() > MOST_DIGITS:
+        return None
+    has_leading_zero = (digits[starts] == 0) & (lengths > 1)
+    if has_leading_zero.any():
+        return None
+    expected_outline = template.replace("%d", "\0").encode() * row_count
+    if _outline(characters, is_digit, starts) != expected_outline:
+        return None
+    numbers = _read_runs(digits, starts, lengths)
+    return np.ascontiguousarray(numbers.reshape(row_count, -1).T)
+
+
+def _outline(characters: Array, is_digit: Array, starts: Array) -> bytes:
+    """Return the text with one zero byte for each number, and without the two added spaces."""
+    kept = ~is_digit
+    digits_zeroed = characters * kept
+    kept[starts] = True
+    return bytes(digits_zeroed[kept][1:-1].tobytes())
+
+
+def _read_runs(digits: Array, starts: Array, lengths: Array) -> Array:
+    """Read all the runs of digits side by side, by Horner's rule."""
+    numbers = digits[starts].astype(np.int64)
+    for position in range(1, int(lengths.max())):
+        next_digits = digits.take(starts + position, mode="clip")
+        numbers = np.where(lengths > position, numbers * 10 + next_digits, numbers)
+    return numbers

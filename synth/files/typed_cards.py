@@ -14,13 +14,16 @@ from synth.words import as_integer, plural
 
 
 def read_line(line: str, trick: Trick, conventions: Conventions) -> tuple[Typed, Notation]:
-    """The cards, and the notation in which to answer: names for names, numbers for numbers."""
+    """Return the cards, and the notation to answer in: names for names, numbers for numbers."""
     typed = Notation.of(trick, conventions).parse(line)
     return typed, Notation.of(trick, conventions, typed.named)
 
 
 def read_cards(cards: Any, trick: Trick, conventions: Conventions) -> tuple[Typed, Notation]:
-    """From a program: a line, a list of names or of numbers from 0, a Situation or a Display."""
+    """Do as `read_line` does, with cards that a program gives.
+
+    They may be a line, a list of names or of numbers from 0, a Situation or a Display.
+    """
     if isinstance(cards, str):
         return read_line(cards, trick, conventions)
     if isinstance(cards, Situation):
@@ -29,20 +32,18 @@ def read_cards(cards: Any, trick: Trick, conventions: Conventions) -> tuple[Type
     cards, turns = cards if isinstance(cards, Display) else (cards, ())
     cards = list(cards) if isinstance(cards, Iterable) else [cards]
     if any(isinstance(card, str) for card in cards):
-        typed, notation = read_line(
-            " ".join("_" if card is None else str(card) for card in cards), trick, conventions
-        )
+        line = " ".join("_" if card is None else str(card) for card in cards)
+        typed, notation = read_line(line, trick, conventions)
     else:
         numbers = [None if card is None else as_integer(card, "a card") for card in cards]
         named = any(isinstance(card, NamedCard) for card in cards)
-        typed, notation = (
-            Typed(numbers, [0] * len(numbers)),
-            Notation.of(trick, replace(conventions, first_card=0), named),
-        )
+        typed = Typed(numbers, turns=[0] * len(numbers))
+        notation = Notation.of(trick, replace(conventions, first_card=0), named)
     return replace(typed, turns=list(turns) or typed.turns), notation
 
 
 def _face_up(typed: Typed, trick: Trick, notation: Notation) -> list[int]:
+    """Return the cards that are face up, and refuse any that the deck cannot supply."""
     cards = [card for card in typed.cards if card is not None]
     for card, count in Counter(cards).items():
         if not 0 <= card < trick.faces:
@@ -50,13 +51,15 @@ def _face_up(typed: Typed, trick: Trick, notation: Notation) -> list[int]:
             raise SynthError(
                 f"card {notation.card(card)} is not in the deck, which runs from {span}"
             )
-        if count > (copies := trick.copies_of(card)):
+        copies = trick.copies_of(card)
+        if count > copies:
             most = f" more than {copies} times" if copies > 1 else ""
             raise SynthError(f"card {notation.card(card)} is repeated{most}")
     return cards
 
 
 def as_situation(typed: Typed, trick: Trick, notation: Notation) -> Situation:
+    """Read typed cards as a hand, with whatever else the audience chooses in this trick."""
     if len(typed.cards) != trick.hand:
         raise SynthError(f"a hand has {trick.hand} cards, not {len(typed.cards)}")
     hand = _face_up(typed, trick, notation)
@@ -70,21 +73,22 @@ def as_situation(typed: Typed, trick: Trick, notation: Notation) -> Situation:
         )
     if typed.secret is None and trick.secret > 1:
         raise SynthError(f"add the audience's secret, from secret=0 to secret={trick.secret - 1}")
-    if not 0 <= (typed.secret or 0) < trick.secret:
+    secret = typed.secret or 0
+    if not 0 <= secret < trick.secret:
         raise SynthError(f"the secret must be from 0 to {trick.secret - 1}, not {typed.secret}")
-    return Situation(tuple(sorted(hand)), tuple(sorted(typed.pick)), typed.secret or 0)
+    return Situation(tuple(sorted(hand)), tuple(sorted(typed.pick)), secret)
 
 
 def as_display(typed: Typed, trick: Trick, notation: Notation) -> Display:
+    """Read typed cards as what the magician sees in this trick."""
     if typed.pick or typed.secret is not None:
         raise SynthError("the magician sees neither the pick nor the secret")
     if len(typed.cards) != trick.places or len(typed.turns) != trick.places:
         raise SynthError(f"a display has {plural(trick.places, 'card')}, not {len(typed.cards)}")
     down = trick.places - len(_face_up(typed, trick, notation))
-    if down < trick.places - trick.shown or (
-        down > trick.places - trick.shown and not trick.face_down
-    ):
-        raise SynthError(f"a display has {trick.places - trick.shown} cards face down, not {down}")
+    hidden_on_table = trick.places - trick.shown
+    if down < hidden_on_table or (down > hidden_on_table and not trick.face_down):
+        raise SynthError(f"a display has {hidden_on_table} cards face down, not {down}")
     if not all(0 <= turn < trick.rotations for turn in typed.turns):
         raise SynthError(f"a turn must be from 0 to {trick.rotations - 1} in this trick")
     return Display(tuple(typed.cards), tuple(typed.turns) if trick.rotations > 1 else ())

@@ -29,6 +29,7 @@ from synth.model.procedure import no_display, no_hand, rows_of_procedure
 from synth.model.ranking import Array
 from synth.model.strategy import Rows
 from synth.model.trick_strategy import TrickStrategy
+from synth.support import known
 from synth.trick import Trick
 from synth.words import as_integer
 
@@ -70,7 +71,8 @@ class UserStrategy(TrickStrategy):
         [named] = self._decoder.play([column])
 
         answers = []
-        for guess in chunked(named, trick.hidden + (trick.secret > 1)):
+        guess_width = trick.hidden + 1 if trick.secret > 1 else trick.hidden
+        for guess in chunked(named, guess_width):
             answer = Answer(tuple(guess[: trick.hidden]), *guess[trick.hidden :])
             if trick.can_draw([*face_up, *answer.hide]):
                 answers.append(answer)
@@ -79,7 +81,7 @@ class UserStrategy(TrickStrategy):
         return tuple(answers)
 
     def rows_of(self, start: int, hands: Array) -> Rows:
-        if self.trick.is_within("face_down") or self.trick.is_within("hide"):
+        if self.trick.is_within(known("face_down")) or self.trick.is_within(known("hide")):
             return rows_of_procedure(self.trick, self._encoder, self._decoder, hands)
         return super().rows_of(start, hands)
 

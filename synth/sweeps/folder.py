@@ -49,7 +49,7 @@ def read_index(folder: Path) -> Index:
     document = parse_document(path, read_whole(path, LARGEST_DOCUMENT))
     if document["format"] != INDEX:
         raise SynthError(f"{path} is not the index of a sweep")
-    refuse_other_keys(path, document, " ".join(Index.__struct_fields__))
+    refuse_other_keys(path, document, Index.__struct_fields__)
     index = as_shape(path, document, Index)
     for name in index.cells:
         if not re.fullmatch(FILE_NAME, name):
