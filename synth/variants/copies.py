@@ -9,7 +9,7 @@ from synth.variants import Option
 if TYPE_CHECKING:
     from synth.trick import Trick
 
-OPTIONS = [Option("copies", 1, "Times that each face occurs.", least=1)]
+OPTIONS = [Option("copies", 1, "Copies of each card in the deck.", least=1)]
 SHRINKS = True
 
 

@@ -10,7 +10,9 @@ from synth.variants import Option
 if TYPE_CHECKING:
     from synth.trick import Trick
 
-OPTIONS = [Option("hidden", 1, "Cards hidden, and named as a set.", least=1)]
+OPTIONS = [
+    Option("hidden", 1, "Cards that are hidden. The magician names them in any order.", least=1)
+]
 SHRINKS = True
 
 

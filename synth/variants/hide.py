@@ -13,7 +13,13 @@ from synth.words import unknown
 if TYPE_CHECKING:
     from synth.trick import Trick
 
-OPTIONS = [Option("hide", None, "What may be hidden: ends, lowest, highest, middle or 1,3.")]
+OPTIONS = [
+    Option(
+        "hide",
+        None,
+        "Places in the sorted hand that may be hidden: ends, lowest, highest, middle, or 1,3.",
+    )
+]
 SHRINKS = True
 
 

@@ -9,7 +9,7 @@ from synth.variants import Option
 if TYPE_CHECKING:
     from synth.trick import Trick
 
-OPTIONS = [Option("jokers", 0, "Identical cards beside the deck.")]
+OPTIONS = [Option("jokers", 0, "Identical jokers added to the deck.")]
 SHRINKS = True
 
 

@@ -11,7 +11,14 @@ from synth.variants import Option
 if TYPE_CHECKING:
     from synth.trick import Trick
 
-OPTIONS = [Option("secret", 1, "Values that the audience can pick as a secret.", least=1)]
+OPTIONS = [
+    Option(
+        "secret",
+        1,
+        "The audience also picks one of N secrets, which the magician must name.",
+        least=1,
+    )
+]
 SHRINKS = True
 
 
