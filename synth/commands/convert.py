@@ -28,21 +28,34 @@ def convert(
 
     With `orbits`, a cyclic table gets one row for each orbit, and not for each hand.
     """
-    path, watch, conventions = Path(output), Watch(None, progress), conventions or Conventions()
-    as_text = suffix_of(path) != ".npz"
+    path = Path(output)
+    watch = Watch(None, progress)
+    conventions = conventions or Conventions()
+    is_text = suffix_of(path) != ".npz"
     check_writable(path)
     try:
-        origin = is_file(source)
-        header = header_of(origin, trick, partial) if origin else {}
-        in_rows = origin and ("rows" in header or suffix_of(origin) == ".csv")
-        if as_text and origin and in_rows and header["format"] == STRATEGY:
-            file = TableFile.open(origin, header, conventions)
-            if orbits == bool(file.marks.symmetry):
-                write_rows(path, file.trick, file.rows(watch), file.marks, watch, conventions)
-                return Conversion(command="convert", trick=file.trick, output=path)
+        # From text to text, the rows are copied as they are read, and no table is built.
+        file = _text_table(source, trick, conventions, partial) if is_text else None
+        if file is not None and orbits == bool(file.marks.symmetry):
+            write_rows(path, file.trick, file.rows(watch), file.marks, watch, conventions)
+            return Conversion(command="convert", trick=file.trick, output=path)
         strategy = resolve(source, trick, conventions, watch, partial)
         strategy.require_reach()
         save_strategy(path, strategy, watch, conventions, orbits)
     except FaultError as fault:
         raise SynthError(f"cannot convert {source!s:.200}: {fault}") from None
     return Conversion(command="convert", trick=strategy.trick, output=path)
+
+
+def _text_table(
+    source: Source, trick: TrickOptions, conventions: Conventions, partial: bool
+) -> TableFile | None:
+    """Open the source if it is a file that lists a table's rows as text."""
+    path = is_file(source)
+    if not path:
+        return None
+    header = header_of(path, trick, partial)
+    has_rows = "rows" in header or suffix_of(path) == ".csv"
+    if has_rows and header["format"] == STRATEGY:
+        return TableFile.open(path, header, conventions)
+    return None

@@ -24,12 +24,14 @@ class Gallery(Result):
 
 
 def gallery() -> Gallery:
-    """The games that `load_game` knows by name."""
-    games: list[Exhibit] = []
-    for name in GALLERY:
-        kind = game_class(name)
-        text = " ".join(str(sys.modules[kind.__module__].__doc__).split())
-        story, _, source = text.partition(" Source: ")
-        settings = list(parameters_of(kind).parameters)
-        games.append({"name": name, "settings": settings, "story": story, "source": source})
-    return Gallery(command="games", games=games)
+    """List the games that `load_game` knows by name."""
+    return Gallery(command="games", games=[_exhibit(name) for name in GALLERY])
+
+
+def _exhibit(name: str) -> Exhibit:
+    """Describe a game by its module's docstring, which tells the story and then gives a source."""
+    kind = game_class(name)
+    docstring = str(sys.modules[kind.__module__].__doc__)
+    story, _, source = " ".join(docstring.split()).partition(" Source: ")
+    settings = list(parameters_of(kind).parameters)
+    return Exhibit(name=name, settings=settings, story=story, source=source)

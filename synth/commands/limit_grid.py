@@ -24,11 +24,12 @@ MOST_CELLS = 10_000
 
 @dataclass(frozen=True, kw_only=True)
 class LimitGrid(Result):
-    """`skipped` holds the cells that are no trick, or are too large, each with the reason."""
+    """The result of `limit_grid`."""
 
     axes: dict[str, list[Any]]
     results: list[Limit] = field(metadata=NOT_IN_JSON)
     skipped: list[Skipped]
+    """The cells that are no trick, or are too large, each with the reason."""
     entries: list[Entry] = field(metadata=NOT_IN_JSON, repr=False)
     """Every cell, in the grid's order."""
 
@@ -52,11 +53,11 @@ class LimitGrid(Result):
         rows: str | Sequence[str] | None = None,
         columns: str | None = None,
     ) -> str:
-        """The grid as `csv`, `markdown`, `latex` or `bfile`."""
+        """Write the grid as `csv`, `markdown`, `latex` or `bfile`."""
         return Pivot(self.entries, rows, columns).written(format)
 
     def to_pandas(self) -> Any:
-        """A row for each cell that is a trick."""
+        """Return a DataFrame with a row for each cell that is a trick."""
         keys = ("lower", "upper", "max_deck", "tight", "check", "reason")
         return data_frame(
             every_option(cell.trick.to_dict(deck=False)) | {key: getattr(cell, key) for key in keys}
@@ -74,51 +75,60 @@ def limit_grid(
     progress: Progress | None = None,
     **options: Any,
 ) -> LimitGrid:
-    """`limit` for each combination of the options that are ranges or lists.
+    """Run `limit` for each combination of the options that are ranges or lists.
 
     The time limit is for all the cells together. Each in turn may take half of what is left.
 
     >>> [cell.max_deck for cell in limit_grid(hand=range(3, 6), hidden=2).results]
     [4, 7, 14]
     """
-    axes = {
-        k: list(v) for k, v in options.items() if isinstance(v, Iterable) and not isinstance(v, str)
-    }
-    if (cells := prod(map(len, axes.values()))) > MOST_CELLS:
+    axes = {name: list(values) for name, values in options.items() if _is_axis(values)}
+    cells = prod(map(len, axes.values()))
+    if cells > MOST_CELLS:
         raise TooLargeError(
             f"too large: the grid has {spell(cells)} cells, and the most is {MOST_CELLS:,}"
         )
-    results, skipped, watch, stop = (
-        list[Limit](),
-        list[Skipped](),
-        Watch(time_limit, progress),
-        None,
-    )
+    watch = Watch(time_limit, progress)
+    results = []
+    skipped = []
     entries = []
+    interrupted = False
     for done, values in enumerate(product(*axes.values())):
         watch.untimed().tick("finding limits", done, cells)
-        cell, before, trick = options | dict(zip(axes, values, strict=True)), len(results), None
+        cell = options | dict(zip(axes, values, strict=True))
+        trick = None
+        result = None
         try:
             trick = Trick.from_dict(cell, deck=False)
-            if stop or watch.left <= 0:
-                results.append(
-                    not_tried(trick, seed, stop or f"the time limit of {time_limit:g} s ran out")
-                )
+            if interrupted:
+                result = not_tried(trick, seed, "interrupted")
+            elif watch.left <= 0:
+                result = not_tried(trick, seed, f"the time limit of {time_limit:g} s ran out")
             else:
-                seconds = watch.share(1 / min(cells - done, 2))
-                results.append(limit(trick.hand, seed=seed, time_limit=seconds, **trick.variants()))
+                is_last = done == cells - 1
+                seconds = watch.share(1 if is_last else 1 / 2)
+                result = limit(trick.hand, seed=seed, time_limit=seconds, **trick.variants())
         except SynthError as error:
-            skipped.append({"options": cell, "reason": str(error)})
+            skipped.append(Skipped(options=cell, reason=str(error)))
         except KeyboardInterrupt as interrupt:
-            stop = "interrupted"
-            results += [r] if isinstance(r := getattr(interrupt, "result", None), Limit) else []
-        found = [(r.lower, r.upper, r.tight, bool(r.trusted)) for r in results[before:]]
-        entries.append(Entry(cell, *found[0]) if found else Entry(cell, 0 if trick else None))
-    if not (results or stop):
+            interrupted = True
+            result = getattr(interrupt, "result", None)  # An Interrupted holds the bounds so far.
+        if isinstance(result, Limit):
+            results.append(result)
+            entry = Entry(cell, result.lower, result.upper, result.tight, bool(result.trusted))
+        else:
+            entry = Entry(cell, lower=0 if trick else None)
+        entries.append(entry)
+
+    if not results and not interrupted:
         raise SynthError(skipped[0]["reason"] if skipped else "the grid is empty")
     grid = LimitGrid(
         command="limit", axes=axes, seed=seed, results=results, skipped=skipped, entries=entries
     )
-    if stop:
+    if interrupted:
         raise Interrupted(grid)
     return grid
+
+
+def _is_axis(values: object) -> bool:
+    return isinstance(values, Iterable) and not isinstance(values, str)

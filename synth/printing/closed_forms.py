@@ -1,7 +1,11 @@
-"""Guess a formula in n for a row of limits. It is only ever a conjecture."""
+"""Guess a formula in the hand size n for a row of limits. It is only ever a conjecture.
+
+A formula has the form scale * lead(n) + slope * n + constant.
+"""
 
 from collections.abc import Callable, Mapping
 from fractions import Fraction
+from itertools import product
 from math import factorial
 from typing import NamedTuple
 
@@ -16,7 +20,9 @@ LEADS: dict[str, Callable[[int], int]] = {
     "3^(n-1) n!": lambda n: 3 ** (n - 1) * factorial(n),
     "n^2": lambda n: n * n,
 }
-SLOPES, LARGEST = (1, 0, 2, -1, 3), 6
+SLOPES = (1, 0, 2, -1, 3)
+"""In the order in which they are tried."""
+LARGEST = 6
 """Coefficients must be small, or anything would fit."""
 
 
@@ -24,42 +30,54 @@ class ClosedForm(NamedTuple):
     formula: str
     first: int
     last: int
+    """The formula fits every hand from `first` to `last`."""
 
 
 def closed_form(values: Mapping[int, int]) -> ClosedForm | None:
-    """For the whole row, or all but its first one or two values.
+    """Find a formula that fits the whole row, or else all but its first one or two values.
 
     >>> closed_form({3: 6, 4: 25, 5: 122})
     ClosedForm(formula='n! + n - 3', first=3, last=5)
     """
     hands = sorted(n for n in values if n > 1)
-    for some in (hands[skipped:] for skipped in range(3)):
-        # Two values go to fix the formula. A slope other than 1, or a late start, costs one more.
-        if len(some) < 3 + (some != hands) or some[-1] - some[0] >= len(some):
-            break
-        for slope in SLOPES if len(some) > 3 else SLOPES[:1]:
-            for name, lead in LEADS.items():
-                rest, first, last = {n: values[n] - slope * n for n in some}, some[0], some[-1]
-                scale = Fraction(rest[last] - rest[first], lead(last) - lead(first))
-                constants = {rest[n] - scale * lead(n) for n in some}
-                sizes = (scale.numerator, scale.denominator, abs(int(min(constants))))
-                if (
-                    len(constants) == 1
-                    and scale >= 0
-                    and max(sizes) <= LARGEST
-                    and min(constants) % 1 == 0
-                ):
-                    return ClosedForm(
-                        _written(scale, name, slope, int(min(constants))), first, last
-                    )
+    for skipped in range(3):
+        fitted = hands[skipped:]
+        # Two values go to fix the formula. A late start, or a slope other than 1, needs one more.
+        needed = 4 if skipped else 3
+        if len(fitted) < needed or fitted != list(range(fitted[0], fitted[0] + len(fitted))):
+            return None
+        slopes = SLOPES if len(fitted) >= 4 else (1,)
+        for slope, lead in product(slopes, LEADS):
+            formula = _fit({n: values[n] for n in fitted}, lead, slope)
+            if formula:
+                return ClosedForm(formula, fitted[0], fitted[-1])
     return None
 
 
+def _fit(values: dict[int, int], lead_name: str, slope: int) -> str | None:
+    """Solve for the scale and the constant. Return the formula if it is simple and fits them all."""
+    lead = LEADS[lead_name]
+    first, last = min(values), max(values)
+    rest = {n: value - slope * n for n, value in values.items()}
+    scale = Fraction(rest[last] - rest[first], lead(last) - lead(first))
+    constant = rest[first] - scale * lead(first)
+    if scale < 0 or constant.denominator != 1:
+        return None
+    if max(scale.numerator, scale.denominator, abs(constant.numerator)) > LARGEST:
+        return None
+    if any(rest[n] != scale * lead(n) + constant for n in values):
+        return None
+    return _written(scale, lead_name, slope, int(constant))
+
+
 def _written(scale: Fraction, lead: str, slope: int, constant: int) -> str:
-    over = f"/{scale.denominator}" * (scale.denominator > 1)
-    terms = [
-        (f"{scale.numerator} " * (scale.numerator > 1) + lead + over) * bool(scale),
-        {0: "", 1: "n", -1: "-n"}.get(slope, f"{slope}n"),
-        str(constant or ""),
-    ]
-    return " + ".join(filter(None, terms)).replace("+ -", "- ") or "0"
+    terms = []
+    if scale:
+        times = f"{scale.numerator} " if scale.numerator > 1 else ""
+        over = f"/{scale.denominator}" if scale.denominator > 1 else ""
+        terms.append(f"{times}{lead}{over}")
+    if slope:
+        terms.append({1: "n", -1: "-n"}.get(slope, f"{slope}n"))
+    if constant:
+        terms.append(str(constant))
+    return " + ".join(terms).replace("+ -", "- ") or "0"

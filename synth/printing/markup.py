@@ -1,9 +1,12 @@
-"""A report as HTML, Markdown and LaTeX. All text is escaped, since some of it is the user's."""
+"""Write tables as HTML, Markdown and LaTeX. All text is escaped, since some of it is the user's.
+
+Each writer yields lines, which its caller joins.
+"""
 
 import base64
 import html
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import NamedTuple
 from urllib.parse import quote
 
@@ -19,21 +22,27 @@ th, td { padding: .25rem .7rem; text-align: left; vertical-align: top }
 """
 _LATEX = {
     **{char: f"\\{char}" for char in "&%$#_{}"},
-    **{"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"},
-    **{
-        "<": r"\textless{}",
-        ">": r"\textgreater{}",
-        "|": r"\textbar{}",
-        "[": "{[}",
-        "]": "{]}",
-        "*": "{*}",
-        "\N{EN DASH}": "--",
-        "†": r"\dag{}",
-        "≥": r"$\ge$",
-    },
+    "\\": r"\textbackslash{}",
+    "~": r"\textasciitilde{}",
+    "^": r"\textasciicircum{}",
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
+    "|": r"\textbar{}",
+    "[": "{[}",
+    "]": "{]}",
+    "*": "{*}",
+    "\N{EN DASH}": "--",
+    "†": r"\dag{}",
+    "≥": r"$\ge$",
 }
-LINE, PAGE = 66, 38
-"""The characters across and the lines down that fit LaTeX's narrowest standard page, at 10 points."""
+# Widths are in digits. These sizes fit LaTeX's narrowest standard page, at 10 points.
+PAGE_WIDTH = 66
+PAGE_LINES = 38
+WIDEST_NUMBER = 32
+WIDEST_TEXT = 22
+COLUMN_GAP = 3
+MOST_FLOATS = 12
+"""LaTeX stops when too many tables wait for a place, so a page is cleared after so many."""
 
 # pdfLaTeX stops at a character that it has no font for, so that one is written as its code.
 _ANY_CHARACTER = (
@@ -58,57 +67,82 @@ class Section(NamedTuple):
 class Picture(NamedTuple):
     name: str
     section: str
+    """The title under which it stands."""
     caption: str
     svg: bytes
     png: bytes
 
 
 def _one_line(text: str) -> str:
-    return " ".join("".join(char if char.isprintable() else " " for char in text).split())
+    printable = "".join(char if char.isprintable() else " " for char in text)
+    return " ".join(printable.split())
+
+
+# HTML
 
 
 def as_html(
     title: str, summary: str, sections: list[Section], pictures: list[Picture]
 ) -> Iterator[str]:
-    escape = html.escape
+    """Write a page that needs no other file. Under each title come its pictures, then its table."""
     yield '<!doctype html>\n<html lang="en"><meta charset="utf-8">'
     yield '<meta name="viewport" content="width=device-width">'
-    yield f"<title>{escape(title)}</title><style>{_STYLE}</style>"
-    yield f"<h1>{escape(title)}</h1><p>{escape(summary)}</p>"
+    yield f"<title>{html.escape(title)}</title><style>{_STYLE}</style>"
+    yield f"<h1>{html.escape(title)}</h1><p>{html.escape(summary)}</p>"
     tables = {section.title: section for section in sections}
-    for heading in dict.fromkeys([*tables, *(picture.section for picture in pictures)]):
-        yield f"<h2>{escape(heading)}</h2>"
-        for picture in (picture for picture in pictures if picture.section == heading):
-            source, caption = base64.b64encode(picture.svg).decode(), escape(picture.caption)
-            yield f'<p><img alt="{caption}" src="data:image/svg+xml;base64,{source}"></p>'
-            yield f'<p class="note">{caption}</p>'
-        if section := tables.get(heading):
-            yield from html_table(section)
+    headings = dict.fromkeys([*tables, *(picture.section for picture in pictures)])
+    for heading in headings:
+        yield f"<h2>{html.escape(heading)}</h2>"
+        for picture in pictures:
+            if picture.section == heading:
+                yield from _html_picture(picture)
+        if heading in tables:
+            yield from _html_table(tables[heading])
     yield "</html>"
 
 
-def html_table(section: Section) -> Iterator[str]:
-    yield '<div class="table"><table>'
-    for down, row in enumerate([section.heads, *section.rows], -1):
-        tag, cells = "th" if down < 0 else "td", []
-        for across, text in enumerate(map(html.escape, row)):
-            if link := section.links.get((down, across)):
-                text = f'<a href="{quote(link)}">{text}</a>'
-            kind = ' class="number"' if across in section.numeric else ""
-            cells.append(f"<{tag}{kind}>{text}</{tag}>")
-        yield f"<tr>{''.join(cells)}</tr>"
-    yield "</table></div>"
-    yield from (f'<p class="note">{html.escape(note)}</p>' for note in section.notes)
-
-
 def for_notebook(sections: list[Section]) -> str:
-    return "".join(
-        f"<p><b>{html.escape(s.title)}</b></p>{''.join(html_table(s))}" for s in sections
-    )
+    parts = []
+    for section in sections:
+        parts.append(f"<p><b>{html.escape(section.title)}</b></p>")
+        parts.extend(_html_table(section))
+    return "".join(parts)
 
 
-def _in_markdown(text: str) -> str:
-    return re.sub(r"[\\`*_\[\]|$]", r"\\\g<0>", html.escape(_one_line(text), quote=False))
+def _html_picture(picture: Picture) -> Iterator[str]:
+    source = base64.b64encode(picture.svg).decode()
+    caption = html.escape(picture.caption)
+    yield f'<p><img alt="{caption}" src="data:image/svg+xml;base64,{source}"></p>'
+    yield f'<p class="note">{caption}</p>'
+
+
+def _html_table(section: Section) -> Iterator[str]:
+    yield '<div class="table"><table>'
+    yield _html_row("th", map(html.escape, section.heads), section.numeric)
+    for cells in _linked_rows(section, html.escape, '<a href="{link}">{text}</a>'):
+        yield _html_row("td", cells, section.numeric)
+    yield "</table></div>"
+    for note in section.notes:
+        yield f'<p class="note">{html.escape(note)}</p>'
+
+
+def _html_row(tag: str, cells: Iterable[str], numeric: range) -> str:
+    written = []
+    for column, cell in enumerate(cells):
+        attributes = ' class="number"' if column in numeric else ""
+        written.append(f"<{tag}{attributes}>{cell}</{tag}>")
+    return f"<tr>{''.join(written)}</tr>"
+
+
+def _linked_rows(section: Section, escape: Callable[[str], str], link_form: str) -> list[list[str]]:
+    """Escape every cell of the body, and write those that have a link in the given form."""
+    rows = [[escape(text) for text in row] for row in section.rows]
+    for (row, column), link in section.links.items():
+        rows[row][column] = link_form.format(text=rows[row][column], link=quote(link))
+    return rows
+
+
+# Markdown
 
 
 def as_markdown(title: str, summary: str, sections: list[Section]) -> Iterator[str]:
@@ -120,91 +154,129 @@ def as_markdown(title: str, summary: str, sections: list[Section]) -> Iterator[s
 
 def markdown_table(section: Section) -> Iterator[str]:
     yield f"| {' | '.join(map(_in_markdown, section.heads))} |"
-    yield "|" + "".join(
-        "--:|" if i in section.numeric else "---|" for i in range(len(section.heads))
-    )
-    for down, row in enumerate(section.rows):
-        cells = (
-            (_in_markdown(text), section.links.get((down, across)))
-            for across, text in enumerate(row)
-        )
-        yield f"| {' | '.join(f'[{text}]({quote(link)})' if link else text for text, link in cells)} |"
-    yield from (f"\n{_in_markdown(note)}" for note in section.notes)
+    columns = range(len(section.heads))
+    alignments = ["--:" if column in section.numeric else "---" for column in columns]
+    yield f"|{'|'.join(alignments)}|"
+    for cells in _linked_rows(section, _in_markdown, "[{text}]({link})"):
+        yield f"| {' | '.join(cells)} |"
+    for note in section.notes:
+        yield f"\n{_in_markdown(note)}"
 
 
-def _in_latex(text: str) -> str:
-    return "".join(
-        _LATEX.get(char, char if char.isascii() else f"\\synthchar{{{ord(char):04X}}}{{{char}}}")
-        for char in _one_line(text)
-    )
+def _in_markdown(text: str) -> str:
+    without_tags = html.escape(_one_line(text), quote=False)
+    return re.sub(r"[\\`*_\[\]|$]", r"\\\g<0>", without_tags)
+
+
+# LaTeX. Only booktabs may be assumed, so wrapping text and cutting tables is done here.
+
+WrappedRow = list[list[str]]
+"""The lines of each cell of a row."""
 
 
 def as_latex(title: str, sections: list[Section]) -> Iterator[str]:
-    lines = [
-        f"% {_in_latex(title)}",
-        *(line for section in sections for line in _latex_tables(section)),
-    ]
+    lines = [f"% {_in_latex(title)}"]
+    for section in sections:
+        lines.extend(_latex_section(section))
     yield r"% For \input. Needs \usepackage{booktabs}."
-    yield from [_ANY_CHARACTER] * any("synthchar" in line for line in lines)
+    if any("synthchar" in line for line in lines):
+        yield _ANY_CHARACTER
     tables = 0
     for line in lines:
         yield line
-        if line.endswith(r"\end{table}") and (tables := tables + 1) % 12 == 0:
-            yield r"\clearpage"  # LaTeX stops when too many floats wait for a place.
+        if line.endswith(r"\end{table}"):
+            tables += 1
+            if tables % MOST_FLOATS == 0:
+                yield r"\clearpage"
 
 
-def _latex_tables(section: Section) -> Iterator[str]:
-    """Long text wraps. A table that is still too wide or too long is cut, and repeats its first columns."""
-    widths = [
-        min(max(map(_width, column)), 32 if at in section.numeric else 22)
-        for at, column in enumerate(zip(section.heads, *section.rows, strict=True))
-    ]
-    heads, *body = (list(map(_wrapped, row, widths)) for row in (section.heads, *section.rows))
-    labels = range(min(section.numeric.start or 1, 2) if sum(widths[:2]) < 30 else 1)
-    room, rest = LINE - sum(widths[at] + 3 for at in labels), range(len(labels), len(widths))
-    batches = constrained_batches(rest, room, get_len=lambda at: widths[at] + 3, strict=False)
-    for some in batches if rest else [rest]:
-        shown = [*labels, *some]
-        shape = "".join("r" if at in section.numeric else "l" for at in shown)
-        for rows in constrained_batches(
-            ([row[at] for at in shown] for row in body),
-            PAGE - len(section.notes) // 2,
-            get_len=lambda row: max(map(len, row)),
-            strict=False,
-        ):
+def _latex_section(section: Section) -> Iterator[str]:
+    """Write a section, with long text wrapped, as however many tables it takes to fit the page."""
+    widths = []
+    for column, texts in enumerate(zip(section.heads, *section.rows, strict=True)):
+        widest = WIDEST_NUMBER if column in section.numeric else WIDEST_TEXT
+        widths.append(min(max(map(_width, texts)), widest))
+    heads = list(map(_wrapped, section.heads, widths))
+    body = [list(map(_wrapped, row, widths)) for row in section.rows]
+
+    most_lines = PAGE_LINES - len(section.notes) // 2
+    for columns in _columns_that_fit(section, widths):
+        alignments = "".join("r" if column in section.numeric else "l" for column in columns)
+        rows = [[row[column] for column in columns] for row in body]
+        for page in constrained_batches(rows, most_lines, get_len=_height, strict=False):
             yield rf"\begin{{table}}[htbp]\centering\small\caption{{{_in_latex(section.title)}}}"
-            yield rf"\begin{{tabular}}{{@{{}}{shape}@{{}}}}"
-            yield from (r"\toprule", _latex_row([heads[at] for at in shown]), r"\midrule")
-            yield from map(_latex_row, rows)
+            yield rf"\begin{{tabular}}{{@{{}}{alignments}@{{}}}}"
+            yield r"\toprule"
+            yield _latex_row([heads[column] for column in columns])
+            yield r"\midrule"
+            yield from map(_latex_row, page)
             yield "\\bottomrule\n\\end{tabular}\n\\end{table}"
-    yield from (rf"{{\small\noindent\raggedright {_in_latex(note)}\par}}" for note in section.notes)
+    for note in section.notes:
+        yield rf"{{\small\noindent\raggedright {_in_latex(note)}\par}}"
 
 
-def _latex_row(cells: list[list[str]]) -> str:
-    def stacked(lines: list[str]) -> str:
-        text = r" \\ ".join(map(_in_latex, lines))
-        return rf"\begin{{tabular}}[t]{{@{{}}l@{{}}}}{text}\end{{tabular}}" if lines[1:] else text
+def _columns_that_fit(section: Section, widths: list[int]) -> list[list[int]]:
+    """Share the columns among tables as wide as the page. Each repeats the labels of the rows."""
 
-    return " & ".join(map(stacked, cells)) + r" \\"
+    def space_for(column: int) -> int:
+        return widths[column] + COLUMN_GAP
+
+    has_two_narrow_labels = section.numeric.start >= 2 and sum(widths[:2]) < 30
+    labels = [0, 1] if has_two_narrow_labels else [0]
+    others = range(len(labels), len(widths))
+    if not others:
+        return [labels]
+    room = PAGE_WIDTH - sum(map(space_for, labels))
+    batches = constrained_batches(others, room, get_len=space_for, strict=False)
+    return [[*labels, *batch] for batch in batches]
+
+
+def _latex_row(row: WrappedRow) -> str:
+    cells = []
+    for lines in row:
+        cell = r" \\ ".join(map(_in_latex, lines))
+        if len(lines) > 1:
+            cell = rf"\begin{{tabular}}[t]{{@{{}}l@{{}}}}{cell}\end{{tabular}}"
+        cells.append(cell)
+    return " & ".join(cells) + r" \\"
+
+
+def _in_latex(text: str) -> str:
+    return "".join(map(_latex_character, _one_line(text)))
+
+
+def _latex_character(char: str) -> str:
+    if char in _LATEX:
+        return _LATEX[char]
+    if char.isascii():
+        return char
+    return rf"\synthchar{{{ord(char):04X}}}{{{char}}}"
+
+
+def _height(row: WrappedRow) -> int:
+    return max(map(len, row))
 
 
 def _width(text: str) -> int:
-    """In digits, at most. A character with no font is printed as its code."""
-    return sum(
-        9
-        if ord(char) > 255 and char not in _LATEX
-        else 2
-        if char.isupper() or char in "&%#@mw"
-        else 1
-        for char in text
-    )
+    """Return the most room that this text can take, measured in digits."""
+    width = 0
+    for char in text:
+        if ord(char) > 255 and char not in _LATEX:
+            width += 9  # It may have no font, and be printed as its code.
+        elif char.isupper() or char in "&%#@mw":
+            width += 2
+        else:
+            width += 1
+    return width
 
 
 def _wrapped(text: str, width: int) -> list[str]:
-    pieces = (
-        "".join(piece)
-        for word in _one_line(text).split()
-        for piece in constrained_batches(word, width, get_len=_width, strict=False)
+    """Break text into lines of this width. A word is cut only if it is wider than a line."""
+    words = []
+    for word in _one_line(text).split():
+        pieces = constrained_batches(word, width, get_len=_width, strict=False)
+        words += ["".join(piece) for piece in pieces]
+    lines = constrained_batches(
+        words, width + 1, get_len=lambda word: _width(word + " "), strict=False
     )
-    lines = constrained_batches(pieces, width + 1, get_len=lambda p: _width(p) + 1, strict=False)
     return [" ".join(line) for line in lines] or [""]

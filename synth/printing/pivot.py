@@ -1,4 +1,8 @@
-"""Limits as papers print them: one option across, some down, and a table for each of the rest."""
+"""Limits as papers print them: one option across, some down, and a table for each of the rest.
+
+Given limits for several hands and layouts, say, the hand runs across and the layout down.
+If the number of hidden cards varies as well, each number gets a table of its own.
+"""
 
 import csv
 import io
@@ -9,45 +13,77 @@ from typing import Any, NamedTuple, TypedDict
 from synth.errors import SynthError
 from synth.files.spreadsheets import as_csv_cell
 from synth.printing import markup
-from synth.printing.closed_forms import closed_form
+from synth.printing.closed_forms import ClosedForm, closed_form
 from synth.printing.markup import Section
 from synth.trick import OPTIONS
 from synth.words import digits, flag, grouped, unknown
 
 FORMATS = ("csv", "markdown", "latex", "bfile")
+NOTES = {
+    "*": "* Every display is used.",
+    "†": "† Some step was not checked.",
+    "\N{EN DASH}": "A range is open.",
+    "none": "None: no deck works.",
+}
+"""The note that goes under a table which has this mark in a cell."""
+AXES = [name for name in OPTIONS if name != "deck"]
+"""The options that can run across or down."""
+
 Key = tuple[Any, ...]
+"""The values of some options."""
 
 
 class Entry(NamedTuple):
-    """One cell. `options` leaves out those that have their defaults. With no `lower`, it is no trick."""
+    """One cell: the bounds on the limit of one trick."""
 
     options: dict[str, Any]
+    """Those that are left out have their defaults."""
     lower: int | None = None
+    """None if the options make no trick, and 0 if no deck is known to work."""
     upper: int | None = None
     tight: bool = False
     trusted: bool = False
+    """Whether some step was not checked."""
     link: str | None = None
 
+    def value(self, name: str) -> Any:
+        return self.options.get(name, OPTIONS[name].default)
+
     def key(self, names: Sequence[str]) -> Key:
-        return tuple(self.options.get(name, OPTIONS[name].default) for name in names)
+        return tuple(map(self.value, names))
 
     @property
     def is_proved(self) -> bool:
         return self.lower is not None and self.lower == self.upper and not self.trusted
 
-    def text(self, plain: bool = False) -> str:
+    def text(self) -> str:
+        """Write the cell for people, with the marks that NOTES explains."""
         if self.lower is None:
             return ""
-        spelled = digits if plain else grouped
-        lower, upper = spelled(self.lower), "" if self.upper is None else spelled(self.upper)
-        if plain:
-            return (lower if lower == upper else f"{lower}..{upper}") + " unchecked" * self.trusted
-        span = f"{lower}\N{EN DASH}{upper}" if upper else f"≥{lower}"
-        return (
-            (span if lower != upper else lower if self.lower else "none")
-            + "*" * self.tight
-            + "†" * self.trusted
-        )
+        if self.upper is None:
+            text = f"≥{grouped(self.lower)}"
+        elif self.lower != self.upper:
+            text = f"{grouped(self.lower)}\N{EN DASH}{grouped(self.upper)}"
+        else:
+            text = grouped(self.lower) if self.lower else "none"
+        if self.tight:
+            text += "*"
+        if self.trusted:
+            text += "†"
+        return text
+
+    def plain_text(self) -> str:
+        """Write the cell for a spreadsheet, in which a proved limit is a bare number."""
+        if self.lower is None:
+            return ""
+        text = digits(self.lower)
+        if self.upper is None:
+            text += ".."
+        elif self.lower != self.upper:
+            text += f"..{digits(self.upper)}"
+        if self.trusted:
+            text += " unchecked"
+        return text
 
 
 class Conjecture(TypedDict):
@@ -57,24 +93,13 @@ class Conjecture(TypedDict):
     """The first and the last on which it was checked."""
 
 
-def _word(value: Any) -> str:
-    return str(value).lower() if isinstance(value, bool | None) else str(value)
-
-
-def _described(options: dict[str, Any]) -> str:
-    words = (name if value is True else f"{name} {_word(value)}" for name, value in options.items())
-    return ", ".join(words).replace("_", " ")
-
-
-def _unusual(names: Sequence[str], key: Key) -> dict[str, Any]:
-    return {
-        name: value
-        for name, value in zip(names, key, strict=True)
-        if value != OPTIONS[name].default
-    }
-
-
 class Pivot:
+    """Entries arranged in tables. `rows` and `columns` name the options that run down and across.
+
+    `tables[table][row][head]` is an entry. There `table` has the values of the options `apart`,
+    `row` those of the options `down`, and `head` the value of the option `across`.
+    """
+
     def __init__(
         self,
         entries: Sequence[Entry],
@@ -82,168 +107,204 @@ class Pivot:
         columns: str | None = None,
     ) -> None:
         self.entries = entries
-        values = {name: self._keys([name]) for name in OPTIONS if name != "deck"}
-        axes = [name for name in values if len(values[name]) > 1]
-        down = _names("--rows", rows.split(",") if isinstance(rows, str) else rows or (), values)
-        free = [name for name in axes if name not in down]
-        numbers = [name for name in free if OPTIONS[name].is_number]
-        usual = [*numbers, *free, *(name for name in values if name not in down)]
-        (self.across,) = _names("--columns", [columns], values) if columns else usual[:1]
-        if self.across in down:
-            raise SynthError(f"{flag(self.across)} cannot run both across and down")
-        others = [name for name in free if name != self.across]
-        # Several grids in one sweep leave most combinations out. One long table suits them.
-        self.ragged = not down and 2 * len(self._keys(others)) < prod(
-            len(values[name]) for name in others
-        )
-        self.down = down or (
-            others if self.ragged else sorted(others, key=lambda name: -len(values[name]))[:1]
-        )
-        self.apart = [name for name in values if name not in (*self.down, self.across)]
-        self.heads = [key[0] for key in values[self.across]]
-        self.varying = [name for name in self.apart if name in axes]
+        counts = {name: len(self._values(name)) for name in AXES}
+        varying = [name for name in AXES if counts[name] > 1]
+
+        if isinstance(rows, str):
+            rows = rows.split(",")
+        self.down = _option_names("--rows", rows or [])
+        self.across = _choose_across(columns, varying, self.down)
+        self.ragged = False
+        """Whether most combinations of the options are missing, so that one long table suits."""
+        if not self.down:
+            others = [name for name in varying if name != self.across]
+            present = {entry.key(others) for entry in entries}
+            self.ragged = 2 * len(present) < prod(counts[name] for name in others)
+            most_values_first = sorted(others, key=lambda name: -counts[name])
+            self.down = others if self.ragged else most_values_first[:1]
+        self.apart = [name for name in AXES if name not in (*self.down, self.across)]
+        self.varying_apart = [name for name in self.apart if name in varying]
+        self.heads = self._values(self.across)
+
         self.tables: dict[Key, dict[Key, dict[Any, Entry]]] = {}
         for entry in entries:
-            row = self.tables.setdefault(entry.key(self.apart), {}).setdefault(
-                entry.key(self.down), {}
-            )
-            known = row.get(head := entry.key([self.across])[0], entry)
-            row[head] = _closest(known, entry)
+            table = self.tables.setdefault(entry.key(self.apart), {})
+            cells = table.setdefault(entry.key(self.down), {})
+            head = entry.value(self.across)
+            cells[head] = max(cells.get(head, entry), entry, key=_how_much_is_known)
 
-    def _keys(self, names: Sequence[str]) -> list[Key]:
-        keys = list(dict.fromkeys(entry.key(names) for entry in self.entries))
-        return sorted(keys) if all(OPTIONS[name].is_number for name in names) else keys
+    def _values(self, name: str) -> list[Any]:
+        """List the values that an option takes: numbers in order, and others as they come."""
+        values = list(dict.fromkeys(entry.value(name) for entry in self.entries))
+        return sorted(values) if OPTIONS[name].is_number else values
 
-    def _options(self, table: Key, row: Key) -> dict[str, Any]:
-        return _unusual(self.apart, table) | _unusual(self.down, row)
+    def _rows(self) -> Iterator[tuple[dict[str, Any], dict[Any, Entry]]]:
+        """Yield every row of every table, as its unusual options and its cells."""
+        for table, rows in self.tables.items():
+            for row, cells in rows.items():
+                yield _unusual(self.apart, table) | _unusual(self.down, row), cells
 
-    def _conjectures(self, table: Key) -> Iterator[tuple[Key, Conjecture]]:
-        for row, cells in self.tables[table].items() if self.across == "hand" else ():
-            if form := closed_form(
-                {n: e.lower for n, e in cells.items() if e.is_proved and e.lower}
-            ):
-                yield (
-                    row,
-                    {
-                        "options": self._options(table, row),
-                        "formula": form.formula,
-                        "hands": [form.first, form.last],
-                    },
-                )
+    def _under_each_head(self, cells: dict[Any, Entry]) -> list[Entry]:
+        return [cells.get(head, Entry({})) for head in self.heads]
+
+    def _closed_form(self, cells: dict[Any, Entry]) -> ClosedForm | None:
+        if self.across != "hand":
+            return None
+        proved = {hand: cell.lower for hand, cell in cells.items() if cell.is_proved and cell.lower}
+        return closed_form(proved)
 
     def conjectures(self) -> list[Conjecture]:
-        return [conjecture for table in self.tables for _, conjecture in self._conjectures(table)]
+        found = []
+        for options, cells in self._rows():
+            if form := self._closed_form(cells):
+                hands = [form.first, form.last]
+                found.append(Conjecture(options=options, formula=form.formula, hands=hands))
+        return found
 
-    def _label(self, row: Key) -> list[str]:
-        if self.ragged or not self.down:
-            return [
-                _described(_unusual(self.down, row)) or ("classic" if self.down else "largest deck")
-            ]
-        return list(map(_word, row))
+    # The tables for people.
 
     def sections(self) -> list[Section]:
-        sections = []
-        for table, rows in self.tables.items():
-            stated = {
-                n: v for n, v in zip(self.apart, table, strict=True) if n in self.varying
-            } | _unusual(self.apart, table)
-            names = (
-                ["variant"]
-                if self.ragged
-                else [name.replace("_", " ") for name in self.down] or [""]
-            )
-            names[-1] += f"{' / ' * bool(names[-1])}{self.across.replace('_', ' ')}"
-            cells = [[row.get(head, Entry({})) for head in self.heads] for row in rows.values()]
-            texts = [[entry.text() for entry in row] for row in cells]
-            notes = [
-                note
-                for mark, note in _NOTES.items()
-                if any(mark in text for row in texts for text in row)
-            ]
-            for row, found in self._conjectures(table):
-                which = f" for {_described(dict(zip(self.down, row, strict=True)))}" * bool(
-                    self.down
-                )
-                which = f" for {self._label(row)[0]}" if self.ragged else which
-                notes.append(
-                    f"Conjecture{which}: {found['formula']}, checked for hands n from "
-                    f"{found['hands'][0]} to {found['hands'][1]}."
-                )
-            links = {
-                (down, len(names) + across): entry.link
-                for down, row in enumerate(cells)
-                for across, entry in enumerate(row)
-                if entry.link
-            }
-            lines = [self._label(row) + text for row, text in zip(rows, texts, strict=True)]
-            title = f"Largest decks{': ' * bool(stated)}{_described(stated)}"
-            numeric = range(len(names), len(lines[0]))
-            sections.append(
-                Section(
-                    title, names + list(map(_word, self.heads)), lines, numeric, tuple(notes), links
-                )
-            )
-        return sections
+        return [self._section(table) for table in self.tables]
+
+    def _section(self, table: Key) -> Section:
+        corner = self._corner()
+        heads = corner + [_word(head) for head in self.heads]
+        lines = []
+        links = {}
+        cell_texts = []
+        for number, (row, cells) in enumerate(self.tables[table].items()):
+            entries = self._under_each_head(cells)
+            texts = [entry.text() for entry in entries]
+            lines.append(self._label(row) + texts)
+            cell_texts += texts
+            for column, entry in enumerate(entries, len(corner)):
+                if entry.link:
+                    links[number, column] = entry.link
+        notes = [note for mark, note in NOTES.items() if any(mark in text for text in cell_texts)]
+        notes += self._conjecture_notes(table)
+        numeric = range(len(corner), len(heads))
+        return Section(self._title(table), heads, lines, numeric, tuple(notes), links)
+
+    def _title(self, table: Key) -> str:
+        """State the options that tell this table from the others, and any that are unusual."""
+        values = dict(zip(self.apart, table, strict=True))
+        stated = {name: values[name] for name in self.varying_apart} | _unusual(self.apart, table)
+        return f"Largest decks: {_described(stated)}" if stated else "Largest decks"
+
+    def _corner(self) -> list[str]:
+        """Head the columns of labels. The last also names the option across: "layout / hand"."""
+        names = ["variant"] if self.ragged else list(self.down)
+        if names:
+            names[-1] += f" / {self.across}"
+        else:
+            names = [self.across]
+        return [name.replace("_", " ") for name in names]
+
+    def _label(self, row: Key) -> list[str]:
+        if not self.down:
+            return ["largest deck"]
+        if self.ragged:
+            return [_described(_unusual(self.down, row)) or "classic"]
+        return [_word(value) for value in row]
+
+    def _conjecture_notes(self, table: Key) -> Iterator[str]:
+        for row, cells in self.tables[table].items():
+            form = self._closed_form(cells)
+            if form is None:
+                continue
+            subject = "Conjecture"
+            if self.ragged:
+                subject += f" for {self._label(row)[0]}"
+            elif self.down:
+                subject += f" for {_described(dict(zip(self.down, row, strict=True)))}"
+            yield f"{subject}: {form.formula}, checked for hands n from {form.first} to {form.last}."
+
+    # The formats.
 
     def written(self, format: str) -> str:
         if format not in FORMATS:
             raise unknown("format", format, FORMATS)
-        return "\n".join(getattr(self, f"_as_{format}")()) + "\n"
+        writers = {
+            "csv": self._as_csv,
+            "markdown": self._as_markdown,
+            "latex": self._as_latex,
+            "bfile": self._as_bfile,
+        }
+        return "\n".join(writers[format]()) + "\n"
 
     def _as_markdown(self) -> Iterator[str]:
         for number, section in enumerate(self.sections()):
-            yield "\n" * bool(number) + f"**{section.title}**\n"
+            if number > 0:
+                yield ""
+            yield f"**{section.title}**\n"
             yield from markup.markdown_table(section._replace(links={}))
 
     def _as_latex(self) -> Iterator[str]:
         return markup.as_latex("Largest decks, computed by cardtrick-synth", self.sections())
 
     def _as_csv(self) -> Iterator[str]:
-        """One rectangle: the options that would part the tables come first."""
-        names, text = [*self.varying, *self.down], io.StringIO()
-        lines = [[*names, *(f"{self.across} {_word(head)}" for head in self.heads)]]
-        for row in (row for rows in self.tables.values() for row in rows.values()):
-            cells = (row.get(head, Entry({})).text(plain=True) for head in self.heads)
-            lines.append([*map(_word, next(iter(row.values())).key(names)), *cells])
-        csv.writer(text, lineterminator="\n").writerows(
-            [list(map(as_csv_cell, line)) for line in lines]
-        )
+        """Write all the tables as one, with a first column for each option that would part them."""
+        names = [*self.varying_apart, *self.down]
+        lines = [names + [f"{self.across} {_word(head)}" for head in self.heads]]
+        for options, cells in self._rows():
+            labels = [_word(value) for value in Entry(options).key(names)]
+            lines.append(labels + [entry.plain_text() for entry in self._under_each_head(cells)])
+        text = io.StringIO()
+        csv.writer(text, lineterminator="\n").writerows(map(as_csv_cell, line) for line in lines)
         yield text.getvalue().rstrip("\n")
 
     def _as_bfile(self) -> Iterator[str]:
-        """From the first trick, for as long as each next value is proved."""
+        """Write each row as the OEIS lists a sequence: from its first trick, while each is proved."""
         if not OPTIONS[self.across].is_number:
             raise SynthError(f"a b-file needs numbers across, and {flag(self.across)} has none")
-        rows = [
-            (self._options(table, key), row)
-            for table, rows in self.tables.items()
-            for key, row in rows.items()
-        ]
-        for number, (options, row) in enumerate(rows):
-            yield from ["\n" * bool(number) + f"# {_described(options) or 'classic'}"] * (
-                len(rows) > 1
-            )
-            n = min((n for n, entry in row.items() if entry.lower is not None), default=-1)
-            while n in row and row[n].is_proved:
-                yield f"{n} {digits(row[n].lower or 0)}"
+        rows = list(self._rows())
+        for number, (options, cells) in enumerate(rows):
+            if number > 0:
+                yield ""
+            if len(rows) > 1:
+                yield f"# {_described(options) or 'classic'}"
+            n = min((n for n, entry in cells.items() if entry.lower is not None), default=-1)
+            while n in cells and cells[n].is_proved:
+                yield f"{n} {cells[n].plain_text()}"
                 n += 1
 
 
-_NOTES = {
-    "*": "* Every display is used.",
-    "†": "† Some step was not checked.",
-    "\N{EN DASH}": "A range is open.",
-    "none": "None: no deck works.",
-}
+def _choose_across(columns: str | None, varying: list[str], down: list[str]) -> str:
+    """Return the option that the user named, or else by preference a number that varies."""
+    if columns:
+        (across,) = _option_names("--columns", [columns])
+    else:
+        numbers = [name for name in varying if OPTIONS[name].is_number]
+        across = next(name for name in (*numbers, *varying, *AXES) if name not in down)
+    if across in down:
+        raise SynthError(f"{flag(across)} cannot run both across and down")
+    return across
 
 
-def _names(option: str, names: Sequence[str], known: dict[str, Any]) -> list[str]:
-    names = [name.strip().removeprefix("--").replace("-", "_") for name in names]
-    for name in set(names) - known.keys():
-        raise unknown(f"option for {option}:", name, known)
+def _option_names(given_for: str, spelled: Sequence[str]) -> list[str]:
+    """Read the names of options, which may be written as flags."""
+    names = [name.strip().removeprefix("--").replace("-", "_") for name in spelled]
+    for name in names:
+        if name not in AXES:
+            raise unknown(f"option for {given_for}:", name, AXES)
     return list(dict.fromkeys(names))
 
 
-def _closest(a: Entry, b: Entry) -> Entry:
-    """Of two runs of one trick, as under two seeds."""
-    return max(a, b, key=lambda entry: (entry.is_proved, entry.lower or 0, entry.upper is not None))
+def _how_much_is_known(entry: Entry) -> tuple[bool, int, bool]:
+    """Rank the entries for one trick, of which there are several if it ran under several seeds."""
+    return entry.is_proved, entry.lower or 0, entry.upper is not None
+
+
+def _unusual(names: Sequence[str], key: Key) -> dict[str, Any]:
+    """Return those of these options that do not have their defaults."""
+    options = zip(names, key, strict=True)
+    return {name: value for name, value in options if value != OPTIONS[name].default}
+
+
+def _described(options: dict[str, Any]) -> str:
+    words = (name if value is True else f"{name} {_word(value)}" for name, value in options.items())
+    return ", ".join(words).replace("_", " ")
+
+
+def _word(value: Any) -> str:
+    return str(value).lower() if isinstance(value, bool | None) else str(value)
