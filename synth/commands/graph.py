@@ -1,7 +1,7 @@
 """A game as a networkx graph, and a picture of it."""
 
-from collections.abc import Iterable, Mapping
-from typing import Any
+from collections.abc import Collection, Iterable, Mapping
+from typing import Any, NamedTuple
 
 import networkx as nx
 
@@ -12,7 +12,7 @@ from synth.game import Game, Value, answers_by_move
 from synth.guard import GuardedGame, playing_rules, renew_allowance, require_room
 from synth.guard.trick_size import size_of
 from synth.hands import Display, Node, Situation, display_of
-from synth.model.about import about, describe_game
+from synth.model.about import about, describe_game, situation_noun
 from synth.runtime.extras import new_figure
 from synth.runtime.machine import require_memory
 from synth.runtime.watch import Watch
@@ -20,16 +20,31 @@ from synth.trick import as_trick
 from synth.values import text_of
 from synth.words import roughly
 
-MOST_EDGES, MOST_DRAWN = 5 * 10**6, 400
-BLUE, RED, GREY = "#1f6fb2", "#c8442b", "#d0d0d0"
+MOST_EDGES = 5 * 10**6
+BYTES_FOR_AN_EDGE = 400
+MOST_DRAWN = 400
+"""The most nodes that a picture may have."""
+BLUE = "#1f6fb2"
+RED = "#c8442b"
+GREY = "#d0d0d0"
+SHOWS_A_STRATEGY = "possible. In blue, a strategy"
+
+
+class _Highlight(NamedTuple):
+    """What a picture picks out of the graph."""
+
+    caption: str
+    blue_edges: Collection[Any] = ()
+    red_nodes: Collection[Any] = ()
 
 
 def graph(game: Game) -> "nx.Graph":
-    """The bipartite graph of situations (`bipartite` 0) and the sights that their moves can give (1).
+    """Return the bipartite graph of situations and the sights that their moves can give.
 
-    For a trick, the nodes are hands, as `Situation`, and `Display`. For another game each is a pair,
-    ("situation", value) or ("sight", value). `is_matching`, among the graph's attributes, says whether
-    its strategies are just the matchings that cover every situation.
+    A node's attribute `bipartite` is 0 for a situation and 1 for a sight. For a trick, the nodes
+    are `Situation` and `Display`. For another game each is a pair, ("situation", value) or
+    ("sight", value). The graph's attribute `is_matching` says whether the game's strategies are
+    just the matchings that cover every situation.
 
     >>> from synth import Trick
     >>> print(graph(Trick(8, 3)))
@@ -43,7 +58,7 @@ def graph(game: Game) -> "nx.Graph":
         edges = size.situations * size.moves
         if edges > MOST_EDGES:
             raise TooLargeError(f"too large: the graph of {trick} has {roughly(edges)} edges")
-        require_memory(400 * edges, f"the graph of {trick}")
+        require_memory(BYTES_FOR_AN_EDGE * edges, f"the graph of {trick}")
     rules = trick or GuardedGame(game, watch)
     require_room(rules, watch)
     with playing_rules(watch):
@@ -51,78 +66,51 @@ def graph(game: Game) -> "nx.Graph":
 
 
 def _listed_graph(game: Game, rules: Game, watch: Watch) -> "nx.Graph":
-    found = nx.Graph(game=game, is_matching=game.guesses == 1)
+    # It is a matching if a sight has one guess, a move one sight, and a guess one situation.
+    is_matching = game.guesses == 1
+    situation_of_guess: dict[Value, Value] = {}
+    found = nx.Graph(game=game)
     right_answers = answers_by_move(rules)
-    taken: dict[Value, Value] = {}
     edges = 0
     for situation in rules.situations():
         watch.tick("listing the graph")
         renew_allowance()
-        found.add_node(top := _top(game, situation), bipartite=0)
+        situation_node = _situation_node(game, situation)
+        found.add_node(situation_node, bipartite=0)
         for move in rules.moves(situation):
             sights = list(rules.sights(situation, move))
-            found.graph["is_matching"] &= len(sights) == 1
+            if len(sights) != 1:
+                is_matching = False
             for sight in sights:
-                if answers := list(right_answers(situation, sight, move)):
-                    found.add_node(bottom := _bottom(game, sight), bipartite=1)
-                    found.add_edge(top, bottom)
-                    found.graph["is_matching"] &= all(
-                        taken.setdefault((sight, a), situation) == situation for a in answers
-                    )
-            if (edges := edges + len(sights)) > MOST_EDGES:
+                answers = list(right_answers(situation, sight, move))
+                if answers:
+                    sight_node = _sight_node(game, sight)
+                    found.add_node(sight_node, bipartite=1)
+                    found.add_edge(situation_node, sight_node)
+                for answer in answers:
+                    if situation_of_guess.setdefault((sight, answer), situation) != situation:
+                        is_matching = False
+            edges += len(sights)
+            if edges > MOST_EDGES:
                 raise TooLargeError(f"too large: the graph has over {MOST_EDGES:,} edges")
+    found.graph["is_matching"] = is_matching
     return found
 
 
-def _top(game: Game, situation: Value) -> Any:
+def _situation_node(game: Game, situation: Value) -> Any:
     return situation if as_trick(game) else Node("situation", situation)
 
 
-def _bottom(game: Game, sight: Value) -> Any:
-    return display_of(sight, trick.rotations) if (trick := as_trick(game)) else Node("sight", sight)
-
-
-def _label(node: Any) -> str:
-    if isinstance(node, Situation):
-        return (
-            Notation(0).cards(node.hand)
-            + "".join(f" pick={c}" for c in node.pick)
-            + f" secret={node.secret}" * bool(node.secret)
-        )
-    return Notation(0).cards(*node) if isinstance(node, Display) else text_of(node.value)[:30]
-
-
-def _marked(found: "nx.Graph", tops: list[Any]) -> tuple[list[Any], set[Any], str]:
-    """The edges of a strategy or else the nodes of a violator, and what they show."""
-    if found.graph["is_matching"]:
-        matching = nx.bipartite.hopcroft_karp_matching(found, tops)
-        if all(top in matching for top in tops):
-            return [(top, matching[top]) for top in tops], set(), "possible. In blue, a strategy"
-        crowd = set(tops) - nx.bipartite.to_vertex_cover(found, matching, tops)
-        near = nx.node_boundary(found, crowd)
-        plain = (
-            (trick := as_trick(found.graph["game"]))
-            and trick.secret == 1
-            and trick.chooser != "audience"
-        )
-        above, below = ("hands", "displays") if plain else ("situations", "sights")
-        return (
-            [],
-            crowd | near,
-            f"impossible. In red, {len(crowd)} {above} that have {len(near)} {below} between them",
-        )
-    decision = solve(game := found.graph["game"])
-    if not (strategy := decision.strategy):
-        return [], set(), f"{decision.verdict}, though not by a matching argument"
-    edges = []
-    for situation in game.situations():
-        for sight in game.sights(situation, strategy.move_in(situation)):
-            edges.append((_top(game, situation), _bottom(game, sight)))
-    return edges, set(), "possible. In blue, a strategy"
+def _sight_node(game: Game, sight: Value) -> Any:
+    trick = as_trick(game)
+    return display_of(sight, trick.rotations) if trick else Node("sight", sight)
 
 
 def draw(game: "Game | nx.Graph", matching: Mapping[Any, Any] | Iterable[Any] | None = None) -> Any:
-    """A Matplotlib figure of a game's `graph`: with your matching, or else a strategy or a Hall violator."""
+    """Return a Matplotlib figure of a game's `graph`, with the situations above the sights.
+
+    It picks out your matching, or else a strategy or a Hall violator.
+    """
     found = game if isinstance(game, nx.Graph) else graph(game)
     if "is_matching" not in found.graph:
         raise SynthError("draw takes a game, or the graph that synth.graph made of one")
@@ -130,55 +118,96 @@ def draw(game: "Game | nx.Graph", matching: Mapping[Any, Any] | Iterable[Any] | 
         raise TooLargeError(
             f"too large: the graph has {len(found):,} nodes, and {MOST_DRAWN} can be drawn"
         )
-    sides = [
-        [node for node, side in found.nodes(data="bipartite") if side == wanted]
-        for wanted in (0, 1)
-    ]
-    if matching is None:
-        edges, crowd, said = _marked(found, sides[0])
-    else:
+    if matching is not None:
         edges = list(matching.items() if isinstance(matching, Mapping) else matching)
-        crowd, said = set(), "in blue, the matching given"
         if not all(found.has_edge(*edge) for edge in edges):
             raise SynthError("the matching has a pair that is no edge of the graph")
-    at = {
-        node: ((place + 0.5) / len(side), -level)
-        for level, side in enumerate(sides)
-        for place, node in enumerate(side)
-    }
-    figure = new_figure(max(7.0, 0.2 * max(map(len, sides))), 2.8)
+        highlight = _Highlight("in blue, the matching given", blue_edges=edges)
+    elif found.graph["is_matching"]:
+        highlight = _matching_or_violator(found)
+    else:
+        highlight = _solved(found.graph["game"])
+    return _figure(found, highlight)
+
+
+def _side(found: "nx.Graph", wanted: int) -> list[Any]:
+    return [node for node, side in found.nodes(data="bipartite") if side == wanted]
+
+
+def _matching_or_violator(found: "nx.Graph") -> _Highlight:
+    situations = _side(found, 0)
+    matching = nx.bipartite.hopcroft_karp_matching(found, situations)
+    if all(node in matching for node in situations):
+        edges = [(node, matching[node]) for node in situations]
+        return _Highlight(SHOWS_A_STRATEGY, blue_edges=edges)
+    # By König's theorem, the situations outside a smallest vertex cover are a Hall violator.
+    violator = set(situations) - nx.bipartite.to_vertex_cover(found, matching, situations)
+    sights = nx.node_boundary(found, violator)
+    if situation_noun(found.graph["game"]) == "hand":
+        counts = f"{len(violator)} hands that have {len(sights)} displays"
+    else:
+        counts = f"{len(violator)} situations that have {len(sights)} sights"
+    return _Highlight(f"impossible. In red, {counts} between them", red_nodes=violator | sights)
+
+
+def _solved(game: Game) -> _Highlight:
+    decision = solve(game)
+    strategy = decision.strategy
+    if not strategy:
+        return _Highlight(f"{decision.verdict}, though not by a matching argument")
+    edges = []
+    for situation in game.situations():
+        for sight in game.sights(situation, strategy.move_in(situation)):
+            edges.append((_situation_node(game, situation), _sight_node(game, sight)))
+    return _Highlight(SHOWS_A_STRATEGY, blue_edges=edges)
+
+
+def _figure(found: "nx.Graph", highlight: _Highlight) -> Any:
+    situations = _side(found, 0)
+    sights = _side(found, 1)
+    position = {}
+    for side, height in ((situations, 0), (sights, -1)):
+        for number, node in enumerate(side):
+            position[node] = ((number + 0.5) / len(side), height)
+    inches = max(7.0, 0.2 * max(len(situations), len(sights)))
+    figure = new_figure(inches, 2.8)
     axes = figure.subplots()
-    inside = [(a, b) for a, b in found.edges if a in crowd and b in crowd]
-    for some, colour, width in (
-        (list(found.edges), GREY, 0.8),
-        (inside, RED, 1.2),
-        (edges, BLUE, 2),
-    ):
-        nx.draw_networkx_edges(found, at, some, width, colour, ax=axes)
-    for side, align in zip(sides, ("bottom", "top"), strict=True):
-        upright = sum(len(_label(node)) + 2 for node in side) < 12 * figure.get_figwidth()
+
+    red = highlight.red_nodes
+    red_edges = [(a, b) for a, b in found.edges if a in red and b in red]
+    nx.draw_networkx_edges(found, position, list(found.edges), 0.8, GREY, ax=axes)
+    nx.draw_networkx_edges(found, position, red_edges, 1.2, RED, ax=axes)
+    nx.draw_networkx_edges(found, position, list(highlight.blue_edges), 2, BLUE, ax=axes)
+
+    for side, anchor, points_up in ((situations, "bottom", 3), (sights, "top", -3)):
+        fits_across = sum(len(_label(node)) + 2 for node in side) < 12 * inches
         for node in side:
-            style = {
-                "color": RED if node in crowd else "black",
-                "rotation": 0 if upright else 90,
-                "parse_math": False,
-            }
             axes.annotate(
                 _label(node),
-                at[node],
-                (0, 3 if align == "bottom" else -3),
+                position[node],
+                (0, points_up),
                 textcoords="offset points",
                 ha="center",
-                va=align,
+                va=anchor,
                 size=9,
-                **style,
+                color=RED if node in red else "black",
+                rotation=0 if fits_across else 90,
+                parse_math=False,
             )
-    stated = about(found.graph["game"])
-    figure.suptitle(
-        f"{describe_game(stated['game']) if 'game' in stated else found.graph['game']}: {said}",
-        size=10,
-        parse_math=False,
-    )
+    game = found.graph["game"]
+    name = str(game) if as_trick(game) else describe_game(about(game)["game"])
+    figure.suptitle(f"{name}: {highlight.caption}", size=10, parse_math=False)
     axes.set(xlim=(0, 1), ylim=(-1, 0))
     axes.set_axis_off()
     return figure
+
+
+def _label(node: Any) -> str:
+    if isinstance(node, Display):
+        return Notation(0).cards(node.show, node.turns)
+    if isinstance(node, Situation):
+        words = [Notation(0).cards(node.hand)] + [f"pick={card}" for card in node.pick]
+        if node.secret:
+            words.append(f"secret={node.secret}")
+        return " ".join(words)
+    return text_of(node.value)[:30]

@@ -1,18 +1,23 @@
-"""`compare`: strategies side by side on one trick."""
+"""`compare`: strategies side by side on one trick.
+
+Each strategy is first found or read, and checked, which starts its row of measures. Those that can
+be played become contestants. They play every hand together, and the valid ones are then searched
+for likenesses. A strategy that fails is no error here: its row says why.
+"""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations
 from math import isqrt
 from pathlib import Path
-from typing import Any, TypedDict, cast
+from typing import Any, TypedDict
 
 from synth.check.findings import FaultError
 from synth.check.strategies import check_strategy
 from synth.commands.end_picking import scan_end_picking
 from synth.commands.judge import judge
 from synth.commands.limit import limit
-from synth.comparison.agreement import Entry, Measures, Pair, play_together
+from synth.comparison.agreement import Contestant, Measures, Pair, play_together
 from synth.comparison.likeness import MOST_ROWS, Likeness, find_likenesses
 from synth.comparison.matrix import Matrix, matrix_path, save_matrix
 from synth.errors import OutOfTimeError, SynthError, TooLargeError
@@ -46,6 +51,7 @@ from synth.trick import Trick
 from synth.words import spell
 
 MOST_COMPARED = 3 * 10**8
+"""With more situations than this, the strategies are checked but not played together."""
 LIMIT_SECONDS = 3.0
 """The limit is a side figure here, so a slow one is left as a bracket."""
 
@@ -58,7 +64,7 @@ class Bounds(TypedDict):
 
 @dataclass(frozen=True, kw_only=True)
 class Comparison(Result):
-    """A measure that does not apply to a strategy is None."""
+    """The result of `compare`. A measure that does not apply to a strategy is None."""
 
     trick: Trick
     hands: int
@@ -75,29 +81,31 @@ class Comparison(Result):
         return 3 if self.reason else 0
 
     def to_pandas(self) -> Any:
-        """A row for each strategy."""
+        """Return a DataFrame with a row for each strategy."""
         return data_frame({**row, **every_option(self.trick.to_dict())} for row in self.strategies)
 
     def _sections(self) -> list[Section]:
         heads = ["name", "valid", "served", "max_deck", "note"]
-        rows = [
-            ["" if (value := row.get(head)) is None else str(value) for head in heads]
-            for row in self.strategies
-        ]
+        rows = []
+        for measures in self.strategies:
+            values = [measures.get(head) for head in heads]
+            rows.append(["" if value is None else str(value) for value in values])
         return [Section(f"compare: {self.title}", heads, rows, range(2, 4))]
 
     def agreement(self) -> Matrix:
-        """Above the diagonal, the share of hands with the same display; below, the same hidden cards."""
-        count = (1 + isqrt(1 + 8 * len(self.pairs))) // 2 if self.pairs else 0
-        names = [pair["a"] for pair in self.pairs[:1]] + [
-            pair["b"] for pair in self.pairs[: count - 1]
-        ]
+        """Return the shares of the hands on which each pair agrees.
+
+        Above the diagonal they make the same display, and below it they hide the same cards.
+        """
+        if not self.pairs:
+            return Matrix([], [])
+        # Of n strategies there are n(n-1)/2 pairs, and the first n-1 pair one with all the others.
+        count = isqrt(2 * len(self.pairs)) + 1
+        names = [self.pairs[0]["a"]] + [pair["b"] for pair in self.pairs[: count - 1]]
         shares = [[1.0] * count for _ in names]
         for (a, b), pair in zip(combinations(range(count), 2), self.pairs, strict=True):
-            shares[a][b], shares[b][a] = (
-                pair["same_display"] / self.hands,
-                pair["same_hidden"] / self.hands,
-            )
+            shares[a][b] = pair["same_display"] / self.hands
+            shares[b][a] = pair["same_hidden"] / self.hands
         return Matrix(names, shares)
 
 
@@ -113,36 +121,52 @@ def compare(
 ) -> Comparison:
     """Compare strategies: by default two found ones, `found` and `ends`, and every construction.
 
-    `output` gets the share of hands on which each pair agrees, as .csv, or as a .png, .svg or .pdf heat map.
+    `output` gets the share of hands on which each pair agrees, as .csv, or as a heat map in
+    .png, .svg or .pdf.
     """
     path = None if output is None else matrix_path(output)
-    watch, game = (
-        Watch(time_limit, progress),
-        _common_trick(strategies, trick, conventions or Conventions()),
-    )
+    watch = Watch(time_limit, progress)
+    conventions = conventions or Conventions()
+    game = _common_trick(strategies, trick, conventions)
     if not has_fast_methods(game):
         raise SynthError(f"compare is not supported with {game}: it has only the general methods")
-    seconds = min(LIMIT_SECONDS, watch.left / 4)
-    bounds, hands = limit(game.hand, time_limit=seconds, **game.variants()), count_situations(game)
-    rows, entries, pairs, same, reason = [], [], [], None, None
+    bounds = limit(game.hand, time_limit=min(LIMIT_SECONDS, watch.left / 4), **game.variants())
+    hands = count_situations(game)
+
+    rows = []
+    contestants = []
+    reason = None
     for number, source in enumerate(strategies or _defaults(game), 1):
         name = str(source) if is_named(source) else f"strategy {number}"
-        rows.append(row := _blank_row(name, hands, bounds.max_deck))
+        row = _blank_row(name, hands, bounds.max_deck)
+        rows.append(row)
+        contestant = None
         try:
             if name == "end-picking":
                 row |= _end_picking_row()
             elif name in ("found", "ends"):
-                entries += _found(row, game, seed, watch)
+                contestant = _enter_by_search(row, game, seed, watch)
             else:
-                entries += _named(row, source, game, conventions or Conventions(), seed, watch)
+                strategy = _read(row, source, game, conventions, watch)
+                if strategy is not None:
+                    contestant = _enter_by_check(row, strategy, game, seed, watch)
         except OutOfTimeError as error:
-            row |= {"valid": None, "note": (reason := str(error))}
+            reason = str(error)
+            row |= {"valid": None, "note": reason}
+        if contestant is not None:
+            contestants.append(contestant)
+
+    pairs = []
+    same = None
     try:
-        pairs = play_together(game, entries, watch) if hands <= MOST_COMPARED else []
-        valid = [(entry.row["name"], entry.strategy) for entry in entries if entry.row["valid"]]
-        same = find_likenesses(game, valid, watch) if hands * len(valid) <= MOST_ROWS else None
+        if hands <= MOST_COMPARED:
+            pairs = play_together(game, contestants, watch)
+        valid = [(row["name"], strategy) for row, strategy in contestants if row["valid"]]
+        if hands * len(valid) <= MOST_ROWS:
+            same = find_likenesses(game, valid, watch)
     except OutOfTimeError as error:
         reason = str(error)
+
     result = Comparison(
         command="compare",
         trick=game,
@@ -161,36 +185,55 @@ def compare(
 
 
 def _defaults(trick: Trick) -> list[str]:
-    has_ends = trick.hide is None and trick.chooser == "assistant" and trick.hidden <= 2
-    ends = ["ends"] if has_ends and not trick.face_down else []
-    return ["found", *ends, *CONSTRUCTIONS, "end-picking"]
+    can_hide_ends = trick.hide is None and trick.chooser == "assistant" and trick.hidden <= 2
+    searches = ["found", "ends"] if can_hide_ends and not trick.face_down else ["found"]
+    return [*searches, *CONSTRUCTIONS, "end-picking"]
 
 
 def _common_trick(
     sources: Sequence[Source], trick: TrickOptions, conventions: Conventions
 ) -> Trick:
-    if not {"deck", "hand"} <= given(trick).keys():
+    """Return the trick given. If that lacks a size, the first strategy that has one supplies it."""
+    options = given(trick)
+    if "deck" not in options or "hand" not in options:
         for source in sources:
             if isinstance(source, TrickStrategy):
-                return Trick.from_dict(given(source.trick) | given(trick))
+                return Trick.from_dict(given(source.trick) | options)
             if isinstance(source, Mapping):
-                return trick_for(sizes_in(pairs_in(source)) | given(trick), conventions)
+                return trick_for(sizes_in(pairs_in(source)) | options, conventions)
             if path := is_file(source):
-                return Trick.from_dict(given(trick_in(path, header_of(path, trick))) | given(trick))
+                stated = trick_in(path, header_of(path, trick))
+                return Trick.from_dict(given(stated) | options)
     return trick_for(trick, conventions)
 
 
 def _blank_row(name: str, hands: int, largest: int | None) -> Measures:
-    unmeasured = "check served max_deck displays_used hidden_places size_bytes bits_passed note"
-    row = cast(Measures, {"name": name, "valid": False, **dict.fromkeys(unmeasured.split())})
-    return row | {"limit": largest, "situations": hands, "audience_choices": hands}
+    return Measures(
+        name=name,
+        valid=False,
+        check=None,
+        served=None,
+        max_deck=None,
+        displays_used=None,
+        hidden_places=None,
+        size_bytes=None,
+        bits_passed=None,
+        note=None,
+        limit=largest,
+        situations=hands,
+        audience_choices=hands,
+    )
 
 
 def _end_picking_row() -> Measures:
-    """The standard game: nine cards and three picks. Its audience's choices lead to fewer situations."""
+    """Describe the standard game, with nine cards.
+
+    Its audience has many choices, but only the number of picks from the right makes a situation.
+    """
     works = scan_end_picking(range(2, 31), range(1, 15)).works
     standard = next(game for game in works if game["row"] == 9)
     picks = standard["picks"]
+    force = f"{picks} picks from 9 cards force the {standard['forced']}"
     return {
         "valid": None,
         "game": "end-picking",
@@ -200,68 +243,79 @@ def _end_picking_row() -> Measures:
         "audience_choices": 2**picks,
         "bits_passed": 0.0,
         "sizes_that_work": [[game["row"], game["picks"]] for game in works],
-        "note": f"another game, with no assistant: {picks} picks from 9 cards force the {standard['forced']}",
+        "note": f"another game, with no assistant: {force}",
     }
 
 
-def _found(row: Measures, trick: Trick, seed: int, watch: Watch) -> list[Entry]:
+def _enter_by_search(row: Measures, trick: Trick, seed: int, watch: Watch) -> Contestant | None:
+    """Search for the strategy `found`, or for `ends`, which hides only the lowest or highest card."""
+    if row["name"] == "ends":
+        trick = replace(trick, hide="ends")
+    watch.check_time()
     try:
-        trick = replace(trick, hide="ends") if row["name"] == "ends" else trick
-        watch.check_time()
         decision = judge("solve", Question(trick, seed, watch, wants_strategy=True, grace=GRACE))
     except TooLargeError as error:
         row |= {"valid": None, "note": str(error)}
-        return []
+        return None
     row |= {"served": decision.served, "check": decision.check}
     if not isinstance(decision.strategy, TrickStrategy):
         watch.check_time()
         row["valid"] = None if decision.reason else False
         row["note"] = decision.reason or "cannot do this deck: no such strategy exists"
-        return []
+        return None
     row |= {"valid": True, "max_deck": trick.deck, "size_bytes": decision.strategy.size()}
-    return [Entry(row, decision.strategy)]
+    return Contestant(row, decision.strategy)
 
 
-def _named(
-    row: Measures,
-    source: Source,
-    trick: Trick,
-    conventions: Conventions,
-    seed: int,
-    watch: Watch,
-) -> list[Entry]:
+def _read(
+    row: Measures, source: Source, trick: Trick, conventions: Conventions, watch: Watch
+) -> TrickStrategy | None:
+    """Read a strategy, leniently if it has a fault. Note in its row what is wrong with it."""
     try:
         try:
-            strategy = resolve_for(source, trick, conventions, watch)
+            return resolve_for(source, trick, conventions, watch)
         except FaultError as fault:
             row["note"] = str(fault)
-            strategy = resolve_for(source, trick, conventions, watch, lenient=True)
+            return resolve_for(source, trick, conventions, watch, lenient=True)
     except FaultError:
-        return []
+        return None
     except SynthError as error:
-        if row["name"] not in CONSTRUCTIONS or not (trick.variants() or row["name"] in FACE_DOWN):
-            raise
-        row["note"] = str(error)
-        return []
+        # A construction may well be for another variant. Anything else is the user's mistake.
+        name = row["name"]
+        if name in CONSTRUCTIONS and (trick.variants() or name in FACE_DOWN):
+            row["note"] = str(error)
+            return None
+        raise
+
+
+def _enter_by_check(
+    row: Measures, strategy: TrickStrategy, trick: Trick, seed: int, watch: Watch
+) -> Contestant | None:
+    """Check a strategy that was given. Even an invalid one is entered, if it can be played."""
     row["size_bytes"] = strategy.size() or None
     row["max_deck"] = strategy.largest_deck
-    # A table that hides only some places is still a strategy where any place may be hidden.
-    freer = trick.hide is None and trick.chooser == "assistant"
-    if (replace(strategy.trick, hide=None) if freer else strategy.trick) != trick:
+    if not _is_for(strategy, trick):
         row["note"] = f"cannot do this trick: it is for {strategy.trick}"
-        return []
+        return None
     try:
         checked = check_strategy(strategy, watch, seed, tally=True)
     except FaultError as fault:
         row |= {"check": "exhaustive", "note": row["note"] or str(fault)}
-        return [] if isinstance(strategy, Procedure | UserStrategy) else [Entry(row, strategy)]
-    row |= {"valid": checked.served == checked.hands and not row["note"], "check": checked.method}
+        runs_code = isinstance(strategy, Procedure | UserStrategy)
+        return None if runs_code else Contestant(row, strategy)
+    row["valid"] = checked.served == checked.hands and not row["note"]
+    row["check"] = checked.method
+    row["served"] = None if checked.method == "sampled" else checked.served
     if checked.trusted and row["valid"]:
         row |= {"valid": None, "note": checked.trusted[0]}
-    row["served"] = None if checked.method == "sampled" else checked.served
-    if row["max_deck"] is not None and row["max_deck"] < trick.deck:
-        row |= {
-            "valid": False,
-            "note": f"cannot do this deck: it reaches {spell(row['max_deck'])} cards",
-        }
-    return [Entry(row, strategy)]
+    reach = row["max_deck"]
+    if reach is not None and reach < trick.deck:
+        row |= {"valid": False, "note": f"cannot do this deck: it reaches {spell(reach)} cards"}
+    return Contestant(row, strategy)
+
+
+def _is_for(strategy: TrickStrategy, trick: Trick) -> bool:
+    """One that hides only some places is still a strategy where the assistant may hide any."""
+    if trick.hide is None and trick.chooser == "assistant":
+        return replace(strategy.trick, hide=None) == trick
+    return strategy.trick == trick

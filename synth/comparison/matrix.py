@@ -11,6 +11,8 @@ from synth.files.spreadsheets import as_csv_cell
 from synth.runtime.extras import extra, new_figure
 
 KEY = "Above the diagonal, the same display. Below it, the same hidden cards."
+MOST_NAMED = 30
+"""With more strategies than this, a heat map only numbers them."""
 
 
 class Matrix(NamedTuple):
@@ -19,9 +21,12 @@ class Matrix(NamedTuple):
 
 
 def matrix_path(output: PathLike) -> Path:
-    if (path := Path(output)).suffix.lower() not in (".csv", ".png", ".svg", ".pdf"):
+    """Check, before any work is done, that a matrix can be saved under this name."""
+    path = Path(output)
+    suffix = path.suffix.lower()
+    if suffix not in (".csv", ".png", ".svg", ".pdf"):
         raise SynthError(f"{path}: a matrix is saved as .csv, .png, .svg or .pdf")
-    if path.suffix.lower() != ".csv":
+    if suffix != ".csv":
         extra("matplotlib", "plot")
     check_writable(path)
     return path
@@ -31,25 +36,31 @@ def save_matrix(path: Path, matrix: Matrix) -> None:
     if not matrix.names:
         raise SynthError(f"cannot write {path}: no two strategies were played side by side")
     if path.suffix.lower() == ".csv":
-        names, text = list(map(as_csv_cell, matrix.names)), io.StringIO()
-        rows = (
-            [name, *(f"{share:.6g}" for share in row)]
-            for name, row in zip(names, matrix.shares, strict=True)
-        )
-        csv.writer(text, lineterminator="\n").writerows([["strategy", *names], *rows])
-        return write_text(path, text.getvalue())
+        _save_table(path, matrix)
+    else:
+        _save_heat_map(path, matrix)
+
+
+def _save_table(path: Path, matrix: Matrix) -> None:
+    names = [as_csv_cell(name) for name in matrix.names]
+    text = io.StringIO()
+    writer = csv.writer(text, lineterminator="\n")
+    writer.writerow(["strategy", *names])
+    for name, shares in zip(names, matrix.shares, strict=True):
+        writer.writerow([name, *(f"{share:.6g}" for share in shares)])
+    write_text(path, text.getvalue())
+
+
+def _save_heat_map(path: Path, matrix: Matrix) -> None:
     figure = new_figure(7, 6)
-    axes, count = figure.subplots(), len(matrix.names)
-    figure.colorbar(
-        axes.imshow(matrix.shares, vmin=0, vmax=1, extent=(0.5, count + 0.5, count + 0.5, 0.5)),
-        label="share of the hands",
-    )
+    axes = figure.subplots()
+    count = len(matrix.names)
+    numbered_from_one = (0.5, count + 0.5, count + 0.5, 0.5)
+    image = axes.imshow(matrix.shares, vmin=0, vmax=1, extent=numbered_from_one)
+    figure.colorbar(image, label="share of the hands")
     axes.set_title(KEY, fontsize=10)
-    if count <= 30:
-        axes.set_yticks(
-            range(1, count + 1),
-            [f"{name[-30:]}  {n}" for n, name in enumerate(matrix.names, 1)],
-            parse_math=False,
-        )
+    if count <= MOST_NAMED:
+        labels = [f"{name[-30:]}  {number}" for number, name in enumerate(matrix.names, 1)]
+        axes.set_yticks(range(1, count + 1), labels, parse_math=False)
     with write_atomically(path) as file:
         figure.savefig(file, format=path.suffix[1:].lower(), dpi=150)
