@@ -275,7 +275,10 @@ def _choose_across(columns: str | None, varying: list[str], down: list[str]) -> 
         (across,) = _option_names("--columns", [columns])
     else:
         numbers = [name for name in varying if OPTIONS[name].is_number]
-        across = next(name for name in (*numbers, *varying, *AXES) if name not in down)
+        free = [name for name in (*numbers, *varying, *AXES) if name not in down]
+        if not free:
+            raise SynthError("--rows names every option, and leaves none to run across")
+        across = free[0]
     if across in down:
         raise SynthError(f"{flag(across)} cannot run both across and down")
     return across
