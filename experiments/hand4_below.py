@@ -20,8 +20,8 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
 from synth import Conventions, Trick
-from synth.face_down.layers import Layers, share_out
-from synth.face_down.magician import MagicianTable
+from synth.face_down.layer_table import LayerTable
+from synth.face_down.layers import LayerBuilder, share_out
 from synth.files.tables import save
 from synth.runtime.watch import Watch
 
@@ -109,7 +109,7 @@ def anneal(starts, rows_of, weights, sizes, budget, pairs, room, stiffness, move
 
 def trial(trick, random):
     sizes = draw_circles(trick.deck - 1, random)
-    layers = Layers(trick, trick.deck - 1, 1, random, Watch())
+    layers = LayerBuilder(trick, trick.deck - 1, 1, random, Watch())
     rings = np.split(np.arange(layers.points), np.cumsum(sizes)[:-1])
     pairs = [
         np.array([r, np.roll(r, -s)])[:, : s if 2 * s == len(r) else None]
@@ -179,7 +179,7 @@ def main(deck, seconds, seed=0):
             layers.choose_near(wanted, 10**9)
             print(f"  card by card, {(left := layers.finish()):.4f} unserved", flush=True)
             if not left:
-                table = MagicianTable(trick, 1, 1, layers.layers)
+                table = LayerTable(trick, 1, 1, layers.layers)
                 return save(Path(f"hand4-deck{deck}.npz"), table, Watch(), Conventions())
 
 

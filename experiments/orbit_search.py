@@ -13,7 +13,7 @@ from synth import Conventions, Trick
 from synth.cli.console import progress
 from synth.face_down.affine import AffineMaps
 from synth.face_down.affine_search import build
-from synth.face_down.plans import deck_of
+from synth.face_down.groups import deck_of
 from synth.files.tables import save
 from synth.runtime.watch import Watch
 

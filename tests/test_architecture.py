@@ -19,7 +19,8 @@ FROM_ANY_LAYER = (
     # The plain data in which a strategy is handed to the checker.
     "synth.check.forms",
     # The kinds of strategy that belong to a topic, and that `files` must read and write.
-    "synth.face_down.magician",
+    "synth.face_down.table",
+    "synth.face_down.layer_table",
     "synth.face_down.affine_table",
     "synth.face_down.affine",
     "synth.face_down.displays",

@@ -18,12 +18,12 @@ from synth.check.layers import check_layers
 from synth.check.plays import Plan, check_plays
 from synth.check.table_rules import TableRules
 from synth.face_down import decide
-from synth.face_down.bound import first_refuted
-from synth.face_down.construct import build
-from synth.face_down.displays import numbering
-from synth.face_down.exact import covering
+from synth.face_down.counting import first_refuted
+from synth.face_down.covering import covering_formula
+from synth.face_down.displays import display_numbering
 from synth.face_down.floors import by_floors, highest_floor
-from synth.face_down.magician import COUNT, FIRST, NAMED, START
+from synth.face_down.layer_search import build
+from synth.face_down.table import COUNT, FIRST, NAMED, START
 from synth.methods.question import Question
 from synth.model.orders import capacity_of
 from synth.referee.certificates import Checker
@@ -123,13 +123,13 @@ def test_the_formula_agrees_with_trying_every_magician(deck):
         all(m[-1] in (a, b) or m[a] == b or m[b] == a for a, b in combinations(range(deck), 2))
         for m in magicians
     )
-    with Solver(bootstrap_with=covering(face_down(deck, 2))[0].clauses) as solver:
+    with Solver(bootstrap_with=covering_formula(face_down(deck, 2))[0].clauses) as solver:
         assert solver.solve() == exists
 
 
 @given(st.lists(st.booleans(), min_size=6, max_size=6))
 def test_the_formula_counts_displays_exactly(named):
-    formula, names = covering(face_down(9, 3))
+    formula, names = covering_formula(face_down(9, 3))
     assumed = [names[(0, 1), card] * (1 if yes else -1) for card, yes in enumerate(named, 2)]
     with Solver(bootstrap_with=formula.clauses) as solver:
         assert solver.solve(assumed) == (sum(named) <= 2)
@@ -257,9 +257,9 @@ def test_displays_are_counted_and_numbered_as_the_rules_show_them(hand, rotation
     for up in range(hand):
         mine = [s for s in sights if sorted(c for c, _ in s if c >= 0) == list(range(up))]
         assert len(mine) * trick.guesses == capacity_of(trick, up) == TableRules(trick).capacity(up)
-        cards, numbers = numbering(trick, up).numbers(*np.array(mine).T)
+        cards, numbers = display_numbering(trick, up).numbers(*np.array(mine).T)
         assert sorted(numbers) == list(range(len(mine)))
-        laid = np.array(numbering(trick, up).displays(cards, numbers)).T.tolist()
+        laid = np.array(display_numbering(trick, up).displays(cards, numbers)).T.tolist()
         assert [trick.as_seen(tuple(map(tuple, order))) for order in laid] == mine
 
 

@@ -12,10 +12,11 @@ from hypothesis import strategies as st
 import synth
 from synth import Conventions, Trick
 from synth.check.plays import Plan, check_plays
-from synth.face_down import plans
+from synth.face_down import affine_settings
 from synth.face_down.affine import AffineMaps
 from synth.face_down.affine_search import build
 from synth.face_down.affine_table import AffineTable
+from synth.face_down.groups import deck_of
 from synth.files.tables import save
 from synth.runtime.watch import Watch
 
@@ -23,7 +24,7 @@ from synth.runtime.watch import Watch
 @cache
 def found(modulus=11, multiplier=1, hand=4, **variant):
     trick = Trick(hand, hand, face_down=True, **variant)
-    trick = trick.with_deck(plans.deck_of(trick, modulus))
+    trick = trick.with_deck(deck_of(trick, modulus))
     return build(trick, AffineMaps(modulus, multiplier), 50, 0, Watch(), stretch=modulus == 7).table
 
 
@@ -113,4 +114,4 @@ def test_solve_searches_on_orbits_for_a_large_deck():
     result = synth.solve(Trick(400, 5, face_down=True))
     assert result.verdict == "possible" and isinstance(result.strategy, AffineTable)
     with pytest.raises(synth.TooLargeError, match="orbits"):
-        plans.maps_for(Trick(20_000, 6, face_down=True, guesses=1))
+        affine_settings.maps_for(Trick(20_000, 6, face_down=True, guesses=1))

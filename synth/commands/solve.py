@@ -25,7 +25,7 @@ SIDE_QUESTION_SECONDS = 5.0
 """After a restricted search has failed, the general methods get this long for the game itself."""
 
 _export_matching = deferred("synth.restricted.constrained:export_formula")
-_export_covering = deferred("synth.face_down.exact:export_formula")
+_export_covering = deferred("synth.face_down.covering:export_formula")
 
 
 def solve(

@@ -14,7 +14,7 @@ from more_itertools import chunked
 
 from synth.check.forms import AffineOrbits
 from synth.face_down.affine import LARGEST_MODULUS, AffineMaps
-from synth.face_down.magician import COUNT, FIRST, NAMED, Magician
+from synth.face_down.table import COUNT, FIRST, NAMED, FaceDownTable
 from synth.model.orders import capacity_of
 from synth.model.ranking import Array
 
@@ -24,7 +24,7 @@ HANDS = range(4, 7)
 
 
 @dataclass(eq=False, repr=False)
-class AffineTable(Magician):
+class AffineTable(FaceDownTable):
     maps: AffineMaps
     free: dict[int, Array]
     """For each size from 2 to n - 1, one member (a column) of each free orbit."""

@@ -5,6 +5,7 @@ docs/face-down.md has the proofs. The cards that the all-down displays name are 
 
 from dataclasses import dataclass
 
+from synth.face_down.groups import group_size
 from synth.game import Game
 from synth.model.certificate import Certificate, Keys, Part, SolversProof
 from synth.model.orders import capacity_of
@@ -77,7 +78,7 @@ class CountingBound(Certificate):
         assert isinstance(game, Trick)
         sentence = _cards_left(game, self.counting.deck)
         if self.counting.argument == "no-cliques":
-            clique = 2 * capacity_of(game, 1) + 1
+            clique = group_size(game)
             sentence += f". Their displays suffice only if they form cliques of {clique}, which they cannot."
         else:
             sentence += ", and their other displays serve too few of their hands."

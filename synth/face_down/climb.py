@@ -7,11 +7,12 @@ from math import comb
 
 from synth.engines import require_numba
 from synth.errors import OutOfTimeError, TooLargeError
-from synth.face_down import plans, squares
-from synth.face_down.bound import first_refuted
+from synth.face_down import affine_settings, squares
 from synth.face_down.certificates import SumOfSquares
-from synth.face_down.construct import MOST_POLISHED
+from synth.face_down.counting import first_refuted
 from synth.face_down.decide import by_heuristic
+from synth.face_down.groups import deck_of, groups_in
+from synth.face_down.layer_search import MOST_POLISHED
 from synth.methods.bracket import Bracket
 from synth.methods.evidence import Certified, Found
 from synth.methods.question import GRACE, Question
@@ -44,7 +45,7 @@ def climb(bracket: Bracket) -> bool:
         question = replace(question, watch=Watch(DEFAULT_SECONDS, watch.progress))
     if trick.hand <= 3:
         _descend(bracket, question)
-    elif plans.suits_orbits(trick.with_deck(_ceiling(bracket) * 2 // 3)):
+    elif affine_settings.suits_orbits(trick.with_deck(_ceiling(bracket) * 2 // 3)):
         _climb_on_orbits(bracket, question)
     else:
         _climb_by_groups(bracket, question)
@@ -90,8 +91,8 @@ def _descend(bracket: Bracket, question: Question) -> None:
     """
     trick = question.trick
     ceiling = _ceiling(bracket)
-    whole_groups = plans.groups_in(trick.with_deck(ceiling)) - 1
-    _works_at_first_attempt(bracket, question, plans.deck_of(trick, whole_groups))
+    whole_groups = groups_in(trick.with_deck(ceiling)) - 1
+    _works_at_first_attempt(bracket, question, deck_of(trick, whole_groups))
     for deck in range(ceiling - 1, max(bracket.low, ceiling - MOST_STEPS_DOWN), -1):
         if _works_at_first_attempt(bracket, question, deck):
             return
@@ -102,9 +103,9 @@ def _climb_by_groups(bracket: Bracket, question: Question) -> None:
     trick = question.trick
 
     def works(groups: int) -> bool:
-        return _works_at_first_attempt(bracket, question, plans.deck_of(trick, groups))
+        return _works_at_first_attempt(bracket, question, deck_of(trick, groups))
 
-    known_to_work = plans.groups_in(trick.with_deck(bracket.low + 1)) - 1
+    known_to_work = groups_in(trick.with_deck(bracket.low + 1)) - 1
     last_that_works(works, known_to_work, guess=known_to_work + trick.hand)
 
 
@@ -115,23 +116,25 @@ def _climb_on_orbits(bracket: Bracket, question: Question) -> None:
     """
     require_numba()
     trick = question.trick
-    most_groups = plans.groups_in(trick.with_deck(_ceiling(bracket))) - 1
+    most_groups = groups_in(trick.with_deck(_ceiling(bracket))) - 1
     attempts_made: Counter[int] = Counter()
     groups = most_groups // 3
     while True:
-        fewest_groups = max(plans.groups_in(trick.with_deck(bracket.low)) + 1, plans.FEWEST_GROUPS)
+        fewest_groups = max(
+            groups_in(trick.with_deck(bracket.low)) + 1, affine_settings.FEWEST_GROUPS
+        )
         if fewest_groups > most_groups:
             return
-        deck = plans.deck_of(trick, plans.modulus_near(trick, groups, fewest_groups))
+        deck = deck_of(trick, affine_settings.modulus_near(trick, groups, fewest_groups))
         asked = trick.with_deck(deck)
-        modulus = plans.maps_for(asked).modulus
+        modulus = affine_settings.maps_for(asked).modulus
         arguments = (asked, attempts_made[modulus], question.seed, True)
-        table, load = in_child(plans.attempt, arguments, question.watch)
+        table, load = in_child(affine_settings.attempt, arguments, question.watch)
         attempts_made[modulus] += 1
         if table and table.trick.deck > bracket.low:
             found = Found(engine="native", strategy=table)
             bracket.try_deck(question.with_deck(table.trick.deck), found)
-        groups = min(plans.most_groups(asked, load), modulus * 7 // 4, most_groups)
+        groups = min(affine_settings.most_groups(asked, load), modulus * 7 // 4, most_groups)
 
 
 def _climb_by_steps(bracket: Bracket, question: Question) -> None:
@@ -140,7 +143,7 @@ def _climb_by_steps(bracket: Bracket, question: Question) -> None:
     while bracket.low + 1 < _ceiling(bracket):
         deck = bracket.low + 1
         if trick.hand > 3 and comb(bracket.low, trick.hand) >= MOST_POLISHED:
-            whole_groups = plans.deck_of(trick, plans.groups_in(trick.with_deck(deck)))
+            whole_groups = deck_of(trick, groups_in(trick.with_deck(deck)))
             deck = min(whole_groups, _ceiling(bracket) - 1)
         if not bracket.try_deck(question.with_deck(deck)):
             return

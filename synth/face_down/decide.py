@@ -4,11 +4,12 @@ from math import comb
 
 from synth.engines import require_numba
 from synth.errors import SynthError, TooLargeError
-from synth.face_down import plans, squares
-from synth.face_down.bound import first_refuted
+from synth.face_down import affine_settings, squares
 from synth.face_down.certificates import CountingBound, CoveringProof, SumOfSquares
+from synth.face_down.counting import first_refuted
 from synth.face_down.displays import require_tabulable
-from synth.face_down.magician import MagicianTable
+from synth.face_down.groups import groups_in
+from synth.face_down.layer_table import LayerTable
 from synth.methods.evidence import Certified, Evidence, Found, Undecided
 from synth.methods.question import Question
 from synth.model.about import about
@@ -26,8 +27,8 @@ ATTEMPTS_UNTIL_TIME_RUNS_OUT = 10**9
 NEAR_THE_CONJECTURE = 0.97
 """Squares are not tried on a deck below this share of the conjectured limit."""
 
-_build_in_layers = deferred("synth.face_down.construct:build")
-_settle_by_sat = deferred("synth.face_down.exact:settle")
+_build_in_layers = deferred("synth.face_down.layer_search:build")
+_settle_by_sat = deferred("synth.face_down.covering:settle")
 
 
 def by_sat(question: Question) -> Evidence:
@@ -35,7 +36,7 @@ def by_sat(question: Question) -> Evidence:
     trick = question.trick
     require_tabulable(trick)
     outcome = in_child(_settle_by_sat, (trick,), question.watch)
-    if isinstance(outcome, MagicianTable):
+    if isinstance(outcome, LayerTable):
         return Found(engine="sat", strategy=outcome)
     bound = None if question.engine == "sat" else _counting_bound(question)
     proof = CoveringProof(about=about(trick), bound=bound)
@@ -93,9 +94,9 @@ def by_heuristic(question: Question, attempts: int) -> Found | Undecided:
     trick = question.trick
     require_numba()
     require_tabulable(trick)
-    if plans.suits_orbits(trick):
-        plans.maps_for(trick)  # This raises if the search would be too large.
-        build = plans.search
+    if affine_settings.suits_orbits(trick):
+        affine_settings.maps_for(trick)  # This raises if the search would be too large.
+        build = affine_settings.search
     else:
         _require_room_for_layers(trick)
         build = _build_in_layers
@@ -107,7 +108,7 @@ def by_heuristic(question: Question, attempts: int) -> Found | Undecided:
 
 
 def _require_room_for_layers(trick: Trick) -> None:
-    groups = plans.groups_in(trick)
+    groups = groups_in(trick)
     sets = comb(groups, trick.hand)
     size = 30 * sets + 2000 * comb(groups, trick.shown)
     require_memory(size, f"layers over {spell(sets)} sets of groups")

@@ -25,7 +25,7 @@ def require_tabulable(trick: Trick) -> None:
 
 
 @dataclass(frozen=True)
-class Numbering:
+class DisplayNumbering:
     """Numbers the displays with so many cards face up, as docs/formats.md says.
 
     A block of displays has one array row for each place.
@@ -85,4 +85,4 @@ class Numbering:
         return np.unique(self._in_a_row(*self._lowest_reading(show, turns))[1])
 
 
-numbering = lru_cache(maxsize=32)(Numbering)
+display_numbering = lru_cache(maxsize=32)(DisplayNumbering)

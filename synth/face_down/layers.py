@@ -20,7 +20,7 @@ def share_out(faces: Array, demand: int, capacity: int) -> Array:
     return largest_flow(sets, demand, tails, heads.ravel(), room).carried.reshape(faces.shape)
 
 
-class Layers:
+class LayerBuilder:
     """Layers over some points, each of which stands for `group` cards."""
 
     def __init__(
@@ -96,7 +96,7 @@ class Layers:
         return float(1 - shares.sum() / demand)
 
     def _anneal(self, sets: Array, tied: bool, heat: tuple[float, float], moves: int) -> Array:
-        from synth.face_down.anneal import anneal
+        from synth.face_down.layer_kernels import anneal
 
         size, hand = len(sets), self.trick.hand
         self.watch.tick(f"annealing the displays with {size - 1} cards face up")

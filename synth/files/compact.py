@@ -11,7 +11,8 @@ from synth.errors import SynthError
 from synth.face_down.affine import AffineMaps
 from synth.face_down.affine_table import HANDS, AffineTable
 from synth.face_down.displays import require_tabulable
-from synth.face_down.magician import Magician, MagicianTable
+from synth.face_down.layer_table import LayerTable
+from synth.face_down.table import FaceDownTable
 from synth.files import npz
 from synth.files.documents import Json, as_shape, refuse_other_keys
 from synth.model.cyclic import CyclicTable
@@ -25,7 +26,7 @@ from synth.words import unknown
 KINDS: dict[type, str] = {
     Table: "table",
     CyclicTable: "cyclic",
-    MagicianTable: "face-down",
+    LayerTable: "face-down",
     AffineTable: "face-down-orbits",
 }
 """What a file's header calls each class of table."""
@@ -34,7 +35,7 @@ _ENTRY_FIELDS = 4
 """An entry of a layer has `named`, `start`, `count` and `first`, after its face-up groups."""
 
 
-def _contents(table: Table | Magician) -> tuple[dict[str, int], dict[str, Array]]:
+def _contents(table: Table | FaceDownTable) -> tuple[dict[str, int], dict[str, Array]]:
     """Return the numbers that stand in a table's header, and its arrays by their names."""
     match form := table.form():
         case forms.CodedRows():
@@ -54,7 +55,7 @@ def _contents(table: Table | Magician) -> tuple[dict[str, int], dict[str, Array]
     raise TypeError(f"{table} is no table")
 
 
-def write(file: IO[bytes], header: Json, table: Table | Magician) -> None:
+def write(file: IO[bytes], header: Json, table: Table | FaceDownTable) -> None:
     """Write a table, with each array in the narrowest type that holds it."""
     kind = KINDS[type(table)]
     numbers, arrays = _contents(table)
@@ -64,9 +65,9 @@ def write(file: IO[bytes], header: Json, table: Table | Magician) -> None:
     npz.write(file, header | {"kind": kind} | numbers, arrays, deflate=kind != KINDS[Table])
 
 
-def read(path: Path, trick: Trick, header: Mapping[str, Any]) -> Table | Magician:
+def read(path: Path, trick: Trick, header: Mapping[str, Any]) -> Table | FaceDownTable:
     """Read a table, and refuse one that cannot even be played. Whether it is valid is not checked."""
-    classes = (MagicianTable, AffineTable) if trick.face_down else (Table, CyclicTable)
+    classes = (LayerTable, AffineTable) if trick.face_down else (Table, CyclicTable)
     kinds = [KINDS[each] for each in classes]
     if header.get("kind") not in kinds:
         raise unknown(f"kind of table in {path}:", header.get("kind"), kinds)
@@ -114,14 +115,14 @@ def _read_cyclic(path: Path, trick: Trick, header: Mapping[str, Any]) -> CyclicT
     return CyclicTable(trick, codes, places, turns, orbits=np.cumsum(steps, dtype=np.int64))
 
 
-def _read_layered(path: Path, trick: Trick, header: Mapping[str, Any]) -> MagicianTable:
+def _read_layered(path: Path, trick: Trick, header: Mapping[str, Any]) -> LayerTable:
     require_tabulable(trick)
     spares, group = _integers(path, header, "spares", "group")
     layers = [
         _read_list(path, f"layer{face_up}", (face_up + _ENTRY_FIELDS, None))
         for face_up in range(trick.hand)
     ]
-    return MagicianTable(trick, spares, group, layers)
+    return LayerTable(trick, spares, group, layers)
 
 
 def _read_affine(path: Path, trick: Trick, header: Mapping[str, Any]) -> AffineTable:
@@ -136,9 +137,9 @@ def _read_affine(path: Path, trick: Trick, header: Mapping[str, Any]) -> AffineT
     return AffineTable(trick, spares, group, maps, free, prices)
 
 
-_READERS: dict[str, Callable[[Path, Trick, Mapping[str, Any]], Table | Magician]] = {
+_READERS: dict[str, Callable[[Path, Trick, Mapping[str, Any]], Table | FaceDownTable]] = {
     KINDS[Table]: _read_plain,
     KINDS[CyclicTable]: _read_cyclic,
-    KINDS[MagicianTable]: _read_layered,
+    KINDS[LayerTable]: _read_layered,
     KINDS[AffineTable]: _read_affine,
 }

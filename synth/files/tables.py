@@ -14,7 +14,8 @@ import msgspec
 from synth.check.findings import FaultError
 from synth.check.rows import RowChecker, gather_displays, gather_moves
 from synth.errors import SynthError
-from synth.face_down.magician import Magician, MagicianTable
+from synth.face_down.layer_table import LayerTable
+from synth.face_down.table import FaceDownTable
 from synth.files import compact, csv_table, json_table
 from synth.files.columns import CARD_COLUMNS, Columns
 from synth.files.cyclic_rows import rows_of_orbits, table_of_orbits
@@ -146,7 +147,7 @@ def read_table(
 def tabulate(checker: RowChecker, blocks: Iterable[Rows]) -> TrickStrategy:
     """Make a table of these rows, each of which must pass the checker."""
     if checker.trick.face_down:
-        return MagicianTable.from_displays(checker.trick, *gather_displays(checker, blocks))
+        return LayerTable.from_displays(checker.trick, *gather_displays(checker, blocks))
     return Table(checker.trick, *gather_moves(checker, blocks))
 
 
@@ -186,7 +187,7 @@ def save(
     _require_table_of_rows(trick)
     conventions = conventions.or_naming(strategy.naming)
     marks = Marks(strategy.partial, strategy.success_rate, _naming_to_state(trick, conventions))
-    if suffix_of(path) == ".npz" and isinstance(strategy, Table | Magician):
+    if suffix_of(path) == ".npz" and isinstance(strategy, Table | FaceDownTable):
         watch.tick(f"writing {path.name}")
         with write_atomically(path) as file:
             compact.write(file, _header(trick, marks), strategy)

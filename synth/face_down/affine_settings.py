@@ -6,6 +6,7 @@ from math import comb, exp, log
 from synth.errors import TooLargeError
 from synth.face_down.affine import LARGEST_MODULUS, AffineMaps
 from synth.face_down.affine_table import HANDS, AffineTable, Attempt
+from synth.face_down.groups import groups_in
 from synth.model.orders import capacity_of
 from synth.runtime.machine import require_memory
 from synth.runtime.watch import Watch
@@ -16,14 +17,6 @@ FEWEST_GROUPS = 24
 """Below this, annealing with no symmetry does better."""
 FEW_ORBITS, MOST_ORBITS = 5 * 10**5, 3 * 10**8
 BYTES_PER_ORBIT = 30
-
-
-def groups_in(trick: Trick) -> int:
-    return max(-((capacity_of(trick, 0) - trick.deck) // (2 * capacity_of(trick, 1) + 1)), 1)
-
-
-def deck_of(trick: Trick, groups: int) -> int:
-    return capacity_of(trick, 0) + groups * (2 * capacity_of(trick, 1) + 1)
 
 
 def suits_orbits(trick: Trick) -> bool:

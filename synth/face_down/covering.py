@@ -8,7 +8,7 @@ import numpy as np
 from pysat.solvers import Solver
 
 from synth.errors import TooLargeError
-from synth.face_down.magician import MagicianTable
+from synth.face_down.layer_table import LayerTable
 from synth.files.dimacs import as_dimacs
 from synth.files.disk import write_text
 from synth.hands import Cards
@@ -24,7 +24,7 @@ Names = dict[tuple[Cards, int], int]
 """For face-up cards and another, the variable that says that one of their displays names it."""
 
 
-def covering(trick: Trick) -> tuple[Formula, Names]:
+def covering_formula(trick: Trick) -> tuple[Formula, Names]:
     """The formula of docs/formats.md."""
     count, sizes = max(trick.deck - capacity_of(trick, 0), 0), range(1, trick.hand)
     counters = (2 * comb(count, up) * count * min(capacity_of(trick, up), count) for up in sizes)
@@ -45,10 +45,10 @@ def covering(trick: Trick) -> tuple[Formula, Names]:
     return formula, names
 
 
-def settle(trick: Trick, watch: Watch) -> MagicianTable | dict[str, str]:
+def settle(trick: Trick, watch: Watch) -> LayerTable | dict[str, str]:
     """A strategy, or the formula and a DRAT proof that there is none."""
     watch.tick("searching with sat")
-    formula, names = covering(trick)
+    formula, names = covering_formula(trick)
     with Solver("cadical195", bootstrap_with=formula.clauses, with_proof=True) as solver:
         if not solver.solve():
             return {"cnf": as_dimacs(formula), "drat": "\n".join([*solver.get_proof(), "0", ""])}
@@ -60,12 +60,12 @@ def settle(trick: Trick, watch: Watch) -> MagicianTable | dict[str, str]:
     for up, cards in named.items():
         entries[len(up)] += [[*up, card, 0, 1, number] for number, card in enumerate(cards)]
     layers = [np.array(layer, int).reshape(-1, up + 4).T for up, layer in enumerate(entries)]
-    return MagicianTable(trick, min(capacity_of(trick, 0), trick.deck), 1, layers)
+    return LayerTable(trick, min(capacity_of(trick, 0), trick.deck), 1, layers)
 
 
 def export_formula(path: Path, question: Question) -> None:
     """Write the covering formula in DIMACS form, with the meaning of each variable."""
     trick = question.trick
-    formula, names = covering(trick)
+    formula, names = covering_formula(trick)
     said = (f"face up {' '.join(map(str, up))} names {card}" for up, card in names)
     write_text(path, as_dimacs(formula, str(trick), said))

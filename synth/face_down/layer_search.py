@@ -10,8 +10,8 @@ from math import comb
 
 import numpy as np
 
-from synth.face_down.layers import Layers
-from synth.face_down.magician import MagicianTable
+from synth.face_down.layer_table import LayerTable
+from synth.face_down.layers import LayerBuilder
 from synth.model.orders import capacity_of
 from synth.model.ranking import Array
 from synth.runtime.machine import require_memory
@@ -26,13 +26,13 @@ MOST_POLISHED = 10**7
 
 def _in_groups(
     trick: Trick, groups: int, effort: int, random: np.random.Generator, watch: Watch
-) -> tuple[Layers, float]:
+) -> tuple[LayerBuilder, float]:
     """The best plan found, and the share that it leaves unserved. A small one gains more from
     fresh starts than from slower cooling."""
     starts = effort // LEAST_EFFORT if comb(groups, trick.hand) < 10**4 else 1
     plans = []
     for _ in range(starts):
-        plan = Layers(trick, groups, 2 * capacity_of(trick, 1) + 1, random, watch)
+        plan = LayerBuilder(trick, groups, 2 * capacity_of(trick, 1) + 1, random, watch)
         for size in range(3, trick.hand if groups >= trick.hand else 0):
             plan.choose_freely(size, effort // starts)
         plans.append((plan, plan.finish() if groups >= trick.hand else 0.0))
@@ -41,10 +41,10 @@ def _in_groups(
     return min(plans, key=lambda pair: pair[1])
 
 
-def _in_cards(plan: Layers, group_of: Array, effort: int) -> Layers:
+def _in_cards(plan: LayerBuilder, group_of: Array, effort: int) -> LayerBuilder:
     """Follow a plan for groups, some of which are now larger or smaller than it assumed."""
     trick = plan.trick
-    layers = Layers(trick, len(group_of), 1, plan.random, plan.watch)
+    layers = LayerBuilder(trick, len(group_of), 1, plan.random, plan.watch)
     pointing = []
     for group in range(plan.points):
         ring = np.flatnonzero(group_of == group)
@@ -62,18 +62,18 @@ def _in_cards(plan: Layers, group_of: Array, effort: int) -> Layers:
     return layers
 
 
-def _in_circles(plan: Layers, spares: int) -> MagicianTable | None:
+def _in_circles(plan: LayerBuilder, spares: int) -> LayerTable | None:
     """A hand of three needs no annealing. The cards left over join the last circle, or form one."""
     cards = plan.trick.deck - spares
     require_memory(50 * comb(cards, 3), f"a flow over the hands of {cards:,} cards")
     for circles in (max(cards // plan.group, 1), plan.points):
         layers = _in_cards(plan, np.minimum(np.arange(cards) // plan.group, circles - 1), 0)
         if not layers.finish():
-            return MagicianTable(plan.trick, spares, 1, layers.layers)
+            return LayerTable(plan.trick, spares, 1, layers.layers)
     return None
 
 
-def build(trick: Trick, attempts: int, seed: int, watch: Watch) -> MagicianTable | None:
+def build(trick: Trick, attempts: int, seed: int, watch: Watch) -> LayerTable | None:
     """A strategy, or None, which proves nothing. Later attempts anneal for longer."""
     random, spares = np.random.default_rng(seed), min(capacity_of(trick, 0), trick.deck)
     cards, size = trick.deck - spares, 2 * capacity_of(trick, 1) + 1
@@ -82,7 +82,7 @@ def build(trick: Trick, attempts: int, seed: int, watch: Watch) -> MagicianTable
         effort = LEAST_EFFORT * 3 ** min(attempt, 3)
         plan, unserved = _in_groups(trick, max(whole + bool(extra), 1), effort, random, watch)
         if not unserved:
-            return MagicianTable(trick, spares, size, plan.layers)
+            return LayerTable(trick, spares, size, plan.layers)
         if trick.hand == 3:
             return _in_circles(plan, spares)
         if comb(cards, trick.hand) > MOST_POLISHED or trick.hand == 2:
@@ -95,5 +95,5 @@ def build(trick: Trick, attempts: int, seed: int, watch: Watch) -> MagicianTable
             group_of = np.sort(np.append(np.arange(whole * size) // size, joining))
         layers = _in_cards(plan, group_of, min(effort * 3, 20 * LEAST_EFFORT))
         if not layers.finish():
-            return MagicianTable(trick, spares, 1, layers.layers)
+            return LayerTable(trick, spares, 1, layers.layers)
     return None
