@@ -20,6 +20,7 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
 from synth import Conventions, Trick
+from synth.face_down.layer_search import pairs_round
 from synth.face_down.layer_table import LayerTable
 from synth.face_down.layers import LayerBuilder, share_out
 from synth.files.tables import save
@@ -92,10 +93,10 @@ def anneal(starts, rows_of, weights, sizes, budget, pairs, room, stiffness, move
                     used + step * sizes[item],
                     cost + 6 * step * sizes[item],
                 )
-                for face in pairs[item]:
-                    cost -= stiffness * room[face] * max(load[face] - 6, 0) ** 2
-                    load[face] += step * sizes[item] / (3 * room[face])
-                    cost += stiffness * room[face] * max(load[face] - 6, 0) ** 2
+                for facet in pairs[item]:
+                    cost -= stiffness * room[facet] * max(load[facet] - 6, 0) ** 2
+                    load[facet] += step * sizes[item] / (3 * room[facet])
+                    cost += stiffness * room[facet] * max(load[facet] - 6, 0) ** 2
                 for row in rows_of[starts[item] : starts[item + 1]]:
                     cover[row] += step
                     cost -= step * weights[row] * (cover[row] == (step > 0))
@@ -111,18 +112,13 @@ def trial(trick, random):
     sizes = draw_circles(trick.deck - 1, random)
     layers = LayerBuilder(trick, trick.deck - 1, 1, random, Watch())
     rings = np.split(np.arange(layers.points), np.cumsum(sizes)[:-1])
-    pairs = [
-        np.array([r, np.roll(r, -s)])[:, : s if 2 * s == len(r) else None]
-        for r in rings
-        for s in (1, 2, 3)
-    ]
-    layers.add_named(np.hstack(pairs))
+    layers.add_named(pairs_round(rings, 3))
     generators, order = draw_generators(sizes, random)
     triples, hands = layers.unserved(3), layers.unserved(4)
     orbit = orbits(layers.ranking(3), triples, generators)
     orbit_at = np.zeros(comb(layers.points, 3), np.int64)
     orbit_at[layers.ranking(3).ranks(triples)] = orbit
-    rows = np.sort(orbit_at[layers.faces(hands)], axis=0)
+    rows = np.sort(orbit_at[layers.facets(hands)], axis=0)
     _, first, weights = np.unique(
         np.ravel_multi_index(rows, [orbit.max() + 1] * 4), return_index=True, return_counts=True
     )
@@ -133,7 +129,7 @@ def trial(trick, random):
     pair_at[layers.ranking(2).ranks(free)] = pair_orbit = orbits(
         layers.ranking(2), free, generators
     )
-    faces = pair_at[layers.faces(triples[:, np.unique(orbit, return_index=True)[1]])].T.copy()
+    facets = pair_at[layers.facets(triples[:, np.unique(orbit, return_index=True)[1]])].T.copy()
     stiffness = random.choice([0.3, 1, 3])
     state = (
         starts,
@@ -141,7 +137,7 @@ def trial(trick, random):
         weights,
         counts,
         budget,
-        faces,
+        facets,
         np.bincount(pair_orbit),
         stiffness,
     )
@@ -155,10 +151,10 @@ def trial(trick, random):
         key=lambda found: found[0],
     )
     wanted = triples[:, picked[orbit]]
-    paid = share_out(layers.faces(wanted), 1, 6).any(axis=0)
+    paid = share_out(layers.facets(wanted), 1, 6).any(axis=0)
     served = np.zeros(len(orbit_at), bool)
     served[layers.ranking(3).ranks(wanted[:, paid])] = True
-    left = np.count_nonzero(~served[layers.faces(hands)].any(axis=0)) - 25 * (budget - paid.sum())
+    left = np.count_nonzero(~served[layers.facets(hands)].any(axis=0)) - 25 * (budget - paid.sum())
     load = left / (6 * (counts.sum() - budget))
     return (
         load,

@@ -1,4 +1,12 @@
-"""Compiled steps of the search on orbits. A row lists the orbits of some subsets of one set."""
+"""The compiled loops of the search on orbits, which affine_orbits.py calls.
+
+To find the orbit of a set under the affine maps, carry its first two points to standard ones, and
+number the image. That number is the set's slot, and an array `orbit_at` holds the orbit of each
+slot. An orbit fills one slot for each ordered pair of a set's points, or fewer if a map fixes the set.
+
+Here a set is a row of an array, and a mask picks some of its places, by a bit for each. Unsigned
+indices, and sums in place of branches, are for speed.
+"""
 
 from typing import NamedTuple
 
@@ -8,23 +16,31 @@ from synth.face_down.affine_table import STEP
 from synth.model.ranking import Array
 from synth.runtime.jit import inner, kernel
 
-UNSEEN, SERVED = -2, -1
+UNSEEN = -2
+SERVED = -1
+"""What `orbit_at` holds where it has no free orbit."""
+INFINITY = 2**62
 
 
 class Frame(NamedTuple):
-    """What it takes to carry two points of a set to 0 and the least of their differences."""
+    """The tables from which slots are computed."""
 
     scaled: Array
+    """As in `AffineMaps`."""
     classes: Array
-    """For a difference, the number of its class under the multipliers."""
+    """For each difference of two points, the number of its orbit under the multipliers."""
     choose: Array
+    """`choose[k, n]` is the binomial coefficient C(n, k)."""
 
 
 @inner
 def slot_of(frame: Frame, points: Array, mask: int) -> int:
-    """The points in the mask, at most five: carry the first two, and rank the others."""
-    modulus, size, origin, apart = len(frame.classes), 0, 0, 0
-    low = middle = high = modulus
+    """Find the slot of the masked points, of which there are two to five."""
+    modulus = len(frame.classes)
+    size = 0
+    origin = 0
+    difference = 0
+    low = middle = high = modulus  # The images of the points after the first two, kept sorted.
     for place in range(len(points)):
         if mask >> place & 1:
             point = points[place] - origin
@@ -32,19 +48,25 @@ def slot_of(frame: Frame, points: Array, mask: int) -> int:
             if size == 0:
                 origin = point
             elif size == 1:
-                apart = point
+                difference = point
             else:
-                image = frame.scaled[np.uint64(apart), np.uint64(point)]
-                low, image = min(low, image), max(low, image)
-                middle, high = min(middle, image), min(high, max(middle, image))
+                image = frame.scaled[np.uint64(difference), np.uint64(point)]
+                above_low = max(low, image)
+                low = min(low, image)
+                high = min(high, max(middle, above_low))
+                middle = min(middle, above_low)
             size += 1
-    slot = frame.classes[apart] * frame.choose[size - 2, modulus] + low * (size > 2)
-    return int(slot + frame.choose[2, middle] * (size > 3) + frame.choose[3, high] * (size > 4))
+    # Each class of the first difference has a range of slots, for the colex ranks of the images.
+    slot = frame.classes[difference] * frame.choose[size - 2, modulus]
+    slot += low * (size > 2)
+    slot += frame.choose[2, middle] * (size > 3)
+    slot += frame.choose[3, high] * (size > 4)
+    return int(slot)
 
 
 @inner
-def extend(points: Array, point: int) -> bool:
-    """Make it the last point, unless it is one of the others."""
+def set_last(points: Array, point: int) -> bool:
+    """Make this the last of the points, and say whether it differs from all the others."""
     points[-1] = point
     for place in range(len(points) - 1):  # noqa: SIM110 (Numba has no `all`)
         if points[place] == point:
@@ -54,31 +76,38 @@ def extend(points: Array, point: int) -> bool:
 
 @kernel
 def list_orbits(frame: Frame, smaller: Array, below: Array, orbit_at: Array, found: Array) -> int:
-    """The orbits of the sets that extend the `smaller`, and whose faces are all free in `below`.
+    """Count the orbits of the sets that add a point to one of the `smaller`, and have free facets.
 
-    Each is numbered in `orbit_at`. `found` gets a member, and how many slots the orbit fills.
+    `below` is the `orbit_at` of the facets. Each new orbit is numbered in `orbit_at`, and gets a
+    row of `found`: one of its sets, and then the number of slots that it fills.
     """
-    size, count = smaller.shape[1] + 1, 0
-    points, turned, whole = np.empty(size, np.int64), np.empty(size, np.int64), (1 << size) - 1
-    for member in smaller:
-        points[:-1] = member
+    size = smaller.shape[1] + 1
+    whole = (1 << size) - 1
+    points = np.empty(size, np.int64)
+    reordered = np.empty(size, np.int64)
+    count = 0
+    for facet in smaller:
+        points[:-1] = facet
         for point in range(len(frame.classes)):
-            if not extend(points, point) or orbit_at[slot_of(frame, points, whole)] != UNSEEN:
+            if not set_last(points, point) or orbit_at[slot_of(frame, points, whole)] != UNSEEN:
                 continue
-            orbit, slots = count, 0
-            for place in range(size if size > 2 else 0):
-                if below[slot_of(frame, points, whole ^ 1 << place)] < 0:
-                    orbit = SERVED
+            orbit = count
+            if size > 2:  # Single points are always free.
+                for left_out in range(size):
+                    if below[slot_of(frame, points, whole ^ (1 << left_out))] < 0:
+                        orbit = SERVED
+            slots = 0
             for first in range(size):
                 for second in range(1, size):
-                    turned[:] = points
-                    turned[0], turned[first] = turned[first], turned[0]
-                    turned[1], turned[second] = turned[second], turned[1]
-                    slot = slot_of(frame, turned, whole)
+                    reordered[:] = points
+                    reordered[0], reordered[first] = reordered[first], reordered[0]
+                    reordered[1], reordered[second] = reordered[second], reordered[1]
+                    slot = slot_of(frame, reordered, whole)
                     slots += orbit_at[slot] == UNSEEN
                     orbit_at[slot] = orbit
             if orbit != SERVED:
-                found[count, :size], found[count, size] = np.sort(points), slots
+                found[count, :size] = np.sort(points)
+                found[count, size] = slots
                 count += 1
     return count
 
@@ -87,6 +116,7 @@ def list_orbits(frame: Frame, smaller: Array, below: Array, orbit_at: Array, fou
 def fill_row(
     frame: Frame, orbit_at: Array, points: Array, masks: Array, least: int, row: Array
 ) -> bool:
+    """Write the orbit of each masked subset into the row. Give up at one that is below `least`."""
     for place in range(len(masks)):
         row[place] = orbit_at[slot_of(frame, points, masks[place])]
         if row[place] < least:
@@ -96,7 +126,7 @@ def fill_row(
 
 @kernel
 def rows_of_sets(frame: Frame, orbit_at: Array, sets: Array, masks: Array, rows: Array) -> int:
-    """A row for each of the sets in which every masked subset is free."""
+    """Fill a row for each set whose masked subsets are all free, and count those."""
     count = 0
     for index in range(len(sets)):
         count += fill_row(frame, orbit_at, sets[index], masks, 0, rows[count])
@@ -107,14 +137,22 @@ def rows_of_sets(frame: Frame, orbit_at: Array, sets: Array, masks: Array, rows:
 def list_extensions(
     frame: Frame, orbit_at: Array, members: Array, orbits: Array, sets: Array
 ) -> int:
-    """The sets with free faces alone, each reached from its faces in the lowest orbit."""
-    size, count = members.shape[1] + 1, 0
-    masks = (1 << size) - 1 ^ 1 << np.arange(size - 1)
-    points, row = np.empty(size, np.int64), np.empty(size, np.int32)
+    """Add each point to the member of each of these orbits. Keep the results in `sets`, and count them.
+
+    A result is kept if its other facets are free, and none lies in an earlier orbit.
+    """
+    size = members.shape[1] + 1
+    whole = (1 << size) - 1
+    other_facets = whole ^ (1 << np.arange(size - 1))
+    points = np.empty(size, np.int64)
+    row = np.empty(size, np.int32)
+    count = 0
     for orbit in orbits:
         points[:-1] = members[orbit]
         for point in range(len(frame.classes)):
-            if extend(points, point) and fill_row(frame, orbit_at, points, masks, orbit, row):
+            if not set_last(points, point):
+                continue
+            if fill_row(frame, orbit_at, points, other_facets, orbit, row):
                 sets[count] = points
                 count += 1
     return count
@@ -122,54 +160,72 @@ def list_extensions(
 
 @kernel
 def surcharges(frame: Frame, sets: Array) -> Array:
-    """What each face of each set adds to its price, which breaks ties."""
-    modulus, size = len(frame.classes), sets.shape[1]
-    added, apart = np.empty(sets.shape, np.uint16), np.empty(size, np.uint64)
+    """Compute what each facet of each set adds to its price: `AffineMaps.scramble`, modulo STEP.
+
+    This breaks ties, so that a small change in one price moves only a few buyers.
+    """
+    modulus = len(frame.classes)
+    size = sets.shape[1]
+    added = np.empty(sets.shape, np.uint16)
+    differences = np.empty(size, np.uint64)
     for index in range(len(sets)):
-        for place in range(size):
+        for left_out in range(size):
+            for place in range(size):
+                difference = sets[index, place] - sets[index, left_out]
+                differences[place] = difference + modulus * (difference < 0)
             total = 0
-            for other in range(size):
-                point = sets[index, other] - sets[index, place]
-                apart[other] = point + modulus * (point < 0)
             for first in range(size):
                 for second in range(size):
-                    if first != second and first != place:
-                        total += int(frame.scaled[apart[first], apart[second]]) ** 2
-            added[index, place] = total % STEP
+                    if first != second and first != left_out:
+                        total += int(frame.scaled[differences[first], differences[second]]) ** 2
+            added[index, left_out] = total % STEP
     return added
 
 
 @kernel
-def loads(
+def sales(
     rows: Array, added: Array, weights: Array, prices: Array, wanted: int
 ) -> tuple[Array, Array]:
-    """How many guesses each orbit sells, if each row buys the cheapest that it wants; and the two
-    least rises in its price at which a buyer would hesitate."""
-    width = rows.shape[1]
-    load, cost = np.zeros(len(prices)), np.empty(width, np.int64)
-    margins, count = np.full((len(prices), 2), 2 * STEP, np.int32), np.empty(width, np.int64)
-    for index in range(len(rows)):
-        level = 2**62
-        for place in range(width):
-            cost[place] = prices[rows[index, place]] + added[index, place]
-            level = min(level, cost[place])
+    """Let each buyer take the `wanted` cheapest guesses, and any that tie with the last of them.
+
+    A buyer has a weight, a row with the orbits of its facets, and their surcharges in `added`.
+    Return the weight of the guesses that each orbit sells, and its two least margins. A margin is
+    the rise in its price at which some buyer would take one guess fewer.
+    """
+    facets = rows.shape[1]
+    sold = np.zeros(len(prices))
+    margins = np.full((len(prices), 2), 2 * STEP, np.int32)
+    first_offer = np.empty(facets, np.int64)
+    taken = np.empty(facets, np.int64)
+    for buyer in range(len(rows)):
+        limit = INFINITY
+        for place in range(facets):
+            first_offer[place] = prices[rows[buyer, place]] + added[buyer, place]
+            limit = min(limit, first_offer[place])
+
+        # Raise the most that the buyer will pay, until enough guesses are offered for that.
         while True:
-            bought, next_offer = 0, 2**62
-            for place in range(width):
-                count[place] = max((level - cost[place]) // STEP + 1, 0)
-                bought += count[place]
-                next_offer = min(next_offer, cost[place] + count[place] * STEP)
+            bought = 0
+            next_offer = INFINITY
+            for place in range(facets):
+                taken[place] = max((limit - first_offer[place]) // STEP + 1, 0)
+                bought += taken[place]
+                next_offer = min(next_offer, first_offer[place] + taken[place] * STEP)
             if bought >= wanted:
                 break
-            level = max(next_offer, level + (wanted - bought) // width * STEP)
-        for place in range(width):
-            orbit, rival = rows[index, place], level if bought > wanted else 2**62
-            if count[place]:
-                for other in range(width):
-                    if rows[index, other] != orbit:
-                        rival = min(rival, cost[other] + count[other] * STEP)
-                margin = rival - cost[place] - (count[place] - 1) * STEP
-                margins[orbit, 1] = min(margins[orbit, 1], max(margins[orbit, 0], margin))
-                margins[orbit, 0] = min(margins[orbit, 0], margin)
-                load[orbit] += weights[index] * count[place]
-    return load, margins
+            limit = max(next_offer, limit + (wanted - bought) // facets * STEP)
+
+        for place in range(facets):
+            if not taken[place]:
+                continue
+            orbit = rows[buyer, place]
+            # The buyer could turn to another orbit's next guess, or to one bought in a tie.
+            rival = limit if bought > wanted else INFINITY
+            for other in range(facets):
+                if rows[buyer, other] != orbit:
+                    rival = min(rival, first_offer[other] + taken[other] * STEP)
+            margin = rival - first_offer[place] - (taken[place] - 1) * STEP
+            margins[orbit, 1] = min(margins[orbit, 1], max(margins[orbit, 0], margin))
+            margins[orbit, 0] = min(margins[orbit, 0], margin)
+            sold[orbit] += weights[buyer] * taken[place]
+    return sold, margins

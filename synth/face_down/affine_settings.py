@@ -1,4 +1,8 @@
-"""Which affine maps to search under, how hard, and how many groups to try next."""
+"""The settings of the search on orbits: which affine maps, how hard, and how many groups next.
+
+The modulus of the maps is the number of groups. More maps leave fewer orbits to search, but also
+fewer strategies to find, so we take no more of them than the size of the search demands.
+"""
 
 from itertools import chain, count
 from math import comb, exp, log
@@ -6,8 +10,9 @@ from math import comb, exp, log
 from synth.errors import TooLargeError
 from synth.face_down.affine import LARGEST_MODULUS, AffineMaps
 from synth.face_down.affine_table import HANDS, AffineTable, Attempt
-from synth.face_down.groups import groups_in
+from synth.face_down.groups import group_size, groups_in
 from synth.model.orders import capacity_of
+from synth.runtime.lazy import deferred
 from synth.runtime.machine import require_memory
 from synth.runtime.watch import Watch
 from synth.trick import Trick
@@ -15,75 +20,95 @@ from synth.words import spell
 
 FEWEST_GROUPS = 24
 """Below this, annealing with no symmetry does better."""
-FEW_ORBITS, MOST_ORBITS = 5 * 10**5, 3 * 10**8
+FEW_ORBITS = 5 * 10**5
+"""So many orbits of hands are searched in seconds."""
+MOST_ORBITS = 3 * 10**8
 BYTES_PER_ORBIT = 30
+LENGTHS_OF_ATTEMPTS = (1, 1, 2, 4)
+"""Attempts anneal for these multiples of the usual time, in turn."""
+
+_build = deferred("synth.face_down.affine_search:build")
 
 
 def suits_orbits(trick: Trick) -> bool:
+    """Whether to search on orbits, rather than in layers."""
     return trick.hand in HANDS and FEWEST_GROUPS <= groups_in(trick) <= LARGEST_MODULUS
 
 
-def _orbits(trick: Trick, maps: AffineMaps) -> int:
+def _orbits_of_hands(trick: Trick, maps: AffineMaps) -> int:
+    """An estimate, which is exact if no map fixes a hand."""
     return comb(maps.modulus, trick.hand) // maps.order
 
 
-def _will_do(trick: Trick, modulus: int) -> bool:
-    """Under many multipliers one orbit of triples is more than the pairs can pay for. A cube root
-    of 1 gives a short one, which is worth some 15% of the load."""
-    prime = all(modulus % factor for factor in range(2, modulus))
-    return _orbits(trick, AffineMaps(modulus)) <= FEW_ORBITS or (prime and modulus % 3 == 1)
+def _is_good_modulus(trick: Trick, modulus: int) -> bool:
+    """Any modulus is good while shifts alone leave few orbits. A larger must be a prime 3k + 1.
+
+    Under many multipliers, a full orbit of triples costs more guesses than the pairs have. But
+    such a prime has cube roots of 1, whose orbit is short, and lowers the load by some 15%.
+    """
+    if _orbits_of_hands(trick, AffineMaps(modulus)) <= FEW_ORBITS:
+        return True
+    return modulus % 3 == 1 and all(modulus % factor for factor in range(2, modulus))
+
+
+def modulus_near(trick: Trick, wanted: int, least: int) -> int:
+    """Find the largest good modulus from `least` to `wanted`, or else the first beyond."""
+    moduli = chain(range(wanted, least - 1, -1), count(least))
+    return next(modulus for modulus in moduli if _is_good_modulus(trick, modulus))
 
 
 def maps_for(trick: Trick) -> AffineMaps:
-    """Shifts alone if they leave few orbits of hands. Else a prime, and the fewest
-    multipliers that do, or all."""
+    """Choose the maps for this deck, and refuse it if the search would still be too large."""
     # An extra card takes one guess of each free set, and a search seldom leaves a twentieth.
-    extra = min(capacity_of(trick, trick.shown) // 20, 2 * capacity_of(trick, 1))
-    maps = AffineMaps(
-        prime := modulus_near(trick, 0, groups_in(trick.with_deck(trick.deck - extra)))
-    )
-    if _orbits(trick, maps) > FEW_ORBITS:
-        ranked = sorted(
-            (AffineMaps(prime, a) for a in range(1, prime)), key=lambda maps: maps.order
-        )
-        few = (maps for maps in ranked if _orbits(trick, maps) <= FEW_ORBITS)
-        maps = next(few, max(ranked, key=lambda maps: maps.order))
-    orbits = _orbits(trick, maps)
+    extra_cards = min(capacity_of(trick, trick.shown) // 20, group_size(trick) - 1)
+    groups = groups_in(trick.with_deck(trick.deck - extra_cards))
+    maps = _fewest_maps(trick, modulus_near(trick, wanted=groups, least=groups))
+    orbits = _orbits_of_hands(trick, maps)
     if orbits > MOST_ORBITS or maps.modulus > LARGEST_MODULUS:
         raise TooLargeError(f"too large: {trick} has {spell(orbits)} orbits of sets of groups")
     require_memory(BYTES_PER_ORBIT * orbits, f"a search on {spell(orbits)} orbits")
     return maps
 
 
-def modulus_near(trick: Trick, wanted: int, least: int) -> int:
-    """The largest that `maps_for` would use up to `wanted`, or else the first from `least`."""
-    sizes = chain(range(wanted, least - 1, -1), count(least))
-    return next(modulus for modulus in sizes if _will_do(trick, modulus))
+def _fewest_maps(trick: Trick, modulus: int) -> AffineMaps:
+    """Take the smallest group of maps that leaves few orbits of hands, or else the largest."""
+    shifts = AffineMaps(modulus)
+    if _orbits_of_hands(trick, shifts) <= FEW_ORBITS:
+        return shifts
+    choices = [AffineMaps(modulus, multiplier) for multiplier in range(1, modulus)]
+    enough = [maps for maps in choices if _orbits_of_hands(trick, maps) <= FEW_ORBITS]
+    if enough:
+        return min(enough, key=lambda maps: maps.order)
+    return max(choices, key=lambda maps: maps.order)
 
 
 def attempt(trick: Trick, number: int, seed: int, stretch: bool, watch: Watch) -> Attempt:
-    """Later attempts anneal for longer, and every fourth begins again."""
-    from synth.face_down.affine_search import build
-
+    """Search once. The attempt's number varies both the seed and the length of the annealing."""
     maps = maps_for(trick)
-    sweeps = 1000 if _orbits(trick, maps) <= FEW_ORBITS else 200
-    return build(
-        trick, maps, sweeps * (1, 1, 2, 4)[number % 4], seed + (number << 32), watch, stretch
-    )
+    sweeps = 1000 if _orbits_of_hands(trick, maps) <= FEW_ORBITS else 200
+    sweeps *= LENGTHS_OF_ATTEMPTS[number % len(LENGTHS_OF_ATTEMPTS)]
+    outcome: Attempt = _build(trick, maps, sweeps, seed + (number << 32), watch, stretch)
+    return outcome
 
 
 def search(trick: Trick, attempts: int, seed: int, watch: Watch) -> AffineTable | None:
-    tables = (attempt(trick, number, seed, False, watch).table for number in range(attempts))
-    return next(filter(None, tables), None)
+    """Return the table of the first attempt that succeeds. None proves nothing."""
+    for number in range(attempts):
+        table = attempt(trick, number, seed, stretch=False, watch=watch).table
+        if table is not None:
+            return table
+    return None
 
 
 def most_groups(trick: Trick, load: float) -> int:
-    """How many groups would just fill the last displays, if the trick's fill this share of them.
+    """Predict the most groups that have a load of at most 1, from this load of the trick's own.
 
-    A free set has as many extensions as there are groups, v. The lower layers thin those by about
-    exp(-k / v), and this load gives k.
+    With v groups, a free set of n - 1 lies in about v hands, and has guesses for its share of
+    `affordable` of them. The smaller sets serve all but about exp(-k / v) of those hands, for some
+    constant k. So the load is about v exp(-k / v) / affordable, and one known load gives k.
     """
-    groups, size = maps_for(trick).modulus, 2 * capacity_of(trick, 1) + 1
-    room = trick.hand * capacity_of(trick, trick.shown) / size
-    thinning = groups * log(groups / room / max(load, 1e-9))
-    return next(v for v in count(FEWEST_GROUPS) if v / room * exp(-thinning / v) > 1) - 1
+    groups = maps_for(trick).modulus
+    affordable = trick.hand * capacity_of(trick, trick.shown) / group_size(trick)
+    k = groups * log(groups / affordable / max(load, 1e-9))
+    too_many = next(v for v in count(FEWEST_GROUPS) if v / affordable * exp(-k / v) > 1)
+    return too_many - 1

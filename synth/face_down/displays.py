@@ -17,6 +17,7 @@ LARGEST_HAND = 9
 
 
 def require_tabulable(trick: Trick) -> None:
+    """Refuse a trick in which one set of face-up cards has too many displays to number."""
     in_a_row = perm(trick.places, trick.shown) * trick.rotations**trick.places
     if trick.hand > LARGEST_HAND or max(in_a_row, capacity_of(trick, trick.shown)) >= 2**24:
         raise TooLargeError(
@@ -26,63 +27,83 @@ def require_tabulable(trick: Trick) -> None:
 
 @dataclass(frozen=True)
 class DisplayNumbering:
-    """Numbers the displays with so many cards face up, as docs/formats.md says.
+    """Numbers the displays that have so many cards face up, as docs/formats.md says.
 
-    A block of displays has one array row for each place.
+    In a row, the number tells the seating, which is the place of each face-up card, and then the
+    turns. Another layout makes some of those displays look alike. Then each is replaced by its
+    lowest reading, and only the lowest readings are numbered.
+
+    A block of displays is two arrays, `show` and `turns`, with a row for each place.
     """
 
     trick: Trick
     face_up: int
 
     def numbers(self, show: Array, turns: Array) -> tuple[Array, Array]:
-        """The sorted face-up cards of each display, and its number."""
-        cards, number = self._in_a_row(*self._lowest_reading(show, turns))
-        return cards, number if self._kept is None else self._kept.searchsorted(number)
+        """Give the sorted face-up cards of each display, and its number."""
+        cards, numbers = self._number_in_a_row(*self._lowest_reading(show, turns))
+        if self._lowest_readings is not None:
+            numbers = self._lowest_readings.searchsorted(numbers)
+        return cards, numbers
 
     def displays(self, cards: Array, numbers: Array) -> tuple[Array, Array]:
         """The inverse of `numbers`."""
-        return self._laid(cards, numbers if self._kept is None else self._kept[numbers])
+        if self._lowest_readings is not None:
+            numbers = self._lowest_readings[numbers]
+        return self._lay_in_a_row(cards, numbers)
 
-    def _in_a_row(self, show: Array, turns: Array) -> tuple[Array, Array]:
+    def _number_in_a_row(self, show: Array, turns: Array) -> tuple[Array, Array]:
         trick = self.trick
-        places = np.argsort(show, axis=0, kind="stable")[trick.places - self.face_up :]
+        # DOWN sorts below every card, so the places of the face-up cards come last.
+        seating = np.argsort(show, axis=0, kind="stable")[trick.places - self.face_up :]
         number = np.zeros(show.shape[1], np.int64)
-        for index, place in enumerate(places):
-            number = number * (trick.places - index) + place - (places[:index] < place).sum(axis=0)
+        for seated, place in enumerate(seating):
+            empty_places_before = place - (seating[:seated] < place).sum(axis=0)
+            number = number * (trick.places - seated) + empty_places_before
         for turn in turns:
             number = number * trick.rotations + turn
-        return np.take_along_axis(show, places, axis=0), number
+        return np.take_along_axis(show, seating, axis=0), number
 
-    def _laid(self, cards: Array, numbers: Array) -> tuple[Array, Array]:
-        places, rotations = self.trick.places, self.trick.rotations
+    def _lay_in_a_row(self, cards: Array, numbers: Array) -> tuple[Array, Array]:
+        places = self.trick.places
+        rotations = self.trick.rotations
         seating, turning = np.divmod(numbers, rotations**places)
         show = np.full((places, len(numbers)), DOWN)
         show[self._seatings[seating].T, np.arange(len(numbers))] = cards
-        return show, turning // rotations ** np.arange(places)[::-1, None] % rotations
+        place_values = rotations ** np.arange(places)[::-1, None]
+        return show, turning // place_values % rotations
 
     @cached_property
     def _seatings(self) -> Array:
         return np.array(list(permutations(range(self.trick.places), self.face_up)), np.int8)
 
     def _lowest_reading(self, show: Array, turns: Array) -> tuple[Array, Array]:
-        layout, rotations = self.trick.arrangement, self.trick.rotations
-        lowest = laid = show * rotations + turns
+        """Of the displays that look like each of these, give the first in lexicographic order."""
+        layout = self.trick.arrangement
+        rotations = self.trick.rotations
+        laid = show * rotations + turns
         if layout.unordered:
             return np.divmod(np.sort(laid, axis=0), rotations)
-        for way in list(layout.group(tuple(range(len(laid)))))[1:]:
-            gap = laid[list(way)] - lowest
-            lowest = lowest + gap * (gap[(gap != 0).argmax(axis=0), np.arange(gap.shape[1])] < 0)
+        lowest = laid
+        columns = np.arange(laid.shape[1])
+        _identity, *other_ways = layout.group(tuple(range(len(laid))))
+        for way in other_ways:
+            reading = laid[list(way)]
+            first_difference = (reading != lowest).argmax(axis=0)
+            is_lower = reading[first_difference, columns] < lowest[first_difference, columns]
+            lowest = np.where(is_lower, reading, lowest)
         return np.divmod(lowest, rotations)
 
     @cached_property
-    def _kept(self) -> Array | None:
-        """The numbers in a row of the displays that are their own lowest reading, unless all are."""
+    def _lowest_readings(self) -> Array | None:
+        """The numbers that the lowest readings have in a row, or None if no displays look alike."""
         trick = self.trick
         count = perm(trick.places, self.face_up) * trick.rotations**trick.places
         if count * trick.guesses == capacity_of(trick, self.face_up):
             return None
-        show, turns = self._laid(np.arange(self.face_up)[:, None], np.arange(count))
-        return np.unique(self._in_a_row(*self._lowest_reading(show, turns))[1])
+        show, turns = self._lay_in_a_row(np.arange(self.face_up)[:, None], np.arange(count))
+        _, numbers = self._number_in_a_row(*self._lowest_reading(show, turns))
+        return np.unique(numbers)
 
 
 display_numbering = lru_cache(maxsize=32)(DisplayNumbering)

@@ -2,6 +2,9 @@
 
 The solver weighs the inequalities of docs/face-down.md so that their sum fails by the widest
 margin. Its numbers are then rounded to integers. Only the checker's exact arithmetic counts.
+
+The letters are those of the proof: m cards are not spare, and c[j] is the capacity of j face-up
+cards. Where the proof counts sets, the program takes means, which keeps its numbers near 1.
 """
 
 from fractions import Fraction
@@ -13,190 +16,254 @@ from typing import NamedTuple
 import numpy as np
 
 from synth.face_down.certificates import Squares
-from synth.face_down.patterns import patterns, products, shares, subsets_of
+from synth.face_down.patterns import cards_in, patterns, products, shares, subsets_of
 from synth.model.boundary import last_that_works
 from synth.model.orders import capacity_of
 from synth.model.ranking import Array
 from synth.runtime.watch import Watch
 from synth.trick import Trick
 
-HANDS, MOST_CARDS = range(4, 7), 10**6
-LEAST_MARGIN, DIGITS = 1e-9, 10**12
+HANDS = range(4, 7)
+MOST_CARDS = 10**6
+LEAST_MARGIN = 1e-9
+"""A smaller margin may be no more than the solver's error."""
+PRECISION = 10**24
+"""The weights are scaled up by at least this before they are rounded."""
+LARGEST_WEIGHT = 1000
+"""Bounds a clique's weight and the matrices' traces, where the capacities' weights are bounded by 1."""
 BATCH = 250
 """Patterns that join the program in one round. Few of the 16,142 on six cards ever bind."""
+FIRST_TURAN_GRAPHS = 60
 
 
 class Block(NamedTuple):
-    """The squares on one pattern of roots. Averaging over its symmetries leaves few unknowns."""
+    """The squares on one pattern of roots. Their sum is a positive semidefinite matrix.
+
+    The matrix has a row and a column for each free subset of the roots. It can be averaged over
+    the symmetries of the roots, so cells that those exchange share one unknown.
+    """
 
     roots: Array
     unknown_at: Array
-    """For two free subsets of the roots, the unknown that stands there in the matrix."""
+    """For each cell of the matrix, the number of its unknown within this block."""
     same: Array
     apart: Array
+    """The two chances of `products`, for each pattern, and summed over the cells of each unknown."""
 
 
 @cache
 def _blocks(points: int, hand: int) -> list[Block]:
+    """Make a block for each pattern of roots that leaves two other cards."""
     blocks = []
     for count in range(1, points - 1):
         for roots in patterns(count, hand):
-            place, size = roots.cumsum() - 1, roots.sum()
-            cells = lowest = np.arange(size**2).reshape(size, size)
-            for way in map(subsets_of, permutations(range(count))):
-                if (roots[way] == roots).all():
-                    moved = cells[np.ix_(place[way[roots]], place[way[roots]])]
-                    lowest = np.minimum(lowest, np.minimum(moved, moved.T))
-            unknown_at = np.unique(lowest, return_inverse=True)[1].reshape(size, size)
-            gather = np.equal.outer(unknown_at.ravel(), np.arange(unknown_at.max() + 1))
-            found = products(patterns(points, hand), roots)
-            blocks.append(
-                Block(roots, unknown_at, *(a.reshape(len(a), -1) @ gather for a in found))
-            )
+            unknown_at = _number_the_cells(roots)
+            cell_has_unknown = np.equal.outer(unknown_at.ravel(), np.arange(unknown_at.max() + 1))
+            chances = products(patterns(points, hand), roots)
+            same, apart = (each.reshape(len(each), -1) @ cell_has_unknown for each in chances)
+            blocks.append(Block(roots, unknown_at, same, apart))
     return blocks
 
 
+def _number_the_cells(roots: Array) -> Array:
+    """Number the orbits of a block's cells, under transposing and the symmetries of the roots."""
+    size = roots.sum()
+    row_of_subset = roots.cumsum() - 1
+    cells = np.arange(size**2).reshape(size, size)
+    lowest = cells
+    for relabelling in permutations(range(cards_in(roots))):
+        images = subsets_of(relabelling)
+        if (roots[images] == roots).all():
+            rows = row_of_subset[images[roots]]
+            moved = cells[np.ix_(rows, rows)]
+            lowest = np.minimum(lowest, np.minimum(moved, moved.T))
+    _, orbit = np.unique(lowest, return_inverse=True)
+    return orbit.reshape(size, size)
+
+
 class Program:
-    """Its unknowns are the weights of capacities, cliques and squares. All sums are means."""
+    """The semidefinite program for one hand, over the patterns on `points` cards, at any deck.
+
+    Its unknowns are, in order: the weights of the capacities; those of the cliques; the matrix of
+    each block; a bound B; and the margin, which is to be as large as possible. The cliques must
+    sum to at least B on each Turán graph, and everything to at most B less the margin on each pattern.
+    """
 
     def __init__(self, trick: Trick, points: int) -> None:
-        self.c, self.points = [capacity_of(trick, up) for up in range(trick.hand)], points
+        self.c = [capacity_of(trick, face_up) for face_up in range(trick.hand)]
+        self.points = points
         self.blocks = _blocks(points, trick.hand)
-        self.free, self.least, self.cliques = shares(patterns(points, trick.hand))
-        self.binding = np.arange(0, self.free.shape[1], 1 + self.free.shape[1] // BATCH)
+        self.free, self.minimal, self.cliques = shares(patterns(points, trick.hand))
+        self.pattern_count = self.free.shape[1]
+        self.binding = np.arange(0, self.pattern_count, 1 + self.pattern_count // BATCH)
+        """The patterns that the solver is shown first. Each deck passes them on to the next."""
 
-    def _rows(self, m: int) -> Array:
-        """What each unknown adds to each pattern, and takes from each Turán graph."""
-        sizes = range(2, len(self.c) + 1)
-        slack = [self.c[j - 1] * j / (m - j + 1) * self.free[j - 1] - self.least[j] for j in sizes]
-        others = [m - len(block.roots).bit_length() + 1 for block in self.blocks]
-        squares = [
-            (b.same + (n - 1) * b.apart) / n for b, n in zip(self.blocks, others, strict=True)
+        # Where each kind of unknown stands among them all.
+        self.capacity_weights = slice(0, trick.hand - 1)
+        self.clique_weights = slice(trick.hand - 1, trick.hand + points - 2)
+        self.matrices: list[Array] = []
+        first = self.clique_weights.stop
+        for block in self.blocks:
+            self.matrices.append(first + block.unknown_at)
+            first += block.unknown_at.max() + 1
+
+    def _constraints(self, m: int) -> Array:
+        """Make a row for each pattern and then each Turán graph. Times the unknowns, it must be <= 0."""
+        capacities = [
+            self.c[j - 1] * j / (m - j + 1) * self.free[j - 1] - self.minimal[j]
+            for j in range(2, len(self.c) + 1)
         ]
-        ours = np.hstack([np.transpose(slack), self.cliques[2:].T, *squares])
-        turan = np.zeros((m, ours.shape[1]))
-        turan[:, len(slack) :][:, : self.points - 1] = -turan_shares(m, self.points)
+        squares = []
+        for block in self.blocks:
+            others = m - cards_in(block.roots)
+            squares.append((block.same + (others - 1) * block.apart) / others)
+        on_patterns = np.hstack([np.transpose(capacities), self.cliques[2:].T, *squares])
+        on_graphs = np.zeros((m, on_patterns.shape[1]))
+        on_graphs[:, self.clique_weights] = -turan_shares(m, self.points)
+        # The last two columns are for B and the margin.
         return np.block(
-            [[ours, np.full((len(ours), 2), [-1, 1])], [turan, np.full((m, 2), [1, 0])]]
+            [
+                [on_patterns, np.full((len(on_patterns), 2), [-1, 1])],
+                [on_graphs, np.full((len(on_graphs), 2), [1, 0])],
+            ]
         )
 
     def solve(self, deck: int, watch: Watch, cliques: bool = True) -> tuple[float, Array]:
-        """The margin and the unknowns. The last two are the cliques' least sum and the margin."""
-        rows, count = self._rows(deck - self.c[0]), self.free.shape[1]
-        chosen = np.append(
-            self.binding, count + np.unique(np.geomspace(1, len(rows) - count, 60).astype(int) - 1)
-        )
+        """Return the margin and the unknowns. Without `cliques`, those have no weight.
+
+        The solver sees only a few of the constraints. Those that its answer breaks most are added,
+        until most of the margin that it claims is real, or it claims none.
+        """
+        m = deck - self.c[0]
+        rows = self._constraints(m)
+        graphs = np.unique(np.geomspace(1, m, FIRST_TURAN_GRAPHS).astype(int) - 1)
+        chosen = np.append(self.binding, self.pattern_count + graphs)
         while True:
             watch.tick(f"weighing squares for deck {deck:,}")
             unknowns = self._optimise(rows[chosen], cliques)
+            claimed = unknowns[-1]
             excess = rows @ unknowns
-            margin, worst = (
-                unknowns[-1] - excess.max() - excess[count:].max(initial=0),
-                np.argsort(-excess)[:BATCH],
-            )
-            fresh = np.setdiff1d(worst[excess[worst] > 0], chosen)
-            if not unknowns[-1] > LEAST_MARGIN or margin > 0.9 * unknowns[-1] or not len(fresh):
-                self.binding = chosen[chosen < count]
-                return float(np.nan_to_num(min(margin, unknowns[-1]))), unknowns
-            chosen = np.append(chosen, fresh)
+            real = claimed - excess.max() - excess[self.pattern_count :].max(initial=0)
+            worst = np.argsort(-excess)[:BATCH]
+            broken = np.setdiff1d(worst[excess[worst] > 0], chosen)
+            if claimed <= LEAST_MARGIN or real > 0.9 * claimed or not len(broken):
+                self.binding = chosen[chosen < self.pattern_count]
+                return float(np.nan_to_num(min(real, claimed))), unknowns
+            chosen = np.append(chosen, broken)
 
     def _optimise(self, rows: Array, cliques: bool) -> Array:
+        """Maximise the margin under these constraints. Clarabel wants b - Ax to lie in some cones."""
+        # These are slow to load, and most questions that import this module never get here.
         import clarabel
         from scipy.sparse import csc_array
 
-        unit, weights = np.eye(rows.shape[1]), len(self.c) - 1
-        first, size, matrices = weights + self.points - 1, unit[:weights].sum(axis=0), []
-        for block in self.blocks:
-            below, across = np.tril_indices(len(block.unknown_at))
-            scale = np.where(below == across, 1, np.sqrt(2))[:, None]
-            matrices.append(-scale * unit[first + block.unknown_at[below, across]])
-            size = size + unit[first + block.unknown_at.diagonal()].sum(axis=0) / 1000
-            first += block.unknown_at.max() + 1
-        either_way = unit[weights : weights + self.points - 1]
-        linear = np.vstack([size, either_way, -either_way, -unit[:weights], rows])
-        bounds = np.zeros(len(linear) + sum(map(len, matrices)))
-        bounds[0], bounds[1 : 1 + 2 * len(either_way)] = 1, 1000 * cliques
-        cones = [clarabel.PSDTriangleConeT(len(block.unknown_at)) for block in self.blocks]
-        settings = clarabel.DefaultSettings()
-        settings.verbose, settings.max_threads = False, 1
-        settings.tol_gap_abs = settings.tol_feas = 1e-10
-        solver = clarabel.DefaultSolver(
-            csc_array(unit * 0),
-            -unit[-1],
-            csc_array(np.vstack([linear, *matrices])),
-            bounds,
-            [clarabel.NonnegativeConeT(len(linear)), *cones],
-            settings,
-        )
-        return self._exactly_positive(np.nan_to_num(solver.solve().x), cliques)
+        unknown = np.eye(rows.shape[1])  # Row i is the linear form that reads unknown i.
+        capacity_weights = unknown[self.capacity_weights]
+        clique_weights = unknown[self.clique_weights]
+        # A proof can be scaled at will, so its size must be bounded.
+        size = capacity_weights.sum(axis=0)
+        triangles = []
+        for matrix in self.matrices:
+            size += unknown[matrix.diagonal()].sum(axis=0) / LARGEST_WEIGHT
+            # Clarabel takes one triangle of a matrix, with the cells off its diagonal times root 2.
+            row, column = np.tril_indices(len(matrix))
+            scale = np.where(row == column, 1, np.sqrt(2))[:, None]
+            triangles.append(-scale * unknown[matrix[row, column]])
+        linear = np.vstack([size, clique_weights, -clique_weights, -capacity_weights, rows])
+        left_sides = np.vstack([linear, *triangles])
+        right_sides = np.zeros(len(left_sides))
+        right_sides[0] = 1
+        if cliques:
+            right_sides[1 : 1 + 2 * len(clique_weights)] = LARGEST_WEIGHT
+        cones = [clarabel.NonnegativeConeT(len(linear))]
+        cones += [clarabel.PSDTriangleConeT(len(matrix)) for matrix in self.matrices]
 
-    def _exactly_positive(self, unknowns: Array, cliques: bool) -> Array:
-        """The solver may end just outside its cones. Cut that off before the margin is measured."""
-        weights, first = len(self.c) - 1, len(self.c) + self.points - 2
-        unknowns[:weights], unknowns[weights:first] = (
-            unknowns[:weights].clip(0),
-            unknowns[weights:first] * cliques,
+        settings = clarabel.DefaultSettings()
+        settings.verbose = False
+        settings.max_threads = 1
+        settings.tol_gap_abs = 1e-10
+        settings.tol_feas = 1e-10
+        no_quadratic_cost = csc_array(unknown.shape)
+        cost = -unknown[-1]
+        solver = clarabel.DefaultSolver(
+            no_quadratic_cost, cost, csc_array(left_sides), right_sides, cones, settings
         )
-        for block in self.blocks:
-            values, vectors = np.linalg.eigh(unknowns[first + block.unknown_at])
-            unknowns[first + block.unknown_at] = vectors * values.clip(0) @ vectors.T
-            first += block.unknown_at.max() + 1
+        return self._into_the_cones(np.nan_to_num(solver.solve().x), cliques)
+
+    def _into_the_cones(self, unknowns: Array, cliques: bool) -> Array:
+        """The solver may end just outside its cones. Cut that off before the margin is measured."""
+        unknowns[self.capacity_weights] = unknowns[self.capacity_weights].clip(0)
+        if not cliques:
+            unknowns[self.clique_weights] = 0
+        for matrix in self.matrices:
+            values, vectors = np.linalg.eigh(unknowns[matrix])
+            unknowns[matrix] = (vectors * values.clip(0)) @ vectors.T
         return unknowns
 
     def rounded(self, deck: int, unknowns: Array) -> Squares:
-        """From means back to counts, scaled so that the smallest weights keep their digits."""
-        m, n = deck - self.c[0], len(self.c)
-        scale, first, forms = DIGITS**2 * m**self.points, n + self.points - 2, []
-        sizes = [*range(2, n + 1), *range(2, self.points + 1)]
-        weights = [
-            round(Fraction(x) * scale / comb(m, j)) for x, j in zip(unknowns, sizes, strict=False)
-        ]
-        for block in self.blocks:
-            count = len(block.roots).bit_length() - 1
-            values, vectors = np.linalg.eigh(unknowns[first + block.unknown_at])
-            first += block.unknown_at.max() + 1
+        """Go back from means to counts, scaled so that the smallest weights keep their digits."""
+        m = deck - self.c[0]
+        scale = PRECISION * m**self.points
+
+        def as_integers(weights: Array) -> list[int]:
+            return [round(Fraction(x) * scale / comb(m, j)) for j, x in enumerate(weights, start=2)]
+
+        forms = []
+        for block, matrix in zip(self.blocks, self.matrices, strict=True):
+            roots = cards_in(block.roots)
+            # The matrix is the sum of the squares of its eigenvectors, each times its eigenvalue.
+            values, vectors = np.linalg.eigh(unknowns[matrix])
             for value, vector in zip(values, vectors.T, strict=True):
                 if value > LEAST_MARGIN / 1000:
-                    entries = iter(vector * (value * scale / perm(m, count)) ** 0.5 / (m - count))
+                    entries = iter(vector * (value * scale / perm(m, roots)) ** 0.5 / (m - roots))
                     forms.append([round(next(entries)) if free else None for free in block.roots])
+        cliques = as_integers(unknowns[self.clique_weights])
         return Squares(
             deck=deck,
             points=self.points,
-            capacity=list(weights[: n - 1]),
-            cliques=list(weights[n - 1 :]),
-            forms=list(map(list, forms)),
-            theorem="Bollobas 1976" if any(weights[n - 1 :]) else None,
+            capacity=as_integers(unknowns[self.capacity_weights]),
+            cliques=cliques,
+            forms=forms,
+            theorem="Bollobas 1976" if any(cliques) else None,
         )
 
 
 def turan_shares(m: int, points: int) -> Array:
-    """For 1 to m parts, the shares of the sets of 2, 3... points that are cliques."""
+    """Find the share of the sets of 2, 3... `points` vertices that are cliques, in each Turán graph.
+
+    There is a row for each number of parts from 1 to m. A clique has at most one vertex in a part.
+    """
     parts = np.arange(1, m + 1)
-    size, big = np.divmod(m, parts)
+    small_size, large_parts = np.divmod(m, parts)
+    small_parts = parts - large_parts
 
-    def picks(count: Array, each: Array, k: int) -> Array:
-        return np.asarray(np.prod([(count - i) * each / (i + 1) for i in range(k)], axis=0))
+    def ways(count: Array, size: Array, k: int) -> Array:
+        """Count the ways to take one vertex each from k of `count` parts of this size."""
+        return np.asarray(np.prod([(count - i) * size / (i + 1) for i in range(k)], axis=0))
 
-    counts = [
-        sum(picks(big, size + 1, i) * picks(parts - big, size, k - i) for i in range(k + 1))
-        / comb(m, k)
-        for k in range(2, points + 1)
-    ]
-    return np.transpose(counts)
+    columns = []
+    for k in range(2, points + 1):
+        cliques = sum(
+            ways(large_parts, small_size + 1, i) * ways(small_parts, small_size, k - i)
+            for i in range(k + 1)
+        )
+        columns.append(cliques / comb(m, k))
+    return np.transpose(columns)
 
 
 def conjectured(trick: Trick) -> int:
-    """Where docs/face-down.md expects these bounds to lie. It only says where to look."""
+    """The upper bound that docs/face-down.md conjectures. It only says where to look."""
     n = trick.hand
     return n - 1 + sum(comb(n - 1, j) * (j + 1) * capacity_of(trick, j) for j in range(n))
 
 
 def applies(trick: Trick, deck: int) -> bool:
+    """Whether the program can be set up for this trick at this deck."""
     return trick.hand in HANDS and trick.hand <= deck - capacity_of(trick, 0) <= MOST_CARDS
 
 
 def _refute(program: Program, deck: int, watch: Watch) -> Squares | None:
-    """Without Bollobás's theorem if that will do."""
+    """Try first without cliques, since a proof with them rests on Bollobás's theorem."""
     for cliques in (False, True):
         margin, unknowns = program.solve(deck, watch, cliques)
         if margin > LEAST_MARGIN:
@@ -205,11 +272,12 @@ def _refute(program: Program, deck: int, watch: Watch) -> Squares | None:
 
 
 def refute(trick: Trick, watch: Watch) -> Squares | None:
+    """Find a sum of squares that refutes the trick. None proves nothing."""
     return _refute(Program(trick, trick.hand), trick.deck, watch)
 
 
 def refute_least(trick: Trick, low: int, watch: Watch) -> Squares | None:
-    """For the smallest deck above `low` that squares refute. The trick's own is impossible."""
+    """Refute the smallest deck that squares can, above `low` and below the trick's own."""
     program = Program(trick, trick.hand)
     refutations: dict[int, Squares] = {}
 
