@@ -116,7 +116,7 @@ class Mulcahy(Construction):
         row = " ".join("up" if place in up else "down" for place in range(self.suits))
         return f"The pattern {row} stands for {low}{f' to {high}' * (high > low)} step{'s' * (high > 1)}."
 
-    def _steps(self, show: Sequence[int], spell: Spell) -> list[str]:
+    def _explain_steps(self, show: Sequence[int], spell: Spell) -> list[str]:
         up = tuple(place for place in range(self.suits) if show[place] != DOWN)
         first, others = dict(self._layouts())[up], [show[place] for place in up[1:]]
         more, turned = divmod(self._read(show)[1] - first * self.spares, self.spares)
@@ -147,7 +147,7 @@ class Mulcahy(Construction):
             f"Two cards share a suit: {self._where(key, spell)}, and {self._where(hidden, spell)}.",
             f"Round that suit, {spell([hidden])} lies {steps} "
             f"step{'s' * (steps > 1)} after {spell([key])}: hide it.",
-            *self._steps(show, spell),
+            *self._explain_steps(show, spell),
             f"Lay {spell([key])} as the first face-up card.",
         ]
 
@@ -158,7 +158,7 @@ class Mulcahy(Construction):
         return [
             self._suits(spell),
             f"The first face-up card gives the suit: {self._where(key, spell)}.",
-            *self._steps(show, spell),
+            *self._explain_steps(show, spell),
             f"Go {number + 1} step{'s' * (number > 0)} round that suit: {self._where(card, spell)}.",
         ]
 

@@ -1,5 +1,6 @@
 """The known constructions, real cards, and a user's own strategy."""
 
+import inspect
 import json
 from itertools import permutations
 from pathlib import Path
@@ -246,3 +247,10 @@ def test_a_converted_construction_plays_the_same_cards(cli):
         cli("encode t.npz KS 7S QH 8C 3D").out
         == cli("encode pigeonhole KS 7S QH 8C 3D --major suit").out
     )
+
+
+def test_the_size_of_mulcahy_leaves_out_its_explanations():
+    strategy = synth.load("mulcahy", Trick(15, 3, face_down=True))
+    plays = strategy.construction
+    played = [plays.encode, plays.decode, plays._split, plays._read]
+    assert strategy.size() == sum(len(inspect.getsource(method)) for method in played)
