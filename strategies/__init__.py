@@ -1,4 +1,8 @@
-"""The known constructions, and the names of cards. Nothing here imports synth."""
+"""The known constructions, and the names of cards. Nothing here imports synth.
+
+Each construction has a file, with its description on top. `construction.py` says what they all
+provide, and `arithmetic.py` holds the steps that they share.
+"""
 
 from .berlekamp import Berlekamp
 from .construction import Construction
@@ -19,3 +23,4 @@ CONSTRUCTIONS: dict[str, type[Construction]] = {
     "mulcahy": Mulcahy,
 }
 FACE_DOWN = {"mulcahy"}
+"""The constructions that play the face-down trick."""

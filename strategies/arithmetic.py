@@ -2,6 +2,7 @@
 
 A Card is an integer, or a NumPy array of them with one entry for each hand. Nothing here branches
 on a card, so the code that plays one hand for `encode` plays a whole block of hands for `verify`.
+That is why the steps below multiply by a condition where an `if` would be usual.
 """
 
 from collections.abc import Callable, Iterable, Sequence
@@ -13,6 +14,7 @@ Card = Any
 
 
 def either(condition: Any, then: Card, otherwise: Card) -> Card:
+    """Return `then if condition else otherwise`, for each hand."""
     return otherwise + (then - otherwise) * condition
 
 
@@ -21,16 +23,18 @@ def mod(number: Card, modulus: int) -> Card:
 
 
 def count_below(cards: Iterable[Card], card: Card) -> Card:
-    return sum((other < card for other in cards), card * 0)
+    zero = card * 0  # For a block of hands, an array of zeros.
+    return sum((other < card for other in cards), zero)
 
 
 def take(cards: Sequence[Card], place: Card) -> tuple[Card, list[Card]]:
-    """The card at this place, and the others.
+    """Return the card at this place, and the others.
 
     >>> take([10, 20, 30], 1)
     (20, [10, 30])
     """
-    taken, rest = cards[0], []
+    taken = cards[0]
+    rest = []
     for index in range(len(cards) - 1):
         step = (cards[index + 1] - cards[index]) * (place > index)
         taken = taken + step
@@ -39,6 +43,7 @@ def take(cards: Sequence[Card], place: Card) -> tuple[Card, list[Card]]:
 
 
 def in_order(cards: Sequence[Card]) -> list[Card]:
+    """Sort by insertion, with the same comparisons whatever the cards are."""
     cards = list(cards)
     for end in range(1, len(cards)):
         for place in range(end, 0, -1):
@@ -49,12 +54,13 @@ def in_order(cards: Sequence[Card]) -> list[Card]:
 
 
 def arrange(cards: Sequence[Card], number: Card) -> list[Card]:
-    """Sorted cards in the order with this number: lexicographic, from 0, and wrapping round.
+    """Put sorted cards in the order with this number: lexicographic, from 0, and wrapping round.
 
     >>> arrange([10, 20, 30], 3)
     [20, 30, 10]
     """
-    number, laid = mod(number, factorial(len(cards))), []
+    number = mod(number, factorial(len(cards)))
+    laid = []
     while len(cards) > 1:
         each = factorial(len(cards) - 1)
         place = number // each
@@ -65,7 +71,7 @@ def arrange(cards: Sequence[Card], number: Card) -> list[Card]:
 
 
 def order_number(laid: Sequence[Card]) -> Card:
-    """The inverse of `arrange`."""
+    """Return the number of the order in which these cards lie. This undoes `arrange`."""
     number: Card = 0
     for place, card in enumerate(laid[:-1]):
         number = number * (len(laid) - place) + count_below(laid[place + 1 :], card)
@@ -73,7 +79,7 @@ def order_number(laid: Sequence[Card]) -> Card:
 
 
 def explain_order(laid: Sequence[int], spell: Callable[[Sequence[int]], str]) -> str:
-    """`order_number`, with a pencil.
+    """Say how a person works out `order_number`.
 
     >>> explain_order([20, 30, 10], lambda cards: " ".join(map(str, cards)))
     'In 20 30 10, count the lower cards to the right of each: 1 * 2 + 1 * 1 = 3.'
@@ -89,28 +95,30 @@ def explain_order(laid: Sequence[int], spell: Callable[[Sequence[int]], str]) ->
 def explain_arranging(
     cards: Sequence[int], number: int, spell: Callable[[Sequence[int]], str]
 ) -> str:
-    """`arrange`, with a pencil."""
+    """Say how a person works out `arrange`."""
     laid = arrange(sorted(cards), number)
+    if len(laid) < 2:
+        return f"One card has one order: {spell(laid)}."
     skips = [count_below(laid[i + 1 :], card) for i, card in enumerate(laid[:-1])]
     terms = " + ".join(f"{skip} * {factorial(len(skips) - i)}" for i, skip in enumerate(skips))
     steps = ", then ".join(
         f"pass {skip} and lay {spell([card])}" for skip, card in zip(skips, laid, strict=False)
     )
-    if not skips:
-        return f"One card has one order: {spell(laid)}."
     return f"{number} = {terms}. Of the cards left, lowest first, {steps}; {spell(laid[-1:])} comes last."
 
 
 def order_table(size: int, first: int = 0) -> str:
-    """For a crib: the orders of so many cards, or the way to number them if they are many."""
+    """List the orders of so many cards for a crib, or say how to number them if they are many.
+
+    `first` is the number of the first order.
+    """
     if size > 4:
         weights = ", ".join(str(factorial(place)) for place in range(size - 1, 0, -1))
+        offset = f", plus {first}" if first else ""
         return (
             "An order's number: count the lower cards to the right of each card, multiply by "
-            f"{weights}, and add up{', plus 1' * first}."
+            f"{weights}, and add up{offset}."
         )
-    orders = enumerate(permutations("1234"[:size]), first)
-    return (
-        "Orders, with 1 for the lowest card: "
-        f"{', '.join(f'{n} = ' + ''.join(order) for n, order in orders)}."
-    )
+    orders = map("".join, permutations("1234"[:size]))
+    listed = ", ".join(f"{number} = {order}" for number, order in enumerate(orders, first))
+    return f"Orders, with 1 for the lowest card: {listed}."

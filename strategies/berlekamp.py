@@ -12,7 +12,8 @@ from .construction import Construction, Spell
 
 
 class Berlekamp(Construction):
-    """
+    """Hide the place that the sum of the hand gives.
+
     >>> Berlekamp(8, 3).encode([1, 4, 6]), Berlekamp(8, 3).decode([4, 1])
     ([4, 1], 6)
     """
@@ -22,6 +23,7 @@ class Berlekamp(Construction):
         return self.hand * self.orders + self.hand - 1
 
     def hardest_hands(self) -> list[list[int]]:
+        """Return hands with the top card and every sum mod n, so that one hides that card."""
         low = range(self.hand - 2)
         return [[*low, len(low) + more, self.deck - 1] for more in range(self.hand)]
 
@@ -37,21 +39,26 @@ class Berlekamp(Construction):
         return card
 
     def explain_encode(self, hand: Sequence[int], spell: Spell) -> list[str]:
-        n, place = self.hand, sum(hand) % self.hand
+        n = self.hand
+        place = sum(hand) % n
         card = hand[place]
+        renumbered = card - place
+        number, remainder = divmod(renumbered, n)
         return [
             f"Counted from 0, the cards are {' + '.join(map(str, hand))} = {sum(hand)}, "
             f"and {sum(hand)} mod {n} = {place}.",
             f"Hide the card at place {place}, from 0: {spell([card])}.",
             f"Renumber the unshown cards from 0. With {place} shown below it, "
-            f"{card} becomes {card} - {place} = {card - place}.",
-            f"{card - place} = {n} * {(card - place) // n} + {(card - place) % n}, and the magician "
+            f"{card} becomes {card} - {place} = {renumbered}.",
+            f"{renumbered} = {n} * {number} + {remainder}, and the magician "
             "gets the remainder from the sum of the shown cards.",
-            f"Show order {(card - place) // n}, from 0: {spell(self.encode(hand))}.",
+            f"Show order {number}, from 0: {spell(self.encode(hand))}.",
         ]
 
     def explain_decode(self, show: Sequence[int], spell: Spell) -> list[str]:
-        n, card, number = self.hand, self.decode(show), order_number(show)
+        n = self.hand
+        card = self.decode(show)
+        number = order_number(show)
         remainder = -sum(show) % n
         renumbered = n * number + remainder
         return [

@@ -10,7 +10,7 @@ RANKS = ("A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K")
 SYMBOLS = {"C": "♣", "D": "♦", "H": "♥", "S": "♠"}
 DECK = len(RANKS) * len(SYMBOLS)
 JOKERS = ((), ("JOKER",), ("RJ", "BJ"))
-"""The names of the cards by which a deck passes its pack."""
+"""The names of the jokers, in a deck that has none, one or two."""
 
 _WORDS = "ace two three four five six seven eight nine ten jack queen king"
 _RANK_OF = {
@@ -18,7 +18,8 @@ _RANK_OF = {
     **{rank: rank for rank in RANKS},
     **{"1": "A", "T": "10", "DEUCE": "2"},
 }
-_SUIT_OF = dict(zip("♣♦♥♠♧♢♡♤❤CDHS", "CDHSCDHSHCDHS", strict=True))
+_SIGNS = {"C": "C♣♧", "D": "D♦♢", "H": "H♥♡❤", "S": "S♠♤"}
+_SUIT_OF = {sign: suit for suit, signs in _SIGNS.items() for sign in signs}
 _RANK = "|".join(sorted(_RANK_OF, key=len, reverse=True))
 _SYMBOL = "[♣♦♥♠♧♢♡♤❤][\ufe0e\ufe0f]?"
 _SUIT_WORD = "(?:CLUBS?|DIAMONDS?|HEARTS?|SPADES?|[CDHS])(?![A-Z0-9])"
@@ -29,36 +30,45 @@ NAME = re.compile(
     rf"|(?P<suit_first>{_SYMBOL}{_JOIN}|(?:CLUB|DIAMOND|HEART|SPADE)S?{_JOIN}|[CDHS][_-]?)(?P<rank_last>{_RANK})(?![A-Z0-9])"
     r"|(?P<glyph>[\U0001f0a0-\U0001f0ff])[\ufe0e\ufe0f]?"
 )
-"""One card's name, in upper case."""
+"""One card's name, in upper case: the rank and then the suit, the reverse, or a Unicode card."""
 
 
 def read_name(match: re.Match[str]) -> tuple[str, str]:
-    """The rank and suit of a match of NAME."""
+    """Return the rank and suit of a match of NAME."""
     if not match["glyph"]:
         suit = match["suit"] or match["suit_first"]
         return _RANK_OF[match["rank"] or match["rank_last"]], _SUIT_OF[suit[0]]
+    # Unicode gives each suit a row of 16: a back, ace to jack, a knight, queen, king and a joker.
     row, column = divmod(ord(match["glyph"]) - 0x1F0A0, 16)
     if row > 3 or column in (0, 12, 15):
         what = "a knight" if row <= 3 and column == 12 else "a joker, a trump or a card's back"
         raise ValueError(f"{match['glyph']} is {what}, which the 52-card deck does not have")
-    return RANKS[column - 1 - (column > 12)], "SHDC"[row]
+    rank = column - 1 if column < 12 else column - 2
+    return RANKS[rank], "SHDC"[row]
 
 
 def _read_suits(text: str) -> str:
     return "".join(_SUIT_OF.get(s, s) for s in re.sub("[ ,\ufe0f]", "", text.upper()))
 
 
+def _ranks_from(lowest: str) -> tuple[str, ...]:
+    start = RANKS.index(lowest)
+    return RANKS[start:] + RANKS[:start]
+
+
 def _read_ranks(text: str) -> list[str]:
-    """
+    """Read a list of ranks and ranges. A range may run on from the king to the ace.
+
     >>> _read_ranks("7..9, Q..A"), _read_ranks("9TJ")
     (['7', '8', '9', 'Q', 'K', 'A'], ['9', '10', 'J'])
     """
-    ranks, one = list[str](), rf"(?:{_RANK})"
-    for first, last, other in re.findall(rf"({one})(?:(?:\.\.|-)({one}))?|([^\s,])", text.upper()):
+    ranks: list[str] = []
+    range_or_other = rf"({_RANK})(?:(?:\.\.|-)({_RANK}))?|([^\s,])"
+    for first, last, other in re.findall(range_or_other, text.upper()):
         if other:
             raise ValueError(f"--ranks takes ranks and ranges, such as 7..A, not {text!r}")
-        start, end = (RANKS.index(_RANK_OF[rank]) for rank in (first, last or first))
-        ranks += (RANKS * 2)[start : start + (end - start) % len(RANKS) + 1]
+        onwards = _ranks_from(_RANK_OF[first])
+        ranks += onwards[: onwards.index(_RANK_OF[last or first]) + 1]
     if not ranks or len(set(ranks)) < len(ranks):
         raise ValueError(f"--ranks must list some ranks once each, not {text!r}")
     return ranks
@@ -83,9 +93,9 @@ class Conventions:
     """The orders that mean 1, 2, 3... steps, such as `LMH,LHM,MLH,MHL,HLM,HML`."""
     subtract: bool = False
     suits: str | None = None
-    """Those of a smaller pack, lowest first, in place of `suit_order`."""
+    """The suits of a smaller pack, lowest first, in place of `suit_order`."""
     ranks: str | None = None
-    """The same in place of `lowest_rank`, such as `7..A` or `9,J,Q,K,10,A`."""
+    """Its ranks, in place of `lowest_rank`, such as `7..A` or `9,J,Q,K,10,A`."""
 
     def __post_init__(self) -> None:
         if self.suits is not None:
@@ -120,24 +130,25 @@ class Conventions:
             name: getattr(self, name)
             for name in ("suit_order", "major", "lowest_rank", "suits", "ranks")
         }
-        unusual = any(value != getattr(Conventions, name) for name, value in own.items())
-        return {name: value for name, value in own.items() if value and unusual}
+        if all(value == getattr(Conventions, name) for name, value in own.items()):
+            return {}
+        return {name: value for name, value in own.items() if value}
 
     def or_naming(self, naming: Mapping[str, Any]) -> "Conventions":
-        """With a file's own numbering, unless these conventions ask for one."""
+        """Adopt a file's numbering of the cards, unless these conventions ask for their own."""
         return self if self.naming or not naming else replace(self, **naming)
 
     @cached_property
     def pack(self) -> tuple[str, ...]:
         """The names of the cards, lowest first."""
-        lowest, suits = RANKS.index(self.lowest_rank), self.suits or self.suit_order
-        ranks = self.ranks.split(",") if self.ranks else RANKS[lowest:] + RANKS[:lowest]
+        suits = self.suits or self.suit_order
+        ranks = self.ranks.split(",") if self.ranks else _ranks_from(self.lowest_rank)
         if self.major == "suit":
             return tuple(rank + suit for suit in suits for rank in ranks)
         return tuple(rank + suit for rank in ranks for suit in suits)
 
     def names(self, deck: int) -> tuple[str, ...]:
-        """None, unless the deck is the pack and at most two jokers."""
+        """Return the names of a deck's cards. It has them if it is the pack and up to two jokers."""
         jokers = deck - len(self.pack)
         return self.pack + JOKERS[jokers] if 0 <= jokers < len(JOKERS) else ()
 

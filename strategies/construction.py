@@ -14,7 +14,11 @@ Spell = Callable[[Sequence[int]], str]
 
 @dataclass
 class Construction(ABC):
-    """A rule for one trick. Past its reach it still plays, and gets some hands wrong."""
+    """A published strategy, set up for one trick.
+
+    Past its reach it still plays, and gets some hands wrong. `compare` gives its size as the length
+    of the source of `encode`, `decode` and their helpers, so comments on those go outside them.
+    """
 
     deck: int
     hand: int
@@ -31,27 +35,27 @@ class Construction(ABC):
 
     @abstractmethod
     def hardest_hands(self) -> list[list[int]]:
-        """Past its reach, it gets one of these wrong."""
+        """Return a few hands of which it gets one wrong, if the deck is past its reach."""
 
     @abstractmethod
     def encode(self, hand: Sequence[Card]) -> list[Card]:
-        """The display for a sorted hand."""
+        """Return the display for a sorted hand."""
 
     @abstractmethod
     def decode(self, show: Sequence[Card]) -> Card:
-        """The hidden card."""
+        """Return the hidden card."""
 
     @abstractmethod
     def explain_encode(self, hand: Sequence[int], spell: Spell) -> list[str]:
-        """The assistant's working, a step a line."""
+        """Return the assistant's working, a step a line."""
 
     @abstractmethod
     def explain_decode(self, show: Sequence[int], spell: Spell) -> list[str]:
-        """The magician's working."""
+        """Return the magician's working."""
 
     @abstractmethod
     def crib(self, spell: Spell) -> list[str]:
-        """The whole rule, for no hand in particular."""
+        """Return all that the performers must remember, a paragraph a line."""
 
 
 class FixedPlace(Construction):
@@ -86,7 +90,8 @@ class FixedPlace(Construction):
         ]
 
     def explain_decode(self, show: Sequence[int], spell: Spell) -> list[str]:
-        steps, before = order_number(show) + 1, sorted(show)[self.place - 1]
+        steps = order_number(show) + 1
+        before = sorted(show)[self.place - 1]
         return [
             f"The cards lie in order {steps} of {self.orders}.",
             f"Count {steps} up from {spell([before])}: {spell([self.decode(show)])}.",

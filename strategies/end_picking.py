@@ -19,20 +19,26 @@ class Outcome(NamedTuple):
 
 
 def outcomes(order: Sequence[int], picks: int, divisor: int) -> list[Outcome]:
-    """
+    """Return what happens for each number of picks from the right, from none to all.
+
     >>> [outcome.card for outcome in outcomes(range(1, 10), 3, 6)]
     [4, 4, 4, 4]
     """
-    found, total = [], sum(order[:picks])
+    found = []
+    total = sum(order[:picks])
     for from_right in range(picks + 1):
+        from_left = picks - from_right
         place = None if total % divisor else total // divisor
-        inside = place is not None and 1 <= place <= len(order) - picks
-        card = order[picks - from_right + place - 1] if place and inside else None
+        card = None
+        if place is not None and 1 <= place <= len(order) - picks:
+            card = order[from_left + place - 1]
         found.append(Outcome(from_right, total, place, card))
-        total += order[-1 - from_right] - order[picks - from_right - 1]
+        # Trade the last pick from the left for one more from the right.
+        total += order[-1 - from_right] - order[from_left - 1]
     return found
 
 
 def forced_card(order: Sequence[int], picks: int, divisor: int) -> int | None:
+    """Return the card that every outcome gives, if there is one."""
     cards = {outcome.card for outcome in outcomes(order, picks, divisor)}
     return cards.pop() if len(cards) == 1 else None

@@ -1,4 +1,4 @@
-"""A naive rule: hide the highest card.
+"""A naive strategy: hide the highest card.
 
 The order gives its place among the cards that it could be. Reaches (n-1)! + n - 1 cards.
 """

@@ -19,6 +19,7 @@ class Gap(Construction):
     def hardest_hands(self) -> list[list[int]]:
         return [[*range(self.hand - 1), self.hand - 1 + self.orders]]
 
+    # Return the hidden card, the rest, and the steps to it from the highest of the rest.
     def _split(self, hand: Sequence[Card]) -> tuple[Card, list[Card], Card]:
         close = hand[-1] - hand[-2] <= self.orders
         hidden, rest = take(hand, (hand[0] * 0 + self.hand - 1) * close)

@@ -15,6 +15,8 @@ from .arithmetic import Card, arrange, either, explain_order, mod, order_number,
 from .construction import Construction, Spell
 
 DOWN = -1
+LARGEST_HAND = 10
+MOST_CARDS_IN_CRIB = 200
 
 
 @dataclass
@@ -24,14 +26,14 @@ class Mulcahy(Construction):
     rotations: int = 1
 
     def __post_init__(self) -> None:
-        if self.hand > 10:
-            raise ValueError("mulcahy plays hands of up to 10")
+        if self.hand > LARGEST_HAND:
+            raise ValueError(f"mulcahy plays hands of up to {LARGEST_HAND}")
         self.suits = self.hand - 1
         self.spares: int = self.rotations**self.suits
-        self.most_steps: int = self.spares * sum(
-            factorial(len(up) - 1) for up, _ in self._layouts()
-        )
-        self.ranks = max(2 * self.most_steps + 1, -(-(self.deck - self.spares) // self.suits))
+        orders = sum(factorial(len(up) - 1) for up, _ in self._layouts())
+        self.most_steps: int = self.spares * orders
+        longest_suit = (self.deck - self.spares + self.suits - 1) // self.suits
+        self.ranks = max(2 * self.most_steps + 1, longest_suit)
 
     @property
     def reach(self) -> int:
@@ -42,7 +44,7 @@ class Mulcahy(Construction):
         return [[self.spares + card for card in cards]]
 
     def _layouts(self) -> Iterator[tuple[tuple[int, ...], int]]:
-        """Each choice of face-up places, with the number of its first order."""
+        """Yield each choice of face-up places, with the number of its first order."""
         first = 0
         for count in range(1, self.hand):
             for up in combinations(range(self.hand - 1), count):
@@ -61,6 +63,7 @@ class Mulcahy(Construction):
         near = steps <= self.most_steps
         return either(near, low, high), either(near, steps, self.ranks - steps), rest
 
+    # Steps less one = (number of the order, among all layouts) * spares + (the turns, in base R).
     def encode(self, hand: Sequence[Card]) -> list[Card]:
         key, steps, rest = self._split(hand)
         number, spare = (steps - 1) // self.spares, hand[0] < self.spares
@@ -82,11 +85,11 @@ class Mulcahy(Construction):
     def _read(self, show: Sequence[Card]) -> tuple[Card, Card]:
         """The key, or DOWN, and the steps less one, or the spare card."""
         key, number = show[0] * 0 + DOWN, show[0] * 0
-        pattern = sum(
+        up_bits = sum(
             either(show[place] != DOWN, 1 << place, number) for place in range(self.suits)
         )
         for up, first in self._layouts():
-            chosen = pattern == sum(1 << place for place in up)
+            chosen = up_bits == sum(1 << place for place in up)
             key = either(chosen, show[up[0]], key)
             number = either(chosen, first + order_number([show[place] for place in up[1:]]), number)
         for turn in show[self.suits :]:
@@ -112,14 +115,18 @@ class Mulcahy(Construction):
         )
 
     def _places(self, up: tuple[int, ...], first: int) -> str:
-        low, high = first * self.spares + 1, (first + factorial(len(up) - 1)) * self.spares
+        low = first * self.spares + 1
+        high = (first + factorial(len(up) - 1)) * self.spares
         row = " ".join("up" if place in up else "down" for place in range(self.suits))
-        return f"The pattern {row} stands for {low}{f' to {high}' * (high > low)} step{'s' * (high > 1)}."
+        steps = f"{low} to {high} steps" if high > low else _count_steps(low)
+        return f"The pattern {row} stands for {steps}."
 
     def _explain_steps(self, show: Sequence[int], spell: Spell) -> list[str]:
         up = tuple(place for place in range(self.suits) if show[place] != DOWN)
-        first, others = dict(self._layouts())[up], [show[place] for place in up[1:]]
-        more, turned = divmod(self._read(show)[1] - first * self.spares, self.spares)
+        first = dict(self._layouts())[up]
+        others = [show[place] for place in up[1:]]
+        _, number = self._read(show)
+        more, turned = divmod(number - first * self.spares, self.spares)
         lines = [self._places(up, first)]
         if len(others) > 1:
             lines.append(
@@ -131,11 +138,14 @@ class Mulcahy(Construction):
 
     def explain_encode(self, hand: Sequence[int], spell: Spell) -> list[str]:
         if hand[0] < self.spares:
-            turns = f", turned to read {hand[0]} in base {self.rotations}" * (self.spares > 1)
+            turns = ""
+            if self.spares > 1:
+                turns = f", turned to read {hand[0]} in base {self.rotations}"
             return [
                 f"{spell(hand[:1])} is a spare card: hide it, and lay all the others face down{turns}."
             ]
-        (key, steps, _), show = self._split(hand), self.encode(hand)
+        key, steps, _ = self._split(hand)
+        show = self.encode(hand)
         if steps > self.most_steps:
             return [
                 f"The nearest card of the suit of {spell([key])} lies {steps} "
@@ -145,32 +155,26 @@ class Mulcahy(Construction):
         return [
             self._suits(spell),
             f"Two cards share a suit: {self._where(key, spell)}, and {self._where(hidden, spell)}.",
-            f"Round that suit, {spell([hidden])} lies {steps} "
-            f"step{'s' * (steps > 1)} after {spell([key])}: hide it.",
+            f"Round that suit, {spell([hidden])} lies {_count_steps(steps)} "
+            f"after {spell([key])}: hide it.",
             *self._explain_steps(show, spell),
             f"Lay {spell([key])} as the first face-up card.",
         ]
 
     def explain_decode(self, show: Sequence[int], spell: Spell) -> list[str]:
-        (key, number), card = self._read(show), self.decode(show)
+        key, number = self._read(show)
+        card = self.decode(show)
         if key == DOWN:
             return [f"All the cards are face down, which names a spare card: {spell([card])}."]
         return [
             self._suits(spell),
             f"The first face-up card gives the suit: {self._where(key, spell)}.",
             *self._explain_steps(show, spell),
-            f"Go {number + 1} step{'s' * (number > 0)} round that suit: {self._where(card, spell)}.",
+            f"Go {_count_steps(number + 1)} round that suit: {self._where(card, spell)}.",
         ]
 
     def crib(self, spell: Spell) -> list[str]:
-        suits = [
-            range(self.spares + suit, min(self.deck, 200), self.suits) for suit in range(self.suits)
-        ]
-        turns = [
-            f"The turns, read in base {self.rotations}, add more steps, or say which spare "
-            f"card is hidden. Each order is worth {self.spares} steps."
-        ]
-        return [
+        lines = [
             self._suits(spell),
             "Assistant: hide a spare card by laying all the others face down. With no spare, find two "
             f"cards of a suit. One lies at most {self.most_steps} steps after the other: hide it, and "
@@ -179,9 +183,18 @@ class Mulcahy(Construction):
             "order of the other face-up cards picks among them.",
             " ".join(self._places(*layout) for layout in self._layouts()),
             *(order_table(size) for size in range(2, self.suits)),
-            *turns * (self.spares > 1),
-            *(
-                f"Suit {number}: {spell(suit)}{' ...' * (self.deck > 200)}"
-                for number, suit in enumerate(suits, 1)
-            ),
         ]
+        if self.spares > 1:
+            lines.append(
+                f"The turns, read in base {self.rotations}, add more steps, or say which spare "
+                f"card is hidden. Each order is worth {self.spares} steps."
+            )
+        more = " ..." if self.deck > MOST_CARDS_IN_CRIB else ""
+        for suit in range(self.suits):
+            cards = range(self.spares + suit, min(self.deck, MOST_CARDS_IN_CRIB), self.suits)
+            lines.append(f"Suit {suit + 1}: {spell(cards)}{more}")
+        return lines
+
+
+def _count_steps(steps: int) -> str:
+    return f"{steps} steps" if steps > 1 else f"{steps} step"

@@ -1,13 +1,17 @@
 "use strict";
-// No rule is known here. Each deal lists its right answers, and the working for either role.
+// No strategy is known here. Each deal lists its right answers, and the working for either role.
 const trick = JSON.parse(document.getElementById("data").textContent);
 const el = (id) => document.getElementById(id);
 const SUITS = { C: ["♣", "clubs"], D: ["♦", "diamonds"], H: ["♥", "hearts"], S: ["♠", "spades"] };
 const DOWN = -1;
 const MOST_BUTTONS = 130;
 const scores = { assistant: { right: 0, seconds: [] }, magician: { right: 0, seconds: [] } };
-let role, deal, laid, started, answered;
-let waiting = [];
+let role; // "assistant" or "magician"
+let deal;
+let laid; // The assistant's display so far: [card, turn, place in the hand] for each card.
+let started;
+let answered;
+let waiting = []; // The deals that have not come up yet.
 
 function add(parent, tag, text = "", className = "") {
   return parent.appendChild(Object.assign(document.createElement(tag), { textContent: text, className }));
@@ -53,15 +57,28 @@ function change(action) {
   el("check").focus({ preventScroll: true });
 }
 
-const lay = (card, place) => change(() => laid.length < trick.places && laid.push([card, 0, place]));
-const turnLast = () => change(() => laid.length && (laid.at(-1)[1] = (laid.at(-1)[1] + 1) % trick.rotations));
+function lay(card, place) {
+  change(() => {
+    if (laid.length < trick.places) laid.push([card, 0, place]);
+  });
+}
+
+function turnLast() {
+  change(() => {
+    const last = laid.at(-1);
+    if (last) last[1] = (last[1] + 1) % trick.rotations;
+  });
+}
+
 const retype = (cards) => (el("typed").value = cards.map((card) => trick.cards[card]).join(" "));
 const undo = () => change(() => (role === "assistant" ? laid.pop() : retype(typedCards().slice(0, -1))));
 
 function next() {
   if (!waiting.length) waiting = [...trick.deals];
   [deal] = waiting.splice(Math.floor(Math.random() * waiting.length), 1);
-  [laid, answered, started] = [[], false, performance.now()];
+  laid = [];
+  answered = false;
+  started = performance.now();
   el("typed").value = "";
   el("check").textContent = "Check";
   for (const id of ["given", "feedback"]) el(id).replaceChildren();
@@ -95,10 +112,11 @@ function check() {
   el("feedback").replaceChildren();
   const unfinished = role === "assistant" ? laid.length && laid.length < trick.places : typedCards().includes(-1);
   if (unfinished) return add(el("feedback"), "p", role === "assistant" ? "Lay out the rest." : "That is no card of this deck.");
-  const [right, score] = [isRight(), scores[role]];
+  const right = isRight();
+  const score = scores[role];
   showTime();
   answered = true;
-  score.right += right;
+  if (right) score.right += 1;
   score.seconds.push((performance.now() - started) / 1000);
   const said = ([hide, secret]) => spell(hide.map((card) => [card, 0])) + (trick.secret > 1 ? `, secret ${secret}` : "");
   const answer = role === "assistant" ? spell(deal.display) : deal.answers.map(said).join(" or ");
@@ -119,7 +137,7 @@ function showScore() {
   el("score").textContent = seconds.length ? `${right} of ${seconds.length} right, ${mean.toFixed(1)} s each ·` : "";
 }
 
-function take(chosen) {
+function takeRole(chosen) {
   role = chosen;
   const assists = role === "assistant";
   for (const name in scores) el(`as-${name}`).setAttribute("aria-pressed", name === role);
@@ -139,14 +157,15 @@ document.addEventListener("keydown", (event) => {
 });
 el("form").onsubmit = (event) => {
   event.preventDefault();
-  answered ? next() : check();
+  if (answered) next();
+  else check();
 };
 el("typed").oninput = showYours;
 el("down").onclick = () => lay(DOWN);
 el("turn").onclick = turnLast;
 el("undo").onclick = undo;
 el("print").onclick = () => window.print();
-for (const name in scores) el(`as-${name}`).onclick = () => take(name);
+for (const name in scores) el(`as-${name}`).onclick = () => takeRole(name);
 if (trick.cards.length <= MOST_BUTTONS) {
   trick.cards.forEach((_, card) => {
     const press = () => change(() => retype([...typedCards().filter((c) => c >= 0), card].slice(-trick.hidden)));
@@ -154,4 +173,4 @@ if (trick.cards.length <= MOST_BUTTONS) {
   });
 }
 setInterval(showTime, 100);
-take("assistant");
+takeRole("assistant");
