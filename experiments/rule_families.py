@@ -1,4 +1,4 @@
-"""Try families of short rules for several hidden cards, past the reach of repeated sums.
+"""Try families of short hiding rules for several hidden cards, past the reach of repeated sums.
 
     python experiments/rule_families.py DECK HAND HIDDEN SECONDS [FAMILY...]
 
@@ -16,142 +16,219 @@ for `synth verify`. Places count from 0, and a table lists the places to hide.
 
 import sys
 import time
+from collections.abc import Callable
 from itertools import combinations
 from math import factorial, gcd
 from pathlib import Path
+from typing import NamedTuple
 
 import numba
 import numpy as np
 
 from synth.model.ranking import SortedHands
 
-deck, hand, hidden, seconds = map(int, sys.argv[1:5])
-random, shown = np.random.default_rng(0), hand - hidden
-room, sets, hands = factorial(shown), SortedHands(deck, shown), SortedHands(deck, hand)
-plain = hands.block(0, hands.count)
-hides = np.array(list(combinations(range(hand), hidden)))
+DECK, HAND, HIDDEN, SECONDS = map(int, sys.argv[1:5])
+SHOWN = HAND - HIDDEN
+ROOM = factorial(SHOWN)
+MOST_ROWS = 40
+random = np.random.default_rng(0)
+
+
+class Trial(NamedTuple):
+    """A hiding rule, the hands that it leaves without a display, and the rows of its table."""
+
+    lost: int
+    rows: int
+    words: str
+    hidden_cards: Callable[[], np.ndarray]
+
+
+def score(trial):
+    return trial.lost, trial.rows
 
 
 def centre(cards):
-    """The cards after the shift that makes their sum least mod the deck, and that shift."""
-    shift = ((cards.sum(axis=0) + len(cards) * np.arange(deck)[:, None]) % deck).argmin(axis=0)
-    return np.sort((cards + shift) % deck, axis=0), shift
+    """Return the cards after the shift that makes their sum least mod the deck, and that shift."""
+    sums = (cards.sum(axis=0) + len(cards) * np.arange(DECK)[:, None]) % DECK
+    shift = sums.argmin(axis=0)
+    return np.sort((cards + shift) % DECK, axis=0), shift
 
 
-centred = plain[:, plain.sum(axis=0) % deck == 0]
-LEFT = np.array([sets.ranks(np.delete(plain, hide, axis=0)) for hide in hides])
-ORBITS_LEFT = np.unique(
-    [sets.ranks(centre(np.delete(centred, hide, axis=0))[0]) for hide in hides], return_inverse=True
-)[1].reshape(len(hides), -1)
+def orbits_left(hands):
+    """For each way to hide and each hand, number the orbit of the shown set under shifts."""
+    centred_sets = [centre(np.delete(hands, places, axis=0))[0] for places in WAYS]
+    _, numbers = np.unique([SETS.ranks(sets) for sets in centred_sets], return_inverse=True)
+    return numbers.reshape(len(WAYS), -1)
+
+
+# An array of hands has a row for each place and a column for each hand.
+SETS = SortedHands(DECK, SHOWN)
+HAND_COUNT = SortedHands(DECK, HAND).count
+HANDS = SortedHands(DECK, HAND).block(0, HAND_COUNT)
+CENTRED_HANDS = HANDS[:, HANDS.sum(axis=0) % DECK == 0]
+WAYS = np.array(list(combinations(range(HAND), HIDDEN)))
+"""Every choice of places to hide."""
+SETS_LEFT = np.array([SETS.ranks(np.delete(HANDS, places, axis=0)) for places in WAYS])
+ORBITS_LEFT = orbits_left(CENTRED_HANDS)
 
 
 @numba.njit
 def best_table(classes, left, seed):
-    """Each class in turn takes its best places, with some noise at first."""
+    """Choose a way to hide for each class of hands. Return the fewest hands lost, and that table.
+
+    Hand h is of the class `classes[h]`, and way w leaves it the shown set `left[w, h]`. Each class
+    in turn takes its best way, with noise that cools as the rounds go by.
+    """
     np.random.seed(seed)
-    count, ways, width = classes.max() + 1, len(left), left.max() + 1
-    loads, table = np.zeros((count, ways, width), np.int16), np.random.randint(0, ways, count)
-    for way in range(ways):
-        for at in range(len(classes)):
-            loads[classes[at], way, left[way, at]] += 1
-    total, least, best = np.zeros(width, np.int16), len(classes), table.copy()
-    for kind in range(count):
-        total += loads[kind, table[kind]]
-    rounds = 30 if width > 100 else 300
-    for turn in range(rounds):
-        heat = 0.05 * 0.1 ** (turn / rounds) * len(classes) / count + 0.2
-        for kind in range(count):
-            total -= loads[kind, table[kind]]
+    class_count = classes.max() + 1
+    way_count = len(left)
+    set_count = left.max() + 1
+    loads = np.zeros((class_count, way_count, set_count), np.int16)
+    for way in range(way_count):
+        for hand in range(len(classes)):
+            loads[classes[hand], way, left[way, hand]] += 1
+    table = np.random.randint(0, way_count, class_count)
+    total = np.zeros(set_count, np.int16)
+    for row in range(class_count):
+        total += loads[row, table[row]]
+
+    fewest_lost = len(classes)
+    best = table.copy()
+    rounds = 30 if set_count > 100 else 300
+    for done in range(rounds):
+        heat = 0.05 * 0.1 ** (done / rounds) * len(classes) / class_count + 0.2
+        for row in range(class_count):
+            total -= loads[row, table[row]]
             lowest = 1e18
-            for way in range(ways):
+            for way in range(way_count):
                 lost = 0
-                for at in range(width):
-                    lost += max(int(total[at] + loads[kind, way, at]) - room, 0)
+                for shown in range(set_count):
+                    lost += max(int(total[shown] + loads[row, way, shown]) - ROOM, 0)
                 noisy = lost + heat * np.log(np.random.exponential(1.0))
-                if noisy < lowest or lost < least:
-                    lowest, table[kind] = noisy, way
-                if lost < least:
-                    least, best = lost, table.copy()
-            total += loads[kind, table[kind]]
-    return least, best
+                if noisy < lowest or lost < fewest_lost:
+                    lowest = noisy
+                    table[row] = way
+                if lost < fewest_lost:
+                    fewest_lost = lost
+                    best = table.copy()
+            total += loads[row, table[row]]
+    return fewest_lost, best
 
 
-def weights(modulus):
+def random_weights(modulus):
+    """Draw a weight for each place: any remainders, or small numbers, or now and then all ones."""
     low, high = (0, modulus) if random.random() < 0.5 else (-1, 3)
-    return random.integers(low, high, hand) if random.random() < 0.9 else np.ones(hand, int)
+    return random.integers(low, high, HAND) if random.random() < 0.9 else np.ones(HAND, int)
 
 
-def tabled(classes, left, words):
+def places_for(classes, left):
+    """Return the hands lost by a good table for these classes, its places, and those as text."""
     lost, table = best_table(classes, left, random.integers(2**31))
-    listed = " ".join("".join(map(str, hide)) for hide in hides[table])
-    return lost, len(table), f"{words}: {listed}", hides[table]
+    places = WAYS[table]
+    return lost, places, " ".join("".join(map(str, row)) for row in places)
 
 
-def form(longest):
-    by = weights(modulus := random.integers(2, longest + 1))
-    *found, table = tabled(classes := by @ plain % modulus, LEFT, f"weights {by} mod {modulus}")
-    return *found, lambda: np.take_along_axis(plain, table[classes].T, axis=0)
+def by_classes(classes, words):
+    lost, places, listed = places_for(classes, SETS_LEFT)
+
+    def hidden_cards():
+        return np.take_along_axis(HANDS, places[classes].T, axis=0)
+
+    return Trial(lost, len(places), f"{words}: {listed}", hidden_cards)
 
 
-def two_forms(longest):
-    first = random.integers(2, min(10, longest // 2) + 1)
-    by = weights(second := random.integers(2, longest // first + 1))
-    classes = plain.sum(axis=0) % first * second + by @ plain % second
-    *found, table = tabled(classes, LEFT, f"sum mod {first}, weights {by} mod {second}")
-    return *found, lambda: np.take_along_axis(plain, table[classes].T, axis=0)
+def form(most_rows):
+    modulus = random.integers(2, most_rows + 1)
+    weights = random_weights(modulus)
+    return by_classes(weights @ HANDS % modulus, f"weights {weights} mod {modulus}")
 
 
-def centred_form(longest):
-    by = weights(modulus := random.integers(longest // 2, longest + 1))
-    lost, *found, table = tabled(by @ centred % modulus, ORBITS_LEFT, f"weights {by} mod {modulus}")
-
-    def hiding():
-        cards, shift = centre(plain)
-        return (np.take_along_axis(cards, table[by @ cards % modulus].T, axis=0) - shift) % deck
-
-    return lost * deck, *found, hiding
+def two_forms(most_rows):
+    first = random.integers(2, min(10, most_rows // 2) + 1)
+    second = random.integers(2, most_rows // first + 1)
+    weights = random_weights(second)
+    classes = HANDS.sum(axis=0) % first * second + weights @ HANDS % second
+    return by_classes(classes, f"sum mod {first}, weights {weights} mod {second}")
 
 
-def steps(_):
-    def play(rule):
-        cards, taken = plain.astype(np.int16), []
-        for places in rule:
-            place = places[cards.sum(axis=0) % len(places)]
-            taken.append(cards[place, np.arange(len(place))])
-            cards = np.where(np.arange(len(cards) - 1)[:, None] < place, cards[:-1], cards[1:])
-        return np.maximum(np.bincount(sets.ranks(cards)) - room, 0).sum(), np.array(taken)
+def centred_form(most_rows):
+    """Such a rule commutes with the shifts, so each centred hand stands for a deck's worth."""
+    modulus = random.integers(most_rows // 2, most_rows + 1)
+    weights = random_weights(modulus)
+    lost, places, listed = places_for(weights @ CENTRED_HANDS % modulus, ORBITS_LEFT)
 
-    sizes = range(hand, shown, -1)
-    rule = [
-        (np.arange(k * random.integers(1, 3)) + random.integers(k)) % k
-        if random.random() < 0.7
-        else random.integers(k, size=random.integers(2, 13))
-        for k in sizes
-    ]
-    least = play(rule)[0]
-    for _ in range(min(400, 10**7 // hands.count)):
-        trial, step = [places.copy() for places in rule], random.integers(hidden)
-        changed = random.integers(len(trial[step]), size=random.integers(1, 3))
-        trial[step][changed] = random.integers(sizes[step])
-        if (lost := play(trial)[0]) <= least:
-            rule, least = trial, lost
-    return least, sum(map(len, rule)), f"places {' '.join(map(str, rule))}", lambda: play(rule)[1]
+    def hidden_cards():
+        cards, shift = centre(HANDS)
+        hidden = np.take_along_axis(cards, places[weights @ cards % modulus].T, axis=0)
+        return (hidden - shift) % DECK
+
+    words = f"weights {weights} mod {modulus}: {listed}"
+    return Trial(lost * DECK, len(places), words, hidden_cards)
 
 
-families = {"steps": steps, "form": form, "two-forms": two_forms}
-families |= {"centred": centred_form} if gcd(deck, hand * shown) == 1 else {}
-best, trials, end = {}, 0, time.monotonic() + seconds
-while time.monotonic() < end:
-    trials += 1
-    for name in sys.argv[5:] or families:
-        known = best.get(name, (np.inf, 0))
-        found = families[name](40 if known[0] else max(known[1], 4))
-        best[name] = min(found, known, key=lambda rule: rule[:2])
-for name, (lost, _, words, _) in best.items():
-    print(f"{name}: {lost:,} of {hands.count:,} hands lost, best of {trials:,}; {words}")
-taken = min(best.values(), key=lambda rule: rule[:2])[3]()
-rows = (
-    ",".join(" ".join(map(str, cards)) for cards in row)
-    for row in zip(plain.T, taken.T, strict=True)
-)
-Path(f"deck{deck}.csv").write_text("\n".join(["hand,hide", *rows, ""]))
+def play_steps(rule):
+    """Return the hands that a list of steps loses, and the cards that it hides."""
+    cards = HANDS.astype(np.int16)
+    hidden = []
+    for places in rule:
+        place = places[cards.sum(axis=0) % len(places)]
+        hidden.append(cards[place, np.arange(HAND_COUNT)])
+        cards = np.where(np.arange(len(cards) - 1)[:, None] < place, cards[:-1], cards[1:])
+    loads = np.bincount(SETS.ranks(cards))
+    return np.maximum(loads - ROOM, 0).sum(), np.array(hidden)
+
+
+def random_step(size):
+    """Draw the places for one step: mostly a run through all of them, else any."""
+    if random.random() < 0.7:
+        return (np.arange(size * random.integers(1, 3)) + random.integers(size)) % size
+    return random.integers(size, size=random.integers(2, 13))
+
+
+def steps(_most_rows):
+    """Start from random steps, and keep each small change that loses no more hands."""
+    sizes = range(HAND, SHOWN, -1)
+    rule = [random_step(size) for size in sizes]
+    fewest_lost, _ = play_steps(rule)
+    for _ in range(min(400, 10**7 // HAND_COUNT)):
+        changed = [places.copy() for places in rule]
+        step = random.integers(HIDDEN)
+        rows = random.integers(len(changed[step]), size=random.integers(1, 3))
+        changed[step][rows] = random.integers(sizes[step])
+        lost, _ = play_steps(changed)
+        if lost <= fewest_lost:
+            rule = changed
+            fewest_lost = lost
+    words = f"places {' '.join(map(str, rule))}"
+    return Trial(fewest_lost, sum(map(len, rule)), words, lambda: play_steps(rule)[1])
+
+
+def save(hidden_cards):
+    lines = ["hand,hide"]
+    for hand, hide in zip(HANDS.T, hidden_cards.T, strict=True):
+        lines.append(f"{' '.join(map(str, hand))},{' '.join(map(str, hide))}")
+    Path(f"deck{DECK}.csv").write_text("\n".join(lines) + "\n")
+
+
+def main():
+    families = {"steps": steps, "form": form, "two-forms": two_forms}
+    if gcd(DECK, HAND * SHOWN) == 1:
+        families["centred"] = centred_form
+    best = {}
+    trials = 0
+    end = time.monotonic() + SECONDS
+    while time.monotonic() < end:
+        trials += 1
+        for name in sys.argv[5:] or families:
+            has_strategy = name in best and best[name].lost == 0
+            trial = families[name](max(best[name].rows, 4) if has_strategy else MOST_ROWS)
+            best[name] = min(trial, best.get(name, trial), key=score)
+    for name, trial in best.items():
+        print(
+            f"{name}: {trial.lost:,} of {HAND_COUNT:,} hands lost, best of {trials:,}; {trial.words}"
+        )
+    save(min(best.values(), key=score).hidden_cards())
+
+
+if __name__ == "__main__":
+    main()
