@@ -3,6 +3,7 @@
 `rule_synthesis.py` searches one deck. This module chooses the families, the moduli and the decks.
 """
 
+from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
@@ -16,7 +17,6 @@ from synth.learning.hiding_rule import HidingRule
 from synth.learning.rule_arithmetic import fewest_candidates, room_of
 from synth.learning.rule_synthesis import Synthesis
 from synth.learning.rule_text import Family, HidingRuleText, Step
-from synth.model.boundary import last_that_works
 from synth.model.ranking import Array
 from synth.runtime.watch import Watch
 from synth.trick import Trick
@@ -71,12 +71,14 @@ class RuleSearch:
             room = min(room_of(trick), deck)
             return Synthesis(trick, family, class_count, room, self.seed, self.watch, culprits)
 
-        def has_proposal(deck: int) -> bool:
-            return synthesis(deck).propose() is not None
+        def has_no_proposal(deck: int) -> bool:
+            return synthesis(deck).propose() is None
 
-        too_small = self.trick.hand - 1
-        promised = last_that_works(has_proposal, low=too_small, high=self.ceiling + 1)
-        for deck in range(promised, too_small, -1):
+        # A proposal may be found on one deck and not on a smaller one, so what a seed gives depends
+        # on which decks are tried. `last_that_works` would try others.
+        decks = range(self.trick.hand, self.ceiling + 1)
+        promising = decks[: bisect_left(decks, True, key=has_no_proposal)]
+        for deck in reversed(promising):
             if settled := synthesis(deck).settle(self._check):
                 yield Found(*settled)
                 return
