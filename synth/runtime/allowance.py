@@ -5,6 +5,8 @@ import sys
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from synth.runtime.machine import memory_cap, memory_in_use, set_memory_cap
+
 RENEWED_AFTER = 1 << 13
 """Moving the cap takes longer than a small call, so it waits for this many values."""
 
@@ -32,13 +34,13 @@ class Allowance:
             yield
             return
         outer = self._terms
-        ceiling = _cap()
-        self._terms = _Terms(step, _in_use(), ceiling)
+        ceiling = memory_cap()
+        self._terms = _Terms(step, memory_in_use(), ceiling)
         try:
             self.renew()
             yield
         finally:
-            _set_cap(ceiling)
+            set_memory_cap(ceiling)
             self._terms = outer
 
     def count(self, values: int) -> None:
@@ -52,30 +54,8 @@ class Allowance:
         if self._terms is None:
             return
         step, start, ceiling = self._terms
-        in_use = _in_use()
+        in_use = memory_in_use()
         # What has been kept so far may double at once, when a list or a dict is resized.
         kept = max(in_use - start, 0)
         cap = in_use + step + 2 * kept
-        _set_cap(cap if ceiling < 0 else min(cap, ceiling))
-
-
-# These libraries are loaded on use: Windows has no `resource`, and most commands need neither.
-
-
-def _in_use() -> int:
-    import psutil
-
-    return int(psutil.Process().memory_info().data)
-
-
-def _cap() -> int:
-    import resource
-
-    return resource.getrlimit(resource.RLIMIT_DATA)[0]
-
-
-def _set_cap(cap: int) -> None:
-    import resource
-
-    _, hard = resource.getrlimit(resource.RLIMIT_DATA)
-    resource.setrlimit(resource.RLIMIT_DATA, (cap, hard))
+        set_memory_cap(cap if ceiling < 0 else min(cap, ceiling))

@@ -8,6 +8,7 @@ from synth.errors import CrashError
 
 
 def new_solver(seed: int = 0) -> Any:
+    """Make a solver with one worker: with more, the same seed would not give the same answer."""
     solver = cp_model.CpSolver()
     solver.parameters.num_workers = 1
     solver.parameters.random_seed = seed % 2**31
@@ -16,7 +17,7 @@ def new_solver(seed: int = 0) -> Any:
 
 
 def satisfy(model: Any, seed: int = 0, **parameters: Any) -> Any | None:
-    """A solver that holds a best solution, or None if the model is proved to have none."""
+    """Return a solver that holds a best solution, or None if the model is proved to have none."""
     solver = new_solver(seed)
     for name, value in parameters.items():
         setattr(solver.parameters, name, value)

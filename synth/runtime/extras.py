@@ -1,4 +1,4 @@
-"""Libraries that come with an extra."""
+"""The libraries that a user installs as extras: Matplotlib, pandas and Dask."""
 
 import io
 from collections.abc import Iterable, Mapping
@@ -10,20 +10,21 @@ from synth.words import as_integer
 
 
 def extra(module: str, name: str) -> Any:
+    """Import a module, or tell the user to install the extra with this `name`."""
     try:
         return import_module(module)
     except ImportError:
-        raise SynthError(
-            f"this needs {module.partition('.')[0]}: install the extra `{name}`"
-        ) from None
+        library, _, _ = module.partition(".")
+        raise SynthError(f"this needs {library}: install the extra `{name}`") from None
 
 
 def new_figure(width: float, height: float) -> Any:
-    """It needs no window, and shows in a notebook even where pyplot has not been set up."""
+    """Make a figure that needs no window, and shows in a notebook without pyplot."""
     figure = extra("matplotlib.figure", "plot").Figure((width, height), layout="constrained")
 
     def as_png() -> bytes:
-        figure.savefig(file := io.BytesIO(), format="png")
+        file = io.BytesIO()
+        figure.savefig(file, format="png")
         return file.getvalue()
 
     figure._repr_png_ = as_png
@@ -31,25 +32,32 @@ def new_figure(width: float, height: float) -> Any:
 
 
 def data_frame(rows: Iterable[Mapping[str, Any]]) -> Any:
-    """Whole numbers stay whole: beside a gap, or past 64 bits, pandas would round them."""
-    pandas, rows = extra("pandas", "pandas"), list(rows)
+    """Make a pandas DataFrame in which whole numbers stay exact."""
+    pandas = extra("pandas", "pandas")
+    rows = list(rows)
+    names = dict.fromkeys(name for row in rows for name in row)
     columns = {}
-    for name in dict.fromkeys(name for row in rows for name in row):
+    for name in names:
         values = [_restored(row.get(name)) for row in rows]
-        whole = [value for value in values if type(value) is int]
-        kind = None
-        if whole and max(map(abs, whole)) >= 2**63:
-            kind = "object"
-        elif whole and len(whole) + values.count(None) == len(values) > len(whole):
-            kind = "Int64"
-        columns[name] = pandas.Series(values, dtype=kind)
+        columns[name] = pandas.Series(values, dtype=_exact_type(values))
     return pandas.DataFrame(columns)
 
 
+def _exact_type(values: list[Any]) -> str | None:
+    """Choose a column's type where pandas would round: past 64 bits, or beside a gap."""
+    integers = [value for value in values if type(value) is int]
+    if not integers:
+        return None
+    if max(map(abs, integers)) >= 2**63:
+        return "object"
+    gaps = values.count(None)
+    if gaps and len(integers) + gaps == len(values):
+        return "Int64"
+    return None
+
+
 def _restored(value: Any) -> Any:
-    """Files keep an integer past 2**53 as its digits."""
-    return (
-        as_integer(value)
-        if isinstance(value, str) and len(value) > 15 and value.isdecimal()
-        else value
-    )
+    """Turn digits back into an integer. Files keep one that is past 2**53 as a string."""
+    if isinstance(value, str) and len(value) > 15 and value.isdecimal():
+        return as_integer(value)
+    return value

@@ -1,4 +1,7 @@
-"""How the kernels are compiled."""
+"""How Numba compiles the hot loops.
+
+A kernel is a compiled function that Python calls. An inner function is one that only kernels call.
+"""
 
 import hashlib
 from collections.abc import Callable
@@ -7,6 +10,8 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
+import numpy as np
+from llvmlite import ir
 from numba.core import cgutils
 from numba.extending import intrinsic
 
@@ -14,18 +19,23 @@ from synth.version import __version__
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
+unsigned = np.uint64
+"""In a hot loop, `array[unsigned(index)]` spares Numba its test for a negative index."""
+
 
 @cache
 def _digest(folder: Path) -> str:
-    """Of all the code that a kernel may call, which is that in its own folder."""
+    """Hash all the code that a kernel may call, which is that in its own folder."""
     sources = b"".join(path.read_bytes() for path in sorted(folder.glob("*.py")))
     return hashlib.sha256(sources + __version__.encode()).hexdigest()[:12]
 
 
 def kernel(function: Function) -> Function:
     """Compile on first call, free of the GIL, and cache the code where there is room for it."""
-    # Numba's cache sees a change only in the function's own file. It goes by this name, though.
-    function.__qualname__ += f"_{_digest(Path(function.__code__.co_filename).parent)}"
+    # Numba's cache would miss a change in another file that the kernel calls. But it looks a
+    # kernel up by name, so a name that changes with any of those files keeps the cache fresh.
+    folder = Path(function.__code__.co_filename).parent
+    function.__qualname__ += f"_{_digest(folder)}"
     options: dict[str, Any] = {"nogil": True, "error_model": "numpy"}
     try:
         return cast(Function, numba.njit(cache=True, **options)(function))
@@ -34,7 +44,7 @@ def kernel(function: Function) -> Function:
 
 
 def inner(function: Function) -> Function:
-    """A part of a kernel that allocates nothing, and so need not count references to arrays."""
+    """Compile a part of a kernel. It may allocate nothing, so it need not count references."""
     compiler = numba.njit(error_model="numpy", _nrt=False, no_cpython_wrapper=True)
     return cast(Function, compiler(function))
 
@@ -44,8 +54,6 @@ def prefetch(typing: Any, array: Any, index: Any) -> Any:
     """In a kernel, `prefetch(array, index)` starts to load an entry that is needed soon."""
 
     def compiled(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-        from llvmlite import ir
-
         data = context.make_array(array)(context, builder, arguments[0]).data
         address = builder.bitcast(builder.gep(data, [arguments[1]]), cgutils.voidptr_t)
         kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, *[cgutils.int32_t] * 3])

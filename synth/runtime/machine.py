@@ -1,4 +1,11 @@
-"""What this machine can hold, and how to keep its cores busy."""
+"""What this machine can hold, and how to keep its cores busy.
+
+In a container or a batch job, Linux grants a process less than the whole machine. It states those
+limits in the files of control groups, whose names differ between their versions 1 and 2.
+
+Some libraries are imported where they are used: Windows has no `resource`, and the others would
+slow the start of `prove`.
+"""
 
 import contextlib
 import os
@@ -6,6 +13,7 @@ import re
 import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
+from math import ceil
 from pathlib import Path
 from typing import TypeVar
 
@@ -14,56 +22,75 @@ from synth.words import spell_bytes
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
-OWN_GROUPS, GROUPS = Path("/proc/self/cgroup"), Path("/sys/fs/cgroup")
+OWN_GROUPS = Path("/proc/self/cgroup")
+GROUPS = Path("/sys/fs/cgroup")
+ALWAYS_FREE = 1 << 27
+"""Work of up to so many bytes is begun without asking what is free."""
+MOST_THREADS = 8
 
 
 def _control_groups(controller: str) -> Iterator[Path]:
-    """This process's group and those above it, any of which may set a limit."""
+    """Yield this process's group and those above it, any of which may set a limit."""
     with contextlib.suppress(OSError, ValueError):
         for line in OWN_GROUPS.read_text().splitlines():
             _, controllers, path = line.split(":", 2)
-            if not controllers or controller in controllers.split(","):  # Version 2, or 1.
+            # Version 2 has one tree for all controllers, and names none.
+            if not controllers or controller in controllers.split(","):
                 own = Path(path.lstrip("/"))
                 yield from (GROUPS / controllers / part for part in (own, *own.parents))
 
 
-def _numbers(group: Path, *names: str) -> list[int]:
-    """The numbers in these files, or none if one is missing or sets no limit."""
+def _limits_in(group: Path, *files: str) -> list[int]:
+    """Read the numbers in these files, or none if one of them is missing or sets no limit."""
+    numbers: list[int] = []
     try:
-        numbers = [int(word) for name in names for word in (group / name).read_text().split()]
+        for file in files:
+            numbers.extend(map(int, (group / file).read_text().split()))
     except (OSError, ValueError):
         return []
-    return numbers if min(numbers, default=-1) >= 0 else []
+    return [] if any(number < 0 for number in numbers) else numbers
 
 
 def cores() -> int:
-    limits = [len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1]
+    """Count the cores that this process may use."""
+    if sys.platform == "linux":
+        count = len(os.sched_getaffinity(0))
+    else:
+        count = os.cpu_count() or 1
     for group in _control_groups("cpu"):
-        if quota := _numbers(group, "cpu.max") or _numbers(
-            group, "cpu.cfs_quota_us", "cpu.cfs_period_us"
-        ):
-            limits.append(max(-(-quota[0] // quota[1]), 1))
-    return min(limits)
+        quota = _limits_in(group, "cpu.max")
+        if not quota:
+            quota = _limits_in(group, "cpu.cfs_quota_us", "cpu.cfs_period_us")
+        if quota:
+            granted, period = quota
+            count = min(count, max(ceil(granted / period), 1))
+    return count
 
 
 def free_memory() -> int:
+    """Count the bytes that this process may still take."""
     import psutil
 
-    limits = [psutil.virtual_memory().available]
+    free = int(psutil.virtual_memory().available)
     for group in _control_groups("memory"):
-        for most in _numbers(group, "memory.max") or _numbers(group, "memory.limit_in_bytes"):
-            held = 0
-            with contextlib.suppress(OSError):  # Cached files give way, so only this much counts.
-                found = re.findall(
-                    r"^(?:anon|total_rss) (\d+)", (group / "memory.stat").read_text(), re.M
-                )
-                held = sum(map(int, found))
-            limits.append(max(most - held, 0))
-    return int(min(limits))
+        limits = _limits_in(group, "memory.max") or _limits_in(group, "memory.limit_in_bytes")
+        if limits:
+            free = min(free, min(limits) - _held_by(group))
+    return max(free, 0)
+
+
+def _held_by(group: Path) -> int:
+    """Count the bytes that a control group holds, apart from cached files, which give way."""
+    try:
+        statistics = (group / "memory.stat").read_text()
+    except OSError:
+        return 0
+    return sum(map(int, re.findall(r"^(?:anon|total_rss) (\d+)", statistics, re.M)))
 
 
 def require_memory(size: int, work: str, advice: str = "") -> None:
-    if size > 1 << 27 and size > free_memory():
+    """Refuse `work` that would take `size` bytes, if so many are not free."""
+    if size > ALWAYS_FREE and size > free_memory():
         raise TooLargeError(
             f"too large: {work} would take about {spell_bytes(size)} of memory, and "
             f"{spell_bytes(free_memory())} is free. {advice}".strip()
@@ -71,10 +98,10 @@ def require_memory(size: int, work: str, advice: str = "") -> None:
 
 
 def in_parallel(function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
-    """`map` on every core, in order, reading only a little ahead."""
+    """Act as `map`, but on several threads. It reads only a few items ahead of its results."""
     from concurrent.futures import Future, ThreadPoolExecutor
 
-    threads = min(cores(), 8)
+    threads = min(cores(), MOST_THREADS)
     pending: deque[Future[Result]] = deque()
     with ThreadPoolExecutor(threads) as pool:
         for item in items:
@@ -85,30 +112,51 @@ def in_parallel(function: Callable[[Item], Result], items: Iterable[Item]) -> It
             yield pending.popleft().result()
 
 
+# On Linux a process can cap its own memory, and then gets a MemoryError where it would be killed.
+
+
+def memory_in_use() -> int:
+    """Count the bytes of this process that the cap applies to."""
+    import psutil
+
+    return int(psutil.Process().memory_info().data)
+
+
+def memory_cap() -> int:
+    """Return the cap in bytes, or a negative number if there is none."""
+    import resource
+
+    cap, _ = resource.getrlimit(resource.RLIMIT_DATA)
+    return cap
+
+
+def set_memory_cap(cap: int | None) -> None:
+    """Set the cap in bytes. None lifts it as far as the system allows."""
+    import resource
+
+    _, highest = resource.getrlimit(resource.RLIMIT_DATA)
+    resource.setrlimit(resource.RLIMIT_DATA, (highest if cap is None else cap, highest))
+
+
 @contextlib.contextmanager
 def capped_memory(most: int | None = None) -> Iterator[None]:
     """Within this, growing by `most`, or by most of what is free, raises MemoryError. Linux only."""
     if sys.platform != "linux":
         yield
         return
-    import resource
-
-    import psutil
-
-    usual, hard = resource.getrlimit(resource.RLIMIT_DATA)
+    usual = memory_cap()
     room = free_memory() * 3 // 4
-    cap = psutil.Process().memory_info().data + min(room, most or room)
-    resource.setrlimit(resource.RLIMIT_DATA, (cap if usual < 0 else min(cap, usual), hard))
+    if most:
+        room = min(room, most)
+    cap = memory_in_use() + room
+    set_memory_cap(cap if usual < 0 else min(cap, usual))
     try:
         yield
     finally:
-        resource.setrlimit(resource.RLIMIT_DATA, (usual, hard))
+        set_memory_cap(usual)
 
 
 def lift_memory_cap() -> None:
-    """For a child process that was started within `capped_memory`."""
+    """Free a child process from the cap that it inherits if it is started within `capped_memory`."""
     if sys.platform == "linux":
-        import resource
-
-        hard = resource.getrlimit(resource.RLIMIT_DATA)[1]
-        resource.setrlimit(resource.RLIMIT_DATA, (hard, hard))
+        set_memory_cap(None)

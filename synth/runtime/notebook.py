@@ -5,11 +5,16 @@ from functools import cache
 from html import escape
 from typing import Any
 
+from IPython import get_ipython
+from IPython.display import display
+
 QUIET_SECONDS = 1.5
+"""A cell that ends sooner shows no progress."""
+REDRAW_SECONDS = 0.25
 
 
 class Bar:
-    """One for each cell that runs long. It goes when the cell ends."""
+    """A progress bar that appears under a cell that runs long, and goes when the cell ends."""
 
     def __init__(self, shell: Any) -> None:
         self.handle: Any = None
@@ -20,14 +25,14 @@ class Bar:
     def _reset(self, *_: object) -> None:
         if self.handle:
             self.handle.update({"text/html": "", "text/plain": ""}, raw=True)
-        self.handle, self.due = None, time.monotonic() + QUIET_SECONDS
+        self.handle = None
+        self.due = time.monotonic() + QUIET_SECONDS
 
     def __call__(self, doing: str, done: int, total: int) -> None:
-        from IPython.display import display
-
         if time.monotonic() < self.due:
             return
-        self.due, value = time.monotonic() + 0.25, f' value="{done / total:.3f}"' if total else ""
+        self.due = time.monotonic() + REDRAW_SECONDS
+        value = f' value="{done / total:.3f}"' if total else ""
         shown = {"text/html": f"<progress{value}></progress> {escape(doing)}", "text/plain": doing}
         if self.handle:
             self.handle.update(shown, raw=True)
@@ -37,6 +42,6 @@ class Bar:
 
 @cache
 def bar() -> Bar | None:
-    from IPython import get_ipython
-
-    return Bar(shell) if hasattr(shell := get_ipython(), "kernel") else None
+    """Return the notebook's one bar, or None if IPython runs in no notebook."""
+    shell = get_ipython()
+    return Bar(shell) if hasattr(shell, "kernel") else None
