@@ -154,3 +154,16 @@ def test_the_ways_that_vast_tricks_take(monkeypatch):
 @pytest.mark.parametrize("name", ["sat", "cpsat"])
 def test_solvers_reach_the_tight_trick_of_27_cards(name):
     assert synth.solve(Trick(27, 4), engine=name).served == 17_550
+
+
+def test_the_native_engine_says_only_once_that_it_is_loading(monkeypatch):
+    monkeypatch.setattr("synth.engines._loaded_kernels", set())
+    for here in ("get_ready", "in_child"):
+        monkeypatch.setattr(
+            f"synth.engines.{here}", lambda function, given, *_: function(*given, watch)
+        )
+    said = []
+    watch = Watch(progress=lambda doing, *_: said.append(doing))
+    ENGINES["native"].get_ready("hands")
+    ENGINES["native"].search(graph_of(Trick(8, 3), np.full(28, 2)), 0, watch)
+    assert sum(doing.startswith("loading") for doing in said) == 1

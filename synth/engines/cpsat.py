@@ -16,14 +16,14 @@ EDGES_A_SECOND = 2000
 
 
 def matching_model(rows: Array, ends: Array, capacity: Array) -> tuple[Any, list[Any]]:
+    """Return a model in which each row takes one edge, and the Booleans that say which."""
     model = cp_model.CpModel()
     taken = [model.new_bool_var("") for _ in rows]
     for _, edges in groups(rows):
         model.add_exactly_one(taken[edge] for edge in edges)
     for edges, least, most in load_bounds(rows, ends, capacity):
-        model.add_linear_constraint(
-            cp_model.LinearExpr.sum([taken[edge] for edge in edges]), least, most
-        )
+        load = cp_model.LinearExpr.sum([taken[edge] for edge in edges])
+        model.add_linear_constraint(load, least, most)
     return model, taken
 
 
@@ -33,11 +33,10 @@ def search(graph: Graph, seed: int, watch: Watch) -> Matching | None:
     model, taken = matching_model(rows, ends, graph.capacity)
     # Local search suits a tight assignment far better than CP-SAT's own, but it cannot refute.
     solver = new_solver(seed)
-    solver.parameters.use_ls_only, solver.parameters.cp_model_presolve = True, False
-    solver.parameters.symmetry_level, solver.parameters.max_deterministic_time = (
-        0,
-        len(rows) / EDGES_A_SECOND,
-    )
+    solver.parameters.use_ls_only = True
+    solver.parameters.cp_model_presolve = False
+    solver.parameters.symmetry_level = 0
+    solver.parameters.max_deterministic_time = len(rows) / EDGES_A_SECOND
     if solver.solve(model) != cp_model.OPTIMAL:
         solver = satisfy(model, seed)
     if solver is None:

@@ -12,14 +12,18 @@ def search(graph: Graph, seed: int, watch: Watch) -> Matching | None:
     graph = graph.listed()
     rows, options, ends = graph.edges(seed)
     with Solver("minicard") as solver:
+        # Edge e is taken if the variable e + 1 is true.
         for _, edges in groups(rows):
-            solver.add_clause((edges + 1).tolist())
-            solver.add_atmost((edges + 1).tolist(), 1)
+            taken = (edges + 1).tolist()
+            solver.add_clause(taken)
+            solver.add_atmost(taken, 1)
         for edges, least, most in load_bounds(rows, ends, graph.capacity):
             if least > most:
                 return None
-            solver.add_atmost((edges + 1).tolist(), most)
-            solver.add_atmost((-edges - 1).tolist(), len(edges) - least)
+            taken = (edges + 1).tolist()
+            not_taken = [-literal for literal in taken]
+            solver.add_atmost(taken, most)
+            solver.add_atmost(not_taken, len(edges) - least)
         if not solver.solve():
             return None
         used = np.array(solver.get_model()[: len(rows)]) > 0

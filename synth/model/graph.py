@@ -9,7 +9,7 @@ and a `capacity` for each shown set. Its `kind` tells the native engine which ke
 
 from dataclasses import dataclass
 from math import comb
-from typing import ClassVar
+from typing import ClassVar, Literal
 
 import numpy as np
 
@@ -17,6 +17,8 @@ from synth.model.cyclic import representatives, shifted
 from synth.model.ranking import Array, SortedHands
 
 NOWHERE = -1
+GraphKind = Literal["listed", "hands", "cyclic"]
+"""Names ListedGraph, HandGraph or CyclicGraph, for code that runs before NumPy is loaded."""
 
 
 @dataclass(frozen=True)
@@ -26,7 +28,7 @@ class ListedGraph:
     ends: Array
     """`ends[row, option]` is a shown set, or NOWHERE. A row with no option needs no display."""
     capacity: Array
-    kind: ClassVar[str] = "listed"
+    kind: ClassVar[GraphKind] = "listed"
 
     @property
     def rows(self) -> int:
@@ -67,7 +69,7 @@ class HandGraph:
     demand: int
     """How many rows each hand has. They all have the same edges."""
     capacity: Array
-    kind: ClassVar[str] = "hands"
+    kind: ClassVar[GraphKind] = "hands"
 
     @property
     def rows(self) -> int:
@@ -126,7 +128,7 @@ class CyclicGraph:
     Such a set is found by the rank that its other cards have, once each is lowered by one.
     """
     capacity: Array
-    kind: ClassVar[str] = "orbits"
+    kind: ClassVar[GraphKind] = "cyclic"
 
     @classmethod
     def of(cls, deck: int, hand: int, capacity: Array | int) -> "CyclicGraph":

@@ -87,7 +87,7 @@ class _FreeQuotient:
         )
         if sets * trick.hand >= 2**31:
             raise TooLargeError(f"too large: {trick} has {plural(sets, 'orbit')} of shown sets")
-        choose("native", 0).get_ready("orbits")
+        choose("native", 0).get_ready("cyclic")
         self.graph = CyclicGraph.of(
             trick.deck, trick.hand, min(capacities.at_least((1,) * trick.shown), AMPLE)
         )

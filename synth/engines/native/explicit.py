@@ -1,41 +1,48 @@
-"""Kernels that walk a ListedGraph. Each has a twin in `implicit`."""
+"""Kernels that walk a ListedGraph. These are the plainest of the three sets, so read them first.
+
+A pass is given one span of rows.
+"""
 
 from typing import NamedTuple
 
 import numpy as np
 
+from synth.engines.native.scores import NO_SCORE, noise_start
 from synth.model.graph import NOWHERE, ListedGraph
 from synth.model.ranking import Array
 from synth.runtime.jit import inner, kernel
 
 
-class Explicit(NamedTuple):
-    """A ListedGraph, with the rows next to each shown set."""
+class Flat(NamedTuple):
+    """A ListedGraph as arrays, which Numba can take."""
 
     ends: Array
     starts: Array
     neighbours: Array
+    """The rows next to a shown set are `neighbours[starts[shown] : starts[shown + 1]]`."""
 
 
-def flatten(graph: ListedGraph) -> Explicit:
+def flatten(graph: ListedGraph) -> Flat:
+    ends = np.ascontiguousarray(graph.ends, np.int32)
     starts = np.concatenate([[0], np.cumsum(graph.degrees())])
-    g = Explicit(np.ascontiguousarray(graph.ends, np.int32), starts, np.empty(starts[-1], np.int32))
-    list_neighbours(g, starts.copy())
-    return g
+    flat = Flat(ends, starts, np.empty(starts[-1], np.int32))
+    list_neighbours(flat, starts.copy())
+    return flat
 
 
 @kernel
-def list_neighbours(g: Explicit, cursor: Array) -> None:
-    for row in range(len(g.ends)):
-        for shown in g.ends[row]:
+def list_neighbours(graph: Flat, cursor: Array) -> None:
+    """Fill in `neighbours`. `cursor[shown]` is where that set's next row goes."""
+    for row in range(len(graph.ends)):
+        for shown in graph.ends[row]:
             if shown != NOWHERE:
-                g.neighbours[cursor[shown]] = row
+                graph.neighbours[cursor[shown]] = row
                 cursor[shown] += 1
 
 
 @kernel
 def place_greedily(
-    g: Explicit,
+    graph: Flat,
     spans: Array,
     choice: Array,
     room: Array,
@@ -43,43 +50,57 @@ def place_greedily(
     scale: Array,
     noise: Array,
 ) -> None:
+    """Give each row to the shown set with the best score."""
     for row in range(spans[0, 0], spans[0, 1]):
-        best_score, luck = -(1 << 62), (row * 5) & (len(noise) // 2 - 1)
-        for option, shown in enumerate(g.ends[row]):
+        best = NO_SCORE
+        luck = noise_start(noise, row)
+        for option, shown in enumerate(graph.ends[row]):
             if shown != NOWHERE:
                 left = to_come[shown]
                 score = room[shown] * scale[left, 0] + scale[left, 1] + noise[luck + option]
                 to_come[shown] -= 1
-                if score > best_score:
-                    choice[row], best_score = option + 1, score
+                if score > best:
+                    best = score
+                    choice[row] = option + 1
         if choice[row]:
-            room[g.ends[row, choice[row] - 1]] -= 1
+            room[graph.ends[row, choice[row] - 1]] -= 1
 
 
 @kernel
 def deal(
-    g: Explicit, spans: Array, choice: Array, codes: Array, dealt: Array, capacity: Array
+    graph: Flat, spans: Array, choice: Array, codes: Array, dealt: Array, capacity: Array
 ) -> None:
+    """Number the rows of each shown set, and leave those past its capacity unserved."""
+    width = graph.ends.shape[1]
     for row in range(spans[0, 0], spans[0, 1]):
         if choice[row]:
             option = choice[row] - 1
-            shown = g.ends[row, option]
+            shown = graph.ends[row, option]
             order = dealt[shown]
             dealt[shown] += 1
-            codes[row] = order * g.ends.shape[1] + option + 1 if order < capacity[shown] else 0
+            codes[row] = order * width + option + 1 if order < capacity[shown] else 0
 
 
 @inner
 def find_arcs(
-    g: Explicit, choice: Array, shown: int, part: int, inward: bool, arcs: Array, scratch: Array
+    graph: Flat, choice: Array, shown: int, part: int, inward: bool, arcs: Array, scratch: Array
 ) -> int:
+    """List the arcs of all the rows next to `shown`: see `repair.find_arcs`."""
+    width = graph.ends.shape[1]
     count = 0
-    for index in range(g.starts[shown], g.starts[shown + 1]):
-        row = g.neighbours[index]
-        now = choice[row] - 1
-        if (g.ends[row, now] == shown) != inward:
-            for other in range(now if inward else 0, now + 1 if inward else g.ends.shape[1]):
-                end = g.ends[row, other]
-                arcs[count, 0], arcs[count, 1], arcs[count, 2] = row, other, end
+    for index in range(graph.starts[shown], graph.starts[shown + 1]):
+        row = graph.neighbours[index]
+        taken = choice[row] - 1
+        is_here = graph.ends[row, taken] == shown
+        if is_here != inward:
+            # Inward, only the option that the row has taken matters. Outward, all of them do.
+            first = taken if inward else 0
+            stop = taken + 1 if inward else width
+            for other in range(first, stop):
+                end = graph.ends[row, other]
+                arcs[count, 0] = row
+                arcs[count, 1] = other
+                arcs[count, 2] = end
+                # To save a branch, each arc is written, and kept only if it is counted.
                 count += (end != shown) & (end != NOWHERE)
     return count

@@ -1,92 +1,99 @@
 """Kernels that walk a HandGraph without storing it.
 
-A run is the hands that differ only in their lowest card. Along a run, each option's shown set
-either stays put or steps up by one, so memory is read in order.
+A run is the hands that differ only in their lowest card. Their ranks are consecutive, and along a
+run each option's shown set either stays put or steps up by one. So memory is read in order.
+
+A pass is given `spans` of hands, each of whole runs. It keeps the current hand in `cards`, and in
+`first_set[option]` the shown set that the option leads to at the start of the run.
 """
 
 from typing import NamedTuple
 
 import numpy as np
 
+from synth.engines.native.scores import NO_SCORE, OPTION_MASK, noise_start
 from synth.model.graph import HandGraph
 from synth.model.ranking import Array
-from synth.runtime.jit import inner, kernel
-
-# Unsigned indices spare Numba its test for negative ones.
-unsigned = np.uint64
+from synth.runtime.jit import inner, kernel, unsigned
 
 
-class Implicit(NamedTuple):
-    """A HandGraph as arrays."""
+class Flat(NamedTuple):
+    """A HandGraph as numbers and arrays, which Numba can take."""
 
     deck: int
     copies: int
     last_copies: int
     gap: int
-    """The least step from one card of a hand to the next."""
+    """The least step from one card of a hand to the next: 0 if faces can repeat, or else 1."""
     demand: int
     terms: Array
     """As in SortedHands, with a last row of zeros for cards that are hidden."""
     seat: Array
-    """`seat[option, place]` is the row of `terms` for that card within the shown set."""
+    """`seat[option, place]` is that card's place in the shown set, or the hand's size if hidden."""
 
 
-def flatten(graph: HandGraph) -> Implicit:
+def flatten(graph: HandGraph) -> Flat:
     hands = graph.hands
     terms = np.vstack([hands.terms, np.zeros(hands.deck + 1, np.int64)])
     seat = np.full((graph.width, hands.size), hands.size, np.int64)
     for option, kept in enumerate(graph.kept):
         seat[option, list(kept)] = range(len(kept))
-    copies = (min(count, hands.size) for count in (hands.copies, hands.last_copies))
-    return Implicit(
-        hands.deck, next(copies), next(copies), 1 - hands.spread, graph.demand, terms, seat
-    )
+    copies = min(hands.copies, hands.size)
+    last_copies = min(hands.last_copies, hands.size)
+    return Flat(hands.deck, copies, last_copies, 1 - hands.spread, graph.demand, terms, seat)
 
 
 @inner
-def unrank(g: Implicit, rank: int, size: int, cards: Array) -> None:
+def unrank(graph: Flat, rank: int, size: int, cards: Array) -> None:
+    """Write the `size` cards that have this rank into `cards`, each found by bisection."""
     for place in range(size - 1, -1, -1):
-        card, span = 0, g.deck
+        card = 0
+        span = graph.deck
         while span > 1:
             half = span >> 1
-            card += half * (g.terms[unsigned(place), unsigned(card + half)] <= rank)
+            # Multiplying by the condition avoids a branch that the processor could not predict.
+            card += half * (graph.terms[unsigned(place), unsigned(card + half)] <= rank)
             span -= half
         cards[unsigned(place)] = card
-        rank -= g.terms[unsigned(place), unsigned(card)]
+        rank -= graph.terms[unsigned(place), unsigned(card)]
 
 
 @inner
-def open_run(g: Implicit, cards: Array, first_set: Array, fresh: bool) -> int:
-    """Find each option's first shown set, and return how many hands of the run can be drawn."""
-    width, size = g.seat.shape
+def open_run(graph: Flat, cards: Array, first_set: Array, fresh: bool) -> int:
+    """Fill in `first_set`, and return how many hands of the run can be drawn.
+
+    Unless this run is the `fresh` start of a span, `first_set` still holds the last run's sets.
+    """
+    width, size = graph.seat.shape
     second = unsigned(cards[1])
-    if not fresh and cards[1] > g.gap:  # Since the last run, only the second card has moved.
+    if not fresh and cards[1] > graph.gap:  # Since the last run, only the second card has moved.
         for option in range(width):
-            seat = unsigned(g.seat[unsigned(option), 1])
-            first_set[unsigned(option)] += (
-                g.terms[seat, second] - g.terms[seat, second - unsigned(1)]
-            )
+            seat = unsigned(graph.seat[unsigned(option), 1])
+            rise = graph.terms[seat, second] - graph.terms[seat, second - unsigned(1)]
+            first_set[unsigned(option)] += rise
     else:
         for option in range(width):
             rank = 0
             for place in range(1, size):
-                seat = unsigned(g.seat[unsigned(option), unsigned(place)])
-                rank += g.terms[seat, unsigned(cards[unsigned(place)])]
+                seat = unsigned(graph.seat[unsigned(option), unsigned(place)])
+                rank += graph.terms[seat, unsigned(cards[unsigned(place)])]
             first_set[unsigned(option)] = rank
-    if g.gap:
+    if graph.gap:
         return int(cards[1])
+    # Look for a face that occurs too often. Among the higher cards, it spoils the whole run.
+    # At place 0 it spoils only the run's last hand, whose lowest card repeats its second.
     for place in range(size - 1, -1, -1):
-        card = cards[max(place, 1)]  # The run's last hand repeats its second card.
-        further = place + (g.last_copies if card == g.deck - 1 else g.copies)
-        if further < size and cards[further] == card:
+        card = cards[max(place, 1)]
+        copies = graph.last_copies if card == graph.deck - 1 else graph.copies
+        if place + copies < size and cards[place + copies] == card:
             return 0 if place else int(card)
     return int(cards[1] + 1)
 
 
 @inner
-def next_run(g: Implicit, cards: Array) -> int:
+def next_run(graph: Flat, cards: Array) -> int:
     """Step to the next run, and return the length of the one left."""
-    gap = g.gap
+    gap = graph.gap
     length: int = cards[1] + 1 - gap
     place = 1
     while place + 1 < len(cards) and cards[unsigned(place)] + gap == cards[unsigned(place + 1)]:
@@ -96,27 +103,39 @@ def next_run(g: Implicit, cards: Array) -> int:
     return length
 
 
+@inner
+def set_along_run(first_set: Array, steps: Array, option: int, lowest: int) -> np.uint64:
+    """Find the shown set of an option for the hand of the run with this `lowest` card.
+
+    `steps[option]` is 1 if the option shows that card, and 0 if it hides it.
+    """
+    return unsigned(first_set[unsigned(option)] + lowest * steps[unsigned(option)])
+
+
 @kernel
-def count_degrees(g: Implicit, spans: Array, degree: Array) -> None:
-    width, size = g.seat.shape
-    cards, first_set = np.empty(size, np.int64), np.empty(width, np.int64)
+def count_degrees(graph: Flat, spans: Array, degree: Array) -> None:
+    """Add each row to the `degree` of every shown set that it is next to."""
+    width, size = graph.seat.shape
+    cards = np.empty(size, np.int64)
+    first_set = np.empty(width, np.int64)
     for span in range(len(spans)):
         hand = spans[span, 0]
-        unrank(g, hand, size, cards)
+        unrank(graph, hand, size, cards)
         while hand < spans[span, 1]:
-            length = open_run(g, cards, first_set, hand == spans[span, 0])
+            length = open_run(graph, cards, first_set, hand == spans[span, 0])
             for option in range(width):
-                if g.seat[option, 0] == 0:
+                shows_lowest = graph.seat[option, 0] == 0
+                if shows_lowest:
                     for lowest in range(length):
-                        degree[unsigned(first_set[option] + lowest)] += g.demand
+                        degree[unsigned(first_set[option] + lowest)] += graph.demand
                 elif length:
-                    degree[first_set[option]] += g.demand * length
-            hand += next_run(g, cards)
+                    degree[first_set[option]] += graph.demand * length
+            hand += next_run(graph, cards)
 
 
 @kernel
 def place_greedily(
-    g: Implicit,
+    graph: Flat,
     spans: Array,
     choice: Array,
     room: Array,
@@ -125,121 +144,132 @@ def place_greedily(
     noise: Array,
 ) -> None:
     """Give each row to the shown set with the best score. A score's low bits carry its option."""
-    width, size = g.seat.shape
-    cards, first_set = np.empty(size, np.int64), np.empty(width, np.int64)
-    steps = (g.seat[:, 0] == 0).astype(np.int64)
+    width, size = graph.seat.shape
+    cards = np.empty(size, np.int64)
+    first_set = np.empty(width, np.int64)
+    steps = (graph.seat[:, 0] == 0).astype(np.int64)
     for span in range(len(spans)):
         hand = spans[span, 0]
-        unrank(g, hand, size, cards)
+        unrank(graph, hand, size, cards)
         while hand < spans[span, 1]:
-            row = hand * g.demand
-            for lowest in range(open_run(g, cards, first_set, hand == spans[span, 0])):
-                for _ in range(g.demand):
-                    best, luck = -(1 << 62), (row * 5) & (len(noise) // 2 - 1)
+            row = hand * graph.demand
+            for lowest in range(open_run(graph, cards, first_set, hand == spans[span, 0])):
+                for _ in range(graph.demand):
+                    best = NO_SCORE
+                    luck = noise_start(noise, row)
                     for option in range(width):
-                        shown = unsigned(
-                            first_set[unsigned(option)] + lowest * steps[unsigned(option)]
-                        )
+                        shown = set_along_run(first_set, steps, option, lowest)
                         left = unsigned(to_come[shown])
                         to_come[shown] -= 1
                         score = room[shown] * scale[left, 0] + scale[left, 1]
                         best = max(best, score + noise[unsigned(luck + option)] + option)
-                    best &= 0xFFFF
-                    choice[unsigned(row)] = best + 1
-                    room[unsigned(first_set[unsigned(best)] + lowest * steps[unsigned(best)])] -= 1
+                    taken = best & OPTION_MASK
+                    choice[unsigned(row)] = taken + 1
+                    room[set_along_run(first_set, steps, taken, lowest)] -= 1
                     row += 1
-            hand += next_run(g, cards)
+            hand += next_run(graph, cards)
 
 
 @kernel
 def deal(
-    g: Implicit, spans: Array, choice: Array, codes: Array, dealt: Array, capacity: Array
+    graph: Flat, spans: Array, choice: Array, codes: Array, dealt: Array, capacity: Array
 ) -> None:
     """Number the rows of each shown set, and leave those past its capacity unserved."""
-    width, size = g.seat.shape
-    cards, first_set = np.empty(size, np.int64), np.empty(width, np.int64)
-    steps = (g.seat[:, 0] == 0).astype(np.int64)
+    width, size = graph.seat.shape
+    cards = np.empty(size, np.int64)
+    first_set = np.empty(width, np.int64)
+    steps = (graph.seat[:, 0] == 0).astype(np.int64)
     for span in range(len(spans)):
         hand = spans[span, 0]
-        unrank(g, hand, size, cards)
+        unrank(graph, hand, size, cards)
         while hand < spans[span, 1]:
-            row = hand * g.demand
-            for lowest in range(open_run(g, cards, first_set, hand == spans[span, 0])):
-                for _ in range(g.demand):
+            row = hand * graph.demand
+            for lowest in range(open_run(graph, cards, first_set, hand == spans[span, 0])):
+                for _ in range(graph.demand):
                     option = choice[unsigned(row)] - 1
-                    shown = unsigned(first_set[unsigned(option)] + lowest * steps[unsigned(option)])
+                    shown = set_along_run(first_set, steps, option, lowest)
                     order = dealt[shown]
                     dealt[shown] = order + 1
-                    codes[unsigned(row)] = (
-                        order * width + option + 1 if order < capacity[shown] else 0
-                    )
+                    code = order * width + option + 1
+                    codes[unsigned(row)] = code if order < capacity[shown] else 0
                     row += 1
-            hand += next_run(g, cards)
+            hand += next_run(graph, cards)
 
 
 @inner
 def find_arcs(
-    g: Implicit, choice: Array, shown: int, option: int, inward: bool, arcs: Array, scratch: Array
+    graph: Flat, choice: Array, shown: int, option: int, inward: bool, arcs: Array, scratch: Array
 ) -> int:
-    """List the moves of rows that reach `shown` by `option`, and return how many there are.
+    """List the arcs of the rows that are next to `shown` by this `option`: see `repair.find_arcs`.
 
-    An arc is (row, option, other shown set). Outward, the row is at `shown` and could move to the
-    other set. Inward, it is at the other set and could move here.
+    Their hands are the set's cards, with any that fit in the option's hidden places. The inner
+    loop runs through the cards at the lowest of those places, `low`.
     """
-    width, size = g.seat.shape
-    gap = g.gap
-    cards, kept, rest = scratch[0], scratch[1], scratch[2]
-    seat = g.seat[option]
-    low, count = 0, 0
+    width, size = graph.seat.shape
+    terms = graph.terms
+    gap = graph.gap
+    cards = scratch[0]
+    kept = scratch[1]
+    # For each option, the rank of its shown set without the term of the card at `low`.
+    partial_set = scratch[2]
+    seat = graph.seat[option]
+    low = 0
+    kept_count = 0
     for place in range(size - 1, -1, -1):
         if seat[place] == size:
             low = place
         else:
-            count += 1
-    unrank(g, shown, count, kept)
+            kept_count += 1
+
+    # Start from the hand whose hidden cards are least. There may be no room for them.
+    unrank(graph, shown, kept_count, kept)
     for place in range(size):
         least = cards[place - 1] + gap if place else 0
         cards[place] = least if seat[place] == size else kept[seat[place]]
-        if cards[place] < least or cards[place] >= g.deck:
+        if cards[place] < least or cards[place] >= graph.deck:
             return 0
-    cards[size] = g.deck - 1 + gap
+    cards[size] = graph.deck - 1 + gap  # This stops the highest card at the end of the deck.
+
     count = 0
     while True:
-        hand = 0
+        partial_hand = 0
         for place in range(size):
-            hand += g.terms[unsigned(place), unsigned(cards[unsigned(place)])] * (place != low)
+            partial_hand += terms[unsigned(place), unsigned(cards[unsigned(place)])] * (
+                place != low
+            )
         for other in range(width):
             rank = 0
             for place in range(size):
-                term = g.terms[
-                    unsigned(g.seat[unsigned(other), unsigned(place)]),
-                    unsigned(cards[unsigned(place)]),
-                ]
-                rank += term * (place != low)
-            rest[unsigned(other)] = rank
-        # Gather first, without a branch, so that the cache misses overlap.
+                other_seat = unsigned(graph.seat[unsigned(other), unsigned(place)])
+                rank += terms[other_seat, unsigned(cards[unsigned(place)])] * (place != low)
+            partial_set[unsigned(other)] = rank
+
+        # Gather the rows that can move, with their cards, in scratch[3] and scratch[4]. Each is
+        # written, and kept only if it is counted: with no branch, the cache misses overlap.
         found = 0
         for card in range(cards[low], cards[low + 1] + 1 - gap):
-            first_row = (hand + g.terms[unsigned(low), unsigned(card)]) * g.demand
-            for row in range(first_row, first_row + g.demand):
-                now = choice[unsigned(row)]
+            first_row = (partial_hand + terms[unsigned(low), unsigned(card)]) * graph.demand
+            for row in range(first_row, first_row + graph.demand):
+                taken = choice[unsigned(row)]
+                is_here = taken == option + 1
                 scratch[3, unsigned(found)] = row
                 scratch[4, unsigned(found)] = card
-                found += (now != 0) & ((now == option + 1) != inward)
+                found += (taken != 0) & (is_here != inward)
+
         for index in range(found):
-            row, card = scratch[3, unsigned(index)], scratch[4, unsigned(index)]
+            row = scratch[3, unsigned(index)]
+            card = scratch[4, unsigned(index)]
+            # Inward, only the option that the row has taken matters. Outward, all of them do.
             first = choice[unsigned(row)] - 1 if inward else 0
-            for other in range(first, first + 1 if inward else width):
-                end = (
-                    rest[unsigned(other)]
-                    + g.terms[unsigned(g.seat[unsigned(other), unsigned(low)]), unsigned(card)]
-                )
-                arcs[unsigned(count), 0], arcs[unsigned(count), 1], arcs[unsigned(count), 2] = (
-                    row,
-                    other,
-                    end,
-                )
+            stop = first + 1 if inward else width
+            for other in range(first, stop):
+                other_seat = unsigned(graph.seat[unsigned(other), unsigned(low)])
+                end = partial_set[unsigned(other)] + terms[other_seat, unsigned(card)]
+                arcs[unsigned(count), 0] = row
+                arcs[unsigned(count), 1] = other
+                arcs[unsigned(count), 2] = end
                 count += end != shown
+
         # Any further hidden cards turn like an odometer.
         place = low + 1
         while place < size and (seat[place] != size or cards[place] + gap == cards[place + 1]):

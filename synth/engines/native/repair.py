@@ -11,28 +11,36 @@ from typing import Any
 import numpy as np
 from numba.extending import overload
 
-from synth.engines.native.implicit import unsigned
 from synth.model.ranking import Array
-from synth.runtime.jit import kernel
+from synth.runtime.jit import kernel, unsigned
 
 STUCK = np.iinfo(np.int32).max - 1
 """The label of a set from which no spare room can be reached."""
+ENOUGH = -1
+"""Stands in for a visit's lowest label, if it found all the moves that it needs."""
 
 
-def find_arcs(g: Any, *arguments: Any) -> int:
-    """Stands for the `find_arcs` that suits the graph's type. Numba picks it when compiling."""
+def find_arcs(graph: Any, *arguments: Any) -> int:
+    """Stand for `find_arcs(graph, choice, shown, part, inward, arcs, scratch)` of the graph's module.
+
+    That writes one `part` of a shown set's arcs into `arcs`, and returns how many there are.
+    An arc is (row, option, end): a row next to the set, with an option that leads to another set.
+    Outward, the row is at `shown`, and could move to `end`. Inward, it is at `end`, and could
+    move to `shown`.
+    """
     raise NotImplementedError("only compiled code can call this")
 
 
 @overload(find_arcs, strict=False, jit_options={"_nrt": False})  # type: ignore[untyped-decorator]
-def _pick_find_arcs(g: Any, *arguments: Any) -> Callable[..., int]:
-    chosen: Any = sys.modules[g.instance_class.__module__].find_arcs
-    return lambda g, *arguments: chosen(g, *arguments)
+def _pick_find_arcs(graph: Any, *arguments: Any) -> Callable[..., int]:
+    """Numba calls this with the type of the graph, when it compiles a call of `find_arcs`."""
+    chosen: Any = sys.modules[graph.instance_class.__module__].find_arcs
+    return lambda graph, *arguments: chosen(graph, *arguments)
 
 
 @kernel
 def propose(
-    g: Any,
+    graph: Any,
     parts: int,
     choice: Array,
     label: Array,
@@ -41,71 +49,95 @@ def propose(
     arcs: Array,
     scratch: Array,
 ) -> None:
-    """Find downhill moves for overloaded sets. It changes nothing shared, so threads may share it out.
+    """Find downhill arcs out of overloaded sets, and write them into `moves`.
 
-    A visit is a set, the start and the end of its stretch of `moves`, and a label. It comes back
-    with the end of what was found and, if that is too little, the lowest label next to the set.
+    A visit is (set, start, stop, lowest), and may fill `moves[start:stop]`. It comes back with
+    `stop` at the end of what it found, and `lowest` either ENOUGH or the lowest label that is next
+    to the set and not downhill. No two visits write to one entry, so threads may share them out.
     """
     for visit in visits:
-        shown, found, enough = visit[0], visit[1], visit[2]
-        lowest, height, moved = STUCK - 1, label[shown], -1
-        for turn in range(parts):
-            for arc in range(
-                find_arcs(g, choice, shown, (turn + shown) % parts, False, arcs, scratch)
-            ):
-                row, end = arcs[unsigned(arc), 0], arcs[unsigned(arc), 2]
+        shown = visit[0]
+        cursor = visit[1]
+        stop = visit[2]
+        height = label[shown]
+        lowest = STUCK - 1
+        last_moved = -1
+        for step in range(parts):
+            part = (step + shown) % parts
+            for arc in range(find_arcs(graph, choice, shown, part, False, arcs, scratch)):
+                row = arcs[unsigned(arc), 0]
+                end = arcs[unsigned(arc), 2]
                 if label[unsigned(end)] >= height:
                     lowest = min(lowest, label[unsigned(end)])
-                elif row != moved:
-                    moves[found, 0], moves[found, 1], moves[found, 2] = row, arcs[arc, 1], end
-                    found, moved = found + 1, row
-                    if found == enough:
+                elif row != last_moved:  # A row's arcs are listed together, and it can take one.
+                    moves[cursor, 0] = row
+                    moves[cursor, 1] = arcs[arc, 1]
+                    moves[cursor, 2] = end
+                    cursor += 1
+                    last_moved = row
+                    if cursor == stop:
                         break
-            if found == enough:
-                lowest = -1
+            if cursor == stop:
+                lowest = ENOUGH
                 break
-        visit[2], visit[3] = found, lowest
+        visit[2] = cursor
+        visit[3] = lowest
 
 
 @kernel
 def push(
     choice: Array, room: Array, label: Array, visits: Array, moves: Array, fed: Array
 ) -> Array:
-    """Make the moves that are still downhill, raise the sets that had too few, and list the overloaded."""
-    overloaded, count = np.empty(len(visits) + len(moves), np.int64), 0
+    """Make the proposed moves that are still downhill, and raise the sets that had too few.
+
+    It returns the sets that need another visit. `fed` marks those that get a row meanwhile.
+    """
+    overloaded = np.empty(len(visits) + len(moves), np.int64)
+    count = 0
     for visit in visits:
         fed[visit[0]] = False
     for visit in visits:
-        shown, lowest = visit[0], visit[3]
+        shown = visit[0]
+        lowest = visit[3]
         for move in range(visit[1], visit[2]):
             end = moves[move, 2]
             if label[end] >= label[shown]:
                 lowest = min(lowest, label[end])
                 continue
-            choice[moves[move, 0]], fed[end] = moves[move, 1] + 1, True
+            row = moves[move, 0]
+            choice[row] = moves[move, 1] + 1
+            fed[end] = True
             room[shown] += 1
             room[end] -= 1
             if room[end] == 0:
                 label[end] = 1
             elif room[end] == -1:
-                overloaded[count], count = end, count + 1
+                overloaded[count] = end
+                count += 1
         # A row that has just arrived may have moves that the visit did not see.
-        if lowest >= 0 and not fed[shown] and room[shown] < 0:
+        if lowest != ENOUGH and not fed[shown] and room[shown] < 0:
             label[shown] = lowest + 1
         if room[shown] < 0 and label[shown] < STUCK:
-            overloaded[count], count = shown, count + 1
+            overloaded[count] = shown
+            count += 1
     return overloaded[:count]
 
 
 @kernel
 def widen(
-    g: Any, parts: int, choice: Array, frontier: Array, distance: Array, arcs: Array, scratch: Array
+    graph: Any,
+    parts: int,
+    choice: Array,
+    frontier: Array,
+    distance: Array,
+    arcs: Array,
+    scratch: Array,
 ) -> None:
-    """One level of a breadth-first search backwards from spare room."""
+    """Take a breadth-first search backwards from spare room one level past its `frontier`."""
     for shown in frontier:
         further = distance[shown] + 1
         for part in range(parts):
-            for arc in range(find_arcs(g, choice, shown, part, True, arcs, scratch)):
+            for arc in range(find_arcs(graph, choice, shown, part, True, arcs, scratch)):
                 end = unsigned(arcs[unsigned(arc), 2])
                 if distance[end] > further:
                     distance[end] = further
