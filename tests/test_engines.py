@@ -128,7 +128,7 @@ def test_the_classic_trick_takes_a_byte_a_hand(tmp_path):
 def test_warming_up_leaves_nothing_to_compile_during_the_search():
     script = (
         "from synth.engines import native;"
-        "native.warm_up('hands'); r, i = native.repair, native.implicit;"
+        "native.warm_up('hands'); r, i = native.repair, native.hands;"
         "print([len(k.signatures) for k in (r.widen, r.propose, i.place_greedily, i.deal)])"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "[1, 1, 1, 1]\n"

@@ -6,9 +6,8 @@ what a card adds to the rank when it stands at that place of the sorted set.
 
 import numpy as np
 
-from synth.engines.native.implicit import unsigned
 from synth.model.ranking import Array
-from synth.runtime.jit import inner, kernel
+from synth.runtime.jit import inner, kernel, unsigned
 
 
 @inner

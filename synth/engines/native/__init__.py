@@ -27,7 +27,7 @@ import numba
 import numpy as np
 
 from synth.engines import VAST
-from synth.engines.native import cyclic, explicit, implicit, repair
+from synth.engines.native import cyclic, hands, listed, repair
 from synth.engines.native.repair import STUCK
 from synth.engines.native.schedule import rounds
 from synth.engines.native.scores import score_table, tie_breakers
@@ -38,7 +38,7 @@ from synth.runtime.machine import cores
 from synth.runtime.pipes import zeros_to_hand_over
 from synth.runtime.watch import Watch
 
-KERNELS: dict[GraphKind, ModuleType] = {"listed": explicit, "hands": implicit, "cyclic": cyclic}
+KERNELS: dict[GraphKind, ModuleType] = {"listed": listed, "hands": hands, "cyclic": cyclic}
 BATCH = 4096
 """So many overloaded sets are visited side by side, whatever the threads."""
 SMALL_BATCH = 30
@@ -59,10 +59,10 @@ def search(graph: Graph, seed: int, watch: Watch) -> Matching:
 def warm_up(kind: GraphKind) -> None:
     """Load or compile the kernels for this kind of graph, on a tiny one that needs them all."""
     # Each has both overloaded sets and spare room, so that the repair runs in full.
-    hands = HandGraph(SortedHands(5, 3), ((1, 2), (0, 1)), 1, np.array([0] * 9 + [9]))
+    of_hands = HandGraph(SortedHands(5, 3), ((1, 2), (0, 1)), 1, np.array([0] * 9 + [9]))
     tiny: dict[GraphKind, Graph] = {
-        "listed": hands.listed(),
-        "hands": hands,
+        "listed": of_hands.listed(),
+        "hands": of_hands,
         "cyclic": CyclicGraph.of(7, 3, np.array([0, 0, 9])),
     }
     with ThreadPoolExecutor(1) as pool:
@@ -100,7 +100,7 @@ class _Search:
         common = self.graph.common_degree()
         degrees = np.full(len(self.graph.capacity), common or 0, np.int32)
         if common is None:
-            self._pass_over_rows("counting", implicit.count_degrees, degrees)
+            self._pass_over_rows("counting", hands.count_degrees, degrees)
         return degrees
 
     def _empty_choices(self) -> Array:
