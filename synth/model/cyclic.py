@@ -1,5 +1,13 @@
-"""Strategies that adding 1 to every card (mod the deck) leaves unchanged."""
+"""Orbits of hands under shifts, and tables with a row for each orbit.
 
+A shift adds one number to every card, modulo the deck. A cyclic strategy commutes with the shifts,
+so it is enough to list the lowest hand of each orbit, in colex order. That hand holds card 0. The
+**stabiliser** of a hand is the group of the shifts that fix it, and is given by its size.
+
+As in `ranking.py`, a block of hands has one array row for each place.
+"""
+
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -12,46 +20,65 @@ from synth.trick import Trick
 
 
 def shifted(cards: Array, place: int, deck: int) -> Array:
-    """Sorted cards, moved down until the one at `place` is 0. It must be the first of its equals."""
+    """Shift each hand of a block until its card at `place` is 0, keeping it sorted.
+
+    If an equal card stands before that one, the result is no hand: its last card is `deck`.
+    """
     moved = np.roll(cards, -place, axis=0) - cards[place]
     moved[len(cards) - place :] += deck
     return np.asarray(moved)
 
 
 def lowest_shifts(hands: SortedHands, cards: Array) -> tuple[Array, Array, Array]:
-    """The lowest rank in each orbit, the first place that leads to it, and the stabiliser's size."""
-    ranks = np.array(
-        [hands.ranks(shifted(cards, place, hands.deck)) for place in range(len(cards))]
-    )
-    ranks[1:][cards[1:] == cards[:-1]] = hands.count
+    """Find the lowest shift of each hand of a block.
+
+    Return its rank, the first place whose card becomes 0 in it, and the hand's stabiliser.
+    """
+    shifts = (shifted(cards, place, hands.deck) for place in range(len(cards)))
+    ranks = np.array([hands.ranks(shift) for shift in shifts])
+    repeats_a_card = cards[1:] == cards[:-1]
+    ranks[1:][repeats_a_card] = hands.count  # Above every real rank.
     lowest = ranks.min(axis=0)
     return lowest, ranks.argmin(axis=0), (ranks == lowest).sum(axis=0)
 
 
 def representatives(hands: SortedHands) -> tuple[Array, Array]:
-    """The lowest hand of each orbit, in colex order, and the size of its stabiliser."""
-    gap = 1 - hands.spread
-    others = replace(hands, deck=hands.deck - gap, size=hands.size - 1)
-    blocks = (cards for _, cards in others.blocks()) if others.size else [np.zeros((0, 1), int)]
-    found, stabilisers = [], []
-    for above in blocks:
-        cards = np.vstack([np.zeros(above.shape[1], int), above + gap])
+    """Return the lowest hand of each orbit, in colex order, and the stabiliser of each."""
+    found = []
+    stabilisers = []
+    for cards in _holding_card_zero(hands):
         # The lowest hand has the lowest top card, so its widest gap is the one that wraps round.
-        widest = np.diff(cards, axis=0).max(axis=0, initial=0) <= hands.deck - cards[-1]
-        cards = cards[:, widest & hands.drawable(cards)]
+        widest_inner_gap = np.diff(cards, axis=0).max(axis=0, initial=0)
+        wrapping_gap = hands.deck - cards[-1]
+        may_be_lowest = (widest_inner_gap <= wrapping_gap) & hands.drawable(cards)
+        cards = cards[:, may_be_lowest]
+
         # Only a hand with another gap as wide can have a shift as low.
-        tied = np.diff(cards, axis=0).max(axis=0, initial=0) == hands.deck - cards[-1]
-        place, stabiliser = np.zeros(len(tied), int), np.ones(len(tied), int)
-        _, place[tied], stabiliser[tied] = lowest_shifts(hands, cards[:, tied])
-        found.append(cards[:, place == 0].astype(np.int32))
-        stabilisers.append(stabiliser[place == 0])
+        tied = (widest_inner_gap == wrapping_gap)[may_be_lowest]
+        lowest_from = np.zeros(len(tied), int)
+        stabiliser = np.ones(len(tied), int)
+        _, lowest_from[tied], stabiliser[tied] = lowest_shifts(hands, cards[:, tied])
+        is_lowest = lowest_from == 0
+        found.append(cards[:, is_lowest].astype(np.int32))
+        stabilisers.append(stabiliser[is_lowest])
     return np.hstack(found), np.concatenate(stabilisers)
 
 
+def _holding_card_zero(hands: SortedHands) -> Iterator[Array]:
+    """Yield the hands whose lowest card is 0, a block at a time."""
+    if hands.size == 1:
+        yield np.zeros((1, 1), int)
+        return
+    next_card = 0 if hands.spread else 1  # With copies, 0 may come again.
+    others = replace(hands, deck=hands.deck - next_card, size=hands.size - 1)
+    for _, above in others.blocks():
+        yield np.vstack([np.zeros(above.shape[1], int), above + next_card])
+
+
 def first_option(trick: Trick, cards: Array, hidden: Array) -> Array:
-    return np.asarray(
-        np.argmax([(cards[list(o)] == hidden).all(axis=0) for o in trick.options()], axis=0)
-    )
+    """For each hand of a block, return the number of the first option that hides these cards."""
+    hides_them = [(cards[list(places)] == hidden).all(axis=0) for places in trick.options()]
+    return np.asarray(np.argmax(hides_them, axis=0))
 
 
 @dataclass(eq=False, repr=False)
@@ -75,7 +102,7 @@ class CyclicTable(Table):
         option, secret = np.divmod(np.arange(hands.shape[1]) % trick.slots, trick.secret)
         pick = np.take_along_axis(hands, np.array(trick.options())[option].T, axis=0)
         cards, codes = self._look_up(hands, pick, secret)
-        if trick.chooser == "audience":
+        if trick.chooser == "audience":  # A pick that repeats an earlier one has no row.
             codes[first_option(trick, hands, pick) != option] = 0
         return cards, codes
 
@@ -86,15 +113,15 @@ class CyclicTable(Table):
         codes = np.zeros(hands.shape[1], self.codes.dtype)
         for place in reversed(range(trick.hand)):  # The smallest shift has the last word.
             shift = hands[place]
-            low = shifted(hands, place, trick.deck)
-            ranks = hands_of(trick).ranks(low)
-            orbit = np.minimum(self.orbits.searchsorted(ranks), len(self.orbits) - 1)
-            row = orbit * trick.slots + secret
+            lowered = shifted(hands, place, trick.deck)
+            ranks = hands_of(trick).ranks(lowered)
+            orbits = np.minimum(self.orbits.searchsorted(ranks), len(self.orbits) - 1)
+            rows = orbits * trick.slots + secret
             if trick.chooser == "audience":
-                row += trick.secret * first_option(
-                    trick, low, np.sort((pick - shift) % trick.deck, axis=0)
-                )
-            found = (self.orbits[orbit] == ranks) & (low[-1] < trick.deck) & (self.codes[row] != 0)
-            cards[:, found] = (low + shift)[:, found] % trick.deck
-            codes[found] = self.codes[row[found]]
+                lowered_pick = np.sort((pick - shift) % trick.deck, axis=0)
+                rows += trick.secret * first_option(trick, lowered, lowered_pick)
+            is_a_hand = lowered[-1] < trick.deck
+            found = is_a_hand & (self.orbits[orbits] == ranks) & (self.codes[rows] != 0)
+            cards[:, found] = (lowered + shift)[:, found] % trick.deck
+            codes[found] = self.codes[rows[found]]
         return cards, codes

@@ -1,4 +1,7 @@
-"""A table from rows given one by one, for every situation or for one of each orbit under shifts."""
+"""Work on one row at a time: shift it, and make a table from rows that are given one by one.
+
+`cyclic.py` shifts whole blocks of hands.
+"""
 
 from collections.abc import Iterable
 
@@ -9,7 +12,7 @@ from synth.model.build import Moves, lay
 from synth.model.capacity import Capacities
 from synth.model.cyclic import CyclicTable
 from synth.model.matching import code_type
-from synth.model.ranking import hands_of
+from synth.model.ranking import Array, hands_of
 from synth.model.table import Table, row_of
 from synth.runtime.watch import Watch
 from synth.trick import Trick
@@ -24,30 +27,47 @@ def shift_order(order: Order, by: int, deck: int) -> Order:
 
 
 def lowest_shift(situation: Situation, deck: int) -> tuple[Situation, list[int]]:
-    """The one of its orbit with the lowest hand and then pick, and each shift that leads there."""
+    """Return the lowest situation of an orbit under shifts, and each shift that leads there.
+
+    Hands are compared in colex order, and then picks in lexicographic order. The lowest hand holds
+    card 0, so only the shifts that take some card there are tried.
+
+    >>> lowest, shifts = lowest_shift(Situation((1, 2, 5, 6)), deck=8)
+    >>> lowest.hand, shifts
+    ((0, 1, 4, 5), [-1, -5])
+    """
     hand, pick, secret = situation
-    moved = {
-        -card: (shift_cards(hand, -card, deck)[::-1], shift_cards(pick, -card, deck))
-        for card in hand
-    }
-    lowest = min(moved.values())
-    return Situation(lowest[0][::-1], lowest[1], secret), [
-        by for by in moved if moved[by] == lowest
-    ]
+    keys = {}
+    for card in hand:
+        highest_first = shift_cards(hand, -card, deck)[::-1]
+        keys[-card] = highest_first, shift_cards(pick, -card, deck)
+    lowest_key = min(keys.values())
+    shifts = [shift for shift, key in keys.items() if key == lowest_key]
+    highest_first, lowest_pick = lowest_key
+    return Situation(highest_first[::-1], lowest_pick, secret), shifts
 
 
 def table_from(
     trick: Trick, rows: Iterable[tuple[Situation, Order]], cyclic: bool = False
 ) -> Table:
-    """The orders must be of cards of their hands. With `cyclic`, the situations must be lowest shifts."""
-    moves, everywhere = Moves(trick, Capacities(trick, Watch())), tuple(range(trick.hand))
-    found = {row_of(trick, s): moves.number(lay(s.hand, everywhere, order)) for s, order in rows}
-    hands, slots = np.divmod(np.array(list(found), np.int64), trick.slots)
-    orbits, at = (
-        np.unique(hands, return_inverse=True) if cyclic else (range(hands_of(trick).count), hands)
-    )
-    codes = np.zeros(len(orbits) * trick.slots, code_type(len(moves.numbers)))
-    codes[at * trick.slots + slots] = list(found.values())
-    if cyclic:
-        return CyclicTable(trick, codes, *moves.arrays(), orbits=np.asarray(orbits))
-    return Table(trick, codes, *moves.arrays())
+    """Make a table that lays out these orders, each of cards from its situation's hand.
+
+    With `cyclic`, each situation stands for its orbit under shifts, and must be the lowest in it.
+    """
+    moves = Moves(trick, Capacities(trick, Watch()))
+    every_place = tuple(range(trick.hand))
+    code_of_row = {
+        row_of(trick, situation): moves.number(lay(situation.hand, every_place, order))
+        for situation, order in rows
+    }
+    ranks, slots = np.divmod(np.array(list(code_of_row), np.int64), trick.slots)
+
+    def codes_for(hands: int, positions: Array) -> Array:
+        codes = np.zeros(hands * trick.slots, code_type(len(moves.numbers)))
+        codes[positions * trick.slots + slots] = list(code_of_row.values())
+        return codes
+
+    if not cyclic:
+        return Table(trick, codes_for(hands_of(trick).count, ranks), *moves.arrays())
+    orbits, positions = np.unique(ranks, return_inverse=True)
+    return CyclicTable(trick, codes_for(len(orbits), positions), *moves.arrays(), orbits=orbits)
