@@ -3,7 +3,9 @@
 import json
 from collections import Counter
 from itertools import islice
+from math import factorial
 from pathlib import Path
+from random import Random
 
 import numpy as np
 import pytest
@@ -13,12 +15,14 @@ from scipy.stats import chisquare
 
 import synth
 from synth import Trick
+from synth.errors import CrashError
 from synth.hands import as_order, display_of
 from synth.methods.question import Question
 from synth.model.listed import shift_cards, shift_order, table_from
 from synth.restricted.counting import Plan
 from synth.restricted.drawing import every_choice, walk
 from synth.restricted.enumeration import every_strategy
+from synth.restricted.family import family_of
 from synth.restricted.pools import Pools
 from synth.runtime.watch import Watch
 
@@ -111,7 +115,7 @@ def test_a_sample_says_whether_it_is_uniform_and_a_walk_mixes(cli):
     assert cli("alternatives --deck 5 --hand 3 --count 3 --uniform -o a --json").json["uniform"]
     assert "not uniform" in cli("alternatives --deck 12 --hand 4 --count 2 --uniform -o b").out
     pools = Pools(Trick(8, 3), False, [], Watch())
-    start = pools.match(Question(Trick(8, 3), 0, Watch()))[0]
+    start = pools.match(Question(Trick(8, 3), 0, Watch()))
     firsts = Counter(
         choices[0] for choices in islice(walk(pools, start, np.random.default_rng(0), Watch()), 60)
     )
@@ -170,3 +174,46 @@ def test_many_strategies_get_a_summary_and_a_matrix(cli):
     printed = cli("compare gap end-picking --deck 6 --hand 3").out
     assert "end-picking does not play this trick" in printed and printed.count(" yes ") == 1
     assert json.loads(cli("compare end-picking --json").out)["strategies"][0]["valid"] is None
+
+
+@pytest.mark.parametrize(
+    "trick",
+    [
+        Trick(4, 4, layout="circle"),
+        Trick(6, 5, layout="circle"),
+        Trick(6, 6, 2, layout="necklace"),
+        Trick(4, 4, 2, layout="circle", chooser="audience"),
+        Trick(2, 5, copies=3, layout="circle", rotations=2),
+        Trick(4, 3, secret=2),
+    ],
+    ids=str,
+)
+def test_constraints_on_symmetric_hands_and_shown_sets(trick):
+    """A pin and its opposite share the cyclic strategies between them."""
+    random = Random(0)
+    total = synth.count(trick, symmetry="cyclic").count
+    for _ in range(8):
+        situation = random.choice(list(trick.situations()))
+        words = [*map(str, situation.hand), *(f"pick={card}" for card in situation.pick)]
+        words += [f"secret={situation.secret}"] if trick.secret > 1 else []
+        move = random.choice(list(trick.moves(situation)))
+        row = (" ".join(words), display_of(move, trick.rotations))
+        counts = []
+        for options in ({"pin": [row]}, {"forbid": [row]}):
+            counts.append(synth.count(trick, symmetry="cyclic", **options).count)
+            verdict = synth.solve(trick, symmetry="cyclic", **options).verdict
+            assert (verdict == "possible") == (counts[-1] > 0)
+        assert sum(counts) == total
+
+
+def test_a_count_uses_capacities_past_32_bits():
+    assert synth.count(Trick(14, 14)).count == factorial(14)
+
+
+def test_the_judge_holds_alternatives_to_their_pins(monkeypatch, tmp_path):
+    def ignoring_the_pins(question, cyclic, constraints, *others):
+        return family_of(question, cyclic, [], *others)
+
+    monkeypatch.setattr("synth.restricted.alternatives.family_of", ignoring_the_pins)
+    with pytest.raises(CrashError, match="ignores a constraint"):
+        synth.alternatives(Trick(7, 3), 20, tmp_path, pin=["0 1 2: 1 0"])

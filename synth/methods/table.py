@@ -127,7 +127,7 @@ METHODS = (
         "cyclic matching under pins",
         knows=MATCHING,
         applies=_is_symmetric_and_constrained,
-        decide="synth.restricted.pools:by_pools",
+        decide="synth.restricted.cyclic:by_pinned_cyclic_matching",
     ),
     Method(
         "cyclic matching",

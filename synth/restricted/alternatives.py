@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from itertools import combinations
 from pathlib import Path
 from typing import TypedDict
 
@@ -24,8 +25,8 @@ from synth.methods.sizes import count_situations
 from synth.model.ranking import Array, hands_of
 from synth.model.table import Table
 from synth.restricted.enumeration import Relabellings
-from synth.restricted.family import family_of
-from synth.restricted.pins import constraints_in
+from synth.restricted.family import Family, family_of
+from synth.restricted.pins import Constraint, claim_to_obey, constraints_in
 from synth.results import Result
 from synth.runtime.watch import Progress, Watch
 from synth.strategies.cards import Conventions
@@ -35,10 +36,14 @@ from synth.trick import Trick
 MOST_JSON_ROWS = 200_000
 PATIENCE = 10
 """After so many repeats in a row, strategies are scarce enough to list."""
-MOST_MEASURED, MOST_MEASURED_ROWS = 200, 5 * 10**8
+MOST_MEASURED = 200
+MOST_MEASURED_ROWS = 5 * 10**8
+"""Distances are measured among only so many tables, with so many rows between them."""
 
 
 class Distance(TypedDict):
+    """In how many rows two tables differ, over the pairs among so many strategies."""
+
     min: int
     mean: float
     max: int
@@ -47,7 +52,7 @@ class Distance(TypedDict):
 
 @dataclass(frozen=True, kw_only=True)
 class Alternatives(Result):
-    """`complete` says that there are no others. `distance` is in rows with different displays."""
+    """The strategies that were written. `complete` says that there are no others."""
 
     trick: Trick
     verdict: Verdict
@@ -99,98 +104,142 @@ def alternatives(
         raise SynthError(
             "--up-to-relabelling is not supported with --hide, which relabelling breaks"
         )
-    watch, folder = Watch(time_limit, progress), Path(output)
-    question, hands = Question(trick, seed, watch), count_situations(trick)
-    restricted = replace(question, restrictions=restrictions, wants_strategy=bool(restrictions))
-    whole = beside_the_whole_game(judge("solve", restricted), restricted)
+    watch = Watch(time_limit, progress)
+    question = Question(trick, seed, watch, restrictions=restrictions)
+    hands = count_situations(trick)
+    is_there_any = replace(question, wants_strategy=bool(restrictions))
+    decision = beside_the_whole_game(judge("solve", is_there_any), is_there_any)
     result = Alternatives(
         command="alternatives",
         trick=trick,
         seed=seed,
-        verdict=whole.verdict,
+        verdict=decision.verdict,
         hands=hands,
-        scope=whole.scope,
+        scope=decision.scope,
     )
-    if whole.verdict != Verdict.POSSIBLE:
+    if decision.verdict != Verdict.POSSIBLE:
         return replace(
             result,
-            complete=whole.reason is None,
-            check=whole.check,
-            reason=whole.reason,
-            explanation=whole.explanation,
-            trusted=whole.trusted,
+            complete=decision.reason is None,
+            check=decision.check,
+            reason=decision.reason,
+            explanation=decision.explanation,
+            trusted=decision.trusted,
         )
-    engine = whole.engine if symmetry else require_room(trick, "auto", listed_bytes=2).name
-    group = Relabellings(trick, hands + (whole.displays or 0)) if up_to_relabelling else None
-    files: list[Path] = []
-    complete, reason = False, None
+
+    engine = decision.engine if symmetry else require_room(trick, "auto", listed_bytes=2).name
+    relabellings = None
+    if up_to_relabelling:
+        relabellings = Relabellings(trick, hands + (decision.displays or 0))
+    folder = Path(output)
     make_folder(folder)
     suffix = ".json" if hands <= MOST_JSON_ROWS else ".npz"
     check_writable(folder / f"strategy{suffix}", min(count, 1000) * hands)
-    known: set[bytes] = set()
-    measured: list[Array] = []
-
-    def keep(table: Table) -> bool:
-        prints = _fingerprints(table)
-        identity = group.lowest_form(table) if group else hashlib.sha256(prints.data).digest()
-        if identity in known:
-            return False
-        known.add(identity)
-        judge(
-            "solve",
-            replace(question, watch=watch.untimed()),
-            lambda _: Found(engine=engine, strategy=table),
-        )
-        files.append(folder / f"strategy-{len(known):0{len(str(count))}}{suffix}")
-        save_strategy(files[-1], table, watch, conventions)
-        if len(measured) < min(MOST_MEASURED, max(2, MOST_MEASURED_ROWS // len(prints))):
-            measured.append(prints)
-        watch.tick("finding strategies", len(known), count)
-        return True
-
+    collection = _Collection(question, constraints, engine, relabellings, count, folder, suffix)
     try:
-        repeats, family = 0, family_of(question, bool(symmetry), constraints, uniform, count)
+        family = family_of(question, bool(symmetry), constraints, uniform, count)
         # Classes of relabellings differ in size, so they do not come equally often.
-        result = replace(result, uniform=family.uniform and not group)
-        while len(known) < count and repeats < PATIENCE * (1 + family.uniform * len(known)):
-            repeats = 0 if keep(next(family.draws)) else repeats + 1
-        if len(known) < count:
-            complete = not any(keep(t) and len(known) == count for t in family.everything())
+        result = replace(result, uniform=family.uniform and not up_to_relabelling)
+        collection.fill_from(family)
+        result = replace(result, complete=not collection.is_full)
     except OutOfTimeError as error:
-        reason = str(error)
+        result = replace(result, reason=str(error))
     return replace(
         result,
         engine=engine,
-        files=files,
-        complete=complete,
-        reason=reason,
-        count=len(files),
+        files=collection.files,
+        count=len(collection.files),
         check="exhaustive",
-        distance=_distance(measured),
+        distance=_distance(collection.measured),
     )
 
 
+@dataclass
+class _Collection:
+    """The distinct tables that have been judged and saved so far."""
+
+    question: Question
+    constraints: list[Constraint]
+    engine: str | None
+    relabellings: Relabellings | None
+    wanted: int
+    folder: Path
+    suffix: str
+    files: list[Path] = field(default_factory=list)
+    identities: set[bytes] = field(default_factory=set)
+    measured: list[Array] = field(default_factory=list)
+    """The fingerprints of the first tables."""
+
+    @property
+    def is_full(self) -> bool:
+        return len(self.files) == self.wanted
+
+    def fill_from(self, family: Family) -> None:
+        """Draw tables until repeats get frequent, and then go through the whole family."""
+        repeats = 0
+        while not self.is_full:
+            # Uniform draws get more patience, since listing would spoil their uniformity.
+            patience = PATIENCE * (1 + len(self.files)) if family.uniform else PATIENCE
+            if repeats >= patience:
+                break
+            was_new = self._add(next(family.draws))
+            repeats = 0 if was_new else repeats + 1
+        if self.is_full:
+            return
+        for table in family.everything():
+            self._add(table)
+            if self.is_full:
+                return
+
+    def _add(self, table: Table) -> bool:
+        """Have a table judged and save it, unless it is a repeat. Return whether it was new."""
+        fingerprints = _fingerprints(table)
+        if self.relabellings is None:
+            identity = hashlib.sha256(fingerprints.data).digest()
+        else:
+            identity = self.relabellings.lowest_form(table)
+        if identity in self.identities:
+            return False
+        self.identities.add(identity)
+
+        watch = self.question.watch
+        meets = claim_to_obey(table, self.constraints)
+        found = Found(engine=self.engine, strategy=table, meets=meets)
+        judge("solve", replace(self.question, watch=watch.untimed()), lambda _: found)
+        number = str(len(self.files) + 1).zfill(len(str(self.wanted)))
+        path = self.folder / f"strategy-{number}{self.suffix}"
+        save_strategy(path, table, watch, self.question.restrictions.conventions)
+        self.files.append(path)
+
+        if len(self.measured) < min(MOST_MEASURED, max(2, MOST_MEASURED_ROWS // len(fingerprints))):
+            self.measured.append(fingerprints)
+        watch.tick("finding strategies", len(self.files), self.wanted)
+        return True
+
+
 def _fingerprints(table: Table) -> Array:
-    """A hash of each row's display. Tables whose hashes differ are certainly distinct."""
-    prints = np.empty(hands_of(table.trick).count * table.trick.slots, np.uint32)
-    rules = TableRules(table.trick)
-    weights = np.random.default_rng(0).integers(2**63, size=2 * table.trick.places, dtype=np.uint64)
-    for start, hands in hands_of(table.trick).blocks(table.trick.slots):
-        rows, first = table.rows_of(start, hands), start * table.trick.slots
-        laid = (np.array(as_seen(rules, [*rows.show, *rows.turns.astype(int)])) + 1).astype(
-            np.uint64
-        )
-        prints[first : first + len(rows)] = (weights @ laid >> np.uint64(32)) * rows.served
-    return prints
+    """Hash each row's display. Tables whose hashes differ are certainly distinct."""
+    trick = table.trick
+    hands = hands_of(trick)
+    rules = TableRules(trick)
+    weights = np.random.default_rng(0).integers(2**63, size=2 * trick.places, dtype=np.uint64)
+    fingerprints = np.empty(hands.count * trick.slots, np.uint32)
+    for start, block in hands.blocks(trick.slots):
+        rows = table.rows_of(start, block)
+        cards_and_turns = np.array(as_seen(rules, [*rows.show, *rows.turns.astype(int)]))
+        hashes = (weights @ (cards_and_turns + 1).astype(np.uint64)) >> np.uint64(32)
+        first = start * trick.slots
+        fingerprints[first : first + len(rows)] = np.where(rows.served, hashes, 0)
+    return fingerprints
 
 
-def _distance(prints: list[Array]) -> Distance | None:
-    apart = [int(np.count_nonzero(a != b)) for i, a in enumerate(prints) for b in prints[:i]]
+def _distance(fingerprints: list[Array]) -> Distance | None:
+    apart = [int(np.count_nonzero(one != other)) for one, other in combinations(fingerprints, 2)]
     if not apart:
         return None
     return {
         "min": min(apart),
         "mean": sum(apart) / len(apart),
         "max": max(apart),
-        "strategies": len(prints),
+        "strategies": len(fingerprints),
     }

@@ -1,151 +1,174 @@
-"""`--balanced`: hide each place equally often. That is no flow, but flows get there in steps."""
+"""`--balanced`: hide each place of the hand equally often, to within one.
+
+That is no flow problem, so there are several ways, from the quickest to the surest: single moves
+into spare room, a series of cheapest flows, and a solver. Only a solver can refute.
+
+Throughout, `hides[row, column, place]` says whether an edge hides a place, and `columns[row]` is
+the edge that a row takes.
+"""
 
 import numpy as np
 
 from synth.model.formula import Formula, matching_formula
-from synth.model.graph import NOWHERE, ListedGraph
-from synth.model.matching import groups, turns_in_queue
+from synth.model.graph import ListedGraph
+from synth.model.matching import turns_in_queue
 from synth.model.ranking import Array
 from synth.restricted.cheapest import cheapest
-from synth.restricted.nearest import Wishes
+from synth.restricted.pinned import Assignment, PinnedSpace
 from synth.runtime.watch import Watch
 
 PATIENCE = 300
+"""How many flows in a row may fail to improve the balance."""
+
+
+def hides_of(pinned: PinnedSpace) -> Array:
+    """For each edge, flag the places that it hides, among those that may be hidden."""
+    trick = pinned.space.trick
+    by_option = np.array([np.isin(trick.hideable, option) for option in trick.options()])
+    rows = np.arange(pinned.graph.rows)
+    by_column = [by_option[pinned.columns(rows, nodes)] for nodes in pinned.graph.ends.T]
+    return np.stack(by_column, axis=1)
 
 
 def fair_share(graph: ListedGraph, hides: Array) -> tuple[int, int]:
-    """The fewest and the most times that each place may be hidden."""
-    total, places = graph.rows * int(hides[0, 0].sum()), hides.shape[2]
-    return total // places, -(-total // places)
+    """Return the fewest and the most times that each place may be hidden."""
+    hidings = graph.rows * int(hides[0, 0].sum())
+    places = hides.shape[2]
+    return hidings // places, (hidings + places - 1) // places
 
 
 def into_spare_room(
     graph: ListedGraph, hides: Array, columns: Array, seed: int, watch: Watch
 ) -> Array | None:
-    """Balance by single moves, as far as the sets have room. It leaves its progress in `columns`."""
-    everyone, random = np.arange(graph.rows), np.random.default_rng(seed)
-    nodes, hidden = graph.ends[everyone, columns], hides[everyone, columns]
-    counts, (least, most) = hidden.sum(axis=0), fair_share(graph, hides)
-    room = np.append(graph.capacity - np.bincount(nodes, minlength=len(graph.capacity)), 0)
+    """Balance a full matching by moving rows to nodes with room, and return each row's node.
+
+    In each round, rows that hide the commonest place hide the rarest instead. If the room runs
+    out, this returns None and leaves its progress in `columns`.
+    """
+    random = np.random.default_rng(seed)
+    everyone = np.arange(graph.rows)
+    nodes = graph.ends[everyone, columns]
+    hidden = hides[everyone, columns]
+    counts = hidden.sum(axis=0)
+    least, most = fair_share(graph, hides)
+    loads = np.bincount(nodes, minlength=len(graph.capacity))
+    room = np.append(graph.capacity - loads, 0)  # NOWHERE reads the last entry.
     for _ in range(10 * len(counts)):
         watch.tick("balancing")
         if np.ptp(counts) <= 1:
             return np.asarray(nodes)
-        common, rare = counts.argmax(), counts.argmin()
-        rows = np.flatnonzero(hidden[:, common] & ~hidden[:, rare])
-        wanted = hidden[rows]
-        wanted[:, common], wanted[:, rare] = False, True
-        able = (hides[rows] == wanted[:, None]).all(axis=2) & (room[graph.ends[rows]] > 0)
-        some = random.permutation(np.flatnonzero(able.any(axis=1)))
-        rows, tried = rows[some], able[some].argmax(axis=1)
-        ends = graph.ends[rows, tried]
-        fit = np.flatnonzero(turns_in_queue(ends) < room[ends])
-        fit = fit[: max(min(counts[common] - most, least - counts[rare]), 1)]
-        if not len(fit):
+        common = counts.argmax()
+        rare = counts.argmin()
+
+        candidates = np.flatnonzero(hidden[:, common] & ~hidden[:, rare])
+        wanted = hidden[candidates]
+        wanted[:, common] = False
+        wanted[:, rare] = True
+        hides_as_wanted = (hides[candidates] == wanted[:, None]).all(axis=2)
+        edge_will_do = hides_as_wanted & (room[graph.ends[candidates]] > 0)
+        queue = random.permutation(np.flatnonzero(edge_will_do.any(axis=1)))
+        new_columns = edge_will_do[queue].argmax(axis=1)
+        new_nodes = graph.ends[candidates[queue], new_columns]
+
+        enough = max(min(counts[common] - most, least - counts[rare]), 1)
+        admitted = np.flatnonzero(turns_in_queue(new_nodes) < room[new_nodes])[:enough]
+        if len(admitted) == 0:
             break
-        rows = rows[fit]
-        np.add.at(room, nodes[rows], 1)
-        np.add.at(room, ends[fit], -1)
-        nodes[rows], columns[rows], hidden[rows] = ends[fit], tried[fit], wanted[some[fit]]
-        counts[common], counts[rare] = counts[common] - len(fit), counts[rare] + len(fit)
+        movers = candidates[queue[admitted]]
+        np.add.at(room, nodes[movers], 1)
+        np.add.at(room, new_nodes[admitted], -1)
+        nodes[movers] = new_nodes[admitted]
+        columns[movers] = new_columns[admitted]
+        hidden[movers] = wanted[queue[admitted]]
+        counts[common] -= len(movers)
+        counts[rare] += len(movers)
     return None
 
 
 def level_out(
     graph: ListedGraph, hides: Array, columns: Array, seed: int, watch: Watch
 ) -> Array | None:
-    """Improve a full matching until it is balanced. None, if it stalls, proves nothing.
+    """Balance a full matching by flows, and return each row's node. None proves nothing.
 
-    `hides[row, column]` flags the places that an edge hides. Each step frees the rows among a
-    random sample of nodes, and prices the commonest place up and the rarest down.
+    Each step matches anew the rows of a random share of the nodes, and is kept if it lowers the sum
+    of the squares of the counts. The share shrinks after a step that overshoots, and else grows.
     """
-    random, everyone = np.random.default_rng(seed), np.arange(graph.rows)
+    random = np.random.default_rng(seed)
+    everyone = np.arange(graph.rows)
     counts = hides[everyone, columns].sum(axis=0)
-    first, share, failures = int(np.ptp(counts)), 0.1, 0
+    first_spread = int(np.ptp(counts))
+    share = 0.1
+    failures = 0
     while np.ptp(counts) > 1:
-        watch.tick("balancing", first - int(np.ptp(counts)), first)
-        if (failures := failures + 1) > PATIENCE:
+        watch.tick("balancing", first_spread - int(np.ptp(counts)), first_spread)
+        if failures == PATIENCE:
             return None
-        sample = np.append(
-            random.random(len(graph.capacity)) < share, False
-        )  # False is for NOWHERE.
-        nodes = graph.ends[everyone, columns]
-        freed = np.flatnonzero(sample[nodes])
-        among, tried = np.nonzero(sample[graph.ends[freed]])
-        rows = freed[among]
-        rough = counts + random.random(len(counts))
-        prices = hides[rows, tried, rough.argmax()].astype(int) - hides[rows, tried, rough.argmin()]
-        costs = 20 * prices + (tried != columns[rows])
-        used = cheapest(rows, graph.ends[rows, tried], costs, graph.capacity)
-        assert used is not None  # The rows can stay where they are.
-        rows, tried = rows[used], tried[used]
-        after = counts + hides[rows, tried].sum(axis=0) - hides[rows, columns[rows]].sum(axis=0)
-        overshot = (after**2).sum() >= (counts**2).sum() and (after != counts).any()
+        sampled = random.random(len(graph.capacity)) < share
+        untied = counts + random.random(len(counts))
+        rows, new_columns = _match_anew(graph, hides, columns, sampled, untied)
+        gained = hides[rows, new_columns].sum(axis=0)
+        lost = hides[rows, columns[rows]].sum(axis=0)
+        new_counts = counts + gained - lost
+
+        improved = (new_counts**2).sum() < (counts**2).sum()
+        overshot = not improved and (new_counts != counts).any()
         share = share * 0.7 if overshot else min(1.0, share * 1.2)
-        if (after**2).sum() < (counts**2).sum():
-            columns[rows], counts, failures = tried, after, 0
+        if improved:
+            columns[rows] = new_columns
+            counts = new_counts
+            failures = 0
+        else:
+            failures += 1
     return np.asarray(graph.ends[everyone, columns])
 
 
-def balance_exactly(
-    graph: ListedGraph, hides: Array, wishes: Wishes | None, seed: int, watch: Watch
-) -> tuple[Array, Array] | None:
-    """CP-SAT's answer: each row's node, and the order that it keeps (or -1)."""
-    from ortools.sat.python import cp_model
+def _match_anew(
+    graph: ListedGraph, hides: Array, columns: Array, sampled: Array, counts: Array
+) -> tuple[Array, Array]:
+    """Move rows among the sampled nodes, and return those rows with their new columns.
 
-    from synth.engines.cpsat import matching_model
-    from synth.runtime.cpsat import satisfy
-
-    watch.tick("balancing with CP-SAT")
-    rows, columns, ends = graph.edges(seed)
-    model, taken = matching_model(rows, ends, graph.capacity)
-    for hidden in hides[rows, columns].T:
-        times = cp_model.LinearExpr.sum([taken[edge] for edge in np.flatnonzero(hidden)])
-        model.add_linear_constraint(times, *fair_share(graph, hides))
-    keeps = {}
-    if wishes is not None:
-        for edge in np.flatnonzero(wishes.nodes[rows] == ends):
-            keeps[rows[edge]] = model.new_bool_var("")
-            model.add_implication(keeps[rows[edge]], taken[edge])
-        wishers, display, _ = wishes.displays
-        for _, rivals in groups(display):
-            model.add_at_most_one(keeps[row] for row in wishers[rivals])
-        model.maximize(sum(keeps.values()))
-    solver = satisfy(model, seed)
-    if solver is None:
-        return None
-    used = np.array([solver.boolean_value(edge) for edge in taken])
-    nodes, kept = np.full((2, graph.rows), NOWHERE)
-    nodes[rows[used]] = ends[used]
-    for row, keep in keeps.items():
-        if wishes and solver.boolean_value(keep):
-            kept[row] = wishes.orders[row]
-    return nodes, kept
+    It costs much to hide the commonest place, it pays as much to hide the rarest, and it costs a
+    little to move at all.
+    """
+    sampled = np.append(sampled, False)  # NOWHERE reads the last entry.
+    freed = np.flatnonzero(sampled[graph.ends[np.arange(graph.rows), columns]])
+    among_freed, tried = np.nonzero(sampled[graph.ends[freed]])
+    rows = freed[among_freed]
+    prices = hides[rows, tried, counts.argmax()].astype(int) - hides[rows, tried, counts.argmin()]
+    costs = 20 * prices + (tried != columns[rows])
+    used = cheapest(rows, graph.ends[rows, tried], costs, graph.capacity)
+    assert used is not None  # The rows can stay where they are.
+    return rows[used], tried[used]
 
 
-def balance_by_sat(
-    graph: ListedGraph, hides: Array, seed: int, watch: Watch
-) -> tuple[Array, None] | None:
-    from pysat.solvers import Solver
+def balance_by_sat(graph: ListedGraph, hides: Array, seed: int, watch: Watch) -> Assignment | None:
+    """Have CaDiCaL find a balanced matching. None means that there is none."""
+    from pysat.solvers import Solver  # Only the child process that solves should load it.
 
+    edges = graph.edges(seed)
+    formula = formula_of(graph, hides, edges, watch)
     watch.tick("balancing with CaDiCaL")
-    rows, _, ends = edges = graph.edges(seed)
     with Solver("cadical195") as solver:
-        for clause in balanced_formula(graph, hides, edges).clauses:
+        for clause in formula.clauses:
             solver.add_clause(clause)
-        return (
-            (ends[np.array(solver.get_model()[: len(rows)]) > 0], None) if solver.solve() else None
-        )
+        if not solver.solve():
+            return None
+        _, _, ends = edges
+        used = np.array(solver.get_model()[: len(ends)]) > 0
+    return Assignment(ends[used])
 
 
-def balanced_formula(
-    graph: ListedGraph, hides: Array | None, edges: tuple[Array, Array, Array]
+def formula_of(
+    graph: ListedGraph, hides: Array | None, edges: tuple[Array, Array, Array], watch: Watch
 ) -> Formula:
+    """State a full matching in clauses, and with `hides` its balance. Edge k is variable k + 1."""
+    watch.tick("writing the formula")
     rows, columns, ends = edges
     formula = matching_formula(rows, ends, graph.capacity)
     if hides is not None:
         least, most = fair_share(graph, hides)
-        for hidden in hides[rows, columns].T:
-            formula.at_least(least, (np.flatnonzero(hidden) + 1).tolist())
-            formula.at_most(most, (np.flatnonzero(hidden) + 1).tolist())
+        for hides_the_place in hides[rows, columns].T:
+            variables = (np.flatnonzero(hides_the_place) + 1).tolist()
+            formula.at_least(least, variables)
+            formula.at_most(most, variables)
     return formula

@@ -1,4 +1,4 @@
-"""Minimum-cost flow, by OR-Tools."""
+"""The cheapest full matching, as a minimum-cost flow in OR-Tools."""
 
 import numpy as np
 from ortools.graph.python.min_cost_flow import SimpleMinCostFlow
@@ -8,30 +8,45 @@ from synth.model.ranking import Array
 
 
 def cheapest(
-    rows: Array, heads: Array, costs: Array, capacity: Array, via: Array | None = None
+    rows: Array, heads: Array, costs: Array, capacity: Array, funnel_ends: Array | None = None
 ) -> Array | None:
-    """Pick one edge for each row, within the capacities, at least cost. None if there is no way.
+    """Pick one edge for each row, within the capacities, at the least cost.
 
-    Heads past the capacities are funnels: each passes one row on, to the node that `via` gives.
+    Edge k leads from `rows[k]` to the node `heads[k]`. Heads past the last node are **funnels**:
+    each passes at most one row on, to its node in `funnel_ends`. Return a mask of the edges picked,
+    or None if the rows do not fit.
     """
-    via = np.zeros(0, int) if via is None else via
-    nodes = len(capacity)
-    sink = nodes + len(via)
-    distinct, tails = np.unique(rows, return_inverse=True)
+    if funnel_ends is None:
+        funnel_ends = np.zeros(0, int)
+    # The vertices are the nodes, the funnels, the sink and the rows, in that order.
+    nodes = np.arange(len(capacity))
+    funnels = len(nodes) + np.arange(len(funnel_ends))
+    sink = len(nodes) + len(funnels)
+    distinct_rows, row_numbers = np.unique(rows, return_inverse=True)
+
     network = SimpleMinCostFlow()
-    for arcs in (
-        (sink + 1 + tails, heads, 1, costs),
-        (nodes + np.arange(len(via)), via, 1, 0),
-        (np.arange(nodes), sink, capacity, 0),
-    ):
-        a, b, room, cost = np.broadcast_arrays(*arcs)
-        network.add_arcs_with_capacity_and_unit_cost(
-            a.astype(np.int32), b.astype(np.int32), room.astype(np.int64), cost.astype(np.int64)
-        )
-    supplies = np.append(-len(distinct), np.ones(len(distinct), np.int64))
+    _add_arcs(network, sink + 1 + row_numbers, heads, room=1, cost=costs)
+    _add_arcs(network, funnels, funnel_ends, room=1, cost=0)
+    _add_arcs(network, nodes, sink, room=capacity, cost=0)
+    supplies = np.append(-len(distinct_rows), np.ones(len(distinct_rows), np.int64))
     network.set_nodes_supplies(sink + np.arange(len(supplies), dtype=np.int32), supplies)
-    if (status := network.solve()) == network.INFEASIBLE:
+
+    status = network.solve()
+    if status == network.INFEASIBLE:
         return None
     if status != network.OPTIMAL:
         raise CrashError(f"OR-Tools' minimum-cost flow stopped with the status {status.name}")
     return np.asarray(network.flows(np.arange(len(rows), dtype=np.int32)) > 0)
+
+
+def _add_arcs(
+    network: SimpleMinCostFlow,
+    tails: Array,
+    heads: Array | int,
+    room: Array | int,
+    cost: Array | int,
+) -> None:
+    tails, heads, room, cost = np.broadcast_arrays(tails, heads, room, cost)
+    network.add_arcs_with_capacity_and_unit_cost(
+        tails.astype(np.int32), heads.astype(np.int32), room.astype(np.int64), cost.astype(np.int64)
+    )

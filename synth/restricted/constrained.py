@@ -1,13 +1,14 @@
-"""Solve a trick under pins, forbidden rows, `--near` and `--balanced`."""
+"""Solve a trick under pins, forbidden rows, `--near` and `--balanced`, with no symmetry."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
 from synth.check.prices import Prices
-from synth.check.restricted import MeetsRestrictions, PricedConflict, TableToCheck
+from synth.check.restricted import PricedConflict
 from synth.check.rows import RowChecker
 from synth.engines import Engine, choose
 from synth.errors import CrashError, SynthError
@@ -18,52 +19,69 @@ from synth.files.tables import tabulate
 from synth.methods.evidence import Evidence, Found, NoneRestricted
 from synth.methods.matching.sizing import require_room
 from synth.methods.question import Question
-from synth.model.build import table_of
-from synth.model.formula import Formula
-from synth.model.graph import NOWHERE, ListedGraph
 from synth.model.ranking import Array, hands_of, shown_sets_of
 from synth.model.table import Table
 from synth.restricted import balance
+from synth.restricted.conflict import as_reported, minimal_conflict, say_conflict
 from synth.restricted.duals import Dual, balance_prices, flow_prices
 from synth.restricted.nearest import Wishes, keep_every_display, nearest, wishes_of
-from synth.restricted.pins import (
-    Constrained,
-    Constraint,
-    Space,
-    as_checked,
-    constraints_in,
-)
+from synth.restricted.pinned import Assignment, PinnedSpace, columns_taken, nodes_taken
+from synth.restricted.pins import Constraint, as_checked, claim_to_obey, constraints_in
+from synth.restricted.space import PlainSpace
 from synth.runtime.child import in_child
-from synth.runtime.watch import Watch
+from synth.runtime.lazy import deferred
+
+_balance_by_cpsat = deferred("synth.restricted.balance_cpsat:balance_by_cpsat")
 
 FEW_EDGES = 500
 """CP-SAT settles a balance this small sooner than flows give up on it."""
-Assignment = tuple[Array, Array | None]
 
 
-@dataclass
-class Demands:
-    """What the user asks of the strategy."""
-
-    constraints: list[Constraint]
-    near: Table | None
-    balanced: bool
-
-
-def _demands_of(question: Question) -> Demands:
-    """Read the pins and the strategy of `--near`."""
+def by_constraints(question: Question) -> Evidence:
+    """Find a table that meets the restrictions, or the fewest of them that rule one out."""
     restrictions = question.restrictions
-    near = None if restrictions.near is None else _table_to_stay_near(question)
-    return Demands(constraints_in(restrictions, question.trick), near, restrictions.balanced)
+    watch = question.watch
+    bytes_for_an_edge = 50 if restrictions.near is None else 200
+    engine = require_room(question.trick, question.engine, bytes_for_an_edge)
+    engine.get_ready("listed")
+    near = _table_to_stay_near(question)
+    pinned = _pinned_space(question)
+    wishes = None if near is None else wishes_of(near, pinned, watch)
+
+    search = _Search(question, engine)
+    outcome = search.run(pinned, wishes)
+    if outcome.assignment is None:
+        return _explain_conflict(search, pinned, outcome)
+    table = pinned.table(outcome.assignment)
+
+    if wishes is None:
+        dual = None
+    elif restrictions.balanced:
+        dual = in_child(balance_prices, (pinned.graph, balance.hides_of(pinned), wishes), watch)
+    else:
+        dual = flow_prices(pinned.graph, wishes, outcome.assignment, watch)
+    meets = replace(
+        claim_to_obey(table, pinned.constraints),
+        balanced=restrictions.balanced,
+        near=None if near is None else near.rows_of,
+        prices=_as_prices(pinned, dual),
+    )
+    return Found(engine=outcome.engine, strategy=table, meets=meets)
+
+
+def _pinned_space(question: Question) -> PinnedSpace:
+    constraints = constraints_in(question.restrictions, question.trick)
+    return PinnedSpace(PlainSpace(question.capacities, question.watch), constraints)
 
 
 def _table_to_stay_near(question: Question) -> Table | None:
-    """The rows of the given strategy that are legal in this trick."""
+    """Read the strategy of `--near`, and keep those of its rows that are legal in this trick."""
     trick = question.trick
     source = question.restrictions.near
-    near = resolve_for(
-        source, trick, question.restrictions.conventions, question.watch, lenient=True
-    )
+    if source is None:
+        return None
+    conventions = question.restrictions.conventions
+    near = resolve_for(source, trick, conventions, question.watch, lenient=True)
     # Rows are matched up by their hands, so the deck and the places may differ.
     if replace(near.trick, deck=trick.deck, hide=trick.hide) != trick:
         raise SynthError(f"--near {source} is for another trick: {near.trick}")
@@ -72,186 +90,140 @@ def _table_to_stay_near(question: Question) -> Table | None:
     return near if isinstance(near, Table) else None
 
 
-def by_constraints(question: Question) -> Evidence:
-    """Find a table that meets the restrictions, or the fewest of them that rule one out."""
-    bytes_for_an_edge = 50 if question.restrictions.near is None else 200
-    engine = require_room(question.trick, question.engine, bytes_for_an_edge)
-    engine.get_ready("listed")
-    demands = _demands_of(question)
-    trick, capacities, watch = question.trick, question.capacities, question.watch
-    search = _Search(Space(capacities), demands, engine, question.seed, watch)
-    found = search.run(problem := Constrained(search.space, demands.constraints), demands.near)
-    if found is None:
-        return _conflict(search, problem)
-    table = table_of(trick, problem.codes(*found), capacities, watch)
-    dual = None
-    if found[1] is not None and search.wishes is not None:
-        if demands.balanced:
-            dual = in_child(balance_prices, (problem.graph, _hides(problem), search.wishes), watch)
-        else:
-            dual = flow_prices(problem.graph, search.wishes, found[0], found[1], watch)
-    meets = MeetsRestrictions(
-        TableToCheck(table.encode, table.rows_of, table.codes, table.places),
-        as_checked(demands.constraints),
-        demands.balanced,
-        near=demands.near.rows_of if demands.near else None,
-        prices=_as_prices(problem, dual),
-    )
-    return Found(engine=search.engine_used, strategy=table, meets=meets)
-
-
-def _as_prices(problem: Constrained, dual: Dual | None) -> Prices | None:
+def _as_prices(pinned: PinnedSpace, dual: Dual | None) -> Prices | None:
     """Restate prices on the nodes of the graph as prices on shown sets and named displays."""
     if dual is None:
         return None
-    of_shown_sets = dual.nodes[: len(problem.space.graph.capacity)]
-    of_named_displays = dual.nodes[problem.nodes].tolist()
+    of_shown_sets = dual.nodes[: pinned.space.nodes]
+    of_named_displays = dual.nodes[pinned.constraint_nodes].tolist()
     return Prices(dual.change, of_shown_sets, of_named_displays, dual.wishes, dual.places)
 
 
-def _hides(problem: Constrained) -> Array:
-    trick, graph = problem.space.trick, problem.graph
-    by_option = np.array(
-        [[place in option for place in trick.hideable] for option in trick.options()]
-    )
-    rows = np.arange(graph.rows)
-    return np.stack([by_option[problem.options(rows, nodes)] for nodes in graph.ends.T], axis=1)
+class _Outcome(NamedTuple):
+    engine: str
+    """The engine that had the last word."""
+    assignment: Assignment | None
+    crowded: Array | None = None
+    """If the constraints alone leave no strategy, a mask of the nodes of a Hall violator."""
 
 
+@dataclass(frozen=True)
 class _Search:
-    def __init__(
-        self, space: Space, demands: Demands, engine: Engine, seed: int, watch: Watch
-    ) -> None:
-        self.space, self.demands, self.engine, self.seed, self.watch = (
-            space,
-            demands,
-            engine,
-            seed,
-            watch,
-        )
-        self.engine_used = engine.name
-        self.crowded: Array | None = None
-        self.wishes: Wishes | None = None
+    """The search that the user asked for, which can be run under any constraints."""
 
-    def run(self, problem: Constrained, near: Table | None = None) -> Assignment | None:
-        graph, seed, watch = problem.graph, self.seed, self.watch
+    question: Question
+    engine: Engine
+
+    def run(self, pinned: PinnedSpace, wishes: Wishes | None = None) -> _Outcome:
+        """See by a flow whether the constraints can hold, and only then do what else is asked."""
+        graph = pinned.graph
+        seed = self.question.seed
+        watch = self.question.watch
         flow = self.engine if self.engine.maximises else choose("auto", graph.ends.size)
-        matching = flow.search(graph, seed, watch)[0]
+        matching, _ = flow.search(graph, seed, watch)
         assert matching is not None
-        self.engine_used, self.crowded = flow.name, matching.crowded
         if matching.crowded is not None:
-            return None
-        self.wishes = wishes = None if near is None else wishes_of(near, problem, watch)
-        columns = (matching.codes.astype(int) - 1) % graph.width
-        if self.demands.balanced:
-            hides = _hides(problem)
-            if self.engine.name == "sat":
-                self.engine_used = "sat"
-                return in_child(balance.balance_by_sat, (graph, hides, seed), watch)
-            if self.engine.maximises and not wishes and graph.ends.size > FEW_EDGES:
-                nodes = balance.into_spare_room(graph, hides, columns, seed, watch)
-                if nodes is None:
-                    nodes = in_child(balance.level_out, (graph, hides, columns, seed), watch)
-                if nodes is not None:
-                    return nodes, None
-            self.engine_used = "cpsat"
-            return in_child(balance.balance_exactly, (graph, hides, wishes, seed), watch)
-        if wishes:
-            if found := keep_every_display(graph, wishes, flow, seed, watch):
-                return found
-            self.engine_used = "ortools"
-            return in_child(nearest, (graph, wishes, seed), watch)
+            return _Outcome(flow.name, None, matching.crowded)
+        if self.question.restrictions.balanced:
+            return self._balance(pinned, wishes, columns_taken(graph, matching))
+        if wishes is not None:
+            assignment = keep_every_display(graph, wishes, flow, seed, watch)
+            if assignment is not None:
+                return _Outcome(flow.name, assignment)
+            return _Outcome("ortools", in_child(nearest, (graph, wishes, seed), watch))
         if flow is not self.engine:
-            self.engine_used, matching = self.engine.name, self.engine.search(graph, seed, watch)[0]
+            matching, _ = self.engine.search(graph, seed, watch)
             if matching is None:
                 raise CrashError(
                     f"{self.engine.name} found no strategy where a flow finds one, which is a bug"
                 )
-            columns = (matching.codes.astype(int) - 1) % graph.width
-        return np.where(matching.codes, graph.ends[np.arange(graph.rows), columns], NOWHERE), None
+        return _Outcome(self.engine.name, Assignment(nodes_taken(graph, matching)))
+
+    def _balance(self, pinned: PinnedSpace, wishes: Wishes | None, columns: Array) -> _Outcome:
+        """Try the quick ways to balance a full matching, and then a solver, which can refute."""
+        graph = pinned.graph
+        hides = balance.hides_of(pinned)
+        seed = self.question.seed
+        watch = self.question.watch
+        if self.engine.name == "sat":
+            return _Outcome("sat", in_child(balance.balance_by_sat, (graph, hides, seed), watch))
+        if self.engine.maximises and wishes is None and graph.ends.size > FEW_EDGES:
+            nodes = balance.into_spare_room(graph, hides, columns, seed, watch)
+            if nodes is None:
+                nodes = in_child(balance.level_out, (graph, hides, columns, seed), watch)
+            if nodes is not None:
+                return _Outcome(self.engine.name, Assignment(nodes))
+        return _Outcome("cpsat", in_child(_balance_by_cpsat, (graph, hides, wishes, seed), watch))
 
 
-def _conflict(search: _Search, problem: Constrained) -> Evidence:
-    def clash(constraints: Sequence[Constraint]) -> bool:
-        return search.run(Constrained(search.space, constraints)) is None
+def _explain_conflict(search: _Search, pinned: PinnedSpace, failure: _Outcome) -> Evidence:
+    """Cut the constraints down to a conflict, and find prices that prove it."""
+    balanced = search.question.restrictions.balanced
 
-    suspects = list(problem.constraints)
-    engine = search.engine_used
-    if (crowded := search.crowded) is not None:
-        # Those that touch the Hall violator are nearly always enough.
-        trapped = np.append(crowded, True)[problem.graph.ends[problem.rows]].all(axis=1)
-        touching = [
-            c
-            for c, inside in zip(suspects, trapped | crowded[problem.nodes], strict=True)
-            if inside
-        ]
-        suspects = touching if len(touching) < len(suspects) and clash(touching) else suspects
-    conflict = (
-        [] if search.demands.balanced and clash([]) else minimal_conflict([], suspects, clash)
-    )
-    balanced, watch = search.demands.balanced, search.watch
-    search.run(problem := Constrained(search.space, conflict))
-    dual = None if search.crowded is None else Dual(0, search.crowded.astype(np.int64))
-    dual = dual or in_child(balance_prices, (problem.graph, _hides(problem), None), watch)
+    def clash(constraints: list[Constraint]) -> bool:
+        return search.run(PinnedSpace(pinned.space, constraints)).assignment is None
+
+    suspects = pinned.constraints
+    if failure.crowded is not None:
+        touching = _touching(pinned, failure.crowded)
+        if len(touching) < len(suspects) and clash(touching):
+            suspects = touching
+    if balanced and clash([]):
+        conflict = []
+        notes: tuple[str, ...] = ("No strategy hides each place equally often.",)
+    else:
+        conflict = minimal_conflict([], suspects, clash)
+        notes = say_conflict(conflict, "--balanced" if balanced else None)
+
+    reduced = PinnedSpace(pinned.space, conflict)
+    crowded = search.run(reduced).crowded
+    dual: Dual | None
+    if crowded is not None:
+        dual = Dual(change=0, nodes=crowded.astype(np.int64))
+    else:
+        problem = (reduced.graph, balance.hides_of(reduced), None)
+        dual = in_child(balance_prices, problem, search.question.watch)
     return NoneRestricted(
-        engine=engine,
-        argument=PricedConflict(as_checked(conflict), _as_prices(problem, dual), engine),
-        conflict=[{"kind": c.kind, "text": c.text} for c in conflict],
-        notes=say_conflict(conflict, "--balanced" * balanced)
-        if conflict
-        else ("No strategy hides each place equally often.",),
+        engine=failure.engine,
+        argument=PricedConflict(as_checked(conflict), _as_prices(reduced, dual), failure.engine),
+        conflict=as_reported(conflict),
+        notes=notes,
     )
 
 
-def say_conflict(conflict: list[Constraint], beside: str) -> tuple[str, ...]:
-    return (
-        f"These{f', with {beside},' * bool(beside)} cannot all hold, though any fewer can:",
-        *(f'  --{c.kind} "{c.text}"' for c in conflict),
-    )
-
-
-def minimal_conflict(
-    given: list[Constraint],
-    suspects: list[Constraint],
-    clash: Callable[[Sequence[Constraint]], bool],
-) -> list[Constraint]:
-    """Junker's QuickXplain. `given` alone is consistent, and with all the suspects it is not."""
-    if len(suspects) <= 1:
-        return suspects
-    first, second = suspects[: len(suspects) // 2], suspects[len(suspects) // 2 :]
-    later = [] if clash(given + first) else minimal_conflict(given + first, second, clash)
-    earlier = (
-        [] if later and clash(given + later) else minimal_conflict(given + later, first, clash)
-    )
-    return earlier + later
+def _touching(pinned: PinnedSpace, crowded: Array) -> list[Constraint]:
+    """List the constraints whose row or display is in a Hall violator. They nearly always clash."""
+    is_no_way_out = np.append(crowded, True)  # NOWHERE reads the last entry.
+    row_is_inside = is_no_way_out[pinned.graph.ends[pinned.constraint_rows]].all(axis=1)
+    touches = row_is_inside | crowded[pinned.constraint_nodes]
+    return [pinned.constraints[number] for number in np.flatnonzero(touches)]
 
 
 def export_formula(path: Path, question: Question) -> None:
-    """The problem in clauses. It leaves out `--near`, which is a preference."""
+    """Write the problem as clauses. They leave out `--near`, which is only a preference."""
     require_room(question.trick, "sat", listed_bytes=20_000)  # Counters in clauses take room.
-    demands = _demands_of(question)
-    capacities = question.capacities
-    watch = question.watch
-    problem = Constrained(Space(capacities), demands.constraints)
-    trick, graph = capacities.trick, problem.graph
-    rows, _, nodes = edges = graph.edges(0)
-    formula = in_child(
-        _formula, (problem.graph, _hides(problem) if demands.balanced else None, edges), watch
-    )
-    sets = problem.space.graph.ends[rows, problem.options(rows, nodes)]
-    hands = hands_of(trick).unrank(rows.astype(np.int64) // trick.slots).T.tolist()
-    shown = shown_sets_of(trick).unrank(sets.astype(np.int64)).T.tolist()
-    orders = {node: f" order {number}" for (_, number), node in problem.node_of.items()}
-    names = (
-        f"hand {' '.join(map(str, hand))}{f' slot {row % trick.slots}' if trick.slots > 1 else ''} "
-        f"shows {' '.join(map(str, cards))}{orders.get(node, '')}"
-        for hand, cards, row, node in zip(hands, shown, rows.tolist(), nodes.tolist(), strict=True)
-    )
-    write_text(path, as_dimacs(formula, str(trick), names))
+    _table_to_stay_near(question)  # A wrong `--near` is still refused before anything is written.
+    pinned = _pinned_space(question)
+    edges = pinned.graph.edges(0)
+    hides = balance.hides_of(pinned) if question.restrictions.balanced else None
+    formula = in_child(balance.formula_of, (pinned.graph, hides, edges), question.watch)
+    rows, _, nodes = edges
+    write_text(path, as_dimacs(formula, str(question.trick), _edge_names(pinned, rows, nodes)))
 
 
-def _formula(
-    graph: ListedGraph, hides: Array | None, edges: tuple[Array, Array, Array], watch: Watch
-) -> Formula:
-    watch.tick("writing the formula")
-    return balance.balanced_formula(graph, hides, edges)
+def _edge_names(pinned: PinnedSpace, rows: Array, nodes: Array) -> Iterator[str]:
+    """Say what each edge means, as in "hand 0 1 2 shows 0 2"."""
+    trick = pinned.space.trick
+    hand_ranks, slots = np.divmod(rows.astype(np.int64), trick.slots)
+    set_ranks = pinned.space.graph.ends[rows, pinned.columns(rows, nodes)].astype(np.int64)
+    hands = hands_of(trick).unrank(hand_ranks).T.tolist()
+    sets = shown_sets_of(trick).unrank(set_ranks).T.tolist()
+    for hand, slot, shown, node in zip(hands, slots.tolist(), sets, nodes.tolist(), strict=True):
+        words = ["hand", *hand]
+        if trick.slots > 1:
+            words += ["slot", slot]
+        words += ["shows", *shown]
+        if node in pinned.named:
+            _, number = pinned.named[node]
+            words += ["order", number]
+        yield " ".join(map(str, words))

@@ -11,7 +11,8 @@ from synth.methods.evidence import Evidence, Undecided
 from synth.methods.question import Question
 from synth.methods.relabelling.decide import by_orbits
 from synth.methods.restrictions import Pin, Restrictions
-from synth.restricted.counting import MOST_ROWS, Bound, Plan, bounds
+from synth.restricted.bounds import Bound, bounds
+from synth.restricted.counting import MOST_ROWS, Plan
 from synth.restricted.pins import as_checked, constraints_in
 from synth.restricted.pools import Pools, count_rows
 from synth.results import Result
@@ -24,7 +25,7 @@ from synth.words import digits, plural, spell
 
 @dataclass(frozen=True, kw_only=True)
 class Count(Result):
-    """`count` is None if the trick is out of reach (`refused`) or time ran out."""
+    """The number of strategies. It is None if that is out of reach (`refused`) or time ran out."""
 
     trick: Trick
     scope: str = "all"
@@ -37,7 +38,9 @@ class Count(Result):
 
     @property
     def exit_status(self) -> int:
-        return 0 if self.count is not None else 2 if self.refused else 3
+        if self.count is not None:
+            return 0
+        return 2 if self.refused else 3
 
 
 def count(
@@ -50,7 +53,7 @@ def count(
     time_limit: float | None = None,
     progress: Progress | None = None,
 ) -> Count:
-    """The exact number of strategies, or of those that meet the restrictions of `solve`.
+    """Count the strategies exactly, or those that meet the restrictions of `solve`.
 
     >>> count(Trick(4, 3)).count, count(Trick(8, 3), symmetry="cyclic").count
     (876, 2400)
@@ -58,41 +61,51 @@ def count(
     require_trick(trick, ONE_ROW_A_DISPLAY, "count")
     restrictions = Restrictions(symmetry, pin, forbid, conventions or Conventions())
     restrictions.check(trick, "auto")
-    cyclic, constraints = bool(symmetry), constraints_in(restrictions, trick)
-    question = Question(trick, 0, watch := Watch(time_limit, progress))
-    decision = judge("count", question, _on_the_orbits)
+    cyclic = bool(symmetry)
+    constraints = constraints_in(restrictions, trick)
+    watch = Watch(time_limit, progress)
+    question = Question(trick, 0, watch)
     scope = "restricted" if cyclic or constraints else "all"
     result = Count(command="count", trick=trick, engine="loads", scope=scope)
+
+    decision = judge("count", question, _on_the_orbits)
     if decision.verdict == Verdict.IMPOSSIBLE:
         return replace(result, engine="orbits", count=0, check=decision.check)
-    known = bounds(question.capacities, decision.hands or 0, decision.hands == decision.displays)
-    result, found = replace(result, bounds=known * (scope == "all")), None
+    if scope == "all":
+        tight = decision.hands == decision.displays
+        result = replace(result, bounds=bounds(question.capacities, decision.hands or 0, tight))
+
+    found = None
     try:
-        if (rows := count_rows(trick, cyclic)) > MOST_ROWS or trick.width > MOST_ROWS:
-            return _refused(
-                result, f"{plural(rows, 'row')} and {plural(trick.width, 'way')} to hide"
-            )
-        plan = (
-            Plan(pools) if all((pools := Pools(trick, cyclic, constraints, watch)).edges) else None
-        )
-        if plan and not plan.is_in_reach:
-            return _refused(result, f"up to {spell(plan.states)} states")
-        found = plan.run(watch) if plan else 0
+        rows = count_rows(trick, cyclic)
+        if rows > MOST_ROWS or trick.width > MOST_ROWS:
+            size = f"{plural(rows, 'row')} and {plural(trick.width, 'way')} to hide"
+            return _refused(result, size)
+        pools = Pools(trick, cyclic, constraints, watch)
+        if all(pools.edges):
+            plan = Plan(pools)
+            if not plan.is_in_reach:
+                return _refused(result, f"up to {spell(plan.states)} states")
+            found = plan.run(watch)
+        else:  # Some row can get no display at all.
+            found = 0
         if found != recount(trick, watch, cyclic, as_checked(constraints)):
             raise CrashError("two methods give different counts, which is a bug")
-    except (OutOfTimeError, KeyboardInterrupt) as error:
-        unconfirmed = "" if found is None else f"; one method gave {digits(found)}, unconfirmed"
-        result = replace(
-            result, reason=f"{str(error) or 'interrupted'}{unconfirmed}", seconds=watch.elapsed
-        )
-        if isinstance(error, KeyboardInterrupt):
-            raise Interrupted(result) from None
-        return result
+    except OutOfTimeError as error:
+        return _stopped(result, str(error), found, watch)
+    except KeyboardInterrupt as error:
+        raise Interrupted(_stopped(result, str(error) or "interrupted", found, watch)) from None
     return replace(result, count=found, check="exhaustive", seconds=watch.elapsed)
 
 
+def _stopped(result: Count, reason: str, unconfirmed: int | None, watch: Watch) -> Count:
+    if unconfirmed is not None:
+        reason += f"; one method gave {digits(unconfirmed)}, unconfirmed"
+    return replace(result, reason=reason, seconds=watch.elapsed)
+
+
 def _on_the_orbits(question: Question) -> Evidence:
-    """A trick that the orbits refute needs no counting. No search is worth it for the others."""
+    """Try the orbit network alone: a trick that it refutes needs no counting."""
     return by_orbits(question) or Undecided(engine=None, reason="the orbits do not settle it")
 
 
