@@ -1,12 +1,12 @@
-"""Progress in Jupyter, where no caller passes a `progress` of its own."""
+"""Progress in Jupyter, where no caller passes a `progress` of its own.
+
+IPython is imported where it is used, since it may be missing outside a notebook.
+"""
 
 import time
 from functools import cache
 from html import escape
 from typing import Any
-
-from IPython import get_ipython
-from IPython.display import display
 
 QUIET_SECONDS = 1.5
 """A cell that ends sooner shows no progress."""
@@ -29,6 +29,8 @@ class Bar:
         self.due = time.monotonic() + QUIET_SECONDS
 
     def __call__(self, doing: str, done: int, total: int) -> None:
+        from IPython.display import display
+
         if time.monotonic() < self.due:
             return
         self.due = time.monotonic() + REDRAW_SECONDS
@@ -43,5 +45,7 @@ class Bar:
 @cache
 def bar() -> Bar | None:
     """Return the notebook's one bar, or None if IPython runs in no notebook."""
+    from IPython import get_ipython
+
     shell = get_ipython()
     return Bar(shell) if hasattr(shell, "kernel") else None
