@@ -16,7 +16,15 @@ from synth.model.capacity import Capacities
 from synth.model.graph import Graph, HandGraph, ListedGraph
 from synth.model.matching import code_type
 from synth.model.orders import Shape, shape_of, with_cards
-from synth.model.ranking import BLOCK, Array, SortedHands, faces, hands_of, shown_sets_of, ties
+from synth.model.ranking import (
+    BLOCK,
+    Array,
+    SortedHands,
+    hands_of,
+    lowest_hand,
+    shown_sets_of,
+    ties,
+)
 from synth.model.table import Table
 from synth.runtime.watch import Watch
 from synth.trick import Trick
@@ -25,7 +33,7 @@ AMPLE = 2**31 - 1
 """Capacities are cut down to this. No graph that fits in memory could use more."""
 FEW_CODES = 1 << 12
 """With fewer codes than this, it costs little to list a move for each, used or not."""
-Move = tuple[tuple[int, int], ...]
+TableMove = tuple[tuple[int, int], ...]
 """For each place on the table, a place of the sorted hand (or DOWN) and a turn."""
 
 
@@ -44,7 +52,7 @@ def capacities_of(trick: Trick, sets: Array, capacity: Callable[[Shape], int]) -
     """Return the capacities of a block of shown sets. One that cannot be drawn has none."""
     drawable = shown_sets_of(trick).drawable(sets)
     masks, which_mask = np.unique(ties(sets[:, drawable]), return_inverse=True)
-    shapes = [shape_of(faces(mask, trick.shown)) for mask in masks.tolist()]
+    shapes = [shape_of(lowest_hand(mask, trick.shown)) for mask in masks.tolist()]
     by_mask = np.array([min(capacity(shape), AMPLE) for shape in shapes])
     capacities = np.zeros(sets.shape[1], np.int32)
     capacities[drawable] = by_mask[which_mask]
@@ -91,12 +99,12 @@ class Moves:
         self.trick = trick
         self.capacities = capacities
         self.kept = kept_places(trick)
-        self.numbers: dict[Move, int] = {}
+        self.numbers: dict[TableMove, int] = {}
         self._numbers_by_code: dict[tuple[int, int], int] = {}
         # For each shown set: the orders listed so far, and those to come, which may be vastly many.
         self._orders: dict[Cards, tuple[list[Order], Iterator[Order]]] = {}
 
-    def number(self, move: Move) -> int:
+    def number(self, move: TableMove) -> int:
         return self.numbers.setdefault(move, len(self.numbers) + 1)
 
     def order(self, shown: Cards, number: int) -> Order:
@@ -110,10 +118,10 @@ class Moves:
             listed.append(next(to_come))
         return with_cards(listed[number], distinct)
 
-    def move_for(self, mask: int, code: int) -> Move:
+    def move_for(self, mask: int, code: int) -> TableMove:
         """Return the move that an engine's code stands for, in a hand with these ties."""
         order_number, option = divmod(code - 1, len(self.kept))
-        hand = faces(mask, self.trick.hand)
+        hand = lowest_hand(mask, self.trick.hand)
         kept = self.kept[option]
         shown = tuple(hand[place] for place in kept)
         return lay(hand, kept, self.order(shown, order_number))
@@ -123,7 +131,7 @@ class Moves:
             self._numbers_by_code[mask, code] = self.number(self.move_for(mask, code))
         return self._numbers_by_code[mask, code]
 
-    def arrays(self, listed: list[Move] | None = None) -> tuple[Array, Array]:
+    def arrays(self, listed: list[TableMove] | None = None) -> tuple[Array, Array]:
         """Return a Table's `places` and `turns`, for the moves listed or else for all those met."""
         no_move = ((0, 0),) * self.trick.places
         moves = np.array([no_move, *(listed or self.numbers)], np.int64)
@@ -131,7 +139,7 @@ class Moves:
         return places.astype(np.int8), turns.astype(code_type(turns.max()))
 
 
-def lay(hand: Cards, kept: Cards, order: Order) -> Move:
+def lay(hand: Cards, kept: Cards, order: Order) -> TableMove:
     """Return the move that lays the cards at the places `kept` in this order."""
     unused = list(kept)
     move = []
@@ -181,7 +189,7 @@ def _tied_rows(hands: SortedHands, slots: int) -> Iterator[tuple[int, Array]]:
         for changes in combinations(range(neighbours), distinct - 1):
             mask = all_tied - sum(1 << place for place in changes)
             # Such a hand is a set of distinct faces, each repeated as in the lowest such hand.
-            repeated = list(faces(mask, hands.size))
+            repeated = list(lowest_hand(mask, hands.size))
             for _, cards in SortedHands(hands.deck, distinct).blocks(slots):
                 first_rows = hands.ranks(cards[repeated]) * slots
                 yield mask, (first_rows[:, None] + np.arange(slots)).ravel()

@@ -145,10 +145,10 @@ def ties(cards: Array) -> Array:
     return mask
 
 
-def faces(mask: int, size: int) -> tuple[int, ...]:
+def lowest_hand(mask: int, size: int) -> tuple[int, ...]:
     """Return the lowest hand with these ties.
 
-    >>> faces(0b010, 4)
+    >>> lowest_hand(0b010, 4)
     (0, 1, 1, 2)
     """
     hand = []

@@ -9,7 +9,7 @@ import numpy as np
 
 from synth.errors import TooLargeError
 from synth.hands import Cards, Order, Situation, as_order
-from synth.model.build import Move, Moves, kept_places, lay
+from synth.model.build import Moves, TableMove, kept_places, lay
 from synth.model.capacity import Capacities
 from synth.model.matching import code_type
 from synth.model.orders import heckled, orders
@@ -63,7 +63,7 @@ class _Choice(NamedTuple):
 def _choices_in(situation: Situation, moves: Moves) -> list[_Choice]:
     trick = moves.trick
     hand, pick, _ = situation
-    move_for: dict[Order, Move] = {}  # With copies, several moves lay out the same order.
+    move_for: dict[Order, TableMove] = {}  # With copies, several moves lay out the same order.
     for hidden, kept in zip(trick.options(), kept_places(trick), strict=True):
         if pick and pick != tuple(hand[place] for place in hidden):
             continue

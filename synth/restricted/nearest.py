@@ -9,7 +9,7 @@ import numpy as np
 from synth.engines import Engine
 from synth.hands import DOWN
 from synth.model.graph import NOWHERE, ListedGraph
-from synth.model.ranking import Array, faces, hands_of, shown_sets_of, ties
+from synth.model.ranking import Array, hands_of, lowest_hand, shown_sets_of, ties
 from synth.model.table import Table
 from synth.restricted.cheapest import cheapest
 from synth.restricted.pinned import ANY_DISPLAY, Assignment, PinnedSpace, nodes_taken
@@ -87,7 +87,7 @@ def _number_of_move(table: Table, space: Space, code: int, mask_of_ties: int) ->
     """Return the number of the order that a move lays out, from any hand with these ties."""
     if code == 0:
         return 0
-    hand = faces(mask_of_ties, table.trick.hand)
+    hand = lowest_hand(mask_of_ties, table.trick.hand)
     cards = [DOWN if place == DOWN else hand[place] for place in table.places[code]]
     _, number = space.locate(tuple(zip(cards, table.turns[code].tolist(), strict=True)))
     return number
