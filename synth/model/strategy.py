@@ -20,6 +20,7 @@ from synth.game import Game, Value
 from synth.hands import Answer, Display, Row, Situation, as_order, display_of, order_and_hidden
 from synth.model.about import About
 from synth.model.playing import orders_read_rightly, right_answer
+from synth.model.symmetry import Symmetry
 from synth.runtime.extras import data_frame
 from synth.runtime.machine import require_memory
 from synth.trick import Trick, as_trick
@@ -192,6 +193,8 @@ class GameStrategy(Strategy):
     """None if it was read from a file without the user's code."""
     partial: bool = False
     success_rate: float | None = None
+    symmetries: tuple[Symmetry, ...] = ()
+    """Permutations that keep the game's rules, and that the magician commutes with."""
 
     def __post_init__(self) -> None:
         self.trick = as_trick(self.game)
