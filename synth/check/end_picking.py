@@ -1,4 +1,9 @@
-"""Play end-picking card by card."""
+"""Check the claims about end-picking, by playing it card by card.
+
+The audience takes some cards from a row, each from the left end or the right. Their sum, over the
+divisor, is a place among the cards that are left, counted from the left. The row *forces* a card if
+every sequence of picks leads to it.
+"""
 
 from collections import deque
 from collections.abc import Iterator, Sequence
@@ -11,6 +16,8 @@ MOST_SEQUENCES = 1 << 16
 
 
 class Play(TypedDict):
+    """One sequence of picks, such as "LRL", and the place and the card that it leads to, if any."""
+
     picks: str
     taken: list[int]
     sum: int
@@ -20,33 +27,35 @@ class Play(TypedDict):
 
 
 def plays(order: Sequence[int], picks: int, divisor: int) -> Iterator[Play]:
-    """Every sequence of picks or, if they are too many, one for each set of cards taken."""
-    sequences = ("L" * (picks - right) + "R" * right for right in range(picks + 1))
+    """Play every sequence of picks or, if they are too many, one for each set of cards taken.
+
+    That is enough, since the outcome depends only on how many cards are taken from each end.
+    """
     if 2**picks <= MOST_SEQUENCES:
         sequences = ("".join(sides) for sides in product("LR", repeat=picks))
+    else:
+        sequences = ("L" * (picks - right) + "R" * right for right in range(picks + 1))
     for sides in sequences:
         row = deque(order)
         taken = [row.popleft() if side == "L" else row.pop() for side in sides]
         place, remainder = divmod(sum(taken), divisor)
-        card = row[place - 1] if not remainder and 1 <= place <= len(row) else None
+        is_in_row = remainder == 0 and 1 <= place <= len(row)
         yield {
             "picks": sides,
             "taken": taken,
             "sum": sum(taken),
             "place": None if remainder else place,
-            "card": card,
+            "card": row[place - 1] if is_in_row else None,
         }
 
 
 def find_force(order: Sequence[int], picks: int, divisor: int) -> tuple[int | None, Play | None]:
-    """The card that every sequence leads to, or else a sequence that breaks the force."""
-    first: Play | None = None
+    """Return the card that the row forces, or else a sequence that breaks the force."""
+    first = next(plays(order, picks, divisor))
     for play in plays(order, picks, divisor):
-        first = first or play
         if play["place"] is None:
-            why = (
-                f"{' + '.join(map(str, play['taken']))} = {play['sum']} is no multiple of {divisor}"
-            )
+            terms = " + ".join(map(str, play["taken"]))
+            why = f"{terms} = {play['sum']} is no multiple of {divisor}"
         elif play["card"] is None:
             why = f"there is no place {play['place']} among the {len(order) - picks} cards left"
         elif play["card"] != first["card"]:
@@ -54,28 +63,43 @@ def find_force(order: Sequence[int], picks: int, divisor: int) -> tuple[int | No
         else:
             continue
         return None, {**play, "message": f"picking {play['picks']}: {why}"}
-    return first["card"] if first else None, None
+    return first["card"], None
 
 
 def can_force(row: int, picks: int, divisor: int | None, card: int, watch: Watch) -> bool:
-    """Whether any order and divisor force the card, by listing the sums that the left picks can have.
+    """Whether any order of the cards 1 to `row` forces this card, with this divisor or with any.
 
     The card must be out of the audience's reach. One more pick from the right moves it one place
     on, so that pick must be the card that it replaces plus the divisor. The picks are therefore
     pairs that far apart, and the lower cards sum to the divisor times the card's place.
     """
     places = row - 2 * picks
-    steps = (step for step in range(1, row) if divisor in (None, step) and places > 0)
-    for step in steps:
-        watch.tick("checking that no row will do", step, row)
-        # Bit s of sums[k] says that k pairs can have lower cards with the sum s.
-        sums, mask = [1] + [0] * picks, (2 << step * places) - 1
-        for first in range(1, step + 1):
-            before = sums
-            for high in range(first + step, row + 1, step):
-                free = card not in (high - step, high)
-                paired = [0, *((bits << high - step & mask) * free for bits in before[:-1])]
-                before, sums = sums, list(map(int.__or__, sums, paired))
-        if any(sums[picks] >> step * place & 1 for place in range(1, places + 1)):
-            return True
+    if places <= 0:
+        return False
+    for gap in range(1, row):
+        if divisor in (None, gap):
+            watch.tick("checking that no row will do", gap, row)
+            sums = _sums_of_lower_cards(row, picks, gap, card, most=gap * places)
+            if any((sums >> (gap * place)) & 1 for place in range(1, places + 1)):
+                return True
     return False
+
+
+def _sums_of_lower_cards(row: int, pairs: int, gap: int, forced: int, most: int) -> int:
+    """Find the sums, up to `most`, of the lower cards of so many disjoint pairs `gap` apart.
+
+    They are returned as the bits of an integer. No pair may hold the forced card. The cards fall
+    into chains by their remainder, and pairs are neighbours in a chain, so go up each in turn.
+    """
+    up_to_most = (2 << most) - 1
+    sums = [1] + [0] * pairs  # Bit s of sums[k] says that k pairs so far can have the sum s.
+    for first in range(1, gap + 1):
+        without_low = sums  # The same, but leaving the latest card of the chain unused.
+        for low in range(first, row - gap + 1, gap):
+            with_high = list(sums)
+            if forced not in (low, low + gap):
+                for count in range(pairs):
+                    with_high[count + 1] |= (without_low[count] << low) & up_to_most
+            without_low = sums
+            sums = with_high
+    return sums[pairs]

@@ -1,26 +1,37 @@
-"""One bound for every constraint on a strategy: put prices on the displays and the places.
+"""Bound the cost of every strategy that obeys some constraints, by putting prices on the displays.
 
-A strategy uses each display at most once. So what it costs is at least what each situation would
-pay for its cheapest move, prices included, less the prices of all the displays. Where the cost is
-the rows changed, that shows that no fewer will do. Where nothing costs anything, a positive bound
-shows that there is no strategy: prices of 0 and 1 are then a Hall violator.
+A strategy *costs* so much for each row in which it differs from a given one, or nothing if none is
+given. Let each display have a price that is not negative, and let each situation *pay* the least,
+over its allowed moves, of the move's cost and its display's price together.
+
+Theorem (weak duality). Every strategy costs at least what the situations pay, less the prices of
+all the displays.
+
+Proof. Each situation's own move comes to at least what it pays, and no display is used twice.
+
+Where the cost is the rows changed, this shows that no fewer will do. Where nothing costs anything,
+a positive bound shows that there is no strategy: prices of 0 and 1 are then a Hall violator.
+
+Under `--balanced`, hiding a place has a price too, of either sign. A balanced strategy hides each
+place an equal share of the time, rounded up or down, so the dearer of those two totals is taken off.
 """
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from functools import reduce
 from math import comb
 from typing import NamedTuple
 
 import numpy as np
 
-from synth.check.constraints import RowDemand
+from synth.check.constraints import RowDemand, shown_set
 from synth.check.findings import FaultError
 from synth.check.hands import Array, Ranker, all_hands, can_be_drawn, real_picks
 from synth.check.table_rules import TableRules
 from synth.check.violators import totals_by_shape
 from synth.hands import Order, Situation
 from synth.model.strategy import Rows
-from synth.referee.shapes import Cards, shape_of
+from synth.referee.shapes import Cards, Shape, shape_of
 from synth.runtime.watch import Watch
 from synth.support import ONE_ROW_A_DISPLAY
 from synth.trick import Trick
@@ -28,44 +39,50 @@ from synth.trick import Trick
 BARRED = 1 << 40
 """The price of what is not allowed. It ought to be infinite, so this errs on the safe side."""
 RowsOf = Callable[[int, Array], Rows]
+"""A strategy's rows for a block of hands, given the rank of the first."""
 
 
 class Prices(NamedTuple):
+    """The evidence. A display is *named* if some constraint gives it."""
+
     change: int
     """The cost of changing a row."""
     sets: Array
-    """By rank, for each display of a shown set that no constraint names."""
+    """For each shown set by rank, the price of each of its displays that is not named."""
     named: Sequence[int]
-    """For the display of each constraint."""
+    """For each constraint, the price of its display."""
     wishes: Array | None = None
-    """For each row, a surcharge on the display that the given strategy has there."""
+    """For each row, a surcharge on its *wish*: the display that the given strategy has there."""
     places: Sequence[int] = ()
-    """For hiding each place that may be, under `--balanced`. These may be negative."""
+    """Under `--balanced`, the price of hiding each place that may be. These may be negative."""
+
+
+class _Wish(NamedTuple):
+    display_key: int
+    surcharge: int
 
 
 def display_keys(rules: TableRules, show: Array, turns: Array) -> Array:
-    """A number for each display, the same exactly for those that look alike."""
-    digits = (show.astype(np.int64) + 1) * rules.rotations + turns
+    """Give each display a number, which it shares with just those that look like it."""
     base = (rules.faces + 1) * rules.rotations
-    units = np.array(
-        [base**p for p in range(rules.places)], np.int64 if base**rules.places < 2**63 else object
+    kind = np.int64 if base**rules.places < 2**63 else object
+    digits = ((show.astype(np.int64) + 1) * rules.rotations + turns).astype(kind)
+    if rules.layout == "pile":
+        digits = np.sort(digits, axis=0)
+    numerals = (
+        sum(digits[place] * base**power for power, place in enumerate(reading))
+        for reading in rules.group
     )
-    readings = (
-        [np.sort(digits, axis=0)]
-        if rules.layout == "pile"
-        else (digits[list(way)] for way in rules.group)
-    )
-    return np.asarray(
-        np.minimum.reduce(
-            [sum(map(np.multiply, units, laid.astype(units.dtype))) for laid in readings]
-        )
-    )
+    return np.asarray(reduce(np.minimum, numerals))
 
 
 def count_changes(trick: Trick, given: RowsOf, found: RowsOf) -> int:
-    rules, changes = TableRules(trick, ONE_ROW_A_DISPLAY), 0
-    for block in all_hands(rules, rules.hand, rules.rows_per_hand):
-        old, new = given(*block), found(*block)
+    """Count the rows of the found strategy for which the given one has another display, or none."""
+    rules = TableRules(trick, ONE_ROW_A_DISPLAY)
+    changes = 0
+    for start, hands in all_hands(rules, rules.hand, rules.rows_per_hand):
+        old = given(start, hands)
+        new = found(start, hands)
         same = display_keys(rules, old.show, old.turns) == display_keys(rules, new.show, new.turns)
         changes += int(np.count_nonzero(new.served & ~(old.served & same)))
     return changes
@@ -74,149 +91,184 @@ def count_changes(trick: Trick, given: RowsOf, found: RowsOf) -> int:
 def least_cost(
     trick: Trick, rows: Sequence[RowDemand], given: RowsOf | None, prices: Prices, watch: Watch
 ) -> int:
-    """A lower bound on what any strategy that obeys these rows costs."""
-    parts = (
-        prices.sets,
-        prices.named,
-        () if prices.wishes is None else prices.wishes,
-        [prices.change],
-    )
-    if any(
-        np.min(p, initial=0) < 0 or np.max(p, initial=0) >= BARRED
-        for p in (*parts, np.abs(prices.places))
-    ):
-        raise FaultError("prices", "a price is negative, or too high")
-    market = _Market(TableRules(trick, ONE_ROW_A_DISPLAY), rows, prices)
-    rules, paid, wished, surcharges = market.rules, 0, [], []
+    """Return the theorem's bound on the cost of any strategy that obeys these constraints."""
+    _require_in_range(prices)
+    rules = TableRules(trick, ONE_ROW_A_DISPLAY)
+    market = _Market(rules, rows, prices)
+    constrained = {_row_number(rules, row.situation): row.situation for row in rows}
+    paid = 0
+    wished_keys = []
+    wished_surcharges = []
     for start, hands in all_hands(rules, rules.hand, rules.rows_per_hand):
         watch.tick("checking the prices", start, rules.ranked(rules.hand))
-        first = start * rules.rows_per_hand
-        cheapest, real = market.cheapest_moves(hands)
-        keeping = np.full(len(real), BARRED)
+        to_change, real = market.cheapest_changes(hands)
+        first_row = start * rules.rows_per_hand
+        pays = np.minimum(to_change, BARRED)
+        has_wish = np.zeros(len(real), bool)
+
         if given is not None and prices.wishes is not None:
-            old, extra = given(start, hands), prices.wishes[first : first + len(real)]
+            old = given(start, hands)
+            has_wish = old.served
             keys = display_keys(rules, old.show, old.turns)
-            keeping[old.served] = (market.price_of(old, keys) + extra)[old.served]
-            wished.append(keys[old.served])
-            surcharges.append(extra[old.served])
-        for number, situation in market.constrained.items():
-            if 0 <= (at := number - first) < len(real):
-                wish = (keys[at], int(extra[at])) if wished and old.served[at] else None
-                cheapest[at], keeping[at] = market.cheapest_allowed(situation, wish), BARRED
-        paid += int(np.minimum(cheapest, keeping)[real].sum())
-    if wished:  # Each display is charged once, at the highest surcharge that any row states.
-        distinct, which = np.unique(np.concatenate(wished), return_inverse=True)
-        highest = np.zeros(len(distinct), np.int64)
-        np.maximum.at(highest, which, np.concatenate(surcharges))
-        paid -= sum(highest.tolist())
+            surcharges = prices.wishes[first_row : first_row + len(real)]
+            to_keep = market.price_of_rows(old, keys) + surcharges
+            pays = np.where(has_wish, np.minimum(to_change, to_keep), pays)
+            wished_keys.append(keys[has_wish])
+            wished_surcharges.append(surcharges[has_wish])
+
+        for number, situation in constrained.items():
+            row = number - first_row
+            if 0 <= row < len(real):
+                wish = _Wish(keys[row], int(surcharges[row])) if has_wish[row] else None
+                pays[row] = market.cheapest_allowed(situation, wish)
+        paid += int(pays[real].sum())
+
+    all_displays = market.price_of_all_displays() + _all_surcharges(wished_keys, wished_surcharges)
+    return paid - all_displays - _most_paid_for_places(rules, prices.places)
+
+
+def _require_in_range(prices: Prices) -> None:
+    wishes = () if prices.wishes is None else prices.wishes
+    for some in (prices.sets, prices.named, wishes, [prices.change], np.abs(prices.places)):
+        if np.min(some, initial=0) < 0 or np.max(some, initial=0) >= BARRED:
+            raise FaultError("prices", "a price is negative, or too high")
+
+
+def _rank_of(rank: Ranker, cards: Cards) -> int:
+    return int(rank(np.array(cards)[:, None])[0])
+
+
+def _row_number(rules: TableRules, situation: Situation) -> int:
+    """Find the row of a table that is for this situation."""
+    hand, pick, secret = situation
+    picks = [tuple(hand[place] for place in places) for places in rules.picks]
+    pick_number = picks.index(pick) if pick else 0
+    rank = sum(rules.ranked(place + 1, card) for place, card in enumerate(hand))  # As in Ranker.
+    return rank * rules.rows_per_hand + pick_number * rules.secret + secret
+
+
+def _all_surcharges(keys: list[Array], surcharges: list[Array]) -> int:
+    """Add up the surcharges. Each display is charged once, at the highest that any row states."""
+    if not keys:
+        return 0
+    distinct, which = np.unique(np.concatenate(keys), return_inverse=True)
+    highest = np.zeros(len(distinct), np.int64)
+    np.maximum.at(highest, which, np.concatenate(surcharges))
+    total: int = sum(highest.tolist())
+    return total
+
+
+def _most_paid_for_places(rules: TableRules, prices: Sequence[int]) -> int:
+    """Return the most that a balanced strategy can pay for the places that it hides."""
     hidings = comb(rules.faces, rules.hand) * rules.secret * rules.hidden
-    shares = (hidings // len(rules.may_hide), -(-hidings // len(rules.may_hide)))
-    return (
-        paid - market.all_displays - sum(max(price * n for n in shares) for price in prices.places)
-    )
+    fewest, remainder = divmod(hidings, len(rules.may_hide))
+    most = fewest + 1 if remainder else fewest
+    return sum(max(price * fewest, price * most) for price in prices)
 
 
 class _Market:
+    """What each display and each move costs, under some prices and constraints."""
+
     def __init__(self, rules: TableRules, rows: Sequence[RowDemand], prices: Prices) -> None:
-        if prices.places and (
-            rules.repeats or rules.audience or len(prices.places) != len(rules.may_hide)
-        ):
+        can_be_balanced = not (rules.repeats or rules.audience)
+        if prices.places and not (can_be_balanced and len(prices.places) == len(rules.may_hide)):
             raise FaultError("prices", "the places have no prices in this trick")
-        self.rules, self.prices, self.rank = rules, prices, Ranker(rules, rules.shown)
+        self.rules = rules
+        self.prices = prices
+        self.rows = rows
+        self.rank = Ranker(rules, rules.shown)
         self.place_price = np.zeros(rules.hand, np.int64)
-        self.place_price[rules.may_hide] = prices.places or 0
-        self.rows = [row._replace(laid=row.laid and rules.as_seen(row.laid)) for row in rows]
-        self.named = {
-            row.laid: price for row, price in zip(self.rows, prices.named, strict=True) if row.laid
-        }
-        self.taken = {row.laid for row in self.rows if row.pinned and row.laid}
-        self.in_set: dict[Cards, list[Order]] = defaultdict(list)
-        for laid in self.named:
-            self.in_set[tuple(sorted(card for card, _ in laid if card >= 0))].append(laid)
-        totals = totals_by_shape(rules, prices.sets).items()
-        self.all_displays = sum(
-            n * self._orders((*shape, rules.shown - sum(shape))) for shape, n in totals
-        )
-        self.open_price = prices.sets.astype(np.int64)
-        for shown, named in self.in_set.items():
-            self.all_displays += sum(self.named[laid] - self._pooled_price(shown) for laid in named)
-            self.open_price[self._rank(shown)] = min(
-                (p for p, d in self._offers(shown) if d not in self.taken), default=BARRED
-            )
-        rank_hand = Ranker(rules, rules.hand)
-        self.constrained = {}
-        for hand, pick, secret in (row.situation for row in rows):
-            picks = [tuple(hand[p] for p in places) for places in rules.picks]
-            first = int(rank_hand(np.array(hand)[:, None])[0]) * rules.rows_per_hand
-            self.constrained[first + (picks.index(pick) if pick else 0) * rules.secret + secret] = (
-                Situation(hand, pick, secret)
-            )
+        if prices.places:
+            self.place_price[rules.may_hide] = prices.places
 
-    def _orders(self, shape: Cards) -> int:
-        return self.rules.count_orders(
-            (*filter(None, shape), *shape_of(self.rules.blanks)), self.rules.rotations
-        )
+        self.named_price: dict[Order, int] = {}
+        self.pinned: set[Order] = set()  # Only their own situations may use these displays.
+        for row, price in zip(rows, prices.named, strict=True):
+            if row.laid:
+                display = rules.as_seen(row.laid)
+                self.named_price[display] = price
+                if row.pinned:
+                    self.pinned.add(display)
 
-    def _rank(self, shown: Cards) -> int:
-        return int(self.rank(np.array(shown)[:, None])[0])
+        # For each shown set, the price of its cheapest display that is not pinned.
+        self.lowest_price = prices.sets.astype(np.int64)
+        named_by_set: dict[Cards, list[Order]] = defaultdict(list)
+        for display in self.named_price:
+            named_by_set[shown_set(display)].append(display)
+        for shown, named in named_by_set.items():
+            offers = [self.named_price[display] for display in named if display not in self.pinned]
+            if self._count_displays(shape_of(shown)) > len(named):
+                offers.append(self._unnamed_price(shown))
+            self.lowest_price[_rank_of(self.rank, shown)] = min(offers, default=BARRED)
 
-    def _pooled_price(self, shown: Cards) -> int:
-        return int(self.prices.sets[self._rank(shown)])
-
-    def _offers(self, shown: Cards) -> list[tuple[int, Order]]:
-        """The named displays of a shown set, and one that stands for the rest, if there are any."""
-        named = self.in_set.get(shown, [])
-        rest = [(self._pooled_price(shown), ())] * (self._orders(shape_of(shown)) > len(named))
-        return [*rest, *((self.named[laid], laid) for laid in named)]
-
-    def _key(self, laid: Order) -> int:
-        return int(display_keys(self.rules, *np.array(laid).T[:, :, None])[0])
-
-    def cheapest_moves(self, hands: Array) -> tuple[Array, Array]:
-        """What each row of a block would pay to change, and which rows can occur."""
+    def _count_displays(self, shape: Shape) -> int:
+        """Count the displays of a shown set with this shape. Any cards that it lacks are jokers."""
         rules = self.rules
-        costs = np.array(
-            [
-                self.open_price[self.rank(np.delete(hands, pick, axis=0))]
-                + self.place_price[list(pick)].sum()
-                for pick in rules.picks
-            ]
-        )
-        costs, real = (
-            (costs.T, real_picks(rules, hands))
-            if rules.audience
-            else (costs.min(axis=0), can_be_drawn(rules, hands))
-        )
-        return np.repeat(costs + self.prices.change, rules.secret), np.repeat(real, rules.secret)
+        jokers = rules.shown - sum(shape)
+        counts = tuple(count for count in (*shape, jokers, len(rules.blanks)) if count)
+        return rules.count_orders(counts, rules.rotations)
 
-    def price_of(self, rows: Rows, keys: Array) -> Array:
-        """Of the rows' own displays and hidden places, to a situation with no constraint."""
-        shown = np.sort(rows.show, axis=0)[len(self.rules.blanks) :] * rows.served
-        price = self.prices.sets.take(self.rank(shown), mode="clip").astype(np.int64)
-        for laid, own in self.named.items():
-            price[keys == self._key(laid)] = BARRED if laid in self.taken else own
-        for card in rows.hide if self.prices.places else ():
-            price += self.place_price[(rows.hand < card).sum(axis=0)]
+    def _unnamed_price(self, shown: Cards) -> int:
+        return int(self.prices.sets[_rank_of(self.rank, shown)])
+
+    def _key(self, display: Order) -> int:
+        show, turns = np.array(display).T[:, :, None]
+        return int(display_keys(self.rules, show, turns)[0])
+
+    def price_of_all_displays(self) -> int:
+        """Add up the prices as if no display were named, and then correct for those that are."""
+        total = 0
+        for shape, prices in totals_by_shape(self.rules, self.prices.sets).items():
+            total += prices * self._count_displays(shape)
+        for display, price in self.named_price.items():
+            total += price - self._unnamed_price(shown_set(display))
+        return total
+
+    def cheapest_changes(self, hands: Array) -> tuple[Array, Array]:
+        """For each row of a block, find the least that a change comes to, and whether it can occur."""
+        rules = self.rules
+        by_pick = []
+        for pick in rules.picks:
+            shown = self.rank(np.delete(hands, pick, axis=0))
+            by_pick.append(self.lowest_price[shown] + self.place_price[list(pick)].sum())
+        if rules.audience:
+            cheapest = np.array(by_pick).T
+            real = real_picks(rules, hands)
+        else:
+            cheapest = np.min(by_pick, axis=0)
+            real = can_be_drawn(rules, hands)
+        return np.repeat(cheapest + self.prices.change, rules.secret), np.repeat(real, rules.secret)
+
+    def price_of_rows(self, rows: Rows, keys: Array) -> Array:
+        """Price the rows' own displays and hidden places, for situations with no constraint."""
+        shown = np.sort(rows.show, axis=0)[len(self.rules.blanks) :]
+        ranks = self.rank(np.where(rows.served, shown, 0))
+        price = self.prices.sets.take(ranks, mode="clip").astype(np.int64)
+        for display, own_price in self.named_price.items():
+            price[keys == self._key(display)] = BARRED if display in self.pinned else own_price
+        if self.prices.places:
+            for card in rows.hide:
+                price += self.place_price[(rows.hand < card).sum(axis=0)]
         return price
 
-    def cheapest_allowed(self, situation: Situation, wish: tuple[int, int] | None) -> int:
-        """What a situation with constraints would pay, trying each of its moves."""
-        rules, least = self.rules, BARRED
-        own = [row for row in self.rows if row.situation == situation]
-        pinned = any(row.pinned and row.laid for row in own)
-        for laid in set(map(rules.as_seen, rules.trick.moves(situation))):
-            if all(row.is_obeyed_by(rules, laid) for row in own) and (
-                pinned or laid not in self.taken
-            ):
-                shown = tuple(sorted(card for card, _ in laid if card >= 0))
-                hidden = [place for place, card in enumerate(situation.hand) if card not in shown]
-                price = self.named.get(laid, self._pooled_price(shown)) + int(
-                    self.place_price[hidden].sum()
-                )
-                kept = wish is not None and wish[0] == self._key(laid)
-                least = min(
-                    least,
-                    price
-                    + (min(wish[1], self.prices.change) if wish and kept else self.prices.change),
-                )
-        return least
+    def cheapest_allowed(self, situation: Situation, wish: _Wish | None) -> int:
+        """Find what a situation with constraints pays, by trying each of its moves."""
+        rules = self.rules
+        constraints = [row for row in self.rows if row.situation == situation]
+        has_pinned_display = any(row.pinned and row.laid for row in constraints)
+        cheapest = BARRED
+        for display in set(map(rules.as_seen, rules.trick.moves(situation))):
+            if not all(row.is_obeyed_by(rules, display) for row in constraints):
+                continue
+            if display in self.pinned and not has_pinned_display:
+                continue
+            shown = shown_set(display)
+            hidden = [place for place, card in enumerate(situation.hand) if card not in shown]
+            price = self.named_price.get(display, self._unnamed_price(shown))
+            price += int(self.place_price[hidden].sum())
+            if wish is not None and wish.display_key == self._key(display):
+                price += min(wish.surcharge, self.prices.change)
+            else:
+                price += self.prices.change
+            cheapest = min(cheapest, price)
+        return cheapest

@@ -7,10 +7,8 @@ from synth.check.findings import translated
 from synth.referee.reading import at_most
 from synth.referee.rules import TrickRules
 from synth.referee.shapes import Cards
-from synth.support import FACE_DOWN, MATCHING, known
+from synth.support import MATCHING, known
 from synth.trick import Trick
-
-__all__ = ["FACE_DOWN", "KNOWN", "MATCHING", "TableRules"]
 
 KNOWN = MATCHING | known("face_down", "one_card")
 """The variants that the referee's rules cover."""
