@@ -36,7 +36,7 @@ MOST_PLAYED = 20_000_000
 MOST_HECKLED = 1_000_000
 """The same under a heckler, where each situation has many sights."""
 MOST_TABULATED = 30_000_000
-"""A rule is written out as a table, to be checked, only if that has at most so many rows."""
+"""A hiding rule is written out as a table, to be checked, only if that has at most so many rows."""
 
 
 def check_form(form: forms.TrickForm, watch: Watch, seed: int, tally: bool) -> Checked:
@@ -90,7 +90,7 @@ def _check_free_orbits(table: forms.AffineOrbits, watch: Watch, seed: int) -> Ch
 
 
 def _check_rule(rule: forms.Rule, watch: Watch, seed: int) -> Checked:
-    """Prove the rule by its sums, by its table, or both. In any case, test the code that plays it."""
+    """Prove a hiding rule by its sums, its table, or both. Always test the code that plays it."""
     trick = rule.trick
     proved = None
     most_rows = MOST_TABULATED
