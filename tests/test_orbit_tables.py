@@ -110,6 +110,14 @@ def test_spoiled_headers():
         assert synth.verify(spoiled).valid is False
 
 
+def test_a_table_may_have_no_free_set_of_the_largest_size(tmp_path):
+    """With so few groups, the smaller sets serve every hand of six."""
+    table = found(modulus=28, hand=6)
+    assert table.free[5].size == 0
+    save(tmp_path / "six.npz", table, Watch(), synth.Conventions())
+    assert synth.verify(tmp_path / "six.npz").valid
+
+
 def test_solve_searches_on_orbits_for_a_large_deck():
     result = synth.solve(Trick(400, 5, face_down=True))
     assert result.verdict == "possible" and isinstance(result.strategy, AffineTable)

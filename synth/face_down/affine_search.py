@@ -141,6 +141,7 @@ def _price_the_hands(
         likely = min(int(capacity * (1 - UNEVENNESS * load)), most)
         first_try = max(likely, needed)
     for extra_cards in range(first_try, needed - 1, -1):
-        if top.find_prices(hands, weights, group, capacity - extra_cards, watch).min() >= 0:
+        to_spare = top.find_prices(hands, weights, group, capacity - extra_cards, watch)
+        if (to_spare >= 0).all():
             return load, extra_cards
     return load, None
