@@ -26,8 +26,13 @@ from synth.model.orders import capacity_of
 
 
 def moments(free, points, m, roots):
-    """The flags on these roots; the lower triangle, by columns, of their products; and its unit."""
-    count, cells = points - 2, []
+    """Return the flags on these roots, a matrix, and the number that its entries were divided by.
+
+    The matrix has a column for each pattern, with what that adds to the product of each two flags.
+    Its rows are the lower triangle of those products, column by column, as SCS wants them.
+    """
+    count = points - 2
+    cells = []
     for way in permutations(range(points), count):
         fit = np.flatnonzero((free[:, subsets_of(way)] == roots).all(axis=1))
         others = (card for card in range(points) if card not in way)
@@ -35,10 +40,12 @@ def moments(free, points, m, roots):
             z: free[fit][:, subsets_of((*way, z))] @ (1 << np.arange(2 << count)) for z in others
         }
         for a, b in product(flags, flags):
-            share = comb(m, used := count + len({a, b})) / comb(points, used)
+            used = count + len({a, b})
+            share = comb(m, used) / comb(points, used)
             cells.append((flags[a], flags[b], fit, np.full(len(fit), share)))
     first, second, pattern, share = map(np.concatenate, zip(*cells, strict=True))
-    known, lower = np.unique(first), first >= second
+    known = np.unique(first)
+    lower = first >= second
     row, column = known.searchsorted(first[lower]), known.searchsorted(second[lower])
     at = column * len(known) - column * (column + 1) // 2 + row
     entries = share[lower] * np.where(row == column, 1, 2**0.5)
@@ -47,6 +54,7 @@ def moments(free, points, m, roots):
 
 
 def vectors(known, triangle, scale):
+    """Factor one of the solver's Gram matrices into a vector of integers for each flag."""
     gram = np.zeros((len(known), len(known)))
     gram[np.triu_indices(len(known))] = triangle / 2**0.5
     gram = gram + gram.T - np.diag(gram.diagonal()) * (2 - 2**0.5)
@@ -56,13 +64,16 @@ def vectors(known, triangle, scale):
 
 
 def main(hand, deck, points, rounds):
-    trick, free, m = Trick(deck, hand, face_down=True), patterns(points, hand), deck - 1
+    trick = Trick(deck, hand, face_down=True)
+    free = patterns(points, hand)
+    m = deck - capacity_of(trick, 0)
     sets, least, cliques = shares(free)
     slack = [
         capacity_of(trick, j) * (j + 1) / (m - j) * sets[j] - least[j + 1] for j in range(1, hand)
     ]
     blocks = [moments(free, points, m, roots) for roots in patterns(points - 2, hand)]
-    ones, count = np.ones((1, len(free) + m)), len(free) + m
+    count = len(free) + m  # The unknowns are the shares of the patterns and of the Turán graphs.
+    ones = np.ones((1, count))
     equal = sparse.block_array(
         [
             [ones[:, m:], None],
@@ -78,9 +89,8 @@ def main(hand, deck, points, rounds):
     data = {"A": sparse.csc_matrix(matrix), "b": bounds, "c": np.append(-slack[-1], np.zeros(m))}
     cone = {"z": equal.shape[0], "l": count + hand - 2, "s": [len(block[0]) for block in blocks]}
     found = scs.solve(data, cone, eps_abs=1e-6, eps_rel=1e-6, max_iters=rounds)
-    print(
-        f"deck {deck}, {len(free)} patterns: excess {(excess := found['info']['dobj'] / count):.6f}"
-    )
+    excess = found["info"]["dobj"] / count
+    print(f"deck {deck}, {len(free)} patterns: excess {excess:.6f}")
     if excess <= 0:
         return
     lengths = [2, points - 1, count, hand - 2, *(block[1].shape[0] for block in blocks)]

@@ -30,6 +30,7 @@ BLOCKS = {6: [[6], [3, 3]], 7: [[7], [7], [3, 4]], 8: [[8], [8], [4, 4]], 9: [[9
 
 
 def draw_circles(cards, random):
+    """Draw the sizes of 12 to 14 circles that hold just so many cards."""
     while True:
         sizes = random.choice(
             [6, 7, 8, 9], random.integers(12, 15), p=random.dirichlet([0.3, 3, 2, 0.1])
@@ -39,7 +40,10 @@ def draw_circles(cards, random):
 
 
 def draw_generators(sizes, random):
-    """Each keeps the joined pairs: all those of a circle of 7, and all but the opposite ones of 8."""
+    """Draw permutations of the cards that keep the joined pairs, and give the order of the first.
+
+    All pairs of a circle of 7 are joined, and all but the opposite ones of a circle of 8.
+    """
     starts, cards, found = np.cumsum(sizes) - sizes, sizes.sum(), []
     order, shift = random.choice([1, 2, 3, 3, 4, 5, 6, 11, 12, 13]), np.arange(cards)
     for size in np.unique(sizes):
@@ -55,6 +59,7 @@ def draw_generators(sizes, random):
 
 
 def turns(cards, start, size, blocks):
+    """Yield a turn of the whole circle, or else one of its odd places and one of its even."""
     places = np.arange(size)
     for block in [places] if len(blocks) == 1 else [places[1::2], places[::2]]:
         turn = np.arange(cards)
@@ -63,6 +68,7 @@ def turns(cards, start, size, blocks):
 
 
 def orbits(ranking, sets, generators):
+    """Give each set the number of its orbit under the generators."""
     ranks, count = ranking.ranks(sets), ranking.count
     images = [ranking.ranks(np.sort(g[sets], axis=0)) for g in generators]
     edges = (np.tile(ranks, len(images)), np.concatenate(images))
@@ -74,8 +80,11 @@ def orbits(ranking, sets, generators):
 
 @numba.njit
 def anneal(starts, rows_of, weights, sizes, budget, pairs, room, stiffness, moves, heat, seed):
-    """Least hands left, less 6 for each free triple. Triples are cheap up to the budget, then
-    dear, and dearer still where their pairs have more than their share of them."""
+    """Pick orbits of triples at the least cost, and return that cost and the choice.
+
+    The cost is the hands left, less the 6 guesses of each free triple. A picked triple adds 25 up
+    to the budget and 45 beyond it, and a pair that must pay for more than 6 triples adds a penalty.
+    """
     np.random.seed(seed)
     cover, picked, used = np.zeros(len(weights), np.int8), np.zeros(len(sizes), np.bool_), 0.0
     cost, least, best = weights.sum() - 6.0 * sizes.sum(), np.inf, picked.copy()
@@ -109,6 +118,7 @@ def anneal(starts, rows_of, weights, sizes, budget, pairs, room, stiffness, move
 
 
 def trial(trick, random):
+    """Anneal under one random symmetry. Return the load, a description, the layers and the triples."""
     sizes = draw_circles(trick.deck - 1, random)
     layers = LayerBuilder(trick, trick.deck - 1, 1, random, Watch())
     rings = np.split(np.arange(layers.points), np.cumsum(sizes)[:-1])
@@ -173,7 +183,8 @@ def main(deck, seconds, seed=0):
         print(f"{load:.4f} (best {best:.4f}): {about}", flush=True)
         if load < min(best + 0.003, 1.015):
             layers.choose_near(wanted, 10**9)
-            print(f"  card by card, {(left := layers.finish()):.4f} unserved", flush=True)
+            left = layers.finish()
+            print(f"  card by card, {left:.4f} unserved", flush=True)
             if not left:
                 table = LayerTable(trick, 1, 1, layers.layers)
                 return save(Path(f"hand4-deck{deck}.npz"), table, Watch(), Conventions())

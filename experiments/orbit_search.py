@@ -18,14 +18,15 @@ from synth.files.tables import save
 from synth.runtime.watch import Watch
 
 hand, modulus, multiplier, sweeps, seed = map(int, sys.argv[1:])
-trick, maps = Trick(hand, hand, face_down=True), AffineMaps(modulus, multiplier)
+maps = AffineMaps(modulus, multiplier)
+trick = Trick(hand, hand, face_down=True)
 trick = trick.with_deck(deck_of(trick, modulus))
 if not maps.moves_every_pair:
     sys.exit("that multiplier is no unit, or gives a map that fixes two groups")
 with progress() as report:
     table, load = build(trick, maps, sweeps, seed, Watch(None, report), stretch=True)
-print(
-    f"{trick}: load {load:.4f}, {f'found with {table.trick.deck} cards' if table else 'not found'}"
-)
-if table:
+if table is None:
+    print(f"{trick}: load {load:.4f}, not found")
+else:
+    print(f"{trick}: load {load:.4f}, found with {table.trick.deck} cards")
     save(Path(f"hand{hand}-deck{table.trick.deck}.npz"), table, Watch(), Conventions())
