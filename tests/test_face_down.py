@@ -214,7 +214,7 @@ def test_spoiled_tables(cli):
 def test_a_failed_heuristic_is_unknown(monkeypatch):
     """No bound refutes 96 cards, and one attempt finds no strategy for them."""
     monkeypatch.setattr(decide, "ATTEMPTS", 1)
-    monkeypatch.setattr(decide, "by_squares", lambda question: None)  # It is slow to give up.
+    monkeypatch.setattr(decide.squares, "applies", lambda *_: False)  # They are slow to give up.
     result = synth.solve(face_down(96, 4))
     assert result.verdict == "unknown"
     assert result.reason.startswith("the search failed, which proves nothing")
