@@ -34,7 +34,8 @@ def _by_cliques(c: list[int], g: int, deck: int) -> Counting | None:
     for j in range(n - 1, 1, -1):
         sets *= j + 1
         hands *= m - j * g
-        served = served * (m - j * g) + sets * c[j] * comb(m - j - 1, n - j - 1)
+        served_by_one_set = c[j] * comb(m - j - 1, n - j - 1)
+        served = served * (m - j * g) + sets * served_by_one_set
     if served < hands:
         return Counting(deck=deck, argument="too-few")
     if n == 3 and served == hands and m % g != 0:
