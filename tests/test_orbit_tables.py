@@ -87,7 +87,7 @@ def test_the_proof_accepts_just_the_tables_whose_faces_can_pay(size, at, change,
         free[size], prices[size] = np.delete(free[size], at, 1), np.delete(prices[size], at)
     spoiled = replace(table, free=free, prices=prices)
     sold = (
-        spoiled._entries(np.array(list(combinations(range(11), k))).T)[2].sum(axis=1)
+        spoiled._all_entries(np.array(list(combinations(range(11), k))).T)[2].sum(axis=1)
         for k in (2, 3)
     )
     can_pay = max(each.max() for each in sold) <= 6 and not (drop and size == 2)
