@@ -1,7 +1,8 @@
 """Check the evidence about any Game, from its own rules alone.
 
-There are three kinds. A strategy is played in every situation, by `reference.play`. A violator is
+There are four kinds. A strategy is played in every situation, by `reference.play`. A violator is
 weighed by `reference.weigh`. A DRAT proof must refute the formula that `formulas.py` rebuilds.
+Bounds on parts go to the referee's `check_parts`.
 This module reads the evidence, refuses work that is too large, and puts the faults into words.
 """
 
@@ -14,6 +15,8 @@ from synth.check.findings import Checked, FaultError
 from synth.game import Game, Value
 from synth.guard import GuardedGame, playing_rules, require_room
 from synth.referee.drat import Clauses, check_drat
+from synth.referee.games import usable_moves
+from synth.referee.parts import check_parts, has_parts
 from synth.referee.reading import InvalidError, number, only, require
 from synth.runtime.machine import require_memory
 from synth.runtime.watch import Watch
@@ -54,7 +57,13 @@ def check_moves(
 def check_refutation(
     game: Game, certificate: Any, read: Callable[[str], bytes], watch: Watch
 ) -> list[str]:
-    """Check a count of guesses or a DRAT proof, and return what had to be left unchecked."""
+    """Check any refutation by the game's own rules, and return what had to be left unchecked."""
+    if has_parts(certificate):
+        require_room(game, watch)
+        with playing_rules(watch):
+            situations = usable_moves(game)
+        check_parts(situations, game.guesses, certificate, watch.tick)
+        return []
     by_proof = "drat" in certificate
     if by_proof:
         only(certificate, "trick game claim general cnf drat")

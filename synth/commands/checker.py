@@ -10,11 +10,11 @@ from synth.files.disk import PathLike, write_text
 from synth.results import Conversion
 
 PACKAGE = "synth.referee"
-PROOFS = ("tables", "matchings", "packings", "counting", "squares", "formulas", "drat")
+PROOFS = ("tables", "matchings", "packings", "counting", "squares", "formulas", "drat", "parts")
 """The module for each kind of proof, in the order in which a reader should meet them."""
 HEAD = '''"""Check a table or a certificate of cardtrick-synth, with only Python's standard library.
 
-    python3 -I -S check.py FILE.json
+    python3 -I -S check.py FILE.json [--game FILE.py:Class]
 
 Exit status: 0 valid, 1 invalid, 2 unreadable or too large, 3 some step could not be checked here.
 

@@ -18,8 +18,10 @@ from pathlib import Path
 from synth.referee.counting import check_construction, check_counting
 from synth.referee.drat import check_drat
 from synth.referee.formulas import face_down_formula
+from synth.referee.games import load_named_game, usable_moves
 from synth.referee.matchings import Capacity, Network, check_matching, count_trapped_by_hand
 from synth.referee.packings import check_packings
+from synth.referee.parts import check_parts
 from synth.referee.reading import Json, at_most, file_in, number, only, parse_json, require
 from synth.referee.rules import TrickRules
 from synth.referee.shapes import Shape
@@ -33,9 +35,10 @@ FACE_DOWN_OPTIONS = ("deck", "hand", "rotations", "layout", "guesses", "face_dow
 class Checker:
     """Checks files and certificates. It raises InvalidError at the first fault."""
 
-    def __init__(self, folder: Path) -> None:
-        """`folder` holds the files that a certificate names."""
+    def __init__(self, folder: Path, game_source: str | None = None) -> None:
+        """`folder` holds the files that a certificate names. `game_source` is FILE.py:Class."""
         self.folder = folder
+        self.game_source = game_source
         self.unchecked: list[str] = []  # Steps that were passed over, so that nothing is proved.
         self.cited: list[str] = []  # Published theorems whose statements were used.
         self.served = (0, 0)  # The situations that a flow serves, and all that there are.
@@ -46,7 +49,10 @@ class Checker:
         text = path.read_bytes()
         is_json = path.suffix.lower() not in (".npz", ".csv")
         document = parse_json(text) if is_json else {}
-        if not is_json or document.keys() & {"rule", "game", "moves", "symmetry"}:
+        is_by_parts = bool(document.keys() & {"classes", "blocks"})
+        if not is_json or (
+            document.keys() & {"rule", "game", "moves", "symmetry"} and not is_by_parts
+        ):
             advice = "needs `synth verify`, or `synth convert` to rows of JSON"
             self.unchecked.append(f"{path.name} {advice}.")
             return None
@@ -58,9 +64,20 @@ class Checker:
             rows = check_table(document)
             if document.get("partial"):
                 self.partial_rows = rows
+        elif "game" in document:
+            self.named_game(body)
         else:
             self.certificate(body)
         return document
+
+    def named_game(self, certificate: Json) -> None:
+        """Check bounds on the parts of a game that is no trick, from the file that holds its rules."""
+        if self.game_source is None:
+            self.unchecked.append("A certificate never runs code: give --game FILE.py:Class.")
+            return
+        require("trick" not in certificate, "claim", "it is about a game and a trick at once")
+        game = load_named_game(self.game_source, only(certificate["game"], "name set"))
+        check_parts(usable_moves(game), game.guesses, certificate, self.tick)
 
     def certificate(self, certificate: Json) -> None:
         """Check a certificate by the kind of proof that it holds."""

@@ -1,5 +1,6 @@
 """The command: check one file, say what came of it, and exit with a status to match."""
 
+import argparse
 import sys
 from pathlib import Path
 
@@ -9,16 +10,18 @@ from synth.referee.reading import InvalidError
 
 def main(arguments: list[str]) -> int:
     """Check the one file that the arguments name, and return the exit status."""
+    parser = argparse.ArgumentParser(prog="check.py")
+    parser.add_argument("file", type=Path, help="a table or a certificate, as JSON")
+    parser.add_argument("--game", metavar="FILE.py:Class", help="the rules, if it is no trick")
+    given = parser.parse_args(arguments)
     try:
-        (path,) = map(Path, arguments)
-        checker = Checker(path.parent)
-        checker.file(path, "synth-strategy", "synth-certificate")
+        checker = Checker(given.file.parent, given.game)
+        checker.file(given.file, "synth-strategy", "synth-certificate")
     except InvalidError as fault:
         print(f"invalid: {fault.args[1]}")
         return 1
     except Exception as error:  # Python would exit with 1, which says that the claim is invalid.
         print(f"cannot check: {type(error).__name__}: {error}", file=sys.stderr)
-        print("usage: check.py FILE.json", file=sys.stderr)
         return 2
     if checker.unchecked:
         print("unknown")

@@ -1,0 +1,186 @@
+"""Trees of cases, which bound a covering or a packing problem in whole numbers.
+
+Both problems are about some *points*, numbered from 0, and some *sets* of them.
+
+- Covering: each set has a demand. Choose few points, so that each set holds as many as it demands.
+- Packing: each point has room. Choose many sets, with repeats, so that no point is in more of them
+  than it has room for.
+
+Call the things that are chosen *items*. A *case* says that some items have been *taken*, and that
+some are *barred*: they are not taken any more often. The first case takes and bars nothing. A tree
+lists what is done with each case, depth first. A case is either split or closed.
+
+Splitting. The node names an item, and some permutations of the points. Each must map the problem to
+itself, and keep what is taken and what is barred. In the first of the two new cases the item is
+taken once more. In the second its whole orbit under those permutations is barred.
+
+Theorem. If the case has a solution of some size, then one of the two new cases has one too.
+
+Proof. If the solution takes no more of any item of the orbit, it lies in the second case. Otherwise
+some product of the permutations maps such an item to the named one. That product maps the solution
+to another of the same size, which lies in the first case.
+
+Closing. The node gives whole weights, to the sets of a covering or the points of a packing. They
+show that the case has no solution that beats the bound: see the two methods `closes`.
+"""
+
+from collections import Counter
+from typing import NamedTuple
+
+from synth.referee.reading import Json, Tick, as_list, number, numbers, only, require
+
+Points = tuple[int, ...]
+
+
+class Case(NamedTuple):
+    """What has been settled on the way from the root of a tree to one of its nodes."""
+
+    taken: tuple[int, ...]
+    barred: frozenset[int]
+
+
+class Covering:
+    """Choose few points, each at most once, so that each set holds as many as it demands."""
+
+    def __init__(self, points: int, demands: set[tuple[Points, int]]) -> None:
+        """`demands` has each set, as a sorted tuple, with its demand."""
+        self.points = points
+        self.items = points
+        self.demands = sorted(demands)
+        self.statement: object = (points, self.demands)
+
+    def on_items(self, permutation: Points) -> Points | None:
+        """Say where a permutation of the points takes each item, or None if it is no symmetry."""
+        images = {(image_of(members, permutation), demand) for members, demand in self.demands}
+        return permutation if images == set(self.demands) else None
+
+    def take(self, case: Case, point: int) -> Case:
+        """Take a point. It is then barred too, since no point counts twice."""
+        return Case((*case.taken, point), case.barred | {point})
+
+    def closes(self, case: Case, weights: Points, bound: int) -> bool:
+        """Whether the weights show that every solution in this case has `bound` points or more.
+
+        Weigh what the sets still lack. A point makes up for at most the weights of the sets that
+        hold it and lack something. If the points that are worth most cannot make up for all of it
+        while the solution stays below the bound, then no points can.
+        """
+        require(len(weights) == len(self.demands), "tree", "a case has the wrong number of weights")
+        may_still_take = bound - 1 - len(case.taken)
+        if may_still_take < 0:
+            return True
+        taken = set(case.taken)
+        lacking = 0
+        worth = [0] * self.points
+        for (members, demand), weight in zip(self.demands, weights, strict=True):
+            lack = demand - len(taken.intersection(members))
+            if weight and lack > 0:
+                lacking += weight * lack
+                for point in members:
+                    worth[point] += weight
+        open_worth = [worth[point] for point in range(self.points) if point not in case.barred]
+        return sum(sorted(open_worth, reverse=True)[:may_still_take]) < lacking
+
+
+class Packing:
+    """Choose many sets, with repeats, so that no point is in more than it has room for."""
+
+    def __init__(self, room: list[int], sets: set[Points]) -> None:
+        """Each set is a sorted tuple, and none is empty."""
+        self.points = len(room)
+        self.items = len(sets)
+        self.room = room
+        self.sets = sorted(sets)
+        self.statement: object = (room, self.sets)
+
+    def on_items(self, permutation: Points) -> Points | None:
+        """Say where a permutation of the points takes each item, or None if it is no symmetry."""
+        item_of = {members: item for item, members in enumerate(self.sets)}
+        images = [image_of(members, permutation) for members in self.sets]
+        keeps_room = [self.room[image] for image in permutation] == self.room
+        if not keeps_room or not all(image in item_of for image in images):
+            return None
+        return tuple(item_of[image] for image in images)
+
+    def take(self, case: Case, item: int) -> Case:
+        """Take a set once more."""
+        return Case((*case.taken, item), case.barred)
+
+    def closes(self, case: Case, weights: Points, bound: int) -> bool:
+        """Whether the weights show that no solution in this case has more than `bound` sets.
+
+        Weigh the room that is left. Each further set uses at least as much of it as the lightest
+        one that can still be taken.
+        """
+        require(len(weights) == self.points, "tree", "a case has the wrong number of weights")
+        must_still_take = bound + 1 - len(case.taken)
+        if must_still_take <= 0:
+            return False
+        used = Counter(point for item in case.taken for point in self.sets[item])
+        left = [max(room - used[point], 0) for point, room in enumerate(self.room)]
+        weight_left = sum(weight * room for weight, room in zip(weights, left, strict=True))
+        for item, members in enumerate(self.sets):
+            can_be_taken = item not in case.barred and all(left[point] for point in members)
+            if can_be_taken and must_still_take * sum(weights[p] for p in members) <= weight_left:
+                return False
+        return True
+
+
+def image_of(members: Points, permutation: Points) -> Points:
+    """Apply a permutation of the points to a set."""
+    return tuple(sorted(permutation[point] for point in members))
+
+
+def check_tree(problem: Covering | Packing, proof: Json, tick: Tick) -> int:
+    """Check a tree of cases, and return the bound that it proves."""
+    only(proof, "bound permutations tree")
+    bound = number(proof["bound"])
+    symmetries = [symmetry_of(problem, numbers(given)) for given in as_list(proof["permutations"])]
+    open_cases = [Case(taken=(), barred=frozenset())]
+    for done, node in enumerate(as_list(proof["tree"])):
+        tick("checking the tree of cases", done, len(proof["tree"]))
+        require(open_cases, "tree", "the tree goes on after its last case")
+        case = open_cases.pop()
+        if "weights" in node:
+            weights = numbers(only(node, "weights")["weights"])
+            closed = problem.closes(case, weights, bound)
+            require(closed, "tree", f"the weights of node {done} do not close its case")
+            continue
+        item = number(only(node, "take by")["take"])
+        can_be_taken = item < problem.items and item not in case.barred
+        require(can_be_taken, "tree", f"node {done} takes an item that is not there to take")
+        used = [symmetries[index] for index in numbers(node["by"])]
+        kept = all(keeps_case(symmetry, case) for symmetry in used)
+        require(kept, "symmetry", f"a permutation of node {done} moves what its case has fixed")
+        open_cases.append(Case(case.taken, case.barred | orbit_of(item, used)))
+        open_cases.append(problem.take(case, item))
+    require(not open_cases, "tree", "the tree leaves a case open")
+    return bound
+
+
+def symmetry_of(problem: Covering | Packing, permutation: Points) -> Points:
+    """Confirm that a list permutes the points and keeps the problem. Return its map of the items."""
+    is_permutation = sorted(permutation) == list(range(problem.points))
+    require(is_permutation, "symmetry", "one of the permutations is none")
+    on_items = problem.on_items(permutation)
+    require(on_items is not None, "symmetry", "a permutation does not map the rules to themselves")
+    return on_items or ()
+
+
+def keeps_case(symmetry: Points, case: Case) -> bool:
+    """Whether a permutation of the items leaves alone both what is taken and what is barred."""
+    keeps_taken = sorted(symmetry[item] for item in case.taken) == sorted(case.taken)
+    return keeps_taken and {symmetry[item] for item in case.barred} == case.barred
+
+
+def orbit_of(item: int, symmetries: list[Points]) -> set[int]:
+    """Find every item that these permutations, applied again and again, make of one."""
+    orbit = {item}
+    waiting = [item]
+    while waiting:
+        source = waiting.pop()
+        for symmetry in symmetries:
+            if symmetry[source] not in orbit:
+                orbit.add(symmetry[source])
+                waiting.append(symmetry[source])
+    return orbit
