@@ -35,41 +35,42 @@ _GUARD = (
     "import os, signal, sys; signal.signal(signal.SIGINT, signal.SIG_IGN);"
     "sys.stdin.buffer.read(); os.kill(int(sys.argv[1]), 9)"
 )
-_idle: list["_Child"] = []
+_idle: list["Child"] = []
 
 
 def in_child(function: Callable[..., Result], arguments: tuple[Any, ...], watch: Watch) -> Result:
     """Return `function(*arguments, watch)`. The time limit or Ctrl-C ends the child at once."""
-    child, started, keep = _take(), time.monotonic(), False
+    child = idle_child()
     try:
         child.submit((function, arguments))
-        kind, value = child.wait(watch)
-        keep = time.monotonic() - started < QUICK_SECONDS
+        child.wait(watch)
+    except BaseException:
+        child.close()
+        raise
+    try:
+        return child.answer()  # type: ignore[no-any-return]
     finally:
-        _idle.append(child) if keep else child.close()
-    return _returned(kind, value)  # type: ignore[no-any-return]
+        keep_for_later(child)
 
 
 def in_children(
     function: Callable[..., Result], jobs: list[tuple[Any, ...]], watch: Watch
 ) -> list[Result]:
-    """`in_child` for several jobs side by side, each in a new process."""
+    """Do as `in_child` does for several jobs side by side, each in a new process."""
     with contextlib.ExitStack() as stack:
-        children = [stack.enter_context(contextlib.closing(_Child())) for _ in jobs]
+        children = [stack.enter_context(contextlib.closing(Child())) for _ in jobs]
         for child, arguments in zip(children, jobs, strict=True):
             child.submit((function, arguments))
-        return [_returned(*child.wait(watch)) for child in children]
-
-
-def _returned(kind: str, value: Any) -> Any:
-    if kind == "raised":
-        raise value
-    return value
+        results = []
+        for child in children:
+            child.wait(watch)
+            results.append(child.answer())
+        return results
 
 
 def get_ready(function: Callable[..., Any], arguments: tuple[Any, ...]) -> None:
     """Have the next child run this meanwhile, and drop its result."""
-    child = _take()
+    child = idle_child()
     child.submit((function, arguments))
     _idle.append(child)
 
@@ -88,19 +89,36 @@ def _surroundings() -> tuple[dict[str, str], list[str]]:
     return {**os.environ, "OPENBLAS_NUM_THREADS": "1"}, list(map(os.path.abspath, sys.path))
 
 
-def _take() -> "_Child":
-    with contextlib.suppress(IndexError):
-        while child := _idle.pop():
+def idle_child() -> "Child":
+    """Take a child that was kept, if it would still behave as a new one does, or else start one."""
+    with contextlib.suppress(IndexError):  # Another thread may take the last one.
+        while True:
+            child = _idle.pop()
             if child.process.poll() is None and child.surroundings == _surroundings():
+                child.taken = time.monotonic()
                 return child
             child.close()
-    return _Child()
+    return Child()
 
 
-class _Child:
+def keep_for_later(child: "Child") -> None:
+    """Keep a child that has finished its work, if that was quick."""
+    if time.monotonic() - child.taken < QUICK_SECONDS:
+        _idle.append(child)
+    else:
+        child.close()
+
+
+class Child:
+    """A Python process that runs jobs one after another, and reports their progress."""
+
     def __init__(self) -> None:
-        self.surroundings = environment, path = _surroundings()
-        self.errors, pipe, null = tempfile.TemporaryFile(), subprocess.PIPE, subprocess.DEVNULL  # noqa: SIM115
+        self.taken = time.monotonic()
+        self.surroundings = _surroundings()
+        environment, path = self.surroundings
+        self.errors = tempfile.TemporaryFile()  # noqa: SIM115 (`close` closes it)
+        pipe = subprocess.PIPE
+        null = subprocess.DEVNULL
         self.process = subprocess.Popen(
             [sys.executable, "-P", "-c", _START, *path],
             stdin=pipe,
@@ -113,29 +131,41 @@ class _Child:
         self.jobs: queue.SimpleQueue[Job | None] = queue.SimpleQueue()
         self.messages: queue.SimpleQueue[tuple[str, Any]] = queue.SimpleQueue()
         self.unanswered = 0
+        self.progress = ("starting", 0, 0)
         threading.Thread(target=self._exchange, args=(self.process,), daemon=True).start()
 
     def submit(self, job: Job) -> None:
         self.unanswered += 1
+        self.progress = ("starting", 0, 0)
         self.jobs.put(job)
 
-    def wait(self, watch: Watch) -> tuple[str, Any]:
-        """The outcome of the last job."""
-        state = ("starting", 0, 0)
-        while True:
-            with contextlib.suppress(queue.Empty):
-                kind, value = self.messages.get(timeout=0.05)
-                if kind == "ended":
-                    raise CrashError(
-                        f"the worker process ended without an answer: {self._last_words()}"
-                    )
-                if kind == "tick":
-                    state = value
-                else:
-                    self.unanswered -= 1
-                    if not self.unanswered:
-                        return kind, value
-            watch.tick(*state)
+    def has_answered(self, seconds: float) -> bool:
+        """Wait so long for a message, and say whether the last job has ended."""
+        try:
+            kind, value = self.messages.get(timeout=seconds)
+        except queue.Empty:
+            return False
+        if kind == "ended":
+            raise CrashError(f"the worker process ended without an answer: {self._last_words()}")
+        if kind == "tick":
+            self.progress = value
+            return False
+        self.unanswered -= 1
+        self._outcome = (kind, value)
+        return not self.unanswered
+
+    def wait(self, watch: Watch) -> None:
+        """Wait for the last job to end, and pass on its progress meanwhile."""
+        while not self.has_answered(0.05):
+            watch.tick(*self.progress)
+
+    def answer(self) -> Any:
+        """Hand over what the last job returned, or raise what it raised."""
+        kind, value = self._outcome
+        del self._outcome  # It may be large.
+        if kind == "raised":
+            raise value
+        return value
 
     def _last_words(self) -> str:
         with contextlib.suppress(subprocess.TimeoutExpired):
@@ -173,19 +203,22 @@ class _Child:
 
 
 def serve() -> None:
-    """The child's side."""
+    """In the child, run each job that comes in, and send back its progress and its outcome."""
     lift_memory_cap()
     gc.set_threshold(100_000)  # Collecting while the libraries load would slow every start.
-    jobs, pipe = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    jobs = os.fdopen(os.dup(0), "rb")
+    pipe = os.fdopen(os.dup(1), "wb")
     # Whatever a solver or a user's code prints or reads must stay out of the pipes.
     os.dup2(2, 1)
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-    last: tuple[str, float] = ("", 0.0)
+    last_doing = ""
+    last_sent = 0.0
 
     def progress(doing: str, done: int, total: int) -> None:
-        nonlocal last
-        if doing != last[0] or time.monotonic() > last[1] + 0.1:
-            last = (doing, time.monotonic())
+        nonlocal last_doing, last_sent
+        if doing != last_doing or time.monotonic() > last_sent + 0.1:
+            last_doing = doing
+            last_sent = time.monotonic()
             send(pipe, ("tick", (doing, done, total)))
 
     def outcome(function: Callable[..., Any], arguments: tuple[Any, ...]) -> tuple[str, Any]:
