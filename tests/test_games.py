@@ -26,9 +26,10 @@ COINS = re.search(
 
 @pytest.fixture
 def in_process(monkeypatch):
-    monkeypatch.setattr(
-        "synth.methods.general.decide.in_child", lambda work, given, _: work(*given, Watch())
-    )
+    for module in ("general.decide", "general.race"):
+        monkeypatch.setattr(
+            f"synth.methods.{module}.in_child", lambda work, given, _: work(*given, Watch())
+        )
 
 
 class Listed(Game):

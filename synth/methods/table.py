@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from synth.engines import choose
+from synth.game import defines
 from synth.methods.bracket import Bracket
 from synth.methods.evidence import Evidence
 from synth.methods.question import Question
@@ -31,6 +32,8 @@ class Method:
     """Takes the Question. Returns Evidence, or None to leave the game to the methods below."""
     narrow: str | None = None
     """For `limit`: takes the Bracket, and tries decks. Returns whether the search is over."""
+    takes_turns: bool = False
+    """If so, `decide` returns an Entry: searches that run beside those of the other such methods."""
 
     def is_for(self, question: Question) -> bool:
         if self.knows is not ANY_GAME:
@@ -91,6 +94,22 @@ def _is_face_down_for_sat(question: Question) -> bool:
     tiny = question.trick.hand == 2 and question.trick.deck <= 8
     asked = question.engine == "sat" or (question.engine == "auto" and tiny)
     return _is_face_down(question) and asked
+
+
+def _declares_a_symmetry(question: Question) -> bool:
+    return defines(question.game, "symmetry")
+
+
+def _is_for_cpsat(question: Question) -> bool:
+    return question.engine == "cpsat"
+
+
+def _is_for_cpsat_with_symmetry(question: Question) -> bool:
+    return _is_for_cpsat(question) and _declares_a_symmetry(question)
+
+
+def _any_engine_will_do(question: Question) -> bool:
+    return question.engine == "auto"
 
 
 METHODS = (
@@ -173,7 +192,7 @@ METHODS = (
         "the game's own symmetry",
         knows=ANY_GAME,
         applies=_is_symmetric,
-        decide="synth.methods.general.decide:by_declared_symmetry",
+        decide="synth.methods.subgroups.declared:by_declared_symmetry",
     ),
     Method(
         "matching of guesses",
@@ -188,13 +207,50 @@ METHODS = (
         decide="synth.methods.general.decide:by_counting",
     ),
     Method(
+        "CP-SAT under the game's own symmetry",
+        knows=ANY_GAME,
+        applies=_is_for_cpsat_with_symmetry,
+        decide="synth.methods.subgroups.declared:by_cpsat",
+    ),
+    Method(
+        "CP-SAT",
+        knows=ANY_GAME,
+        applies=_is_for_cpsat,
+        decide="synth.methods.general.decide:by_cpsat",
+    ),
+    # The rest take turns.
+    Method(
         "SAT",
         knows=ANY_GAME,
         applies=_always,
-        decide="synth.methods.general.decide:by_solver",
+        decide="synth.methods.general.decide:enter_sat",
         narrow="synth.methods.general.decide:narrow_card_by_card",
+        takes_turns=True,
+    ),
+    Method(
+        "SAT under the game's own symmetry",
+        knows=ANY_GAME,
+        applies=_declares_a_symmetry,
+        decide="synth.methods.subgroups.decide:enter_declared",
+        takes_turns=True,
+    ),
+    Method(
+        "parts",
+        knows=ANY_GAME,
+        applies=_any_engine_will_do,
+        decide="synth.methods.parts.decide:enter_parts",
+        takes_turns=True,
+    ),
+    Method(
+        "subgroups",
+        knows=ANY_GAME,
+        applies=_any_engine_will_do,
+        decide="synth.methods.subgroups.decide:enter_subgroups",
+        takes_turns=True,
     ),
 )
+
+_race = deferred("synth.methods.general.race:race")
 
 
 def methods_for(question: Question) -> Iterator[Method]:
@@ -202,12 +258,17 @@ def methods_for(question: Question) -> Iterator[Method]:
 
 
 def find_evidence(question: Question) -> Evidence:
-    """Try each method that applies, until one has an answer."""
+    """Try each method that applies, until one has an answer. Then let the rest take turns."""
+    taking_turns = []
     for method in methods_for(question):
+        if method.takes_turns:
+            taking_turns.append(deferred(method.decide))
+            continue
         evidence: Evidence | None = deferred(method.decide)(question)
         if evidence is not None:
             return evidence
-    raise AssertionError("the last method answers for any game")
+    winner: Evidence = _race(question, taking_turns)
+    return winner
 
 
 def narrow(bracket: Bracket) -> None:

@@ -31,8 +31,6 @@ class Cover:
     right_guess: Array
     """With `right_view`: each guess that is right for a view."""
     guess_sight: Array
-    guess_cost: Array
-    """How many answers the guess gives its sight: 1, unless it stands for an orbit."""
 
     def working(self, given: Array) -> Array:
         """Which moves work, if the magician gives these guesses."""
@@ -55,7 +53,26 @@ class Cover:
         return distinct_pairs(self.move_situation[move[usable]], self.right_guess[usable])
 
     @cached_property
-    def is_matching(self) -> bool:
+    def fewest_sights(self) -> Array:
+        """For each situation, the fewest sights that a usable move has, or 1 if it has no such move."""
+        move_of_sight, _ = distinct_pairs(self.view_move, self.view_sight)
+        sights = np.bincount(move_of_sight, minlength=len(self.move_situation))
+        fewest = np.full(self.situations, self.sights + 1)
+        np.minimum.at(fewest, self.move_situation[self.usable], sights[self.usable])
+        return np.where(fewest > self.sights, 1, fewest)
+
+    @cached_property
+    def shares_guesses(self) -> bool:
+        """Whether some guess helps two situations."""
+        return bool(np.bincount(self.helps[1]).max(initial=0) > 1)
+
+    @cached_property
+    def has_hecklers(self) -> bool:
+        """Whether some usable move has several sights, or none."""
         views = np.bincount(self.view_move, minlength=len(self.move_situation))
-        shared = np.bincount(self.helps[1]).max(initial=0) > 1
-        return bool((views[self.usable] == 1).all() and not shared and (self.guess_cost == 1).all())
+        return bool((views[self.usable] != 1).any())
+
+    @property
+    def is_matching(self) -> bool:
+        """Whether a strategy is just a matching of situations into sights."""
+        return not (self.shares_guesses or self.has_hecklers)

@@ -12,9 +12,13 @@ from synth.model.graph import NOWHERE, ListedGraph
 from synth.model.matching import lowest_linked
 from synth.model.ranking import Array
 from synth.runtime.child import in_child
+from synth.runtime.lazy import deferred
 from synth.runtime.machine import require_memory
 from synth.runtime.watch import Watch
 from synth.words import spell
+
+
+_largest_flow = deferred("synth.runtime.flow:largest_flow")
 
 
 class Crowd(NamedTuple):
@@ -66,12 +70,7 @@ def count_guesses(cover: Cover, watch: Watch) -> Crowd | None:
     classes, class_of = np.unique(
         lowest_linked(cover.situations, situation, sharer[guess]), return_inverse=True
     )
-    sights = np.bincount(
-        distinct_pairs(cover.view_move, cover.view_sight)[0], minlength=len(cover.usable)
-    )
-    least = np.full(cover.situations, cover.sights + 1)
-    np.minimum.at(least, cover.move_situation[cover.usable], sights[cover.usable])
-    least[least > cover.sights] = 1
+    least = cover.fewest_sights
     most = np.ones(len(classes), int)
     np.maximum.at(most, class_of[situation], np.bincount(guess)[guess])
     needs = -(-np.bincount(class_of, least).astype(int) // most)
@@ -101,7 +100,5 @@ def _flow(
 def _run_flow(
     network: tuple[int, int | Array, Array, Array, Array], watch: Watch
 ) -> tuple[Array, Array]:
-    from synth.runtime.flow import largest_flow
-
     watch.tick("running a flow")
-    return largest_flow(*network)
+    return _largest_flow(*network)

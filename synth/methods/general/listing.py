@@ -6,7 +6,9 @@ from array import array
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import count
+from typing import NamedTuple
 
 import numpy as np
 
@@ -31,14 +33,25 @@ from synth.model.ranking import Array
 from synth.model.strategy import GameStrategy
 from synth.runtime.machine import require_memory
 from synth.runtime.watch import Watch
-from synth.values import are_values
+from synth.values import are_values, in_order
 from synth.words import spell
 
 BLOCK = 1 << 13
 """Values are numbered in blocks of about this many, while they are still in the cache."""
 BYTES_EACH = 80
 ASKED_AGAIN = 100
+"""So many situations are asked twice, to catch rules that change from one call to the next."""
 _AS_GIVEN = (list, tuple)
+
+
+class Level(NamedTuple):
+    """All the moves of a game, or all their sights, or all the right answers to those."""
+
+    owner: Array
+    """For each entry, the entry of the level above to which it belongs."""
+    value: Array
+    """For each entry, its place in `values`."""
+    values: list[Value]
 
 
 @dataclass(frozen=True)
@@ -57,46 +70,105 @@ class Listing:
     def strategy(self, given: Array) -> GameStrategy:
         """The magician gives these guesses, and the assistant makes the first move that works."""
         cover = self.cover
-        works = np.flatnonzero(cover.working(given))
-        first = works[np.diff(cover.move_situation[works], prepend=-1) != 0]
-        situations = _pick(self.situations, cover.move_situation[first])
-        moves = dict(zip(situations, _pick(self.moves, self.move_value[first]), strict=True))
-        sights, named = (
-            _pick(self.sights, cover.guess_sight[given]),
-            _pick(self.answers, self.guess_answer[given]),
-        )
+        working = np.flatnonzero(cover.working(given))
+        first = working[np.diff(cover.move_situation[working], prepend=-1) != 0]
+        served = _pick(self.situations, cover.move_situation[first])
+        moves = dict(zip(served, _pick(self.moves, self.move_value[first]), strict=True))
+        sights = _pick(self.sights, cover.guess_sight[given])
+        named = _pick(self.answers, self.guess_answer[given])
         answers: dict[Value, tuple[Value, ...]] = {}
         for sight, answer in zip(sights, named, strict=True):
             answers[sight] = (*answers.get(sight, ()), answer)
-        return GameStrategy(
-            moves, answers, about(self.game), self.game, len(moves) < cover.situations
-        )
+        is_partial = len(moves) < cover.situations
+        return GameStrategy(moves, answers, about(self.game), self.game, is_partial)
+
+    @cached_property
+    def in_order(self) -> "Listing":
+        """The listing that the rules would give if they gave each value once, and in sorted order.
+
+        That order is the same in every process, and it is the one for which a DRAT proof holds.
+        """
+        cover = self.cover
+        situations = in_order(self.situations)
+        position = _positions(self.situations, situations)
+        levels = []
+        for level in (
+            Level(cover.move_situation, self.move_value, self.moves),
+            Level(cover.view_move, cover.view_sight, self.sights),
+            Level(cover.right_view, self.guess_answer[cover.right_guess], self.answers),
+        ):
+            level, position = _sorted_level(level, position)
+            levels.append(level)
+        return _listing_of(self.game, situations, *levels)
 
 
 def _pick(values: list[Value], numbers: Array) -> Iterator[Value]:
     return map(values.__getitem__, numbers.tolist())
 
 
-class _Column:
-    """Values in runs. Each distinct value gets a number."""
+def _positions(values: list[Value], ordered: list[Value]) -> Array:
+    position = {value: number for number, value in enumerate(ordered)}
+    return np.array([position[value] for value in values], np.int64)
+
+
+def _sorted_level(level: Level, owner_position: Array) -> tuple[Level, Array]:
+    """Sort a level by its owners' new positions and then by value, and drop repeats.
+
+    The second result is the new position of each old entry.
+    """
+    rank = _positions(level.values, in_order(level.values))
+    keys = owner_position[level.owner] * len(rank) + rank[level.value]
+    _, kept, position = np.unique(keys, return_index=True, return_inverse=True)
+    # Values are numbered as they are first met.
+    met, first_met, which = np.unique(level.value[kept], return_index=True, return_inverse=True)
+    as_met = np.argsort(first_met)
+    values = list(_pick(level.values, met[as_met]))
+    return Level(owner_position[level.owner[kept]], np.argsort(as_met)[which], values), position
+
+
+def _listing_of(
+    game: Game, situations: list[Value], moves: Level, sights: Level, answers: Level
+) -> Listing:
+    """Number the guesses, sight by sight, and put the levels together."""
+    answer_count = max(len(answers.values), 1)
+    keys = sights.value[answers.owner].astype(np.int64) * answer_count + answers.value
+    guesses, right_guess = np.unique(keys, return_inverse=True)
+    guess_sight, guess_answer = np.divmod(guesses, answer_count)
+    cover = Cover(
+        situations=len(situations),
+        sights=len(sights.values),
+        guesses=min(game.guesses, answer_count),
+        move_situation=moves.owner,
+        view_move=sights.owner,
+        view_sight=sights.value,
+        right_view=answers.owner,
+        right_guess=right_guess,
+        guess_sight=guess_sight,
+    )
+    values = (situations, moves.values, sights.values, answers.values)
+    return Listing(game, cover, *values, move_value=moves.value, guess_answer=guess_answer)
+
+
+class _LevelInTheMaking:
+    """Collects the values that the rules give, and numbers them a block at a time."""
 
     def __init__(self) -> None:
         self.waiting: list[Value] = []
         self.lengths: list[int] = []
+        """How many values each call of the rule gave."""
         self.number_of: dict[Value, int] = defaultdict(count().__next__)
         self._numbers = array("i")
 
     def flush(self) -> int:
+        """Number the values that are waiting, and return how many entries there are so far."""
         self._numbers.extend(map(self.number_of.__getitem__, self.waiting))
         self.waiting.clear()
         return len(self._numbers)
 
-    def read(self) -> tuple[Array, Array, list[Value]]:
-        """The run and the number of each entry, and the distinct values."""
-        runs = np.repeat(
-            np.arange(len(self.lengths), dtype=np.int32), np.fromiter(self.lengths, int)
-        )
-        return runs, np.frombuffer(self._numbers, np.int32), list(self.number_of)
+    def finish(self) -> Level:
+        calls = np.arange(len(self.lengths), dtype=np.int32)
+        owner = np.repeat(calls, np.fromiter(self.lengths, int))
+        return Level(owner, np.frombuffer(self._numbers, np.int32), list(self.number_of))
 
 
 @contextlib.contextmanager
@@ -112,46 +184,25 @@ def no_collection() -> Iterator[None]:
 
 
 def list_game(game: Game, watch: Watch) -> Listing:
-    if isinstance(game, GuardedGame):  # It has been listed once, so it is known to fit.
-        situations = game.listed_situations()
-    else:
-        require_room(game, watch)  # A trick is refused before even its situations are listed.
-        situations = situations_of(game, watch)
-        require_room(game, watch, situations)
-    moves, sights, answers = columns = _Column(), _Column(), _Column()
+    """Ask the rules for every move, sight and right answer. A game that is too large is refused."""
+    require_room(game, watch)  # A trick is refused before even its situations are listed.
+    situations = situations_of(game, watch)
+    require_room(game, watch, situations)
+    levels = [_LevelInTheMaking() for _ in range(3)]
     with playing_rules(watch):
-        _ask_again(game, situations[:: -(-len(situations) // ASKED_AGAIN)], watch, sample=True)
-        _play_out(game, situations, columns, watch)
-        if not all(are_values(column.number_of) for column in columns):
+        stride = -(-len(situations) // ASKED_AGAIN)
+        _ask_again(game, situations[::stride], watch, sample=True)
+        _play_out(game, situations, levels, watch)
+        if not all(are_values(level.number_of) for level in levels):
             _ask_again(game, situations, watch)
-    move_situation, move_value, move_values = moves.read()
-    view_move, view_sight, sight_values = np.arange(len(move_value)), move_value, move_values
-    if defines(game, "sights"):
-        view_move, view_sight, sight_values = sights.read()
-    right_view, right_answer, answer_values = answers.read()
-    span = max(len(answer_values), 1)
-    keys, right_guess = np.unique(
-        view_sight[right_view].astype(np.int64) * span + right_answer, return_inverse=True
-    )
-    cover = Cover(
-        len(situations),
-        len(sight_values),
-        min(game.guesses, span),
-        *(move_situation, view_move, view_sight, right_view, right_guess, keys // span),
-        guess_cost=np.ones(len(keys), np.int8),
-    )
-    values = (situations, move_values, sight_values, answer_values)
-    return Listing(
-        game.game if isinstance(game, GuardedGame) else game,
-        cover,
-        *values,
-        move_value,
-        keys % span,
-    )
+    moves, sights, answers = (level.finish() for level in levels)
+    if not defines(game, "sights"):
+        sights = moves._replace(owner=np.arange(len(moves.owner)))
+    return _listing_of(game, situations, moves, sights, answers)
 
 
 def _play_out(
-    game: Game, situations: list[Value], columns: Sequence[_Column], watch: Watch
+    game: Game, situations: list[Value], levels: Sequence[_LevelInTheMaking], watch: Watch
 ) -> None:
     """This loop is most of the time for a large matching, so it makes no call that it can spare."""
     moves_of = game.moves
@@ -159,8 +210,8 @@ def _play_out(
     answers_of: Callable[..., Iterable[Value]] = game.answers
     heckled = defines(game, "sights")
     by_move = takes_move(game)
-    moves, sights, answers = (column.waiting for column in columns)
-    count_moves, count_sights, count_answers = (column.lengths.append for column in columns)
+    moves, sights, answers = (level.waiting for level in levels)
+    count_moves, count_sights, count_answers = (level.lengths.append for level in levels)
     flushed = 0
     large = False
     for done, situation in enumerate(situations, 1):
@@ -196,7 +247,7 @@ def _play_out(
         if len(moves) + len(answers) > BLOCK or done == len(situations):
             renew_allowance()
             try:
-                entries = sum(column.flush() for column in columns)
+                entries = sum(level.flush() for level in levels)
             except TypeError:  # Something cannot be hashed.
                 _ask_again(game, situations[flushed:done], watch)
                 raise

@@ -1,114 +1,129 @@
-"""A game's own symmetry: see that it has it, and merge its orbits."""
+"""The symmetry that a game declares: see that its rules have it, and merge its orbits."""
 
 from functools import cache
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 
 from synth.errors import SynthError
-from synth.game import Value
+from synth.game import Game, Value
 from synth.guard import mistake, users_code
-from synth.methods.general.cover import Cover
 from synth.methods.general.listing import Listing
 from synth.model.matching import lowest_linked
 from synth.model.ranking import Array
 from synth.runtime.watch import Watch
 from synth.values import text_of
 
+COMPLAINTS = (
+    "no situation",
+    "no move there",
+    "no sight of that move",
+    "no right answer to that sight",
+)
+"""What is wrong with the image of a situation, of its move, of that move's sight, or of an answer."""
+
 
 class FalseSymmetryError(SynthError):
     """The rules are not the same after the game's `symmetry`."""
 
 
-def quotient(listing: Listing, watch: Watch) -> tuple[Cover, Array]:
-    """The game of orbits, and each guess's orbit. One that costs too much is right for nothing."""
-    cover = listing.cover
-    situation, _, sight, answer = _images(listing, watch)
-    span = len(listing.answers)
-    keys = cover.guess_sight * span + listing.guess_answer
-    guess = keys.searchsorted(sight[cover.guess_sight] * span + answer[listing.guess_answer])
-    (firsts, _, _), (_, sight_orbit, sight_size), (guesses, guess_orbit, guess_size) = (
-        np.unique(
-            lowest_linked(len(to), np.arange(len(to)), to), return_inverse=True, return_counts=True
-        )
-        for to in (situation, sight, guess)
-    )
-    guess_sight = sight_orbit[cover.guess_sight[guesses]]
-    cost = guess_size // sight_size[guess_sight]
-    moves = np.isin(cover.move_situation, firsts)
-    views = moves[cover.view_move]
-    rights = views[cover.right_view] & (cost[guess_orbit[cover.right_guess]] <= cover.guesses)
-    merged = Cover(
-        len(firsts),
-        len(sight_size),
-        cover.guesses,
-        move_situation=firsts.searchsorted(cover.move_situation[moves]),
-        view_move=np.cumsum(moves)[cover.view_move[views]] - 1,
-        view_sight=sight_orbit[cover.view_sight[views]],
-        right_view=np.cumsum(views)[cover.right_view[rights]] - 1,
-        right_guess=guess_orbit[cover.right_guess[rights]],
-        guess_sight=guess_sight,
-        guess_cost=np.where(cost <= cover.guesses, cost, 1),
-    )
-    return merged, guess_orbit
+class Orbits(NamedTuple):
+    """The number of the orbit of each situation, sight and guess."""
+
+    of_situation: Array
+    of_sight: Array
+    of_guess: Array
 
 
-def _images(listing: Listing, watch: Watch) -> list[Array]:
-    """Where it takes each situation, move, sight and answer."""
-    game, cover, sources = listing.game, listing.cover, dict[int, int]()
+def declared_orbits(listing: Listing, watch: Watch) -> Orbits:
+    """Find the orbits of the game's `symmetry`. Raise FalseSymmetryError if the rules lack it."""
+    watch.tick("checking the symmetry")
+    relabelling = _Relabelling(listing.game)
+    kinds = (listing.situations, listing.moves, listing.sights, listing.answers)
+    with users_code(watch):
+        images = [relabelling.numbers_of_images(values) for values in kinds]
+    _require_same_facts(listing, relabelling, images)
 
-    @cache
-    def image(value: Value) -> Value:
-        if isinstance(value, tuple | frozenset):
-            return (tuple if isinstance(value, tuple) else frozenset)(map(image, value))
+    situation, _, sight, answer = images
+    guess_sight = listing.cover.guess_sight
+    keys = guess_sight * len(answer) + listing.guess_answer
+    guess = keys.searchsorted(sight[guess_sight] * len(answer) + answer[listing.guess_answer])
+    return Orbits(_cycles(situation), _cycles(sight), _cycles(guess))
+
+
+def _cycles(permutation: Array) -> Array:
+    lowest = lowest_linked(len(permutation), np.arange(len(permutation)), permutation)
+    return np.asarray(np.unique(lowest, return_inverse=True)[1])
+
+
+class _Relabelling:
+    """Applies a game's `symmetry` to the integers inside its values."""
+
+    def __init__(self, game: Game) -> None:
+        self.game = game
+        self.image = cache(self._image)
+        self._source_of: dict[int, int] = {}
+
+    def _image(self, value: Value) -> Value:
+        if isinstance(value, tuple):
+            return tuple(map(self.image, value))
+        if isinstance(value, frozenset):
+            return frozenset(map(self.image, value))
         if value is None or isinstance(value, str):
             return value
-        if not hasattr(moved := game.symmetry(value), "__index__"):
-            raise mistake(game, "symmetry", (value,), f"must give an integer, not {moved!r:.40}")
-        if sources.setdefault(moved, value) != value:
-            raise fault(f"is no permutation: it takes both {sources[moved]} and {value} to {moved}")
+        moved = self.game.symmetry(value)
+        if not hasattr(moved, "__index__"):
+            raise mistake(
+                self.game, "symmetry", (value,), f"must give an integer, not {moved!r:.40}"
+            )
+        source = self._source_of.setdefault(moved, value)
+        if source != value:
+            raise self.fault(f"is no permutation: it takes both {source} and {value} to {moved}")
         return moved
 
-    def fault(complaint: str) -> FalseSymmetryError:
-        return FalseSymmetryError(
-            str(mistake(game, "symmetry", (), complaint)).replace("y() ", "y ", 1)
-        )
+    def numbers_of_images(self, values: list[Value]) -> Array:
+        """Say where in the list each value's image stands, or -1 if it is not there."""
+        number_of = {value: number for number, value in enumerate(values)}
+        return np.array([number_of.get(self.image(value), -1) for value in values], int)
 
+    def fault(self, complaint: str) -> FalseSymmetryError:
+        message = str(mistake(self.game, "symmetry", (), complaint))
+        return FalseSymmetryError(message.replace("symmetry() ", "symmetry ", 1))
+
+
+def _require_same_facts(listing: Listing, relabelling: _Relabelling, images: list[Array]) -> None:
+    """See that the image of each fact of the rules is a fact, and name one that is not.
+
+    A fact is a situation; or one with a move; with a sight of that; with a right answer to that.
+    Each is a column of numbers, and the shorter ones are tried first.
+    """
+    cover = listing.cover
     kinds = (listing.situations, listing.moves, listing.sights, listing.answers)
-    images = []
-    watch.tick("checking the symmetry")
-    with users_code(watch):
-        for values in kinds:
-            number = {value: n for n, value in enumerate(values)}
-            images.append(np.array([number.get(image(value), -1) for value in values], int))
-    # Facts of growing length: a situation, with a move, with a sight of it, with a right answer.
-    facts: Any = np.arange(cover.situations)[None]
-    steps = [
+    extensions = (
+        (np.zeros(cover.situations, int), np.arange(cover.situations)),
         (cover.move_situation, listing.move_value),
         (cover.view_move, cover.view_sight),
         (cover.right_view, listing.guess_answer[cover.right_guess]),
-    ]
-    complaints = (
-        "no situation",
-        "no move there",
-        "no sight of that move",
-        "no right answer to that sight",
     )
-    for size, complaint in enumerate(complaints, 1):
-        if size > 1:
-            facts = np.vstack([facts[:, steps[size - 2][0]], steps[size - 2][1]])
-        moved = np.array([to[numbers] for to, numbers in zip(images, facts, strict=False)])
-        if (lost := ~np.isin(_as_keys(moved), _as_keys(facts))).any():
-            chain = [values[n] for values, n in zip(kinds, facts[:, lost.argmax()], strict=False)]
-            before, after = (
-                " -> ".join(f"{text_of(v):.100}" for v in c) for c in (chain, map(image, chain))
+    facts = np.zeros((0, 1), int)
+    for (shorter_fact, value), complaint in zip(extensions, COMPLAINTS, strict=True):
+        facts = np.vstack([facts[:, shorter_fact], value])
+        moved = np.array([image[numbers] for image, numbers in zip(images, facts, strict=False)])
+        is_lost = ~np.isin(_as_keys(moved), _as_keys(facts))
+        if is_lost.any():
+            numbers = facts[:, is_lost.argmax()]
+            before = [values[number] for values, number in zip(kinds, numbers, strict=False)]
+            after = [relabelling.image(value) for value in before]
+            raise relabelling.fault(
+                f"is not one that the game has: it takes the situation {_chain(before)} to "
+                f"{_chain(after)}, and {_chain(after[-1:])} is {complaint}"
             )
-            raise fault(
-                f"is not one that the game has: it takes the situation {before} to {after}, "
-                f"and {text_of(image(chain[-1])):.100} is {complaint}"
-            )
-    return images
+
+
+def _chain(values: list[Value]) -> str:
+    return " -> ".join(f"{text_of(value):.100}" for value in values)
 
 
 def _as_keys(facts: Array) -> Array:
+    """Pack each column into one item, so that NumPy can compare columns."""
     return np.ascontiguousarray(facts.T, np.int32).view(f"V{4 * len(facts)}").ravel()

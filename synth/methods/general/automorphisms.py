@@ -1,0 +1,60 @@
+"""Permutation groups: the automorphisms of a coloured graph, by igraph's bliss, and their orbits.
+
+A permutation is an array that holds the image of each point.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+from scipy import sparse
+from scipy.sparse.csgraph import connected_components
+
+from synth.model.ranking import Array
+from synth.runtime.lazy import import_without
+
+# igraph would load Matplotlib, if it is installed, and that takes longer than most searches.
+igraph = import_without("igraph", "matplotlib")
+
+
+class ColouredGraph:
+    """An undirected graph. Its colours are given with each question, since cases change them."""
+
+    def __init__(self, vertices: int, edges: Array) -> None:
+        """`edges` has a row for each edge, and no edge twice."""
+        self._graph = igraph.Graph(vertices, edges.astype(np.int64))
+
+    def automorphisms(self, colours: Array) -> list[Array]:
+        """Find generators for the group of all permutations that keep the edges and the colours."""
+        generators = self._graph.automorphism_group(color=_numbered(colours))
+        return [np.array(generator, np.int32) for generator in generators]
+
+    def canonical_order(self, colours: Array) -> Array:
+        """List the vertices in an order that makes isomorphic graphs equal."""
+        position = self._graph.canonical_permutation(color=_numbered(colours))
+        return np.array(position)
+
+
+def _numbered(colours: Array) -> list[int]:
+    """bliss takes small colours only, and its canonical order keeps theirs."""
+    return np.unique(colours, return_inverse=True)[1].tolist()  # type: ignore[no-any-return]
+
+
+def orbits(generators: Sequence[Array], points: int) -> Array:
+    """Number the orbits of the group in the order of their first points, and give each point's."""
+    sources = np.tile(np.arange(points), len(generators))
+    images = np.concatenate([np.zeros(0, int), *generators])
+    links = sparse.coo_array(
+        (np.ones(len(images), bool), (sources, images)), shape=(points, points)
+    )
+    return np.asarray(connected_components(links, directed=False)[1])
+
+
+def power(permutation: Array, exponent: int) -> Array:
+    """Apply a permutation so many times, by repeated squaring."""
+    result = np.arange(len(permutation), dtype=permutation.dtype)
+    while exponent:
+        if exponent % 2:
+            result = permutation[result]
+        permutation = permutation[permutation]
+        exponent //= 2
+    return result

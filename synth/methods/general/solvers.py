@@ -1,0 +1,90 @@
+"""CaDiCaL on a game's formula, in runs of limited length."""
+
+import random
+from types import TracebackType
+from typing import NamedTuple, Self
+
+from pysat.solvers import Solver
+
+from synth.files.dimacs import as_dimacs
+from synth.methods.general.cover import Cover
+from synth.methods.general.formulas import GameFormula, formula_of_cover
+from synth.model.ranking import Array
+from synth.runtime.turns import HEAD_START_SECONDS, Steps
+
+FIRST_CONFLICTS = 10_000
+MOST_CONFLICTS = 160_000
+"""The runs double in length from the first to this. After each, the other searches may have a turn."""
+HEAD_START_DISCOUNT = 6
+"""During its head start the solver has a core to itself, so its clock runs this much slower."""
+
+
+class Proof(NamedTuple):
+    """The text of a formula, and that of a DRAT proof that it has no solution."""
+
+    cnf: str
+    drat: str
+
+
+def seconds_to_load(size: int) -> float:
+    """Estimate the time to build a formula with so many literals, and hand it to the solver."""
+    return 5e-7 * size
+
+
+def seconds_to_search(size: int, conflicts: int) -> float:
+    return conflicts * (2e-5 + 4e-10 * size)
+
+
+class Cadical:
+    """A solver that holds one game's formula."""
+
+    def __init__(self, game: GameFormula, seed: int = 0, with_proof: bool = False) -> None:
+        self.game = game
+        for answers in game.answers_to.values():
+            game.formula.at_most_for_proof(game.most_answers, answers)
+        self._solver = Solver("cadical195", with_proof=with_proof)
+        for clause in game.formula.clauses:
+            self._solver.add_clause(clause)
+        if seed:
+            luck = random.Random(seed)
+            variables = game.variable_of.values()
+            self._solver.set_phases([variable * luck.choice((1, -1)) for variable in variables])
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, kind: object, error: object, traceback: TracebackType | None) -> None:
+        self._solver.delete()
+
+    def run(self, conflicts: int) -> bool | None:
+        """Search on. Return whether there is a solution, or None after so many more conflicts."""
+        self._solver.conf_budget(conflicts)
+        return self._solver.solve_limited()  # type: ignore[no-any-return]
+
+    def run_to_the_end(self, size: int) -> Steps[bool]:
+        """Search in ever longer runs, as one of the searches that take turns."""
+        conflicts = FIRST_CONFLICTS
+        head_start = HEAD_START_SECONDS
+        while True:
+            seconds = seconds_to_search(size, conflicts)
+            discounted = min(seconds, head_start)
+            head_start -= discounted
+            yield seconds - discounted + discounted / HEAD_START_DISCOUNT
+            found = self.run(conflicts)
+            if found is not None:
+                return found
+            conflicts = min(2 * conflicts, MOST_CONFLICTS)
+
+    def guesses(self) -> Array:
+        """Say which guesses the solution makes."""
+        return self.game.guesses_in(set(self._solver.get_model()))
+
+    def proof(self) -> Proof:
+        return Proof(as_dimacs(self.game.formula), "\n".join([*self._solver.get_proof(), "0", ""]))
+
+
+def solve_game(cover: Cover, seed: int) -> Steps[Array | Proof]:
+    """Find the guesses of a strategy, or a proof that there is none."""
+    with Cadical(formula_of_cover(cover), seed, with_proof=True) as solver:
+        found = yield from solver.run_to_the_end(len(cover.right_view))
+        return solver.guesses() if found else solver.proof()

@@ -1,0 +1,50 @@
+"""Enter the two ways to take a game apart in the race, and write the certificate of the winner."""
+
+from synth.game import Value
+from synth.methods.evidence import Certified
+from synth.methods.general.listing import Listing
+from synth.methods.general.race import IMPOSSIBLE, Entry
+from synth.methods.parts.certificates import BoundedBlocks, BoundedClasses, Refutation
+from synth.methods.question import Question
+from synth.model.about import about
+from synth.runtime.lazy import deferred
+from synth.runtime.turns import Search
+
+SECONDS_TO_LOAD = 0.15
+
+_refute_by_classes = deferred("synth.methods.parts.search:refute_by_classes")
+_refute_by_blocks = deferred("synth.methods.parts.search:refute_by_blocks")
+
+
+def enter_parts(question: Question) -> Entry:
+    """Bound classes if situations share guesses, and blocks if moves have several sights."""
+    listing = question.listing.in_order
+    cover = listing.cover
+    searches = []
+    for doing, refute, could_tell in (
+        ("bounding the classes", _refute_by_classes, cover.shares_guesses),
+        ("bounding the blocks", _refute_by_blocks, cover.has_hecklers),
+    ):
+        if could_tell:
+            searches.append(Search(doing, refute, (cover,), SECONDS_TO_LOAD, IMPOSSIBLE))
+    return Entry(searches, conclude=lambda refutation: _certified(listing, refutation))
+
+
+def _certified(listing: Listing, refutation: Refutation) -> Certified:
+    """Put the game's own values in place of the numbers of its guesses or sights."""
+
+    def guess(number: int) -> Value:
+        sight = listing.sights[listing.cover.guess_sight[number]]
+        return sight, listing.answers[listing.guess_answer[number]]
+
+    kind = BoundedClasses if refutation.by_classes else BoundedBlocks
+    value_of = guess if refutation.by_classes else listing.sights.__getitem__
+    certificate = kind(
+        about=about(listing.game),
+        hands=refutation.situations,
+        needs=refutation.needs,
+        displays=refutation.room,
+        kinds=refutation.kinds,
+        parts=[(kind, [value_of(point) for point in points]) for kind, points in refutation.parts],
+    )
+    return Certified(engine="parts", certificate=certificate)

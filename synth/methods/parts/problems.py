@@ -1,0 +1,174 @@
+"""The covering and the packing problem of one part, as `synth/referee/cases.py` defines them.
+
+Both are a matrix of 0s and 1s, with a column for each item that can be chosen and a row for each
+condition. In a covering the items are the points, and a row is a set with its demand. In a packing
+the items are the sets, and a row is a point with its room. Sets stand in sorted order, as they do
+for the checker.
+"""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from functools import cached_property
+from typing import ClassVar, NamedTuple
+
+import numpy as np
+
+from synth.methods.general.automorphisms import ColouredGraph
+from synth.methods.general.sets import Sets, sizes_of
+from synth.methods.parts.certificates import Remark
+from synth.model.ranking import Array
+
+
+class Case(NamedTuple):
+    """For each item, how often it has been taken, and whether it is barred from being taken again."""
+
+    taken: Array
+    barred: Array
+
+
+@dataclass(frozen=True)
+class Problem(ABC):
+    """Choose items so that each row's sum stays on the right side of its number."""
+
+    matrix: Sets
+    numbers: Array
+    """The demand or the room of each row."""
+    sense: ClassVar[int]
+    """1 if the items are to be few, and -1 if they are to be many."""
+
+    @property
+    def items(self) -> int:
+        return int(self.matrix.shape[1])
+
+    @cached_property
+    def graph(self) -> ColouredGraph:
+        """The items, and after them the rows, with an edge for each 1 of the matrix."""
+        rows, items = self.matrix.nonzero()
+        return ColouredGraph(self.items + len(self.numbers), np.c_[items, self.items + rows])
+
+    def colours(self, case: Case) -> Array:
+        """Colour the graph so that its automorphisms are those of the problem that keep a case."""
+        return np.concatenate([-1 - 2 * case.taken - case.barred, self.numbers])
+
+    def first_case(self) -> Case:
+        return Case(np.zeros(self.items, np.int64), np.zeros(self.items, bool))
+
+    def left(self, case: Case) -> Array:
+        """What each row still lacks, or still has room for."""
+        return np.asarray(np.maximum(self.numbers - self.matrix @ case.taken, 0))
+
+    @abstractmethod
+    def plain_bound(self) -> int:
+        """A bound that equal weights prove, with no cases."""
+
+    @abstractmethod
+    def plain_solution(self) -> int:
+        """The size of a solution that takes no search."""
+
+    @abstractmethod
+    def on_points(self, automorphism: Array) -> Array:
+        """Cut an automorphism of the graph down to the permutation of the points."""
+
+    @abstractmethod
+    def take(self, case: Case, item: int) -> Case:
+        """Take an item once more."""
+
+    @abstractmethod
+    def most_more(self, case: Case) -> Array:
+        """How many more times each item could be taken in this case, if no other were."""
+
+    @abstractmethod
+    def is_solved(self, case: Case) -> bool:
+        """Whether what has been taken is a solution already."""
+
+    @abstractmethod
+    def points_of(self, item: int) -> list[int]:
+        """The points that make up an item."""
+
+    @abstractmethod
+    def close(self, case: Case, weights: Array, bound: int) -> Remark | None:
+        """If these weights for the rows show that nothing in this case beats the bound, say how."""
+
+
+class Covering(Problem):
+    """Choose few points, so that each set holds as many as it demands."""
+
+    sense = 1
+
+    def plain_bound(self) -> int:
+        most_sets_of_a_point = int(self.matrix.sum(axis=0).max())
+        return -(-int(self.numbers.sum()) // most_sets_of_a_point)
+
+    def plain_solution(self) -> int:
+        """Take every point, or else as many as each set demands."""
+        return min(self.items, int(self.numbers.sum()))
+
+    def on_points(self, automorphism: Array) -> Array:
+        return automorphism[: self.items]
+
+    def take(self, case: Case, item: int) -> Case:
+        chosen = np.arange(self.items) == item
+        return Case(case.taken + chosen, case.barred | chosen)
+
+    def most_more(self, case: Case) -> Array:
+        return (~case.barred).astype(np.int64)
+
+    def is_solved(self, case: Case) -> bool:
+        return not self.left(case).any()
+
+    def points_of(self, item: int) -> list[int]:
+        return [item]
+
+    def close(self, case: Case, weights: Array, bound: int) -> Remark | None:
+        may_still_take = bound - 1 - int(case.taken.sum())
+        if may_still_take < 0:
+            return Remark([], may_still_take)
+        lack = self.left(case)
+        worth = (weights * (lack > 0)) @ self.matrix
+        most_made_up = int(np.sort(worth[~case.barred])[::-1][:may_still_take].sum())
+        lacking = int(weights @ lack)
+        return Remark([], may_still_take, most_made_up, lacking) if most_made_up < lacking else None
+
+
+class Packing(Problem):
+    """Choose many sets, so that no point is in more of them than it has room for."""
+
+    sense = -1
+
+    def plain_bound(self) -> int:
+        return int(self.numbers.sum()) // int(sizes_of(self._sets).min())
+
+    def plain_solution(self) -> int:
+        """Take one set as often as there is room."""
+        return int(self.most_more(self.first_case()).max())
+
+    def on_points(self, automorphism: Array) -> Array:
+        return automorphism[self.items :] - self.items
+
+    def take(self, case: Case, item: int) -> Case:
+        return Case(case.taken + (np.arange(self.items) == item), case.barred)
+
+    @cached_property
+    def _sets(self) -> Sets:
+        return self.matrix.T.tocsr()
+
+    def most_more(self, case: Case) -> Array:
+        room = self.left(case)[self._sets.indices]
+        return np.asarray(np.minimum.reduceat(room, self._sets.indptr[:-1]) * ~case.barred)
+
+    def is_solved(self, case: Case) -> bool:
+        return True
+
+    def points_of(self, item: int) -> list[int]:
+        return sorted(self._sets[[item]].indices.tolist())
+
+    def close(self, case: Case, weights: Array, bound: int) -> Remark | None:
+        must_still_take = bound + 1 - int(case.taken.sum())
+        if must_still_take <= 0:
+            return None
+        open_weights = (self._sets @ weights)[self.most_more(case) > 0]
+        if not len(open_weights):
+            return Remark([], must_still_take)
+        least_used = must_still_take * int(open_weights.min())
+        room = int(weights @ self.left(case))
+        return Remark([], must_still_take, least_used, room) if least_used > room else None

@@ -1,0 +1,151 @@
+"""Bound a covering or a packing problem by a tree of cases that skips symmetric twins.
+
+This is orbital branching. A linear programme, which drops the demand for whole numbers, is solved
+in each case. If even that cannot beat the bound, its dual, made whole, closes the case. Otherwise
+the case is split: either an item is taken, or no item of its orbit is.
+
+The linear programme only suggests weights. Each is tested in exact integers before it is used.
+"""
+
+from collections.abc import Generator
+from dataclasses import dataclass
+
+import numpy as np
+from ortools.linear_solver.pywraplp import Solver
+
+from synth.methods.general.automorphisms import orbits
+from synth.methods.general.sets import members_of
+from synth.methods.parts.certificates import Kind, Node, Remark, Tree
+from synth.methods.parts.problems import Case, Problem
+from synth.model.ranking import Array
+
+HEAVIEST_WEIGHTS = (1, 2, 3, 6, 12, 100, 10**4, 10**6)
+"""Weights are rounded to each of these scales in turn, since small ones make a proof readable."""
+TOLERANCE = 1e-6
+
+
+@dataclass(frozen=True)
+class Solution:
+    """The size of a solution that beats the bound, which is therefore false."""
+
+    size: int
+
+
+class Relaxation:
+    """The linear programme of a problem. One solver serves every case, and starts from the last."""
+
+    def __init__(self, problem: Problem) -> None:
+        self.problem = problem
+        self.solver = Solver.CreateSolver("GLOP")
+        self.solver.SetSolverSpecificParametersAsString(
+            "use_dual_simplex:true use_preprocessing:false use_scaling:false"
+        )
+        self.more = [self.solver.NumVar(0, 0, "") for _ in range(problem.items)]
+        self.rows = []
+        for items in members_of(problem.matrix):
+            row = self.solver.Constraint()
+            for item in items:
+                row.SetCoefficient(self.more[item], 1)
+            self.rows.append(row)
+        for variable in self.more:
+            self.solver.Objective().SetCoefficient(variable, problem.sense)
+
+    def solve(self, case: Case) -> tuple[Array, Array]:
+        """Return how much more of each item a best fractional solution takes, and each row's price."""
+        problem = self.problem
+        left = problem.left(case)
+        most = problem.most_more(case)
+        for variable, limit in zip(self.more, most.tolist(), strict=True):
+            # In a packing the rows set the limits, and a second limit would take away their price.
+            variable.SetUb(limit if problem.sense == 1 or limit == 0 else Solver.infinity())
+        for row, amount in zip(self.rows, left.tolist(), strict=True):
+            if problem.sense == 1:
+                row.SetLb(amount)
+            else:
+                row.SetUb(amount)
+        if self.solver.Solve() != Solver.OPTIMAL:
+            # A set demands more than is left to take. If the solver failed instead, we split on.
+            return most * 0.5, (problem.matrix @ most < left).astype(float)
+        amounts = np.array([variable.solution_value() for variable in self.more])
+        return amounts, np.abs([row.dual_value() for row in self.rows])
+
+
+def prove(problem: Problem, bound: int) -> Generator[float, None, Kind | Solution]:
+    """Prove that no solution is better than the bound, or find one that is.
+
+    Before each case it yields an estimate of the seconds that the case will take.
+    """
+    seconds = _seconds_for_a_case(problem)
+    yield seconds
+    relaxation = Relaxation(problem)
+    nodes: list[Node] = []
+    remarks: list[Remark] = []
+    permutations: dict[tuple[int, ...], int] = {}
+    open_cases = [problem.first_case()]
+    while open_cases:
+        yield seconds
+        case = open_cases.pop()
+        size = int(case.taken.sum())
+        if problem.is_solved(case) and problem.sense * size < problem.sense * bound:
+            return Solution(size)
+        amounts, prices = relaxation.solve(case)
+        closed = _close(problem, case, prices, bound)
+        if closed is not None:
+            weights, remark = closed
+            nodes.append(Node(weights=weights.tolist()))
+            remarks.append(remark)
+            continue
+        automorphisms = problem.graph.automorphisms(problem.colours(case))
+        item, orbit, needed = _choose_split(problem, case, amounts, automorphisms)
+        used = [tuple(problem.on_points(automorphism).tolist()) for automorphism in needed]
+        by = [permutations.setdefault(permutation, len(permutations)) for permutation in used]
+        nodes.append(Node(take=item, by=by))
+        twins = [twin for twin in np.flatnonzero(orbit).tolist() if twin != item]
+        remarks.append(Remark([problem.points_of(each) for each in (item, *twins)]))
+        open_cases.append(Case(case.taken, case.barred | orbit))
+        open_cases.append(problem.take(case, item))
+    tree = Tree(bound=bound, permutations=[list(each) for each in permutations], tree=nodes)
+    return Kind(tree, remarks)
+
+
+def _seconds_for_a_case(problem: Problem) -> float:
+    rows = len(problem.numbers)
+    return 0.001 + 4e-9 * int(problem.matrix.nnz) * min(rows, problem.items)
+
+
+def _close(problem: Problem, case: Case, prices: Array, bound: int) -> tuple[Array, Remark] | None:
+    """Find the simplest whole weights that close the case: equal ones, or else rounded prices."""
+    candidates = [np.ones(len(prices), np.int64)]
+    if prices.any():
+        scaled = prices / prices.max()
+        candidates += [np.rint(scaled * heaviest).astype(np.int64) for heaviest in HEAVIEST_WEIGHTS]
+    for weights in candidates:
+        remark = problem.close(case, weights, bound)
+        if remark is not None:
+            return weights, remark
+    return None
+
+
+def _choose_split(
+    problem: Problem, case: Case, amounts: Array, automorphisms: list[Array]
+) -> tuple[int, Array, list[Array]]:
+    """Choose the item to take. Return it, its orbit, and enough automorphisms to make that orbit.
+
+    A large orbit makes the second case small. Among the items that the fractional solution uses,
+    the one with the largest orbit is chosen, and then the one of which it takes the most.
+    """
+    orbit_of = orbits([each[: problem.items] for each in automorphisms], problem.items)
+    orbit_size = np.bincount(orbit_of)[orbit_of]
+    merit = np.where(amounts > TOLERANCE, orbit_size + np.minimum(amounts, 1) / 2, 0)
+    item = int(np.where(problem.most_more(case) > 0, merit, -1).argmax())
+    orbit = orbit_of == orbit_of[item]
+
+    needed: list[Array] = []
+    pieces = int(orbit.sum())
+    for automorphism in automorphisms:
+        on_items = [each[: problem.items] for each in (*needed, automorphism)]
+        fewer_pieces = len(np.unique(orbits(on_items, problem.items)[orbit]))
+        if fewer_pieces < pieces:
+            needed.append(automorphism)
+            pieces = fewer_pieces
+    return item, orbit, needed
