@@ -27,6 +27,8 @@ Part = Callable[[Block], Block]
 """An encoder, from situations to displays, or a decoder, from sights to guesses."""
 Loader = Callable[[str], Part]
 """Given "encode" or "decode", it loads a user's code afresh and returns that part."""
+StatedSymmetry = Mapping[str, Mapping[Value, Value]]
+"""The image of each value that is moved: under "integers", or else under its kind, such as "sights"."""
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,7 @@ class ListedMoves:
     moves: Mapping[Value, Value]
     answers: Mapping[Value, Collection[Value]]
     partial: bool
+    symmetries: Sequence[StatedSymmetry]
 
 
 @dataclass(frozen=True)

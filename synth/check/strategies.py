@@ -10,7 +10,8 @@ from synth.runtime.lazy import deferred
 from synth.runtime.watch import Watch
 
 check_form: Callable[..., Checked] = deferred("synth.check.trick_strategies:check_form")
-"""It needs NumPy, which a command that checks no trick's strategy never loads."""
+check_symmetries: Callable[..., None] = deferred("synth.check.symmetries:check_symmetries")
+"""These two need NumPy, which a command that checks no such strategy never loads."""
 
 
 class HasForm(Protocol):
@@ -27,5 +28,8 @@ def check_strategy(strategy: HasForm, watch: Watch, seed: int = 0, tally: bool =
     """
     form = strategy.form()
     if isinstance(form, ListedMoves):
-        return check_moves(form.game, form.moves, form.answers, form.partial, watch)
+        played = check_moves(form.game, form.moves, form.answers, form.partial, watch)
+        if form.symmetries:
+            check_symmetries(form, watch)
+        return played
     return check_form(form, watch, seed, tally)

@@ -13,16 +13,18 @@ from synth.cli import console, options
 @click.argument("source", metavar="STRATEGY")
 @click.argument("output", metavar="OUT", type=options.PATH)
 @options.trick
+@options.game
 @options.conventions
 @options.partial_csv
-@click.option(
-    "--orbits",
-    is_flag=True,
-    help="Write a cyclic strategy with one row for each orbit of hands under the shifts.",
-)
+@options.orbits
 @options.as_json
 def convert(
-    source: str, output: Path, variant: options.Settings, as_json: bool, **settings: Any
+    source: str,
+    output: Path,
+    variant: options.Settings,
+    chosen: options.ChosenGame | None,
+    as_json: bool,
+    **settings: Any,
 ) -> int:
     """Write a strategy as a .json, .csv or .npz file.
 
@@ -33,8 +35,7 @@ def convert(
     Example:
       synth convert strategy.json strategy.csv
     """
+    game = options.game_expected_in_file(chosen, variant)
     with console.progress() as progress:
-        result = synth.convert(source, output, variant, progress=progress, **settings)
-    return console.show(
-        result, as_json, lambda done: [f"Saved {done.output} ({done.title or 'a game'})"]
-    )
+        result = synth.convert(source, output, game, progress=progress, **settings)
+    return console.show(result, as_json, lambda done: [f"Saved {done.output} ({done.title})"])

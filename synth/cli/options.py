@@ -80,6 +80,9 @@ time_limit = click.option(
 partial_csv = click.option(
     "--partial", is_flag=True, help="Read a .csv file as a partial strategy, which may omit hands."
 )
+orbits = click.option(
+    "--orbits", is_flag=True, help="Save one row for each orbit under the strategy's symmetries."
+)
 
 
 def output(help: str, required: bool = False) -> Decorator:

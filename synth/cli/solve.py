@@ -11,6 +11,12 @@ from synth.words import spell
 
 ENGINES = ("auto", "native", "ortools", "networkx", "sat", "cpsat")
 
+_explain = click.option(
+    "--explain",
+    is_flag=True,
+    help="Also print a game's strategy, with a row for each orbit, or the cases of a proof.",
+)
+
 
 @click.command()
 @options.trick
@@ -40,6 +46,8 @@ ENGINES = ("auto", "native", "ortools", "networkx", "sat", "cpsat")
 @options.seed
 @options.time_limit
 @options.output("Save the strategy (.json, .csv or .npz), or the certificate that there is none.")
+@options.orbits
+@_explain
 @options.as_json
 def solve(
     variant: options.Settings, chosen: options.ChosenGame | None, as_json: bool, **settings: Any
@@ -66,6 +74,7 @@ def solve(
 @options.seed
 @options.time_limit
 @options.output("Save the certificate, which `synth verify` can recheck.")
+@_explain
 @options.as_json
 def prove(
     variant: options.Settings, chosen: options.ChosenGame | None, as_json: bool, **settings: Any

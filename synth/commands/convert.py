@@ -9,6 +9,7 @@ from synth.files.disk import PathLike, check_writable, suffix_of
 from synth.files.documents import STRATEGY
 from synth.files.sources import Source, TrickOptions, header_of, is_file, resolve
 from synth.files.tables import TableFile, write_rows
+from synth.model.strategy import GameStrategy
 from synth.results import Conversion
 from synth.runtime.watch import Progress, Watch
 from synth.strategies.cards import Conventions
@@ -26,7 +27,8 @@ def convert(
 ) -> Conversion:
     """Write a strategy as .json, .csv or .npz, by the extension. This does not verify it.
 
-    With `orbits`, a cyclic table gets one row for each orbit, and not for each hand.
+    With `orbits`, a cyclic table, or a game's strategy that states symmetries, gets one row for
+    each orbit.
     """
     path = Path(output)
     watch = Watch(None, progress)
@@ -41,10 +43,13 @@ def convert(
             return Conversion(command="convert", trick=file.trick, output=path)
         strategy = resolve(source, trick, conventions, watch, partial)
         strategy.require_reach()
+        if orbits and isinstance(strategy, GameStrategy) and not strategy.symmetries:
+            raise SynthError("--orbits needs a strategy that states its symmetries")
         save_strategy(path, strategy, watch, conventions, orbits)
     except FaultError as fault:
         raise SynthError(f"cannot convert {source!s:.200}: {fault}") from None
-    return Conversion(command="convert", trick=strategy.trick, output=path)
+    game = strategy.about.get("game") if isinstance(strategy, GameStrategy) else None
+    return Conversion(command="convert", trick=strategy.trick, game=game, output=path)
 
 
 def _text_table(
@@ -56,6 +61,6 @@ def _text_table(
         return None
     header = header_of(path, trick, partial)
     has_rows = "rows" in header or suffix_of(path) == ".csv"
-    if has_rows and header["format"] == STRATEGY:
+    if has_rows and "moves" not in header and header["format"] == STRATEGY:
         return TableFile.open(path, header, conventions)
     return None

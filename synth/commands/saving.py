@@ -26,7 +26,7 @@ def save_strategy(
 ) -> None:
     """Write a strategy in the format that the extension names. The time limit does not stop this."""
     if isinstance(strategy, GameStrategy):
-        game_table.write(path, strategy)
+        game_table.write(path, strategy, orbits)
     else:
         _save_table(path, strategy, watch.untimed(), conventions or Conventions(), orbits)
 

@@ -9,13 +9,15 @@ from synth.commands.saving import certificate_path, save_certificate, save_strat
 from synth.engines import choose
 from synth.errors import SynthError
 from synth.files.disk import PathLike, check_writable, suffix_of
-from synth.files.game_table import require_json
+from synth.files.game_table import require_text_format
 from synth.files.sources import Source
 from synth.game import Game, Verdict
 from synth.methods.evidence import Evidence
 from synth.methods.question import Question
 from synth.methods.restrictions import Pin, Restrictions
 from synth.methods.table import find_evidence
+from synth.model.strategy import GameStrategy
+from synth.printing.symmetries import explain_in_full
 from synth.results import Decision
 from synth.runtime.lazy import deferred
 from synth.runtime.watch import Progress, Watch
@@ -42,12 +44,16 @@ def solve(
     near: Source | None = None,
     balanced: bool = False,
     dimacs: PathLike | None = None,
+    orbits: bool = False,
+    explain: bool = False,
     conventions: Conventions | None = None,
     progress: Progress | None = None,
 ) -> Decision:
     """Find a strategy for a Trick or any other Game and check it, or refute the game.
 
     `output` gets the table, or else the certificate; with `partial`, the best partial table.
+    With `orbits`, it gets one row for each orbit under the strategy's symmetries. With `explain`,
+    the explanation also holds a game's strategy, or the cases of a proof.
     A `pin` or `forbid` is a hand and a display, such as "0 1 2: 1 0" or ((0, 1, 2), (1, 0)).
 
     >>> from synth import Trick
@@ -66,7 +72,7 @@ def solve(
         restrictions=restrictions,
         destination=path,
     )
-    _refuse_what_cannot_work(question, dimacs)
+    _refuse_what_cannot_work(question, dimacs, orbits)
 
     def export_and_search(question: Question) -> Evidence:
         if dimacs is not None:
@@ -75,10 +81,12 @@ def solve(
         return find_evidence(question)
 
     decision = beside_the_whole_game(judge("solve", question, export_and_search), question)
+    if explain:
+        decision = _explained(decision, question.game)
     if path is None:
         return decision
     if decision.strategy:
-        save_strategy(path, decision.strategy, question.watch, restrictions.conventions)
+        save_strategy(path, decision.strategy, question.watch, restrictions.conventions, orbits)
         return replace(decision, output=path)
     return save_certificate(certificate_path(path), decision, question.watch)
 
@@ -89,9 +97,12 @@ def prove(
     seed: int = 0,
     time_limit: float | None = None,
     output: PathLike | None = None,
+    explain: bool = False,
     progress: Progress | None = None,
 ) -> Decision:
     """Decide whether a strategy exists, with a certificate and, where possible, without a table.
+
+    With `explain`, the explanation also holds a game's strategy, or the cases of a proof.
 
     >>> from synth import Trick
     >>> prove(Trick(deck=125, hand=5)).verdict
@@ -99,10 +110,24 @@ def prove(
     """
     question = Question(trick, seed, Watch(time_limit, progress))
     path = certificate_path(output)
-    return save_certificate(path, judge("prove", question), question.watch)
+    decision = judge("prove", question)
+    if explain:
+        decision = _explained(decision, question.game)
+    return save_certificate(path, decision, question.watch)
 
 
-def _refuse_what_cannot_work(question: Question, dimacs: PathLike | None) -> None:
+def _explained(decision: Decision, game: Game) -> Decision:
+    """Add the checked evidence to the explanation, written out in full."""
+    lines = list(decision.explanation)
+    if decision.certificate:
+        lines += decision.certificate.explain_in_full(game)
+    if isinstance(decision.strategy, GameStrategy):
+        # A short permutation has been given in full already.
+        lines += [line for line in explain_in_full(decision.strategy) if line not in lines]
+    return replace(decision, explanation=lines)
+
+
+def _refuse_what_cannot_work(question: Question, dimacs: PathLike | None, orbits: bool) -> None:
     """Find the mistakes in the options of `solve` before any time goes into a search."""
     engine = choose(question.engine, 0)
     if question.partial and not (engine.maximises or question.needs_general_methods):
@@ -112,10 +137,14 @@ def _refuse_what_cannot_work(question: Question, dimacs: PathLike | None) -> Non
     question.restrictions.check(
         question.game, question.engine, partial=question.partial, dimacs=dimacs
     )
+    if orbits and question.destination is None:
+        raise SynthError("--orbits says how to save the strategy, so it needs -o FILE")
+    if orbits and not (question.needs_general_methods or question.restrictions.symmetry):
+        raise SynthError("--orbits needs --symmetry cyclic for this trick")
     if question.destination is None:
         return
     if question.needs_general_methods:
-        require_json(question.destination)
+        require_text_format(question.destination)
     else:
         suffix_of(question.destination)  # This raises for an extension that is no table's.
     check_writable(question.destination)

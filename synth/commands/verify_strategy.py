@@ -36,7 +36,7 @@ def verify_strategy_file(
         checked = check_as_stated(strategy, watch, seed)
     except FaultError as fault:  # Opening finds the rows that are wrong in themselves.
         notation = Notation(0, conventions)
-        if trick and path.suffix.lower() == ".csv":
+        if trick and path.suffix.lower() == ".csv" and "moves" not in header:
             notation = Notation.of(trick, conventions, has_names(path))
         return _rejected(fault, strategy, trick, name, notation, seed, watch)
     return _accepted(checked, strategy, name, seed, watch)
@@ -84,6 +84,10 @@ def _accepted(
     """Report a check that found no fault. It is no verdict if a step was left unchecked."""
     sampled = checked.method == "sampled"
     noun = "hand" if strategy.trick else "situation"
+    explanation = [] if checked.trusted else [_what_was_played(checked, noun)]
+    if isinstance(strategy, GameStrategy) and strategy.symmetries:
+        permutations = plural(len(strategy.symmetries), "stated permutation")
+        explanation.append(f"The rules and the magician are the same after its {permutations}.")
     return Verification(
         command="verify",
         subject="strategy",
@@ -97,7 +101,7 @@ def _accepted(
         sampled=checked.hands if sampled else None,
         partial=bool(strategy.partial),
         seconds=watch.elapsed,
-        explanation=[] if checked.trusted else [_what_was_played(checked, noun)],
+        explanation=explanation,
         trusted=list(checked.trusted),
     )
 

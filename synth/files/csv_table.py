@@ -1,17 +1,16 @@
 """Tables as .csv, read as spreadsheets save them.
 
-A file may start with a title. Its *header* is the first line that names the columns hand and hide,
-and that line also shows the delimiter. A cell lists its cards in the words of `notation`. A file
-with no column named show says only what is hidden, and the orders are then dealt to its rows.
+`csv_records` finds the header, which names the columns hand and hide, and the lines after it.
+A cell lists its cards in the words of `notation`. A file with no column named show says only what
+is hidden, and the orders are then dealt to its rows.
 """
 
 import csv
 import io
 from collections.abc import Iterable, Iterator
-from functools import partial
-from itertools import chain, islice
+from itertools import islice
 from pathlib import Path
-from typing import IO, NamedTuple
+from typing import IO
 
 import numpy as np
 from more_itertools import chunked
@@ -26,6 +25,7 @@ from synth.files.columns import (
     as_rows,
     lines_after,
 )
+from synth.files.csv_records import Header, Record, find_header, lines_of, records_in
 from synth.files.disk import read_text
 from synth.files.notation import LONGEST_LINE, Notation, Typed
 from synth.files.templates import fill, plain_numbers
@@ -36,19 +36,10 @@ from synth.model.strategy import Rows
 from synth.strategies.cards import NAME, Conventions
 from synth.trick import Trick
 
-DELIMITERS = ",;\t|"
-TITLE_LINES = 100
-"""The header is looked for in so many lines."""
 SAMPLE_LINES = 50
 """So many lines after the header decide whether the file has card names, or lists orbits."""
 CHARACTERS_AT_ONCE = 1 << 19
 ROWS_AT_ONCE = 1 << 14
-
-
-class _Header(NamedTuple):
-    line: int
-    delimiter: str
-    names: list[str]
 
 
 # Writing.
@@ -109,13 +100,13 @@ def has_names(path: Path) -> bool:
 def lacks_displays(path: Path) -> bool:
     """Tell whether the rows say only what is hidden, and leave the orders to be dealt."""
     with read_text(path) as file:
-        return "show" not in _find_header(path, _lines(path, file)).names
+        return "show" not in _find_header(path, lines_of(path, file)).names
 
 
 def _first_cells(path: Path, name: str) -> list[str]:
     """Return the first few cells under a heading, or none if the file has no such column."""
     with read_text(path) as file:
-        lines = _lines(path, file)
+        lines = lines_of(path, file)
         header = _find_header(path, lines)
         if name not in header.names:
             return []
@@ -125,33 +116,8 @@ def _first_cells(path: Path, name: str) -> list[str]:
         return [cells[index] for cells in rows if index < len(cells)]
 
 
-def _lines(path: Path, *files: IO[str], done: int = 0) -> Iterator[str]:
-    """Yield the lines of these files in turn. One that is too long is refused, and not read whole."""
-    lines = chain.from_iterable(iter(partial(file.readline, LONGEST_LINE), "") for file in files)
-    for number, line in enumerate(lines, done + 1):
-        if len(line) == LONGEST_LINE:
-            raise SynthError(f"{path}, line {number}: over {LONGEST_LINE:,} characters")
-        yield line
-
-
-def _find_header(path: Path, lines: Iterator[str]) -> _Header:
-    """Read up to the header, and no further."""
-    for number, line in enumerate(islice(lines, TITLE_LINES), 1):
-        for delimiter in DELIMITERS:
-            names = _headings(line, delimiter)
-            if "hand" not in names or "hide" not in names:
-                continue
-            for name in ALL_COLUMNS:
-                if names.count(name) > 1:
-                    raise SynthError(f"{path}, line {number}: two columns are named {name}")
-            return _Header(number, delimiter, names)
-    raise SynthError(f"{path} has no header with the columns hand and hide")
-
-
-def _headings(line: str, delimiter: str) -> list[str]:
-    """Split a line into names in lower case, free of quotes and stray byte-order marks."""
-    cells = next(csv.reader([line.replace("\0", "")], delimiter=delimiter), [])
-    return [cell.replace("\ufeff", "").strip().strip("\"'").lower() for cell in cells]
+def _find_header(path: Path, lines: Iterator[str]) -> Header:
+    return find_header(path, lines, ("hand", "hide"), ALL_COLUMNS)
 
 
 # Reading the rows.
@@ -162,7 +128,7 @@ def read_rows(
 ) -> Iterator[Rows]:
     """Yield the rows in blocks. Unless `lenient`, an overloaded shown set is a fault at the end."""
     with read_text(path) as file:
-        header = _find_header(path, _lines(path, file))
+        header = _find_header(path, lines_of(path, file))
         reader = _RowReader(path, trick, conventions, header)
         yield from _refusing_cards_from_one(path, trick, reader.blocks(file))
     overload = reader.dealer.first_overload() if reader.dealer else None
@@ -192,7 +158,7 @@ def _refusing_cards_from_one(path: Path, trick: Trick, blocks: Iterable[Rows]) -
 class _RowReader:
     """Reads the lines that follow the header."""
 
-    def __init__(self, path: Path, trick: Trick, conventions: Conventions, header: _Header) -> None:
+    def __init__(self, path: Path, trick: Trick, conventions: Conventions, header: Header) -> None:
         self.path = path
         self.header = header
         self.columns = Columns(trick)
@@ -219,7 +185,9 @@ class _RowReader:
                 break
             yield rows
             done += len(rows)
-        yield from self._parsed_blocks(_lines(self.path, io.StringIO(text), file, done=done), done)
+        lines = lines_of(self.path, io.StringIO(text), file, done=done)
+        records = records_in(self.path, self.header, lines, done)
+        yield from map(self._parsed_block, chunked(records, ROWS_AT_ONCE))
 
     def _plain_block(self, text: str, done: int) -> Rows | None:
         """Read lines that are laid out as this tool writes numbers. Return None for any others."""
@@ -234,18 +202,7 @@ class _RowReader:
             arrays[name] = arrays[name] - first_card
         return as_rows(arrays, lines_after(done, numbers.shape[1]))
 
-    def _parsed_blocks(self, lines: Iterator[str], done: int) -> Iterator[Rows]:
-        """Read lines of any kind with the csv module, passing over the empty ones."""
-        reader = csv.reader(
-            lines, delimiter=self.header.delimiter, skipinitialspace=True, strict=True
-        )
-        records = ((done + reader.line_num, cells) for cells in reader if "".join(cells).strip())
-        try:
-            yield from map(self._parsed_block, chunked(records, ROWS_AT_ONCE))
-        except csv.Error as error:
-            raise SynthError(f"{self.path}, line {done + reader.line_num}: {error}") from None
-
-    def _parsed_block(self, records: list[tuple[int, list[str]]]) -> Rows:
+    def _parsed_block(self, records: list[Record]) -> Rows:
         """Make a block of records, each a line's number and its cells."""
         self._require_cells_under_headings(records)
         lines = np.array([line for line, _ in records])
@@ -257,7 +214,7 @@ class _RowReader:
             arrays["show"], arrays["turns"] = self.dealer.deal(arrays["hand"], arrays["hide"])
         return as_rows(arrays, lines)
 
-    def _require_cells_under_headings(self, records: list[tuple[int, list[str]]]) -> None:
+    def _require_cells_under_headings(self, records: list[Record]) -> None:
         """Refuse a line that stops before a wanted column, or has text beyond the last heading."""
         fewest = 1 + max(map(self.header.names.index, self.wanted))
         most = len(self.header.names)

@@ -1,61 +1,36 @@
-"""The strategy of any Game, as .json: a move for each situation, and the answers to each sight."""
+"""Read and write the strategy of any Game, in the format that the file's extension names."""
 
-import json
-from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
 
-import msgspec
-
-from synth.check.findings import FaultError
 from synth.errors import SynthError
-from synth.files.disk import write_atomically
-from synth.files.documents import STRATEGY, Json, as_shape, stamped
-from synth.game import Game, Value
-from synth.model.about import About, GameName
+from synth.files import game_csv, game_json
+from synth.files.disk import suffix_of, write_atomically
+from synth.files.documents import Json
+from synth.files.game_orbits import by_orbits
+from synth.game import Game
 from synth.model.strategy import GameStrategy
-from synth.values import from_json, text_of, to_json
+
+_WRITERS = {".json": game_json.write, ".csv": game_csv.write}
 
 
-class _Document(msgspec.Struct, forbid_unknown_fields=True):
-    format: str
-    version: int
-    moves: list[tuple[Any, Any]]
-    answers: list[tuple[Any, list[Any]]]
-    trick: Json | None = None
-    game: GameName | None = None
-    partial: bool = False
-    success_rate: float | None = None
+def require_text_format(path: Path) -> None:
+    if path.suffix.lower() not in _WRITERS:
+        raise SynthError(f"{path}: a strategy from the general methods is saved as .json or .csv")
 
 
-def require_json(path: Path) -> None:
-    if path.suffix.lower() != ".json":
-        raise SynthError(f"{path}: a strategy from the general methods is saved as .json")
-
-
-def write(path: Path, strategy: GameStrategy) -> None:
-    def lines(pairs: Iterable[tuple[Value, Value]]) -> bytes:
-        return b",\n".join(json.dumps(to_json(pair)).encode() for pair in pairs)
-
-    require_json(path)
-    marks = {"partial": True, "success_rate": strategy.success_rate} if strategy.partial else {}
-    header = json.dumps(stamped(STRATEGY, {**strategy.about, **marks}))[:-1]
+def write(path: Path, strategy: GameStrategy, orbits: bool = False) -> None:
+    """Write every row or, with `orbits`, one for each orbit under the strategy's symmetries, if any."""
+    require_text_format(path)
+    lists_orbits = orbits and bool(strategy.symmetries)
+    if lists_orbits:
+        strategy = by_orbits(strategy)
     with write_atomically(path) as file:
-        file.write(f'{header},\n"moves": [\n'.encode() + lines(strategy.moves.items()))
-        file.write(b'\n],\n"answers": [\n' + lines(strategy.answers.items()) + b"\n]}\n")
+        _WRITERS[suffix_of(path)](file, strategy, lists_orbits)
 
 
 def read(path: Path, header: Json, game: Game | None) -> GameStrategy:
-    document = as_shape(path, header, _Document)
-
-    def mapping(pairs: list[tuple[Any, Any]], noun: str) -> dict[Value, Value]:
-        found: dict[Value, Value] = {}
-        for key, value in pairs:
-            if (key := from_json(key)) in found:
-                raise FaultError("repeated", f"the {noun} {text_of(key):.200} is listed twice")
-            found[key] = from_json(value)
-        return found
-
-    about: About = {"game": document.game} if document.game else {"trick": header["trick"]}
-    moves, answers = mapping(document.moves, "situation"), mapping(document.answers, "sight")
-    return GameStrategy(moves, answers, about, game, document.partial, document.success_rate)
+    """Read a file whose header is in hand. Only a .json file can do without its game."""
+    if suffix_of(path) != ".csv":
+        return game_json.read(path, header, game)
+    assert game is not None
+    return game_csv.read(path, game, header["partial"])

@@ -11,12 +11,13 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from synth.check.findings import FaultError
 from synth.errors import SynthError
-from synth.files import game_table
+from synth.files import game_csv, game_table
 from synth.files.disk import SUFFIXES, suffix_of
 from synth.files.documents import CERTIFICATE, STRATEGY, Json, game_named_in, trick_in
-from synth.files.game_source import GameMaker, game_in
+from synth.files.game_source import GameMaker, game_in, is_game_source, kind_and_settings, load_game
 from synth.files.headers import read_header
 from synth.game import Game
+from synth.model.about import about
 from synth.model.strategy import Strategy
 from synth.runtime.lazy import deferred
 from synth.runtime.watch import Progress, Watch
@@ -223,11 +224,7 @@ def check_agreement(name: object, stated: Trick, trick: TrickOptions) -> None:
 def header_of(path: Path, trick: TrickOptions, partial: bool = False) -> Json:
     """Return a file's header. A .csv file has none, so one is made from the options."""
     if suffix_of(path) == ".csv":
-        if not {"deck", "hand"} <= given(trick).keys():
-            raise SynthError(
-                f"a .csv file does not state its trick: give --deck and --hand for {path}"
-            )
-        return {"format": STRATEGY, "trick": given(trick), "partial": partial}
+        return {"format": STRATEGY, **_subject_of_csv(path, trick), "partial": partial}
     header = read_header(path)
     if header["format"] not in (STRATEGY, CERTIFICATE) or game_named_in(path, header):
         return header
@@ -236,6 +233,22 @@ def header_of(path: Path, trick: TrickOptions, partial: bool = False) -> Json:
     if "trick" in header:
         check_agreement(path, trick_in(path, header), trick)
     return header
+
+
+def _subject_of_csv(path: Path, trick: TrickOptions) -> Json:
+    """Make the keys that say what a .csv file is for. `moves` marks any game's kind of strategy."""
+    if is_game_source(trick) and not as_trick(trick):
+        kind, settings = kind_and_settings(trick)
+        game = trick if isinstance(trick, Game) else load_game(kind, **settings)
+        return {**about(game), "moves": []}
+    has_moves = game_csv.has_moves(path)
+    if {"deck", "hand"} <= given(trick).keys():
+        return {"trick": given(trick), "moves": []} if has_moves else {"trick": given(trick)}
+    if has_moves:
+        raise SynthError(
+            f"a .csv file does not state its game: give --game, or --deck and --hand, for {path}"
+        )
+    raise SynthError(f"a .csv file does not state its trick: give --deck and --hand for {path}")
 
 
 def table_of(source: Source) -> Source:

@@ -45,6 +45,10 @@ class Certificate(ABC):
         """Put the argument into sentences. `situations` is how many the game has, if known."""
         return []
 
+    def explain_in_full(self, game: Game) -> list[str]:
+        """Write out the whole argument, for `--explain`, if there is more than `explain` says."""
+        return []
+
     def files(self) -> list[str]:
         """The names of the files that must lie beside this certificate."""
         return []

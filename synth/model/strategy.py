@@ -214,7 +214,8 @@ class GameStrategy(Strategy):
     def form(self) -> ListedMoves:
         if self.game is None:
             raise SynthError("this strategy cannot be checked without its game")
-        return ListedMoves(self.game, self.moves, self.answers, self.partial)
+        symmetries = [symmetry.permutations for symmetry in self.symmetries]
+        return ListedMoves(self.game, self.moves, self.answers, self.partial, symmetries)
 
     def rows(self) -> Iterator[Row | Move]:
         for situation, move in self.moves.items():

@@ -35,7 +35,7 @@ def say_what_commutes(strategy: GameStrategy) -> list[str]:
 def explain_in_full(strategy: GameStrategy) -> list[str]:
     """Write out a strategy: its permutations, and a row for each orbit of situations and sights."""
     symmetries = strategy.symmetries
-    lines = ["The strategy in full:"]
+    lines = []
     for number, symmetry in enumerate(symmetries, 1):
         lines += _describe(number, symmetry, in_full=True)
 

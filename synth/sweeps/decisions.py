@@ -25,10 +25,16 @@ from synth.check.findings import FaultError
 from synth.check.sizes import GameSizes, OutOfReachError, TrickSizes, measure_game
 from synth.check.table_rules import KNOWN, TableRules
 from synth.errors import TooLargeError
+from synth.files import game_table
 from synth.files.documents import RESULT, VERSION, Json
+from synth.files.headers import read_header
 from synth.files.sources import load
-from synth.game import Game
+from synth.game import Game, defines
+from synth.guard import users_code
 from synth.hands import Display, Situation
+from synth.model.strategy import GameStrategy
+from synth.model.symmetry import INTEGERS, integers_in, representatives
+from synth.printing.symmetries import say_what_commutes
 from synth.results import Result
 from synth.runtime.watch import Watch
 from synth.trick import as_trick
@@ -105,7 +111,7 @@ class Case:
             "violator": self._size_of_violator(),
             "success_rate": Computed(self._success_rate),
             "unrestricted": None,
-            "rows": Computed(lambda: self.rows),
+            "rows": Computed(lambda: self.rows, optional=not self.options.get("symmetry")),
             "changed": None,
             "hidden_places": Computed(lambda: self.hidden_places),
             "conflict": None,
@@ -195,7 +201,12 @@ class Case:
 
     @cached_property
     def rows(self) -> int | None:
-        """The rows of a symmetric strategy, if the cell asked for one."""
+        """The rows of a symmetric strategy, if the cell asked for one or its symmetries are stated."""
+        strategy = self.symmetric_strategy
+        if strategy is not None:
+            if self.options.get("symmetry") and not self._has_declared_symmetry(strategy):
+                raise FaultError("claim", "its strategy does not state the game's own symmetry")
+            return len(representatives(strategy.symmetries, "situations", strategy.moves))
         if self.verdict != "possible" or not self.options.get("symmetry"):
             return None
         encode = self._encoder()
@@ -203,6 +214,24 @@ class Case:
         if rows is None:
             raise FaultError("claim", "its table is not symmetric")
         return rows
+
+    @cached_property
+    def symmetric_strategy(self) -> GameStrategy | None:
+        """The strategy that the certificate names, if it states symmetries. They have been checked."""
+        name = self.certificate.get("table", "")
+        header = read_header(self.folder / name) if name.endswith(".json") else {}
+        if not header.get("symmetries"):
+            return None
+        return game_table.read(self.folder / name, header, self.game)
+
+    def _has_declared_symmetry(self, strategy: GameStrategy) -> bool:
+        """Whether a strategy's first symmetry is the game's `symmetry`, on all that it holds."""
+        moved = strategy.symmetries[0].permutations.get(INTEGERS)
+        if moved is None or not defines(self.game, "symmetry"):
+            return False
+        integers = integers_in([*strategy.moves.items(), *strategy.answers.items()])
+        with users_code(self.watch):
+            return all(self.game.symmetry(each) == moved.get(each, each) for each in integers)
 
     @cached_property
     def hidden_places(self) -> list[int] | None:
@@ -241,6 +270,8 @@ class Case:
             figures.add("displays", self.displays)
 
     def _add_restrictions(self, figures: Figures) -> None:
+        if self.symmetric_strategy is not None:
+            figures.quotations += say_what_commutes(self.symmetric_strategy)
         if self.rows is not None:
             figures.add("rows", self.rows)
         if self.hidden_places is not None:

@@ -18,7 +18,7 @@ from synth.game import Value
 from synth.guard import users_code
 from synth.methods.general.listing import Listing
 from synth.model.ranking import Array
-from synth.model.symmetry import INTEGERS, KINDS, Permutation, Symmetry, relabelled
+from synth.model.symmetry import INTEGERS, KINDS, Permutation, Symmetry, integers_in, relabelled
 from synth.printing.symmetries import say_what_commutes
 from synth.runtime.watch import Watch
 
@@ -48,8 +48,7 @@ def symmetries_from(listing: Listing, permutations: list[Array]) -> tuple[Symmet
 
 def declared_symmetry(listing: Listing) -> Symmetry:
     """Write out the game's own `symmetry`, which must already be known to keep its rules."""
-    values = [value for kind in KINDS for value in getattr(listing, kind)]
-    integers = {integer for value in values for integer, _ in _integers_in(value)}
+    integers = integers_in(value for kind in KINDS for value in getattr(listing, kind))
     with users_code(Watch(None)):
         images = {integer: int(listing.game.symmetry(integer)) for integer in sorted(integers)}
     return Symmetry({INTEGERS: {old: new for old, new in images.items() if old != new}})
@@ -180,7 +179,7 @@ def _occurrences(values: Sequence[Value], holders: Array) -> _Occurrences:
     number_of: dict[int, int] = {}
     columns: list[int] = []
     for holder in holders.tolist():
-        for integer, place in _integers_in(values[holder]):
+        for integer, place in _placed_integers(values[holder]):
             columns += (number_of.setdefault(integer, len(number_of)), holder, place)
     integer_numbers, holder_numbers, places = np.array(columns, np.int64).reshape(-1, 3).T
     # Twins are matched in order, which must not depend on the order in which a set was walked.
@@ -189,15 +188,15 @@ def _occurrences(values: Sequence[Value], holders: Array) -> _Occurrences:
     return _Occurrences(integers, rank[integer_numbers], holder_numbers, places)
 
 
-def _integers_in(value: Value, place: int = 0) -> Iterator[tuple[int, int]]:
+def _placed_integers(value: Value, place: int = 0) -> Iterator[tuple[int, int]]:
     """Yield each integer inside a value, with a hash of its place. A set's members share a place."""
     if isinstance(value, tuple):
         for index, item in enumerate(value):
-            yield from _integers_in(item, hash((place, index)))
+            yield from _placed_integers(item, hash((place, index)))
     elif isinstance(value, frozenset):
         inside = hash((place,))
         for member in value:
-            yield from _integers_in(member, inside)
+            yield from _placed_integers(member, inside)
     elif not isinstance(value, str | None):
         yield int(value), place
 
@@ -237,7 +236,8 @@ def _paired(first: Array, second: Array) -> Array:
 
 def _scrambled(numbers: Array) -> Array:
     """Apply the mixing function of SplitMix64, a bijection that leaves no pattern in its input."""
-    mixed: Array = numbers.astype(np.uint64) + np.uint64(0x9E3779B97F4A7C15)
+    mixed = numbers.astype(np.uint64) + np.uint64(0x9E3779B97F4A7C15)
     mixed = (mixed ^ (mixed >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
     mixed = (mixed ^ (mixed >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
-    return mixed ^ (mixed >> np.uint64(31))
+    scrambled: Array = mixed ^ (mixed >> np.uint64(31))
+    return scrambled
