@@ -30,10 +30,10 @@ SIZES = (
     Option("hand", 0, "Cards that the audience draws.", least=1, most=LARGEST_HAND),
 )
 _VARIANT_OPTIONS = [option for variant in every_variant() for option in variant.OPTIONS]
-Part = TypeVar("Part")
+T = TypeVar("T")
 
 
-def _with_every_option(cls: type[Part]) -> type[Part]:
+def _with_every_option(cls: type[T]) -> type[T]:
     """Give the class a field for each option of each variant, so a new one needs no line in it."""
     for option in _VARIANT_OPTIONS:
         cls.__annotations__.setdefault(option.name, Any)
@@ -82,7 +82,7 @@ class Trick(Game):
 
     # The rules. Each starts from the classic trick, and passes through the variants in force.
 
-    def _varied(self, rule: str, *given: object, classic: Part) -> Part:
+    def _varied(self, rule: str, *given: object, classic: T) -> T:
         """Pass the `classic` result of a rule through each variant that changes this rule."""
         result = classic
         for variant in _variants_in_force(self):

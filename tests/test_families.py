@@ -19,7 +19,7 @@ from synth.errors import CrashError
 from synth.hands import as_order, display_of
 from synth.methods.question import Question
 from synth.model.listed import shift_cards, shift_order, table_from
-from synth.restricted.counting import Plan
+from synth.restricted.counting import CountingPlan
 from synth.restricted.drawing import every_choice, walk
 from synth.restricted.enumeration import every_strategy
 from synth.restricted.family import family_of
@@ -106,7 +106,9 @@ def test_the_2400_cyclic_strategies(cli):
     ("trick", "cyclic", "count"), [(Trick(4, 3), False, 876), (Trick(8, 3), True, 2400)]
 )
 def test_uniform_draws_pass_a_chi_square(trick, cyclic, count):
-    draws = Plan(Pools(trick, cyclic, [], Watch())).draws(np.random.default_rng(0), 5000, Watch())
+    draws = CountingPlan(Pools(trick, cyclic, [], Watch())).draws(
+        np.random.default_rng(0), 5000, Watch()
+    )
     seen = Counter(map(str, islice(draws, 6 * count)))
     assert chisquare([*seen.values(), *[0] * (count - len(seen))]).pvalue > 0.01
 

@@ -11,7 +11,7 @@ import pytest
 import synth
 from synth.printing.closed_forms import closed_form
 from synth.printing.markup import Section, as_latex
-from synth.printing.pivot import AXES, Entry, Pivot
+from synth.printing.pivot import AXES, LimitEntry, Pivot
 
 
 def test_a_b_file(cli):
@@ -21,17 +21,17 @@ def test_a_b_file(cli):
 
 
 @pytest.mark.parametrize(
-    "stop", [Entry({"hand": 4}, 95, 97), Entry({"hand": 4}, 9, 9, trusted=True)]
+    "stop", [LimitEntry({"hand": 4}, 95, 97), LimitEntry({"hand": 4}, 9, 9, trusted=True)]
 )
 def test_a_b_file_stops_before_what_is_not_proved(stop):
-    pivot = Pivot([Entry({"hand": 3}, 16, 16), stop, Entry({"hand": 5}, 700, 700)])
+    pivot = Pivot([LimitEntry({"hand": 3}, 16, 16), stop, LimitEntry({"hand": 5}, 700, 700)])
     assert pivot.written("bfile") == "3 16\n"
     assert ("95..97" if stop.lower == 95 else "9 unchecked") in pivot.written("csv")
 
 
 def test_some_option_must_be_left_to_run_across():
     with pytest.raises(synth.SynthError, match="none to run across"):
-        Pivot([Entry({"hand": 3}, 8, 8)], rows=AXES)
+        Pivot([LimitEntry({"hand": 3}, 8, 8)], rows=AXES)
 
 
 def test_lists_and_the_choice_of_rows_and_columns(cli):

@@ -14,7 +14,7 @@ from synth import Conventions, Trick
 from synth.check.findings import FaultError
 from synth.check.plays import Plan, check_plays, one_at_a_time
 from synth.check.sum_rules import check_rule
-from synth.learning.hiding_rule import HidingRule, HidingRuleText, Step
+from synth.learning.hiding_rule import HidingRule, HidingRuleText, HidingStep
 from synth.model.orders import number_of, order_at, orders
 from synth.model.strategy import Strategy
 from synth.referee.certificates import Checker
@@ -84,7 +84,7 @@ def test_a_rule_that_is_proved_also_plays(deck, first, second, radix, guesses):
         check_rule(trick, first, [(second, radix)], Watch())
     except FaultError:
         assume(False)
-    rule = HidingRule(trick, HidingRuleText("sum", first, [Step(second, radix)]))
+    rule = HidingRule(trick, HidingRuleText("sum", first, [HidingStep(second, radix)]))
     encode, decode = one_at_a_time(trick, rule.encode, rule.guesses, Watch())
     checked = check_plays(trick, encode, decode, Plan(999, encode_first=True), Watch())
     assert checked.method == "exhaustive"

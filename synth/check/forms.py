@@ -23,9 +23,9 @@ if TYPE_CHECKING:
 
 Block = Any
 """A two-dimensional array, or a list of its rows."""
-Part = Callable[[Block], Block]
+Performer = Callable[[Block], Block]
 """An encoder, from situations to displays, or a decoder, from sights to guesses."""
-Loader = Callable[[str], Part]
+Loader = Callable[[str], Performer]
 """Given "encode" or "decode", it loads a user's code afresh and returns that part."""
 StatedSymmetry = Mapping[str, Mapping[Value, Value]]
 """The image of each value that is moved: under "integers", or else under its kind, such as "sights"."""
@@ -72,8 +72,8 @@ class Layers:
     spares: int
     group: int
     layers: list[NDArray[Any]]
-    encode: Part
-    decode: Part
+    encode: Performer
+    decode: Performer
 
 
 @dataclass(frozen=True)
@@ -87,8 +87,8 @@ class AffineOrbits:
     multiplier: int
     free: dict[int, NDArray[Any]]
     prices: dict[int, NDArray[Any]]
-    encode: Part
-    decode: Part
+    encode: Performer
+    decode: Performer
 
 
 @dataclass(frozen=True)
@@ -115,8 +115,8 @@ class Construction:
     reach: int
     hardest_hands: list[list[int]]
     """Past its reach, it gets one of these wrong."""
-    encode: Part
-    decode: Part
+    encode: Performer
+    decode: Performer
 
 
 @dataclass(frozen=True)

@@ -22,7 +22,7 @@ from typing import Any
 import numpy as np
 
 from synth.check.findings import Checked, FaultError, listing, translated
-from synth.check.forms import Block, Part
+from synth.check.forms import Block, Performer
 from synth.check.hands import Array, all_hands, can_be_drawn, real_picks
 from synth.check.table_rules import TableRules
 from synth.errors import SynthError
@@ -58,7 +58,9 @@ class Plan:
     """
 
 
-def check_plays(trick: Trick, encode: Part, decode: Part, plan: Plan, watch: Watch) -> Checked:
+def check_plays(
+    trick: Trick, encode: Performer, decode: Performer, plan: Plan, watch: Watch
+) -> Checked:
     """Play a procedure under any variant, and raise a FaultError for the first fault."""
     rules = TableRules(trick)
     expected = rules.ranked(trick.hand) * rules.rows_per_hand
@@ -88,7 +90,7 @@ def check_plays(trick: Trick, encode: Part, decode: Part, plan: Plan, watch: Wat
 
 
 def _play_in_two_rounds(
-    rules: TableRules, blocks: list[Array], encode: Part, decode: Part, plan: Plan
+    rules: TableRules, blocks: list[Array], encode: Performer, decode: Performer, plan: Plan
 ) -> Iterator[tuple[int, int]]:
     """Encode all the blocks, then decode them all. Yield `_count_served` for each."""
     ends = np.cumsum([block.shape[1] for block in blocks])
@@ -114,7 +116,7 @@ def _play_in_two_rounds(
         yield _count_served(rules, situations, laid, guesses, plan.tally)
 
 
-def _decode_each_once(sights: Array, decode: Part, seed: int) -> Array:
+def _decode_each_once(sights: Array, decode: Performer, seed: int) -> Array:
     """Return the guesses at these sights. The decoder gets each distinct one once, shuffled."""
     count = sights.shape[1]
     # A hand of one card leaves the table empty, and then there is nothing to sort by.
@@ -394,7 +396,7 @@ def one_at_a_time(
     encode: Callable[[Situation], Display],
     guesses: Callable[[Display], Sequence[Answer]],
     watch: Watch,
-) -> tuple[Part, Part]:
+) -> tuple[Performer, Performer]:
     """Make an encoder and a decoder of blocks from those of a single case."""
 
     def display_for(column: list[int]) -> Sequence[int]:

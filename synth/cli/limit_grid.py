@@ -7,7 +7,7 @@ from typing import Any
 from synth.cli import console, options
 from synth.commands.limit_grid import LimitGrid, limit_grid
 from synth.errors import SynthError
-from synth.printing.pivot import Entry, Pivot
+from synth.printing.pivot import LimitEntry, Pivot
 
 
 def run_grid(
@@ -24,7 +24,7 @@ def run_grid(
         )
     format = printing.pop("format", None)
     # Lay out a table of one entry now, so that a misspelt --rows is refused before the work.
-    Pivot([Entry({"hand": 2})], **printing)
+    Pivot([LimitEntry({"hand": 2})], **printing)
 
     def describe(grid: LimitGrid) -> Iterator[str]:
         pivot = Pivot(grid.entries, **printing)

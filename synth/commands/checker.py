@@ -28,7 +28,7 @@ The project's docs/formats.md defines the files.
 RULER = "# " + "=" * 98
 
 
-class Section:
+class RefereeSection:
     """One module of the referee, taken apart into its imports and the rest."""
 
     def __init__(self, name: str) -> None:
@@ -56,11 +56,11 @@ def checker(output: PathLike) -> Conversion:
 
 def joined_source(proofs: Iterable[str] = PROOFS) -> str:
     """Return the text of a checker for these kinds of proof. It exits with 2 on any other kind."""
-    sections: dict[str, Section] = {}
+    sections: dict[str, RefereeSection] = {}
 
     def include(name: str) -> None:
         if name not in sections:
-            section = Section(name)
+            section = RefereeSection(name)
             for needed in section.needs():
                 include(needed)
             sections[name] = section
@@ -68,7 +68,7 @@ def joined_source(proofs: Iterable[str] = PROOFS) -> str:
     for name in ("rules", *proofs):
         include(name)
     # These two import every kind of proof, but call on one only when a file holds it.
-    ordered = [*sections.values(), Section("certificates"), Section("main")]
+    ordered = [*sections.values(), RefereeSection("certificates"), RefereeSection("main")]
 
     contents = [f"{number:2}. {section.title}" for number, section in enumerate(ordered, 1)]
     pieces = [HEAD.format(contents="\n".join(contents)), _standard_imports(ordered)]
@@ -78,7 +78,7 @@ def joined_source(proofs: Iterable[str] = PROOFS) -> str:
     return "\n".join(pieces)
 
 
-def _standard_imports(sections: list[Section]) -> str:
+def _standard_imports(sections: list[RefereeSection]) -> str:
     """Return the lines that import, once, all that the sections take from the standard library."""
     whole_modules = set()
     names_from = defaultdict(set)

@@ -34,7 +34,7 @@ from synth.words import plural, spell
 _blame_the_rules = deferred("synth.methods.general.listing:require_steady")
 
 
-class _Search(NamedTuple):
+class _SearchReport(NamedTuple):
     """What a method found, and the size of the game as far as that became known."""
 
     evidence: Evidence
@@ -78,7 +78,7 @@ def judge(
     return replace(decision, seconds={"search": search_seconds, "check": check_seconds})
 
 
-def _search(question: Question, method: Callable[[Question], Evidence]) -> _Search:
+def _search(question: Question, method: Callable[[Question], Evidence]) -> _SearchReport:
     # The methods get a copy, so that the game that they list is let go before the check.
     question = replace(question)
     situations = None
@@ -94,7 +94,7 @@ def _search(question: Question, method: Callable[[Question], Evidence]) -> _Sear
     if question.is_listed:
         situations = question.listing.cover.situations
         sights = question.listing.cover.sights
-    return _Search(evidence, situations, sights)
+    return _SearchReport(evidence, situations, sights)
 
 
 def _rule_on(evidence: Evidence, question: Question, unknown: Decision) -> Decision:

@@ -12,7 +12,7 @@ from synth.errors import Interrupted, SynthError, TooLargeError
 from synth.files.documents import Json
 from synth.files.spreadsheets import every_option
 from synth.printing.markup import Section
-from synth.printing.pivot import Conjecture, Entry, Pivot
+from synth.printing.pivot import Conjecture, LimitEntry, Pivot
 from synth.results import NOT_IN_JSON, Limit, Result
 from synth.runtime.extras import data_frame
 from synth.runtime.watch import Progress, Watch
@@ -30,7 +30,7 @@ class LimitGrid(Result):
     results: list[Limit] = field(metadata=NOT_IN_JSON)
     skipped: list[Skipped]
     """The cells that are no trick, or are too large, each with the reason."""
-    entries: list[Entry] = field(metadata=NOT_IN_JSON, repr=False)
+    entries: list[LimitEntry] = field(metadata=NOT_IN_JSON, repr=False)
     """Every cell, in the grid's order."""
 
     @property
@@ -115,9 +115,9 @@ def limit_grid(
             result = getattr(interrupt, "result", None)  # An Interrupted holds the bounds so far.
         if isinstance(result, Limit):
             results.append(result)
-            entry = Entry(cell, result.lower, result.upper, result.tight, bool(result.trusted))
+            entry = LimitEntry(cell, result.lower, result.upper, result.tight, bool(result.trusted))
         else:
-            entry = Entry(cell, lower=0 if trick else None)
+            entry = LimitEntry(cell, lower=0 if trick else None)
         entries.append(entry)
 
     if not results and not interrupted:

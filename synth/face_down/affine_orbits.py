@@ -24,7 +24,7 @@ LEAST_BID = 8
 ROUNDING = 1e-6
 
 
-class Orbits:
+class OrbitLevel:
     """The orbits of the sets whose facets are free: of pairs, or of one size more than `below`."""
 
     members: Array
@@ -33,7 +33,7 @@ class Orbits:
     """The size of each orbit, as a share of the number of maps. It is 1 if no map fixes its sets."""
     free: Array
 
-    def __init__(self, maps: AffineMaps, below: "Orbits | None" = None) -> None:
+    def __init__(self, maps: AffineMaps, below: "OrbitLevel | None" = None) -> None:
         self.size: int = below.size + 1 if below else 2
         self.frame: compiled.Frame = below.frame if below else _frame(maps)
         slots = (self.frame.classes.max() + 1) * comb(maps.modulus, self.size - 2)

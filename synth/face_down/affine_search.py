@@ -10,7 +10,7 @@ from math import comb
 import numpy as np
 
 from synth.face_down.affine import AffineMaps
-from synth.face_down.affine_orbits import Orbits
+from synth.face_down.affine_orbits import OrbitLevel
 from synth.face_down.affine_table import AffineTable, Attempt
 from synth.face_down.groups import deck_of, group_size, spares_in
 from synth.face_down.hitting import hit_most
@@ -35,11 +35,11 @@ def build(
 ) -> Attempt:
     """Search once. With `stretch`, the deck grows by the extra cards that spare guesses can name."""
     random = np.random.default_rng(seed)
-    levels = [Orbits(maps)]
+    levels = [OrbitLevel(maps)]
     for size in range(3, trick.hand):
         watch.tick(f"listing the orbits of {size} groups")
         below = levels[-1]
-        level = Orbits(maps, below)
+        level = OrbitLevel(maps, below)
         budget = below.free_size * capacity_of(trick, size - 1) / group_size(trick)
         if level.sizes.sum() <= budget:
             picked = np.arange(len(level.sizes))
@@ -66,7 +66,7 @@ def build(
 
 
 def _hands_to_judge_by(
-    maps: AffineMaps, level: Orbits, hand: int, random: np.random.Generator, watch: Watch
+    maps: AffineMaps, level: OrbitLevel, hand: int, random: np.random.Generator, watch: Watch
 ) -> Array:
     """List the orbits of hands that are still unserved, or sample all hands if those are many."""
     if level.size < hand - 1 and comb(maps.modulus, hand) > SAMPLE * maps.order:
@@ -74,12 +74,12 @@ def _hands_to_judge_by(
         has_no_repeat = (np.diff(sets) > 0).all(axis=1)
         return np.asarray(sets[has_no_repeat])
     while level.size < hand - 1:
-        level = Orbits(maps, level)
+        level = OrbitLevel(maps, level)
     return level.extensions(watch)
 
 
 def _affordable(
-    trick: Trick, level: Orbits, below: Orbits, picked: Array, others: Array, watch: Watch
+    trick: Trick, level: OrbitLevel, below: OrbitLevel, picked: Array, others: Array, watch: Watch
 ) -> Array:
     """Change the picked orbits until every facet can pay for them, and set the prices `below`.
 
@@ -118,7 +118,7 @@ def _affordable(
 
 
 def _price_the_hands(
-    trick: Trick, top: Orbits, needed: int, stretch: bool, watch: Watch
+    trick: Trick, top: OrbitLevel, needed: int, stretch: bool, watch: Watch
 ) -> tuple[float, int | None]:
     """Set the prices at which the hands left buy from the free sets of n - 1 groups.
 

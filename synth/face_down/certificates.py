@@ -7,13 +7,13 @@ from dataclasses import dataclass
 
 from synth.face_down.groups import group_size
 from synth.game import Game
-from synth.model.certificate import Certificate, Keys, Part, SolversProof
+from synth.model.certificate import Certificate, CertificateObject, Keys, SolversProof
 from synth.model.orders import capacity_of
 from synth.trick import Trick
 from synth.words import spell
 
 
-class Counting(Part, kw_only=True):
+class Counting(CertificateObject, kw_only=True):
     """A face-down trick fails by counting at this deck, and so at every larger one."""
 
     deck: int
@@ -23,7 +23,7 @@ class Counting(Part, kw_only=True):
     theorem: str | None = None
 
 
-class Squares(Part, kw_only=True):
+class Squares(CertificateObject, kw_only=True):
     """Weights for inequalities about free sets, whose sum fails at this deck."""
 
     deck: int

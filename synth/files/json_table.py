@@ -30,7 +30,7 @@ from synth.runtime.machine import in_parallel
 from synth.trick import Trick
 
 
-class _Row(msgspec.Struct, gc=False, forbid_unknown_fields=True):
+class _JsonRow(msgspec.Struct, gc=False, forbid_unknown_fields=True):
     hand: list[int]
     show: list[int | None]
     hide: list[int]
@@ -38,7 +38,7 @@ class _Row(msgspec.Struct, gc=False, forbid_unknown_fields=True):
     secret: int | UnsetType = UNSET
 
 
-_DECODER = msgspec.json.Decoder(list[_Row])
+_DECODER = msgspec.json.Decoder(list[_JsonRow])
 _FACE_DOWN_CARD = re.compile(r"-1\b")
 _PLACE_OF_ERROR = re.compile(r"`\$\[(?P<index>\d+)\]\.?(?P<key>.*)`")
 """How msgspec says where a fault lies, such as `$[3].hand`."""
@@ -90,7 +90,7 @@ def read_rows(path: Path, trick: Trick) -> Iterator[Rows]:
         done += len(rows)
 
 
-def _decode(path: Path, piece: str, done: int) -> list[_Row]:
+def _decode(path: Path, piece: str, done: int) -> list[_JsonRow]:
     """Parse a piece that has no comma before it, and that follows `done` rows."""
     try:
         rows = _DECODER.decode(f"[{piece}]")
@@ -101,7 +101,7 @@ def _decode(path: Path, piece: str, done: int) -> list[_Row]:
     return rows
 
 
-def _repeats_a_key(piece: str, rows: list[_Row]) -> bool:
+def _repeats_a_key(piece: str, rows: list[_JsonRow]) -> bool:
     """msgspec lets a key be given twice, but the text then has more colons than the rows keys."""
     spare_colons = piece.count(":") - len(CARD_COLUMNS) * len(rows)
     if not spare_colons:
@@ -110,14 +110,14 @@ def _repeats_a_key(piece: str, rows: list[_Row]) -> bool:
     return spare_colons != optional_keys
 
 
-def _decode_strictly(path: Path, piece: str, done: int) -> list[_Row]:
+def _decode_strictly(path: Path, piece: str, done: int) -> list[_JsonRow]:
     """Parse a piece with the standard library. An error names its row, counted in the whole file."""
 
     def in_words(place: re.Match[str]) -> str:
         return f"row {done + int(place['index']) + 1} {place['key']}"
 
     try:
-        return msgspec.convert(json.loads(f"[{piece}]", **STRICTLY), list[_Row])
+        return msgspec.convert(json.loads(f"[{piece}]", **STRICTLY), list[_JsonRow])
     except RecursionError:
         raise SynthError(f"{path} is nested too deeply") from None
     except msgspec.ValidationError as error:
@@ -130,7 +130,7 @@ def _decode_strictly(path: Path, piece: str, done: int) -> list[_Row]:
         raise SynthError(f"{path}, in a row: {error}") from None
 
 
-def _as_block(path: Path, columns: Columns, rows: list[_Row], done: int) -> Rows:
+def _as_block(path: Path, columns: Columns, rows: list[_JsonRow], done: int) -> Rows:
     """Gather parsed rows into arrays. Turns or secrets that the trick lacks go to the checker too."""
     lines = lines_after(done, len(rows))
 

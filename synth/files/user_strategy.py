@@ -20,7 +20,7 @@ import numpy as np
 from more_itertools import chunked
 
 from synth.check.findings import FaultError, listing
-from synth.check.forms import Block, Part, UsersCode
+from synth.check.forms import Block, Performer, UsersCode
 from synth.check.plays import block_of, has_turns
 from synth.errors import SynthError
 from synth.files.game_source import run_file
@@ -97,7 +97,7 @@ class UserStrategy(TrickStrategy):
         return self.path.stat().st_size if self.path else 0
 
 
-def load_part(source: Any, trick: Trick, name: str) -> Part:
+def load_part(source: Any, trick: Trick, name: str) -> Performer:
     """Load the user's code afresh, and return its part "encode" or "decode", which plays blocks."""
     return Encoder(source, trick) if name == "encode" else Decoder(source, trick)
 

@@ -13,7 +13,7 @@ from synth.errors import SynthError
 from synth.hands import DOWN, Answer, Display, Order, Situation, display_of
 from synth.learning import rule_words
 from synth.learning.rule_arithmetic import RuleArithmetic, fewest_candidates
-from synth.learning.rule_text import HidingRuleText, Step
+from synth.learning.rule_text import HidingRuleText, HidingStep
 from synth.model.build import kept_places, table_of
 from synth.model.capacity import Capacities
 from synth.model.matching import code_type, turns_in_queue
@@ -27,7 +27,7 @@ from synth.runtime.watch import Watch
 from synth.trick import Trick
 from synth.words import spell
 
-__all__ = ["HidingRule", "HidingRuleText", "Step", "fewest_candidates"]
+__all__ = ["HidingRule", "HidingRuleText", "HidingStep", "fewest_candidates"]
 
 
 @dataclass(eq=False, repr=False)

@@ -47,7 +47,7 @@ class Match(TypedDict):
     options: list[str]
 
 
-class Disagreement(TypedDict):
+class Misreading(TypedDict):
     """A line, and the other card that a construction names for its display, if it names any."""
 
     line: int
@@ -56,7 +56,7 @@ class Disagreement(TypedDict):
 
 
 class Near(Match):
-    disagree: list[Disagreement]
+    disagree: list[Misreading]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -184,7 +184,7 @@ def _match(performer: Performer) -> Match:
 def _near(fit: Fit, seen: Performances) -> Near:
     performer = next(fit.performers())
     magician = performer.load()
-    disagree: list[Disagreement] = []
+    disagree: list[Misreading] = []
     for index in np.flatnonzero(~fit.right).tolist():
         try:
             names = perform(

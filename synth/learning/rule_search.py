@@ -16,13 +16,13 @@ from synth.check.sum_rules import check_step
 from synth.learning.hiding_rule import HidingRule
 from synth.learning.rule_arithmetic import fewest_candidates, room_of
 from synth.learning.rule_synthesis import Synthesis
-from synth.learning.rule_text import Family, HidingRuleText, Step
+from synth.learning.rule_text import Family, HidingRuleText, HidingStep
 from synth.model.ranking import Array
 from synth.runtime.watch import Watch
 from synth.trick import Trick
 
 
-class Found(NamedTuple):
+class CheckedRule(NamedTuple):
     rule: HidingRule
     check: str
     """How the checker confirmed it."""
@@ -37,7 +37,7 @@ class RuleSearch:
     seed: int
     watch: Watch
 
-    def best_of_each_family(self) -> Iterator[Found]:
+    def best_of_each_family(self) -> Iterator[CheckedRule]:
         """Yield each as soon as it is checked, so that a search which is cut short keeps it."""
         trick = self.trick
         if self.ceiling < trick.hand:
@@ -54,11 +54,11 @@ class RuleSearch:
     def _check(self, rule: HidingRule) -> str:
         return check_strategy(rule, self.watch, self.seed).method
 
-    def _checked(self, deck: int, text: HidingRuleText) -> Found:
+    def _checked(self, deck: int, text: HidingRuleText) -> CheckedRule:
         rule = HidingRule(self.trick.with_deck(deck), text)
-        return Found(rule, self._check(rule))
+        return CheckedRule(rule, self._check(rule))
 
-    def _for_one_card(self, family: Family, class_count: int) -> Iterator[Found]:
+    def _for_one_card(self, family: Family, class_count: int) -> Iterator[CheckedRule]:
         """Yield the best hiding rule with these classes, if there is one.
 
         Checking is slow. So bisect on unchecked proposals, which can only promise too much, and
@@ -80,10 +80,10 @@ class RuleSearch:
         promising = decks[: bisect_left(decks, True, key=has_no_proposal)]
         for deck in reversed(promising):
             if settled := synthesis(deck).settle(self._check):
-                yield Found(*settled)
+                yield CheckedRule(*settled)
                 return
 
-    def _for_several_cards(self) -> Iterator[Found]:
+    def _for_several_cards(self) -> Iterator[CheckedRule]:
         """Yield the best hiding rule that takes a step on sums for each card, if there is one."""
         for deck in range(self.ceiling, self.trick.hand - 1, -1):
             if steps := self._steps(deck):
@@ -91,7 +91,7 @@ class RuleSearch:
                 yield self._checked(deck, HidingRuleText("sum", first.places, later))
                 return
 
-    def _steps(self, deck: int) -> list[Step] | None:
+    def _steps(self, deck: int) -> list[HidingStep] | None:
         """Find steps whose numbers of candidates have a product that the orders can pass."""
         room = room_of(self.trick)
         sizes = range(self.trick.hand, self.trick.shown, -1)
@@ -110,7 +110,7 @@ class RuleSearch:
             steps.append(step)
         return steps
 
-    def _step(self, deck: int, size: int, allowed: range) -> Step | None:
+    def _step(self, deck: int, size: int, allowed: range) -> HidingStep | None:
         """Find the step from `size` cards that leaves the fewest candidates, of those allowed."""
 
         def check(room: int, rule: HidingRule) -> None:
@@ -120,7 +120,7 @@ class RuleSearch:
             synthesis = Synthesis(Trick(deck, size), "sum", modulus, room, self.seed, self.watch)
             if settled := synthesis.settle(partial(check, room)):
                 rule, _ = settled
-                return Step(rule.text.places, room)
+                return HidingStep(rule.text.places, room)
         return None
 
 

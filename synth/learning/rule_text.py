@@ -25,7 +25,7 @@ Family = Literal["sum", "gaps", "picked"]
 Places = Annotated[list[int], msgspec.Meta(max_length=LARGEST_HAND**2)]
 
 
-class Step(msgspec.Struct, forbid_unknown_fields=True):
+class HidingStep(msgspec.Struct, forbid_unknown_fields=True):
     """Hide one more card, by the sum of those left. It then has at most so many candidates."""
 
     places: Places
@@ -37,7 +37,7 @@ class HidingRuleText(msgspec.Struct, forbid_unknown_fields=True, omit_defaults=T
 
     family: Family
     places: Places
-    then: list[Step] = []
+    then: list[HidingStep] = []
 
     @property
     def steps(self) -> list[list[int]]:

@@ -9,7 +9,7 @@ from synth.files.disk import PathLike, check_writable
 from synth.files.documents import Json, plain
 from synth.files.tables import save_rule
 from synth.learning.hiding_rule import HidingRule
-from synth.learning.rule_search import Found, RuleSearch
+from synth.learning.rule_search import CheckedRule, RuleSearch
 from synth.learning.rule_text import require_playable
 from synth.methods.relabelling.hall import largest_deck
 from synth.model.capacity import Capacities
@@ -108,7 +108,7 @@ def rules(
     return result
 
 
-def _run(search: RuleSearch) -> tuple[list[Found], str | None]:
+def _run(search: RuleSearch) -> tuple[list[CheckedRule], str | None]:
     """Return the finds, by largest deck and then shortest text, and why the search stopped early."""
     found = []
     reason = None

@@ -26,7 +26,7 @@ _READABLE_KEYS = {
 }
 
 
-class Part(msgspec.Struct, omit_defaults=True, kw_only=True):
+class CertificateObject(msgspec.Struct, omit_defaults=True, kw_only=True):
     """An object inside a certificate's file."""
 
 
@@ -74,7 +74,7 @@ def _as_json(value: Any) -> Any:
     return msgspec.to_builtins(value)
 
 
-class Violator(Part, kw_only=True):
+class Violator(CertificateObject, kw_only=True):
     """The key `violator`: two counts, and one of three ways to say which situations are meant."""
 
     hands: int

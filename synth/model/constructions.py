@@ -11,7 +11,7 @@ import numpy as np
 from synth.check import forms
 from synth.errors import SynthError
 from synth.hands import Display, Situation, as_order
-from synth.learning.hiding_rule import HidingRule, HidingRuleText, Step, fewest_candidates
+from synth.learning.hiding_rule import HidingRule, HidingRuleText, HidingStep, fewest_candidates
 from synth.model.orders import capacity_of
 from synth.model.procedure import Procedure
 from synth.model.ranking import Array
@@ -106,7 +106,7 @@ class RepeatedBerlekamp(HidingRule):
         trick.require_within("hidden secret layout rotations guesses", cls.name)
         steps = []
         for size in range(trick.hand, trick.shown, -1):
-            steps.append(Step(list(range(1, size + 1)), fewest_candidates(trick.deck, size)))
+            steps.append(HidingStep(list(range(1, size + 1)), fewest_candidates(trick.deck, size)))
         return cls(trick, HidingRuleText("sum", steps[0].places, steps[1:]))
 
     def __post_init__(self) -> None:

@@ -6,7 +6,7 @@ from itertools import compress
 
 import numpy as np
 
-from synth.check.forms import Part
+from synth.check.forms import Performer
 from synth.errors import SynthError
 from synth.hands import DOWN, Answer, Display, Order, Situation, display_of
 from synth.model.playing import moves_of
@@ -72,7 +72,9 @@ class Procedure(TrickStrategy):
         return rows_of_procedure(self.trick, self.encode_all, self.decode_all, hands)
 
 
-def rows_of_procedure(trick: Trick, encode_all: Part, decode_all: Part, hands: Array) -> Rows:
+def rows_of_procedure(
+    trick: Trick, encode_all: Performer, decode_all: Performer, hands: Array
+) -> Rows:
     """Play a block of hands of a trick in which the assistant hides one card."""
     count = hands.shape[1]
     laid = encode_all(list(hands))

@@ -33,7 +33,7 @@ Key = tuple[Any, ...]
 """The values of some options."""
 
 
-class Entry(NamedTuple):
+class LimitEntry(NamedTuple):
     """One cell: the bounds on the limit of one trick."""
 
     options: dict[str, Any]
@@ -102,7 +102,7 @@ class Pivot:
 
     def __init__(
         self,
-        entries: Sequence[Entry],
+        entries: Sequence[LimitEntry],
         rows: str | Sequence[str] | None = None,
         columns: str | None = None,
     ) -> None:
@@ -126,7 +126,7 @@ class Pivot:
         self.varying_apart = [name for name in self.apart if name in varying]
         self.heads = self._values(self.across)
 
-        self.tables: dict[Key, dict[Key, dict[Any, Entry]]] = {}
+        self.tables: dict[Key, dict[Key, dict[Any, LimitEntry]]] = {}
         for entry in entries:
             table = self.tables.setdefault(entry.key(self.apart), {})
             cells = table.setdefault(entry.key(self.down), {})
@@ -138,16 +138,16 @@ class Pivot:
         values = list(dict.fromkeys(entry.value(name) for entry in self.entries))
         return sorted(values) if OPTIONS[name].is_number else values
 
-    def _rows(self) -> Iterator[tuple[dict[str, Any], dict[Any, Entry]]]:
+    def _rows(self) -> Iterator[tuple[dict[str, Any], dict[Any, LimitEntry]]]:
         """Yield every row of every table, as its unusual options and its cells."""
         for table, rows in self.tables.items():
             for row, cells in rows.items():
                 yield _unusual(self.apart, table) | _unusual(self.down, row), cells
 
-    def _under_each_head(self, cells: dict[Any, Entry]) -> list[Entry]:
-        return [cells.get(head, Entry({})) for head in self.heads]
+    def _under_each_head(self, cells: dict[Any, LimitEntry]) -> list[LimitEntry]:
+        return [cells.get(head, LimitEntry({})) for head in self.heads]
 
-    def _closed_form(self, cells: dict[Any, Entry]) -> ClosedForm | None:
+    def _closed_form(self, cells: dict[Any, LimitEntry]) -> ClosedForm | None:
         if self.across != "hand":
             return None
         proved = {hand: cell.lower for hand, cell in cells.items() if cell.is_proved and cell.lower}
@@ -247,7 +247,7 @@ class Pivot:
         names = [*self.varying_apart, *self.down]
         lines = [names + [f"{self.across} {_word(head)}" for head in self.heads]]
         for options, cells in self._rows():
-            labels = [_word(value) for value in Entry(options).key(names)]
+            labels = [_word(value) for value in LimitEntry(options).key(names)]
             lines.append(labels + [entry.plain_text() for entry in self._under_each_head(cells)])
         text = io.StringIO()
         csv.writer(text, lineterminator="\n").writerows(map(as_csv_cell, line) for line in lines)
@@ -293,7 +293,7 @@ def _option_names(given_for: str, spelled: Sequence[str]) -> list[str]:
     return list(dict.fromkeys(names))
 
 
-def _how_much_is_known(entry: Entry) -> tuple[bool, int, bool]:
+def _how_much_is_known(entry: LimitEntry) -> tuple[bool, int, bool]:
     """Rank the entries for one trick, of which there are several if it ran under several seeds."""
     return entry.is_proved, entry.lower or 0, entry.upper is not None
 

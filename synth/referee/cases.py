@@ -39,7 +39,7 @@ class Case(NamedTuple):
     barred: frozenset[int]
 
 
-class Covering:
+class CoveringProblem:
     """Choose few points, each at most once, so that each set holds as many as it demands."""
 
     def __init__(self, points: int, demands: set[tuple[Points, int]]) -> None:
@@ -82,7 +82,7 @@ class Covering:
         return sum(sorted(open_worth, reverse=True)[:may_still_take]) < lacking
 
 
-class Packing:
+class PackingProblem:
     """Choose many sets, with repeats, so that no point is in more than it has room for."""
 
     def __init__(self, room: list[int], sets: set[Points]) -> None:
@@ -131,7 +131,7 @@ def image_of(members: Points, permutation: Points) -> Points:
     return tuple(sorted(permutation[point] for point in members))
 
 
-def check_tree(problem: Covering | Packing, proof: Json, tick: Tick) -> int:
+def check_tree(problem: CoveringProblem | PackingProblem, proof: Json, tick: Tick) -> int:
     """Check a tree of cases, and return the bound that it proves."""
     only(proof, "bound permutations tree")
     bound = number(proof["bound"])
@@ -158,7 +158,7 @@ def check_tree(problem: Covering | Packing, proof: Json, tick: Tick) -> int:
     return bound
 
 
-def symmetry_of(problem: Covering | Packing, permutation: Points) -> Points:
+def symmetry_of(problem: CoveringProblem | PackingProblem, permutation: Points) -> Points:
     """Confirm that a list permutes the points and keeps the problem. Return its map of the items."""
     is_permutation = sorted(permutation) == list(range(problem.points))
     require(is_permutation, "symmetry", "one of the permutations is none")

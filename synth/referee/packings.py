@@ -44,7 +44,7 @@ class PartBound(NamedTuple):
     """It comes from trial or from a tree, so a certificate that claims less is at fault."""
 
 
-class Case(NamedTuple):
+class PackingCase(NamedTuple):
     """The packings that hold the orders `taken`, and no further order that is `barred`."""
 
     taken: Counter[int]
@@ -233,7 +233,7 @@ def tree_bound(reach: Reach, nodes: Json, guesses: int, start: tuple[int, ...]) 
     The nodes come parents first. A number splits its case in two: that order is taken once more, or
     never again. A list is a leaf, and gives each sight a weight.
     """
-    open_cases = [Case(Counter(start), frozenset())]
+    open_cases = [PackingCase(Counter(start), frozenset())]
     best = 0
     for node in as_list(nodes):
         require(open_cases, "packing", "the search tree goes on after its last case")
@@ -243,14 +243,14 @@ def tree_bound(reach: Reach, nodes: Json, guesses: int, start: tuple[int, ...]) 
             continue
         order = number(node)
         require(order < len(reach), "packing", "the search tree names no order")
-        open_cases.append(Case(case.taken, case.barred | {order}))
-        open_cases.append(Case(case.taken + Counter([order]), case.barred))
+        open_cases.append(PackingCase(case.taken, case.barred | {order}))
+        open_cases.append(PackingCase(case.taken + Counter([order]), case.barred))
         stop_past(len(open_cases), 10_000, "open cases in a search tree")
     require(not open_cases, "packing", "the search tree leaves a case open")
     return best
 
 
-def leaf_bound(reach: Reach, weights: tuple[int, ...], guesses: int, case: Case) -> int:
+def leaf_bound(reach: Reach, weights: tuple[int, ...], guesses: int, case: PackingCase) -> int:
     """Bound the packings of one case: each further order uses up some weight of unused guesses."""
     require(len(weights) == len(reach), "packing", "a weighting has the wrong length")
     unused = [guesses] * len(reach)

@@ -30,7 +30,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import Any
 
-from synth.referee.cases import Covering, Packing, Points, check_tree
+from synth.referee.cases import CoveringProblem, PackingProblem, Points, check_tree
 from synth.referee.games import UsableMove, Value, value_of
 from synth.referee.reading import Json, Tick, as_list, number, only, require
 
@@ -56,7 +56,7 @@ def check_parts(
     for part in as_list(evidence["parts"]):
         parts.append([value_of(point) for point in as_list(only(part, "kind points")["points"])])
 
-    problems: Sequence[Covering | Packing]
+    problems: Sequence[CoveringProblem | PackingProblem]
     if key == "classes":
         problems, members = covering_problems(parts, situations)
         needs = add_up_bounds(problems, evidence, tick)
@@ -71,9 +71,11 @@ def check_parts(
     require(stated == size, "violator", "the violator misstates its size", **size)
 
 
-def add_up_bounds(problems: Sequence[Covering | Packing], evidence: Json, tick: Tick) -> int:
+def add_up_bounds(
+    problems: Sequence[CoveringProblem | PackingProblem], evidence: Json, tick: Tick
+) -> int:
     """Check each kind's tree on its first part, and that the other parts are twins of that one."""
-    first_of_kind: dict[int, Covering | Packing] = {}
+    first_of_kind: dict[int, CoveringProblem | PackingProblem] = {}
     bound_of_kind: dict[int, int] = {}
     total = 0
     for index, problem in enumerate(problems):
@@ -117,7 +119,7 @@ def helping_guesses(moves: list[UsableMove]) -> set[tuple[Value, Value]]:
 
 def covering_problems(
     classes: list[list[Value]], situations: list[list[UsableMove]]
-) -> tuple[list[Covering], int]:
+) -> tuple[list[CoveringProblem], int]:
     """State the problem of each class, and count the situations that belong to a class."""
     places = places_of(classes)
     is_guess = all(isinstance(guess, tuple) and len(guess) == 2 for guess in places)
@@ -130,12 +132,12 @@ def covering_problems(
             part, points = home
             demands[part].add((points, min(len(move) for move in moves)))
             members += 1
-    return [Covering(len(classes[part]), each) for part, each in enumerate(demands)], members
+    return [CoveringProblem(len(classes[part]), each) for part, each in enumerate(demands)], members
 
 
 def packing_problems(
     blocks: list[list[Value]], situations: list[list[UsableMove]], guesses: int
-) -> tuple[list[Packing], int]:
+) -> tuple[list[PackingProblem], int]:
     """State the problem of each block, and count the situations that have no move elsewhere."""
     places = places_of(blocks)
     sets: list[set[Points]] = [set() for _ in blocks]
@@ -152,5 +154,5 @@ def packing_problems(
     problems = []
     for sights, each in zip(blocks, sets, strict=True):
         room = [sum(count for _, count in helped[sight].most_common(guesses)) for sight in sights]
-        problems.append(Packing(room, each))
+        problems.append(PackingProblem(room, each))
     return problems, members

@@ -48,7 +48,7 @@ def by_constraints(question: Question) -> Evidence:
     pinned = _pinned_space(question)
     wishes = None if near is None else wishes_of(near, pinned, watch)
 
-    search = _Search(question, engine)
+    search = _ConstrainedSearch(question, engine)
     outcome = search.run(pinned, wishes)
     if outcome.assignment is None:
         return _explain_conflict(search, pinned, outcome)
@@ -108,7 +108,7 @@ class _Outcome(NamedTuple):
 
 
 @dataclass(frozen=True)
-class _Search:
+class _ConstrainedSearch:
     """The search that the user asked for, which can be run under any constraints."""
 
     question: Question
@@ -156,7 +156,9 @@ class _Search:
         return _Outcome("cpsat", in_child(_balance_by_cpsat, (graph, hides, wishes, seed), watch))
 
 
-def _explain_conflict(search: _Search, pinned: PinnedSpace, failure: _Outcome) -> Evidence:
+def _explain_conflict(
+    search: _ConstrainedSearch, pinned: PinnedSpace, failure: _Outcome
+) -> Evidence:
     """Cut the constraints down to a conflict, and find prices that prove it."""
     balanced = search.question.restrictions.balanced
 

@@ -12,7 +12,7 @@ from synth.methods.question import Question
 from synth.methods.relabelling.decide import by_orbits
 from synth.methods.restrictions import Pin, Restrictions
 from synth.restricted.bounds import Bound, bounds
-from synth.restricted.counting import MOST_ROWS, Plan
+from synth.restricted.counting import MOST_ROWS, CountingPlan
 from synth.restricted.pins import as_checked, constraints_in
 from synth.restricted.pools import Pools, count_rows
 from synth.results import Result
@@ -83,7 +83,7 @@ def count(
             return _refused(result, size)
         pools = Pools(trick, cyclic, constraints, watch)
         if all(pools.edges):
-            plan = Plan(pools)
+            plan = CountingPlan(pools)
             if not plan.is_in_reach:
                 return _refused(result, f"up to {spell(plan.states)} states")
             found = plan.run(watch)

@@ -55,7 +55,7 @@ class _Ways(NamedTuple):
     """In proportion to the number of ways to fill the rows so far that end like this."""
 
 
-class Plan:
+class CountingPlan:
     """Where in a state each pool keeps its load, and an estimate of the number of `states`."""
 
     def __init__(self, pools: Pools) -> None:

@@ -16,7 +16,7 @@ from synth.model.graph import ListedGraph
 from synth.model.matching import turns_in_queue
 from synth.model.ranking import Array
 from synth.model.table import Table
-from synth.restricted.counting import MOST_ROWS, Plan
+from synth.restricted.counting import MOST_ROWS, CountingPlan
 from synth.restricted.drawing import every_choice, walk
 from synth.restricted.enumeration import every_strategy
 from synth.restricted.pinned import Assignment, PinnedSpace, nodes_taken
@@ -61,7 +61,7 @@ def family_of(
 
     pools = Pools(trick, cyclic, constraints, watch)
     if uniform and rows <= MOST_ROWS:
-        plan = Plan(pools)
+        plan = CountingPlan(pools)
         if plan.is_in_reach:
             draws = plan.draws(random, batch=min(2 * wanted + 20, 10_000), watch=watch)
             return Family(map(pools.table, draws), everything, uniform=True)

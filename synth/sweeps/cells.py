@@ -28,7 +28,7 @@ STATUS_BY_EXIT: dict[int, Status] = {0: "done", 1: "done", 2: "refused", 3: "unk
 
 
 @dataclass(frozen=True)
-class Outcome:
+class CellOutcome:
     """What running a cell gave. It holds no path, since the cell may have run on another machine."""
 
     cell: Cell
@@ -40,7 +40,7 @@ class Outcome:
     """The content of each file, by its name."""
 
 
-def run_cell(cell: Cell, home: Path, progress: Progress | None = None) -> Outcome:
+def run_cell(cell: Cell, home: Path, progress: Progress | None = None) -> CellOutcome:
     """Run a cell in a child process. `home` is the folder that holds the user's own files."""
     most_seconds = None if cell.time_limit is None else 3 * cell.time_limit + GRACE_SECONDS
     watch = Watch(most_seconds, progress)
@@ -53,10 +53,10 @@ def run_cell(cell: Cell, home: Path, progress: Progress | None = None) -> Outcom
     return replace(outcome, wall_seconds=round(watch.elapsed, 3))
 
 
-def failure(cell: Cell, status: Status, reason: str) -> Outcome:
+def failure(cell: Cell, status: Status, reason: str) -> CellOutcome:
     """Make the outcome of a cell that ended with no result."""
     bare = Result(command=cell.command, seed=cell.options.get("seed"))
-    return Outcome(cell, status, bare.to_json() | {"reason": reason})
+    return CellOutcome(cell, status, bare.to_json() | {"reason": reason})
 
 
 def _status_after(error: Exception, cell: Cell) -> Status:
@@ -70,12 +70,12 @@ def _status_after(error: Exception, cell: Cell) -> Status:
     return "crashed"
 
 
-def _work(cell: Cell, home: Path, certificate: Path, watch: Watch) -> Outcome:
+def _work(cell: Cell, home: Path, certificate: Path, watch: Watch) -> CellOutcome:
     """Do the work of the child process."""
     os.chdir(home)
     result = _call_command(cell, certificate)
     peak_mib = _peak_mebibytes()
-    return Outcome(
+    return CellOutcome(
         cell,
         STATUS_BY_EXIT[result.exit_status],
         result.to_json() | {"output": None},

@@ -67,7 +67,7 @@ def heading(command: str, seed: int | None) -> Json:
     return {"format": RESULT, "version": VERSION, "command": command, "provenance": provenance}
 
 
-class Case:
+class ProvedGame:
     """One game with what is proved about it.
 
     `certificate` has been checked, and the files that it names lie in `folder`. Without one, the

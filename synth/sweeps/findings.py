@@ -11,7 +11,7 @@ from typing import Any
 
 from synth.model.about import describe_game
 from synth.printing.markup import Section
-from synth.printing.pivot import Entry, Pivot
+from synth.printing.pivot import LimitEntry, Pivot
 from synth.sweeps.records import Record
 from synth.trick import Trick
 from synth.words import StoredInteger, as_integer, spell
@@ -43,7 +43,7 @@ def answered(records: list[Record], *commands: str) -> list[Record]:
     return [record for record in records if record.cell.command in commands and record.answer.trick]
 
 
-def limits_in(records: list[Record], way_back: str = "") -> list[Entry]:
+def limits_in(records: list[Record], way_back: str = "") -> list[LimitEntry]:
     """Make an entry of the grid for each cell that asks for the limit of a trick."""
     entries = []
     for record in records:
@@ -52,9 +52,9 @@ def limits_in(records: list[Record], way_back: str = "") -> list[Entry]:
         if cell.command != "limit" or cell.is_of_a_game:
             continue
         if answer.trick is None:
-            entries.append(Entry(cell.trick_options, None if cell.states_no_trick else 0))
+            entries.append(LimitEntry(cell.trick_options, None if cell.states_no_trick else 0))
             continue
-        entry = Entry(
+        entry = LimitEntry(
             cell.trick_options,
             lower=None if answer.lower is None else as_integer(answer.lower),
             upper=None if answer.upper is None else as_integer(answer.upper),
@@ -90,7 +90,7 @@ def variant_name(trick: Trick) -> str:
     return trick.describe(deck=False).partition(", ")[2] or "classic"
 
 
-def _beside_published_figures(limits: list[Entry]) -> Section:
+def _beside_published_figures(limits: list[LimitEntry]) -> Section:
     rows = []
     for entry in limits:
         if entry.lower is None:

@@ -37,7 +37,7 @@ from synth.guard import situations_of
 from synth.model.about import about, class_name
 from synth.results import Verification
 from synth.runtime.watch import Watch
-from synth.sweeps.decisions import Case, heading
+from synth.sweeps.decisions import ProvedGame, heading
 from synth.sweeps.folder import FILE_NAME, digest_of
 from synth.sweeps.records import Record, seal_of
 from synth.sweeps.spec import COMMANDS, files_named_by, is_value_of
@@ -183,8 +183,10 @@ class _Rebuilder:
         if claims_something and not self.certificate:
             raise NoEvidenceError("it has no evidence")
 
-    def _case(self, game: Game, certificate: Json | None, packings: Any = None) -> Case:
-        return Case(game, certificate, self.folder / "evidence", self.options, self.watch, packings)
+    def _case(self, game: Game, certificate: Json | None, packings: Any = None) -> ProvedGame:
+        return ProvedGame(
+            game, certificate, self.folder / "evidence", self.options, self.watch, packings
+        )
 
     def _failure(self) -> tuple[Json, Any]:
         """Rebuild a cell that ended with no result, and has only a reason."""
@@ -294,7 +296,7 @@ class _Rebuilder:
             return result | {"reason": OneOf((None, reason))}, OneOf(("done", "unknown"))
         return result, "done" if is_settled else "unknown"
 
-    def _sides_of_limit(self) -> dict[str, Case]:
+    def _sides_of_limit(self) -> dict[str, ProvedGame]:
         """Make a case of the largest deck that works and of the smallest that fails, where known."""
         certificate = self.certificate
         parts = {

@@ -103,13 +103,13 @@ class Compared(Struct):
     max_deck: StoredInteger | None
 
 
-class Skipped(Struct):
+class RecordedSkip(Struct):
     """A case of a game that `limit` passed over."""
 
     options: dict[str, Any]
 
 
-class Answer(Struct, kw_only=True):
+class RecordedResult(Struct, kw_only=True):
     """Those keys of a result that reports read. Each command has only some of them."""
 
     command: str
@@ -130,8 +130,8 @@ class Answer(Struct, kw_only=True):
     lower: StoredInteger | None = None
     upper: StoredInteger | None = None
     tight: bool = False
-    results: "list[Answer] | None" = None
-    skipped: list[Skipped] = []
+    results: "list[RecordedResult] | None" = None
+    skipped: list[RecordedSkip] = []
     # From `count` and `compare`.
     count: StoredInteger | None = None
     strategies: list[Compared] = []
@@ -147,7 +147,7 @@ class Record:
     def __init__(self, document: Json) -> None:
         try:
             self.run = msgspec.convert(document.get("cell"), Run)
-            self.answer = msgspec.convert(document, Answer)
+            self.answer = msgspec.convert(document, RecordedResult)
             for name, value in self.run.options.items():
                 msgspec.convert(value, _OPTION_TYPES.get(name, bool | int | str | None))
         except (msgspec.ValidationError, RecursionError) as error:

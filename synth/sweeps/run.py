@@ -16,7 +16,7 @@ from synth.results import Result
 from synth.runtime.extras import data_frame
 from synth.runtime.machine import cores
 from synth.runtime.watch import Progress, Watch
-from synth.sweeps.cells import Outcome
+from synth.sweeps.cells import CellOutcome
 from synth.sweeps.findings import sections
 from synth.sweeps.folder import (
     Index,
@@ -123,7 +123,7 @@ def _start_index(folder: Path, index: Index, changes: bool) -> None:
     write_index(folder, index)
 
 
-def _save(folder: Path, outcome: Outcome) -> Record:
+def _save(folder: Path, outcome: CellOutcome) -> Record:
     """Write a cell's evidence and then its record, which so never names a file that is not there."""
     cell = outcome.cell
     earlier = set(folder.glob(f"evidence/{cell.name}.*"))

@@ -14,10 +14,10 @@ from pathlib import Path
 
 from synth.errors import SynthError
 from synth.runtime.machine import free_memory
-from synth.sweeps.cells import Outcome, failure, memory_for, run_cell
+from synth.sweeps.cells import CellOutcome, failure, memory_for, run_cell
 from synth.sweeps.records import Cell
 
-Outcomes = Generator[Outcome, None, None]
+Outcomes = Generator[CellOutcome, None, None]
 
 
 def run_here(cells: list[Cell], home: Path, jobs: int, waiting: Callable[[], None]) -> Outcomes:
@@ -25,7 +25,7 @@ def run_here(cells: list[Cell], home: Path, jobs: int, waiting: Callable[[], Non
     queue = deque(cells)
     room = free_memory()
     stopping = threading.Event()
-    reserved: dict[Future[Outcome], int] = {}
+    reserved: dict[Future[CellOutcome], int] = {}
 
     def stop_if_asked(*_: object) -> None:
         if stopping.is_set():
@@ -95,7 +95,7 @@ def _files_to_send(cells: list[Cell], home: Path) -> dict[str, bytes]:
     return {name: (home / name).read_bytes() for name in names}
 
 
-def _run_on_worker(cell: Cell, files: dict[str, bytes]) -> Outcome:
+def _run_on_worker(cell: Cell, files: dict[str, bytes]) -> CellOutcome:
     """Run a cell on a Dask worker, which shares no disk with the sweep."""
     import distributed
 

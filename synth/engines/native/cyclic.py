@@ -20,7 +20,7 @@ from synth.runtime.pipes import zeros_to_hand_over
 NO_PLACE = -1
 
 
-class Flat(NamedTuple):
+class FlatCyclicGraph(NamedTuple):
     """A CyclicGraph as numbers and arrays, which Numba can take."""
 
     deck: int
@@ -33,11 +33,11 @@ class Flat(NamedTuple):
     """Its one entry counts the rows that `deal` has been through."""
 
 
-def flatten(graph: CyclicGraph) -> Flat:
+def flatten(graph: CyclicGraph) -> FlatCyclicGraph:
     sets = np.ascontiguousarray(graph.sets.T, np.int32)
     ranks = zeros_to_hand_over(graph.rows, np.dtype(np.int64))
     done = np.zeros(1, np.int64)
-    return Flat(graph.hands.deck, graph.hands.terms, sets, graph.orbit_of, ranks, done)
+    return FlatCyclicGraph(graph.hands.deck, graph.hands.terms, sets, graph.orbit_of, ranks, done)
 
 
 @inner
@@ -47,7 +47,7 @@ def wrapped(place: int, size: int) -> int:
 
 
 @inner
-def slot_from(graph: Flat, cards: Array, size: int, start: int, skipped: int) -> int:
+def slot_from(graph: FlatCyclicGraph, cards: Array, size: int, start: int, skipped: int) -> int:
     """Find the slot of these cards, less the place `skipped`, when the one at `start` is shifted to 0."""
     slot = 0
     seat = 0
@@ -63,7 +63,7 @@ def slot_from(graph: Flat, cards: Array, size: int, start: int, skipped: int) ->
 
 
 @inner
-def lowest_start(graph: Flat, cards: Array, size: int) -> int:
+def lowest_start(graph: FlatCyclicGraph, cards: Array, size: int) -> int:
     """Find the place of the card that is 0 in the hand's lowest shift. It follows a widest gap."""
     best = 0
     widest = graph.deck + cards[0] - cards[size - 1]
@@ -80,7 +80,7 @@ def lowest_start(graph: Flat, cards: Array, size: int) -> int:
 
 
 @inner
-def left_by(graph: Flat, cards: Array, size: int, hidden: int) -> int:
+def left_by(graph: FlatCyclicGraph, cards: Array, size: int, hidden: int) -> int:
     """Look up the set that hiding this place leaves, as `orbit * size + start`.
 
     `start` is the place within that set at which its lowest shift starts.
@@ -90,7 +90,7 @@ def left_by(graph: Flat, cards: Array, size: int, hidden: int) -> int:
 
 
 @inner
-def hand_at(graph: Flat, slot: int, cards: Array) -> None:
+def hand_at(graph: FlatCyclicGraph, slot: int, cards: Array) -> None:
     """Write the hand that has this slot into `cards`."""
     cards[0] = 0
     for place in range(len(cards) - 1, 0, -1):
@@ -113,7 +113,7 @@ def next_hand(cards: Array) -> None:
 
 @kernel
 def place_greedily(
-    graph: Flat,
+    graph: FlatCyclicGraph,
     spans: Array,
     choice: Array,
     room: Array,
@@ -145,7 +145,7 @@ def place_greedily(
 
 @kernel
 def deal(
-    graph: Flat, spans: Array, choice: Array, codes: Array, dealt: Array, capacity: Array
+    graph: FlatCyclicGraph, spans: Array, choice: Array, codes: Array, dealt: Array, capacity: Array
 ) -> None:
     """Write the code and the rank of each row. Those past a set's capacity stay unserved."""
     size = len(graph.terms)
@@ -167,7 +167,13 @@ def deal(
 
 @inner
 def find_arcs(
-    graph: Flat, choice: Array, shown: int, part: int, inward: bool, arcs: Array, scratch: Array
+    graph: FlatCyclicGraph,
+    choice: Array,
+    shown: int,
+    part: int,
+    inward: bool,
+    arcs: Array,
+    scratch: Array,
 ) -> int:
     """List the arcs of all the rows next to `shown`: see `repair.find_arcs`.
 

@@ -17,7 +17,7 @@ from synth.model.ranking import Array
 from synth.runtime.jit import inner, kernel, unsigned
 
 
-class Flat(NamedTuple):
+class FlatHandGraph(NamedTuple):
     """A HandGraph as numbers and arrays, which Numba can take."""
 
     deck: int
@@ -32,7 +32,7 @@ class Flat(NamedTuple):
     """`seat[option, place]` is that card's place in the shown set, or the hand's size if hidden."""
 
 
-def flatten(graph: HandGraph) -> Flat:
+def flatten(graph: HandGraph) -> FlatHandGraph:
     hands = graph.hands
     terms = np.vstack([hands.terms, np.zeros(hands.deck + 1, np.int64)])
     seat = np.full((graph.width, hands.size), hands.size, np.int64)
@@ -40,11 +40,13 @@ def flatten(graph: HandGraph) -> Flat:
         seat[option, list(kept)] = range(len(kept))
     copies = min(hands.copies, hands.size)
     last_copies = min(hands.last_copies, hands.size)
-    return Flat(hands.deck, copies, last_copies, 1 - hands.spread, graph.demand, terms, seat)
+    return FlatHandGraph(
+        hands.deck, copies, last_copies, 1 - hands.spread, graph.demand, terms, seat
+    )
 
 
 @inner
-def unrank(graph: Flat, rank: int, size: int, cards: Array) -> None:
+def unrank(graph: FlatHandGraph, rank: int, size: int, cards: Array) -> None:
     """Write the `size` cards that have this rank into `cards`, each found by bisection."""
     for place in range(size - 1, -1, -1):
         card = 0
@@ -59,7 +61,7 @@ def unrank(graph: Flat, rank: int, size: int, cards: Array) -> None:
 
 
 @inner
-def open_run(graph: Flat, cards: Array, first_set: Array, fresh: bool) -> int:
+def open_run(graph: FlatHandGraph, cards: Array, first_set: Array, fresh: bool) -> int:
     """Fill in `first_set`, and return how many hands of the run can be drawn.
 
     Unless this run is the `fresh` start of a span, `first_set` still holds the last run's sets.
@@ -91,7 +93,7 @@ def open_run(graph: Flat, cards: Array, first_set: Array, fresh: bool) -> int:
 
 
 @inner
-def next_run(graph: Flat, cards: Array) -> int:
+def next_run(graph: FlatHandGraph, cards: Array) -> int:
     """Step to the next run, and return the length of the one left."""
     gap = graph.gap
     length: int = cards[1] + 1 - gap
@@ -113,7 +115,7 @@ def set_along_run(first_set: Array, steps: Array, option: int, lowest: int) -> n
 
 
 @kernel
-def count_degrees(graph: Flat, spans: Array, degree: Array) -> None:
+def count_degrees(graph: FlatHandGraph, spans: Array, degree: Array) -> None:
     """Add each row to the `degree` of every shown set that it is next to."""
     width, size = graph.seat.shape
     cards = np.empty(size, np.int64)
@@ -135,7 +137,7 @@ def count_degrees(graph: Flat, spans: Array, degree: Array) -> None:
 
 @kernel
 def place_greedily(
-    graph: Flat,
+    graph: FlatHandGraph,
     spans: Array,
     choice: Array,
     room: Array,
@@ -172,7 +174,7 @@ def place_greedily(
 
 @kernel
 def deal(
-    graph: Flat, spans: Array, choice: Array, codes: Array, dealt: Array, capacity: Array
+    graph: FlatHandGraph, spans: Array, choice: Array, codes: Array, dealt: Array, capacity: Array
 ) -> None:
     """Number the rows of each shown set, and leave those past its capacity unserved."""
     width, size = graph.seat.shape
@@ -198,7 +200,13 @@ def deal(
 
 @inner
 def find_arcs(
-    graph: Flat, choice: Array, shown: int, option: int, inward: bool, arcs: Array, scratch: Array
+    graph: FlatHandGraph,
+    choice: Array,
+    shown: int,
+    option: int,
+    inward: bool,
+    arcs: Array,
+    scratch: Array,
 ) -> int:
     """List the arcs of the rows that are next to `shown` by this `option`: see `repair.find_arcs`.
 

@@ -13,7 +13,7 @@ from synth.model.ranking import Array
 from synth.runtime.jit import inner, kernel
 
 
-class Flat(NamedTuple):
+class FlatListedGraph(NamedTuple):
     """A ListedGraph as arrays, which Numba can take."""
 
     ends: Array
@@ -22,16 +22,16 @@ class Flat(NamedTuple):
     """The rows next to a shown set are `neighbours[starts[shown] : starts[shown + 1]]`."""
 
 
-def flatten(graph: ListedGraph) -> Flat:
+def flatten(graph: ListedGraph) -> FlatListedGraph:
     ends = np.ascontiguousarray(graph.ends, np.int32)
     starts = np.concatenate([[0], np.cumsum(graph.degrees())])
-    flat = Flat(ends, starts, np.empty(starts[-1], np.int32))
+    flat = FlatListedGraph(ends, starts, np.empty(starts[-1], np.int32))
     list_neighbours(flat, starts.copy())
     return flat
 
 
 @kernel
-def list_neighbours(graph: Flat, cursor: Array) -> None:
+def list_neighbours(graph: FlatListedGraph, cursor: Array) -> None:
     """Fill in `neighbours`. `cursor[shown]` is where that set's next row goes."""
     for row in range(len(graph.ends)):
         for shown in graph.ends[row]:
@@ -42,7 +42,7 @@ def list_neighbours(graph: Flat, cursor: Array) -> None:
 
 @kernel
 def place_greedily(
-    graph: Flat,
+    graph: FlatListedGraph,
     spans: Array,
     choice: Array,
     room: Array,
@@ -68,7 +68,7 @@ def place_greedily(
 
 @kernel
 def deal(
-    graph: Flat, spans: Array, choice: Array, codes: Array, dealt: Array, capacity: Array
+    graph: FlatListedGraph, spans: Array, choice: Array, codes: Array, dealt: Array, capacity: Array
 ) -> None:
     """Number the rows of each shown set, and leave those past its capacity unserved."""
     width = graph.ends.shape[1]
@@ -83,7 +83,13 @@ def deal(
 
 @inner
 def find_arcs(
-    graph: Flat, choice: Array, shown: int, part: int, inward: bool, arcs: Array, scratch: Array
+    graph: FlatListedGraph,
+    choice: Array,
+    shown: int,
+    part: int,
+    inward: bool,
+    arcs: Array,
+    scratch: Array,
 ) -> int:
     """List the arcs of all the rows next to `shown`: see `repair.find_arcs`."""
     width = graph.ends.shape[1]

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import ClassVar, NamedTuple
 
 from synth.game import Game, Value
-from synth.model.certificate import HallViolator, Keys, Part, Violator
+from synth.model.certificate import CertificateObject, HallViolator, Keys, Violator
 from synth.values import text_of, to_json
 from synth.words import plural, spell
 
@@ -14,7 +14,7 @@ MOST_EXPLAINED_NODES = 41
 """A larger tree is left to the checker, and is not written out as a proof by cases."""
 
 
-class Node(Part, kw_only=True):
+class TreeNode(CertificateObject, kw_only=True):
     """One case of a tree. It is split by `take` and `by`, or closed by `weights`."""
 
     take: int | None = None
@@ -23,12 +23,12 @@ class Node(Part, kw_only=True):
     weights: list[int] | None = None
 
 
-class Tree(Part, kw_only=True):
+class Tree(CertificateObject, kw_only=True):
     """A bound on one kind of part, with its cases in depth-first order."""
 
     bound: int
     permutations: list[list[int]]
-    tree: list[Node]
+    tree: list[TreeNode]
 
 
 class Remark(NamedTuple):
@@ -51,7 +51,7 @@ class Kind(NamedTuple):
     remarks: list[Remark]
 
 
-class Refutation(NamedTuple):
+class RefutationByParts(NamedTuple):
     """What the search finds, with guesses and sights still as numbers."""
 
     by_classes: bool
@@ -107,7 +107,7 @@ class BoundedParts(HallViolator):
         return lines
 
     def _by_cases(
-        self, nodes: Iterator[tuple[Node, Remark]], points: list[Value], indent: str = "  "
+        self, nodes: Iterator[tuple[TreeNode, Remark]], points: list[Value], indent: str = "  "
     ) -> list[str]:
         node, remark = next(nodes)
         if node.weights is not None:

@@ -4,7 +4,7 @@ from synth.game import Value
 from synth.methods.evidence import Certified
 from synth.methods.general.listing import Listing
 from synth.methods.general.race import IMPOSSIBLE, Entry
-from synth.methods.parts.certificates import BoundedBlocks, BoundedClasses, Refutation
+from synth.methods.parts.certificates import BoundedBlocks, BoundedClasses, RefutationByParts
 from synth.methods.question import Question
 from synth.model.about import about
 from synth.runtime.lazy import deferred
@@ -30,7 +30,7 @@ def enter_parts(question: Question) -> Entry:
     return Entry(searches, conclude=lambda refutation: _certified(listing, refutation))
 
 
-def _certified(listing: Listing, refutation: Refutation) -> Certified:
+def _certified(listing: Listing, refutation: RefutationByParts) -> Certified:
     """Put the game's own values in place of the numbers of its guesses or sights."""
 
     def guess(number: int) -> Value:

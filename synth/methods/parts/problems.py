@@ -90,7 +90,7 @@ class Problem(ABC):
         """If these weights for the rows show that nothing in this case beats the bound, say how."""
 
 
-class Covering(Problem):
+class CoveringProblem(Problem):
     """Choose few points, so that each set holds as many as it demands."""
 
     sense = 1
@@ -130,7 +130,7 @@ class Covering(Problem):
         return Remark([], may_still_take, most_made_up, lacking) if most_made_up < lacking else None
 
 
-class Packing(Problem):
+class PackingProblem(Problem):
     """Choose many sets, so that no point is in more of them than it has room for."""
 
     sense = -1

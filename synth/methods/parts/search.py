@@ -9,7 +9,7 @@ When even the best bounds that the solutions leave do not refute the game, the m
 import numpy as np
 
 from synth.methods.general.cover import Cover
-from synth.methods.parts.certificates import Kind, Refutation
+from synth.methods.parts.certificates import Kind, RefutationByParts
 from synth.methods.parts.splitting import Blocks, Classes, Splitting
 from synth.methods.parts.tree import Solution, prove
 from synth.model.boundary import last_that_works
@@ -19,17 +19,17 @@ from synth.runtime.turns import Steps
 SECONDS_TO_SPLIT_AN_ENTRY = 1e-6
 
 
-def refute_by_classes(cover: Cover) -> Steps[Refutation]:
+def refute_by_classes(cover: Cover) -> Steps[RefutationByParts]:
     yield SECONDS_TO_SPLIT_AN_ENTRY * len(cover.right_view)
     return (yield from _refute(Classes(cover)))
 
 
-def refute_by_blocks(cover: Cover) -> Steps[Refutation]:
+def refute_by_blocks(cover: Cover) -> Steps[RefutationByParts]:
     yield SECONDS_TO_SPLIT_AN_ENTRY * len(cover.right_view)
     return (yield from _refute(Blocks(cover)))
 
 
-def _refute(splitting: Splitting) -> Steps[Refutation]:
+def _refute(splitting: Splitting) -> Steps[RefutationByParts]:
     """Prove bounds that refute the game, or give up once solutions show that none would."""
     if not splitting.parts:
         return None
@@ -53,7 +53,7 @@ def _refute(splitting: Splitting) -> Steps[Refutation]:
                 break
             proved[kind] = outcome
         else:
-            return Refutation(
+            return RefutationByParts(
                 by_classes=isinstance(splitting, Classes),
                 situations=overload.situations,
                 needs=overload.needs,

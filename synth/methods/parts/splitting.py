@@ -14,7 +14,7 @@ from scipy.sparse.csgraph import connected_components
 
 from synth.methods.general.cover import Cover
 from synth.methods.general.sets import Sets, distinct, members_of, sets_from_pairs, sizes_of
-from synth.methods.parts.problems import Covering, Packing, Problem
+from synth.methods.parts.problems import CoveringProblem, PackingProblem, Problem
 from synth.model.matching import groups
 from synth.model.ranking import Array
 from synth.runtime.flow import largest_flow
@@ -32,7 +32,7 @@ class Part:
     """Its guesses or sights, in the order that makes its problem equal to that of its kind."""
 
 
-class Overload(NamedTuple):
+class OverloadedParts(NamedTuple):
     """Some parts that refute the game if their bounds hold, with the numbers that say so."""
 
     parts: Array
@@ -90,7 +90,7 @@ class Splitting(ABC):
         """Write a part's statement as a matrix."""
 
     @abstractmethod
-    def overload(self, bounds: Array) -> Overload | None:
+    def overload(self, bounds: Array) -> OverloadedParts | None:
         """Find parts that refute the game, if each kind has the bound that is given for it."""
 
 
@@ -107,9 +107,9 @@ class Classes(Splitting):
 
     def _problem(self, statement: Statement) -> Problem:
         sets, room = statement
-        return Covering(_matrix(sets, len(room)), np.array([demand for _, demand in sets]))
+        return CoveringProblem(_matrix(sets, len(room)), np.array([demand for _, demand in sets]))
 
-    def overload(self, bounds: Array) -> Overload | None:
+    def overload(self, bounds: Array) -> OverloadedParts | None:
         """Run a flow from the classes, each with the guesses that it needs, to the sights."""
         cover = self.cover
         sights = [np.unique(cover.guess_sight[part.points]) for part in self.parts]
@@ -122,7 +122,7 @@ class Classes(Splitting):
             return None
         situations = np.count_nonzero(np.isin(self.part_of_set, crowded))
         reached = len(np.unique(ends[np.isin(classes, crowded)]))
-        return Overload(
+        return OverloadedParts(
             crowded, int(situations), int(needs[crowded].sum()), reached * cover.guesses
         )
 
@@ -151,9 +151,9 @@ class Blocks(Splitting):
 
     def _problem(self, statement: Statement) -> Problem:
         sets, room = statement
-        return Packing(_matrix(sets, len(room)).T.tocsr(), np.array(room))
+        return PackingProblem(_matrix(sets, len(room)).T.tocsr(), np.array(room))
 
-    def overload(self, bounds: Array) -> Overload | None:
+    def overload(self, bounds: Array) -> OverloadedParts | None:
         """Run a flow from the situations to the blocks, each with the most that it can serve."""
         capacity = bounds[self.kind_of_part]
         situations, blocks = self.choices.nonzero()
@@ -163,7 +163,7 @@ class Blocks(Splitting):
         is_reached = np.zeros(len(self.parts), bool)
         is_reached[self.choices[crowded].indices] = True
         trapped = int(np.count_nonzero(~(self.choices @ ~is_reached)))
-        return Overload(
+        return OverloadedParts(
             np.flatnonzero(is_reached), trapped, trapped, int(capacity[is_reached].sum())
         )
 

@@ -15,7 +15,7 @@ from ortools.linear_solver.pywraplp import Solver
 
 from synth.methods.general.automorphisms import orbits
 from synth.methods.general.sets import members_of
-from synth.methods.parts.certificates import Kind, Node, Remark, Tree
+from synth.methods.parts.certificates import Kind, Remark, Tree, TreeNode
 from synth.methods.parts.problems import Case, Problem
 from synth.model.ranking import Array
 
@@ -78,7 +78,7 @@ def prove(problem: Problem, bound: int) -> Generator[float, None, Kind | Solutio
     seconds = _seconds_for_a_case(problem)
     yield seconds
     relaxation = Relaxation(problem)
-    nodes: list[Node] = []
+    nodes: list[TreeNode] = []
     remarks: list[Remark] = []
     permutations: dict[tuple[int, ...], int] = {}
     open_cases = [problem.first_case()]
@@ -92,14 +92,14 @@ def prove(problem: Problem, bound: int) -> Generator[float, None, Kind | Solutio
         closed = _close(problem, case, prices, bound)
         if closed is not None:
             weights, remark = closed
-            nodes.append(Node(weights=weights.tolist()))
+            nodes.append(TreeNode(weights=weights.tolist()))
             remarks.append(remark)
             continue
         automorphisms = problem.graph.automorphisms(problem.colours(case))
         item, orbit, needed = _choose_split(problem, case, amounts, automorphisms)
         used = [tuple(problem.on_points(automorphism).tolist()) for automorphism in needed]
         by = [permutations.setdefault(permutation, len(permutations)) for permutation in used]
-        nodes.append(Node(take=item, by=by))
+        nodes.append(TreeNode(take=item, by=by))
         twins = [twin for twin in np.flatnonzero(orbit).tolist() if twin != item]
         remarks.append(Remark([problem.points_of(each) for each in (item, *twins)]))
         open_cases.append(Case(case.taken, case.barred | orbit))

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from synth.game import Game
 from synth.model.about import situation_noun
 from synth.model.capacity import Capacities
-from synth.model.certificate import Certificate, HallViolator, Keys, Part, Violator
+from synth.model.certificate import Certificate, CertificateObject, HallViolator, Keys, Violator
 from synth.words import plural, spell
 
 
-class Flow(Part, kw_only=True):
+class Flow(CertificateObject, kw_only=True):
     """`amount` situations of one orbit go to the displays of one orbit of shown sets."""
 
     orbit: list[int]
@@ -17,14 +17,14 @@ class Flow(Part, kw_only=True):
     amount: int
 
 
-class SearchTree(Part, kw_only=True):
+class SearchTree(CertificateObject, kw_only=True):
     """A tree of cases that bounds the packings of cards with these multiplicities."""
 
     cards: list[int]
     nodes: list[int | list[int]]
 
 
-class PackingProof(Part, kw_only=True):
+class PackingProof(CertificateObject, kw_only=True):
     """Orders of one shape of shown set that a heckler cannot confuse, and how many there could be."""
 
     shown: list[int]

@@ -25,7 +25,7 @@ from synth.trick import Trick
 
 
 @dataclass(frozen=True)
-class LargestFlow:
+class FlowBetweenOrbits:
     """A largest flow through an orbit network."""
 
     network: OrbitNetwork
@@ -45,7 +45,7 @@ class LargestFlow:
         ]
 
 
-def largest_flow(network: OrbitNetwork) -> LargestFlow:
+def largest_flow(network: OrbitNetwork) -> FlowBetweenOrbits:
     """Run the flow with networkx, the one library at hand whose integers cannot overflow."""
     import networkx as nx
 
@@ -71,7 +71,7 @@ def largest_flow(network: OrbitNetwork) -> LargestFlow:
 
     reached = nx.descendants(nx.subgraph_view(residual, filter_edge=has_room), "source")
     crowded = [orbit for orbit in network.supply if ("hand", orbit) in reached]
-    return LargestFlow(network, amounts, crowded)
+    return FlowBetweenOrbits(network, amounts, crowded)
 
 
 def certify(trick: Trick, capacities: Capacities) -> OrbitFlow | OrbitViolator | None:
