@@ -24,6 +24,8 @@ from synth.runtime.watch import Watch
 
 __all__ = ["declared_symmetry", "say_what_commutes", "symmetries_from"]
 
+_LARGE_AND_ODD = np.uint64(0x9E3779B97F4A7C15)
+
 
 class _Images(NamedTuple):
     """The number of the image of each of a listing's values."""
@@ -230,13 +232,13 @@ def _fingerprints(owners: Array, members: Array, count: int) -> Array:
 
 
 def _paired(first: Array, second: Array) -> Array:
-    """Fingerprint ordered pairs."""
-    return _scrambled(_scrambled(first) + second.astype(np.uint64))
+    """Fingerprint ordered pairs. Without the factor, (a, {b}) would look like (b, {a})."""
+    return _scrambled(_scrambled(first) * _LARGE_AND_ODD + second.astype(np.uint64))
 
 
 def _scrambled(numbers: Array) -> Array:
     """Apply the mixing function of SplitMix64, a bijection that leaves no pattern in its input."""
-    mixed = numbers.astype(np.uint64) + np.uint64(0x9E3779B97F4A7C15)
+    mixed = numbers.astype(np.uint64) + _LARGE_AND_ODD
     mixed = (mixed ^ (mixed >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
     mixed = (mixed ^ (mixed >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
     scrambled: Array = mixed ^ (mixed >> np.uint64(31))
