@@ -50,7 +50,8 @@ def check_symmetries(strategy: ListedMoves, watch: Watch) -> None:
     """Raise a FaultError for the first stated symmetry that is false."""
     require_room(strategy.game, watch)
     rules = _list_facts(strategy.game, watch)
-    work = len(strategy.symmetries) * sum(len(facts.keys) for facts in rules)
+    entries = len(strategy.answers) + sum(len(facts.keys) for facts in rules)
+    work = len(strategy.symmetries) * entries
     if work > MOST_ENTRIES:
         raise TooLargeError(
             f"too large: {plural(len(strategy.symmetries), 'permutation')} would take "

@@ -36,7 +36,8 @@ COLUMNS = (*ASSISTANT, *MAGICIAN, *SYMMETRY)
 
 STRAY_BYTE = "\ufffd"
 """What a byte that is not in the file's encoding is read as."""
-_SHIELDED_INTEGER = re.compile(r"'-?[0-9]+")
+_DRESSED_INTEGER = re.compile(r"'(?P<shielded>-?[0-9]+)|(?P<whole>-?[0-9]{1,15})\.0+")
+"""`'-3` is shielded from spreadsheets. `3.0` is what pandas makes of a column with empty cells."""
 _THOUSANDS = re.compile(r"-?[1-9][0-9]{0,2}(,[0-9]{3})+")
 Cells = dict[str, str]
 """The cells of one line, by their headings."""
@@ -172,6 +173,6 @@ def _value_of(cell: str) -> Value:
         raise SynthError(
             f"{cell:.80} may be a number or a tuple: drop its commas, or put it in brackets"
         )
-    if _SHIELDED_INTEGER.fullmatch(cell):
-        cell = cell.removeprefix("'")
+    if integer := _DRESSED_INTEGER.fullmatch(cell):
+        cell = integer["shielded"] or integer["whole"]
     return parse_value(cell)

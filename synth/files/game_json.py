@@ -8,6 +8,7 @@ from typing import IO, Any
 import msgspec
 
 from synth.check.findings import FaultError
+from synth.errors import SynthError
 from synth.files.documents import STRATEGY, Json, as_shape, stamped
 from synth.files.game_orbits import expanded, stated_symmetry
 from synth.game import Game, Value
@@ -16,6 +17,8 @@ from synth.model.strategy import GameStrategy
 from synth.model.symmetry import Symmetry
 from synth.values import from_json, text_of, to_json
 
+DEEPEST = 400
+"""Values are handled by recursion, so a file may nest its lists and objects only so deeply."""
 Cycles = list[list[Any]]
 
 
@@ -61,6 +64,7 @@ def _in_cycles(symmetry: Symmetry) -> dict[str, Cycles]:
 
 def read(path: Path, header: Json, game: Game | None) -> GameStrategy:
     """Read a strategy from its parsed document, and expand it if it lists orbits."""
+    _require_shallow(path, header)
     document = as_shape(path, header, _Document)
     about: About = {"game": document.game} if document.game else {"trick": header["trick"]}
     symmetries = tuple(
@@ -73,6 +77,15 @@ def read(path: Path, header: Json, game: Game | None) -> GameStrategy:
         moves, answers, about, game, document.partial, document.success_rate, symmetries
     )
     return expanded(strategy) if document.orbits else strategy
+
+
+def _require_shallow(path: Path, document: Json) -> None:
+    level: list[Any] = [document]
+    for _ in range(DEEPEST):
+        contents = (each.values() if type(each) is dict else each for each in level)
+        level = [item for items in contents for item in items if type(item) in (list, dict)]
+    if level:
+        raise SynthError(f"{path} is nested too deeply")
 
 
 def _mapping(pairs: list[tuple[Any, Any]], noun: str) -> dict[Value, Value]:

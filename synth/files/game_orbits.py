@@ -48,6 +48,9 @@ def by_orbits(strategy: GameStrategy) -> GameStrategy:
     It gives back the same magician and the same situations. The assistant may get other moves,
     which work as well, since an assistant need not commute with the symmetries.
     """
+    rows = len(strategy.moves) + len(strategy.answers)
+    if rows * len(strategy.symmetries) > MOST_STEPS:
+        raise TooLargeError(f"too large: finding the orbits takes over {MOST_STEPS:,} steps")
     situations = representatives(strategy.symmetries, "situations", strategy.moves)
     sights = representatives(strategy.symmetries, "sights", strategy.answers)
     short = replace(
