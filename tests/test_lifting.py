@@ -194,12 +194,12 @@ def test_a_declared_symmetry_is_put_into_words():
 @pytest.mark.parametrize(
     ("moved", "ending"),
     [
-        ({n: (n + 1) % 500 for n in range(500)}, " ...), 1 cycle on 500 values."),
-        ({n: n ^ 1 for n in range(500)}, ", 250 cycles on 500 values."),
+        ({n: (n + 1) % 500 for n in range(500)}, " ...), 1 cycle on 500 values"),
+        ({n: n ^ 1 for n in range(500)}, ", 250 cycles on 500 values"),
     ],
 )
 def test_long_permutations_are_cut_short(moved, ending):
     strategy = GameStrategy({}, {}, {}, None, symmetries=(Symmetry({"sights": moved}),))
     _, sentence = say_what_commutes(strategy)
-    assert sentence.endswith(ending)
+    assert sentence.endswith(f"{ending}; and fixes the answers.")
     assert len(sentence) < 200

@@ -6,9 +6,9 @@ from synth.model.symmetry import INTEGERS, Symmetry, representatives
 from synth.values import text_of
 from synth.words import plural, spell
 
-BRIEF_CYCLES = 120
-"""In brief, the cycles of a permutation are cut short after about so many characters."""
-BRIEF_SYMMETRIES = 6
+BRIEF_LINE = 120
+"""In brief, the cycles of one symmetry are cut short after about so many characters."""
+BRIEF_SYMMETRIES = 8
 MOST_ROWS = 1000
 """More rows than this are not printed."""
 
@@ -26,7 +26,7 @@ def say_what_commutes(strategy: GameStrategy) -> list[str]:
         f"and {plural(sight_orbits, 'orbit')} of answered sights."
     ]
     for number, symmetry in enumerate(symmetries[:BRIEF_SYMMETRIES], 1):
-        sentences += _describe(number, symmetry, in_full=False)
+        sentences.append(_in_brief(number, symmetry))
     if len(symmetries) > BRIEF_SYMMETRIES:
         sentences.append("--explain prints the other permutations.")
     return sentences
@@ -37,7 +37,7 @@ def explain_in_full(strategy: GameStrategy) -> list[str]:
     symmetries = strategy.symmetries
     lines = []
     for number, symmetry in enumerate(symmetries, 1):
-        lines += _describe(number, symmetry, in_full=True)
+        lines += _in_full(number, symmetry)
 
     situations = representatives(symmetries, "situations", strategy.moves)
     sights = representatives(symmetries, "sights", strategy.answers)
@@ -61,31 +61,45 @@ def explain_in_full(strategy: GameStrategy) -> list[str]:
     return lines
 
 
-def _describe(number: int, symmetry: Symmetry, in_full: bool) -> list[str]:
+def _in_brief(number: int, symmetry: Symmetry) -> str:
+    """Say in one sentence how a symmetry moves the sights and the answers, which concern the magician."""
+    cycles = symmetry.cycles()
+    if INTEGERS in cycles:
+        return _sentence(number, {INTEGERS: _in_few_cycles(cycles[INTEGERS], BRIEF_LINE)})
+    kinds = ("sights", "answers")
+    texts = {kind: _in_few_cycles(cycles.get(kind, []), BRIEF_LINE // 2) for kind in kinds}
+    return _sentence(number, texts)
+
+
+def _in_full(number: int, symmetry: Symmetry) -> list[str]:
     """Write a sentence for each kind of value that a symmetry moves."""
-    sentences = []
-    for kind, cycles in symmetry.cycles().items():
-        verb = "relabels" if kind == INTEGERS else "acts on"
-        text = _in_cycles(cycles) if in_full else _in_few_cycles(cycles)
-        sentences.append(f"Permutation {number} {verb} the {kind} as {text or '()'}.")
-    return sentences
+    texts = {kind: _in_cycles(cycles) for kind, cycles in symmetry.cycles().items()}
+    return [_sentence(number, {kind: text}) for kind, text in texts.items()]
+
+
+def _sentence(number: int, cycles_by_kind: dict[str, str]) -> str:
+    clauses = []
+    for kind, cycles in cycles_by_kind.items():
+        verb = "relabels" if kind == INTEGERS else "permutes"
+        clauses.append(f"{verb} the {kind} as {cycles}" if cycles else f"fixes the {kind}")
+    return f"Permutation {number} {'; and '.join(clauses)}."
 
 
 def _in_cycles(cycles: list[list[Value]]) -> str:
     return "".join("(" + " ".join(map(text_of, cycle)) + ")" for cycle in cycles)
 
 
-def _in_few_cycles(cycles: list[list[Value]]) -> str:
+def _in_few_cycles(cycles: list[list[Value]], room: int) -> str:
     """Write cycles until the room runs out, and then say how many there are.
 
-    >>> _in_few_cycles([[0, 1], ["a" * 200, "b"]])
+    >>> _in_few_cycles([[0, 1], ["a" * 200, "b"]], 60)
     '(0 1)..., 2 cycles on 4 values'
     """
     written = ""
     for cycle in cycles:
         for place, value in enumerate(cycle):
             more = ("(" if place == 0 else " ") + text_of(value)
-            if len(written) + len(more) > BRIEF_CYCLES:
+            if len(written) + len(more) > room:
                 dots = "..." if place == 0 else " ...)"
                 moved = plural(sum(map(len, cycles)), "value")
                 return f"{written}{dots}, {plural(len(cycles), 'cycle')} on {moved}"
