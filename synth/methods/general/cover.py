@@ -13,6 +13,7 @@ from synth.model.ranking import Array
 
 
 def distinct_pairs(first: Array, second: Array) -> tuple[Array, Array]:
+    """Sort the pairs (first[i], second[i]), and keep one of each."""
     span = int(second.max(initial=0)) + 1
     keys = np.sort(first.astype(np.int64) * span + second)
     return np.divmod(keys[np.diff(keys, prepend=-1) != 0], span)
@@ -20,6 +21,11 @@ def distinct_pairs(first: Array, second: Array) -> tuple[Array, Array]:
 
 @dataclass(frozen=True)
 class Cover:
+    """The situations, moves, views, sights and guesses, each numbered from 0, and how they are related.
+
+    An array `a_b` gives, for each a, the number of its b. So `view_move[v]` is the move of view v.
+    """
+
     situations: int
     sights: int
     guesses: int
@@ -29,11 +35,11 @@ class Cover:
     view_sight: Array
     right_view: Array
     right_guess: Array
-    """With `right_view`: each guess that is right for a view."""
+    """These two list pairs: the guess `right_guess[i]` is right for the view `right_view[i]`."""
     guess_sight: Array
 
     def working(self, given: Array) -> Array:
-        """Which moves work, if the magician gives these guesses."""
+        """Return a mask of the moves that work, if the magician makes the guesses in this mask."""
         answered = np.zeros(len(self.view_move), bool)
         answered[self.right_view[given[self.right_guess]]] = True
         works = np.ones(len(self.move_situation), bool)
@@ -42,12 +48,12 @@ class Cover:
 
     @cached_property
     def usable(self) -> Array:
-        """Which moves could work."""
+        """A mask of the moves that could work: each of their views has some right guess."""
         return self.working(np.ones(len(self.guess_sight), bool))
 
     @cached_property
     def helps(self) -> tuple[Array, Array]:
-        """Each situation, with each guess that is right for one of its usable moves."""
+        """The pairs (situation, guess), sorted, where the guess is right for a view of a usable move."""
         move = self.view_move[self.right_view]
         usable = self.usable[move]
         return distinct_pairs(self.move_situation[move[usable]], self.right_guess[usable])
