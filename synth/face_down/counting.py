@@ -60,6 +60,15 @@ def _by_triangles(c: list[int], g: int, deck: int) -> Counting | None:
     return Counting(deck=deck, argument="triangles", part=y, theorem="Razborov 2008")
 
 
+def _estimate(c: list[int]) -> int:
+    """Estimate the last deck that `_by_cliques` leaves open, as if each factor m - j g were m.
+
+    For a large hand that deck has dozens of digits, and this gets most of them right.
+    """
+    n = len(c)
+    return c[0] + sum(n * comb(n - 1, j) * c[j] for j in range(2, n))
+
+
 def first_refuted(trick: Trick, watch: Watch | None = None, elementary: bool = False) -> Counting:
     """Find the smallest deck that counting refutes. Every larger deck contains it.
 
@@ -78,6 +87,8 @@ def first_refuted(trick: Trick, watch: Watch | None = None, elementary: bool = F
 
     # Both arguments need a hand with no joined pair, which n - 1 groups need not have.
     too_small = deck_of(trick, trick.shown)
-    found = refutation(last_that_works(lambda deck: refutation(deck) is None, too_small) + 1)
+    guess = _estimate(capacities)
+    last_open = last_that_works(lambda deck: refutation(deck) is None, too_small, guess=guess)
+    found = refutation(last_open + 1)
     assert found is not None
     return found
