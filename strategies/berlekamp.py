@@ -68,7 +68,8 @@ class Berlekamp(Construction):
             f"Renumber the unshown cards from 0. The hidden one is "
             f"{n} * {number} + {remainder} = {renumbered}.",
             f"Undo the renumbering by stepping over the {card - renumbered} shown below it: "
-            f"{renumbered} + {card - renumbered} = {card}, which is {spell([card])}.",
+            f"{renumbered} + {card - renumbered} = {card}.",
+            f"The hidden card is {spell([card])}.",
         ]
 
     def crib(self, spell: Spell) -> list[str]:

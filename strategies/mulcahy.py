@@ -119,7 +119,7 @@ class Mulcahy(Construction):
         high = (first + factorial(len(up) - 1)) * self.spares
         row = " ".join("up" if place in up else "down" for place in range(self.suits))
         steps = f"{low} to {high} steps" if high > low else _count_steps(low)
-        return f"The pattern {row} stands for {steps}."
+        return f"The row {row} stands for {steps}."
 
     def _explain_steps(self, show: Sequence[int], spell: Spell) -> list[str]:
         up = tuple(place for place in range(self.suits) if show[place] != DOWN)
@@ -179,8 +179,8 @@ class Mulcahy(Construction):
             "Assistant: hide a spare card by laying all the others face down. With no spare, find two "
             f"cards of a suit. One lies at most {self.most_steps} steps after the other: hide it, and "
             "make the other the first face-up card.",
-            "Magician: go round the suit of the first face-up card. The pattern gives the steps, and the "
-            "order of the other face-up cards picks among them.",
+            "Magician: go round the suit of the first face-up card. The face-up places give the steps, "
+            "and the order of the other face-up cards picks among them.",
             " ".join(self._places(*layout) for layout in self._layouts()),
             *(order_table(size) for size in range(2, self.suits)),
         ]
