@@ -1,8 +1,9 @@
 """Bound the cost of every strategy that obeys some constraints, by putting prices on the displays.
 
-A strategy *costs* so much for each row in which it differs from a given one, or nothing if none is
-given. Let each display have a price that is not negative, and let each situation *pay* the least,
-over its allowed moves, of the move's cost and its display's price together.
+A *constraint* pins a display to a situation, or forbids it there. Under `--near` a strategy is given,
+and another *costs* so much for each row in which it differs from that. Otherwise nothing costs.
+Let each display have a price that is not negative, and let each situation *pay* the least, over its
+allowed moves, of the move's cost and its display's price together.
 
 Theorem (weak duality). Every strategy costs at least what the situations pay, less the prices of
 all the displays.
@@ -11,6 +12,9 @@ Proof. Each situation's own move comes to at least what it pays, and no display 
 
 Where the cost is the rows changed, this shows that no fewer will do. Where nothing costs anything,
 a positive bound shows that there is no strategy: prices of 0 and 1 are then a Hall violator.
+
+There are too many displays to price one by one, so those of one shown set share a price. The
+exceptions are the displays that a constraint names, and those that the given strategy uses.
 
 Under `--balanced`, hiding a place has a price too, of either sign. A balanced strategy hides each
 place an equal share of the time, rounded up or down, so the dearer of those two totals is taken off.
@@ -63,7 +67,10 @@ class _Wish(NamedTuple):
 
 
 def display_keys(rules: TableRules, show: Array, turns: Array) -> Array:
-    """Give each display a number, which it shares with just those that look like it."""
+    """Give each display a number, which it shares with just those that look like it.
+
+    Its places are the digits of a numeral. A circle can be read in several ways: the least counts.
+    """
     base = (rules.faces + 1) * rules.rotations
     kind = np.int64 if base**rules.places < 2**63 else object
     digits = ((show.astype(np.int64) + 1) * rules.rotations + turns).astype(kind)
@@ -91,7 +98,7 @@ def count_changes(trick: Trick, given: RowsOf, found: RowsOf) -> int:
 def least_cost(
     trick: Trick, rows: Sequence[RowDemand], given: RowsOf | None, prices: Prices, watch: Watch
 ) -> int:
-    """Return the theorem's bound on the cost of any strategy that obeys these constraints."""
+    """Return the theorem's bound on the cost of any strategy that obeys the constraints `rows`."""
     _require_in_range(prices)
     rules = TableRules(trick, ONE_ROW_A_DISPLAY)
     market = _Market(rules, rows, prices)
@@ -101,16 +108,16 @@ def least_cost(
     wished_surcharges = []
     for start, hands in all_hands(rules, rules.hand, rules.rows_per_hand):
         watch.tick("checking the prices", start, rules.ranked(rules.hand))
-        to_change, real = market.cheapest_changes(hands)
+        to_change, can_occur = market.cheapest_changes(hands)
         first_row = start * rules.rows_per_hand
         pays = np.minimum(to_change, BARRED)
-        has_wish = np.zeros(len(real), bool)
+        has_wish = np.zeros(len(can_occur), bool)
 
         if given is not None and prices.wishes is not None:
             old = given(start, hands)
             has_wish = old.served
             keys = display_keys(rules, old.show, old.turns)
-            surcharges = prices.wishes[first_row : first_row + len(real)]
+            surcharges = prices.wishes[first_row : first_row + len(can_occur)]
             to_keep = market.price_of_rows(old, keys) + surcharges
             pays = np.where(has_wish, np.minimum(to_change, to_keep), pays)
             wished_keys.append(keys[has_wish])
@@ -118,10 +125,10 @@ def least_cost(
 
         for number, situation in constrained.items():
             row = number - first_row
-            if 0 <= row < len(real):
+            if 0 <= row < len(can_occur):
                 wish = _Wish(keys[row], int(surcharges[row])) if has_wish[row] else None
                 pays[row] = market.cheapest_allowed(situation, wish)
-        paid += int(pays[real].sum())
+        paid += int(pays[can_occur].sum())
 
     all_displays = market.price_of_all_displays() + _all_surcharges(wished_keys, wished_surcharges)
     return paid - all_displays - _most_paid_for_places(rules, prices.places)

@@ -1,8 +1,13 @@
 """Build a face-down strategy that is the same under affine maps of the groups.
 
-Size by size, annealing picks as many orbits as the free sets of one group fewer can pay for, so
-that few hands hold none. Prices then share the cost among the facets. The hands left come last,
-and the share of the all-face-up guesses that they need is the load.
+The sets here are sets of groups (see `groups.py`), and the orbits are under the affine maps. A set is
+**free** until one of its subsets is **served**: some face-up cards of that subset name the remaining
+one, which wins every hand that holds them. To be served, a set **buys** guesses from its facets.
+A facet has only so many to sell, and its price steers buyers to the facets that have some to spare.
+
+Size by size, annealing picks as many orbits to serve as the free sets of one group fewer can pay
+for, so that few hands hold none of them. The hands that are left come last. The **load** is the
+share of the all-face-up guesses that they need, so the search has failed if it is over 1.
 """
 
 from math import comb
@@ -22,8 +27,9 @@ from synth.trick import Trick
 SAMPLE = 4_000_000
 """The most hands by which the smaller sets are judged."""
 ENOUGH_SWEEPS = 1000
-"""For the smaller sets, where a new seed gains more than a longer run."""
+"""The most sweeps of annealing for the smaller sets. There a new seed gains more than a longer run."""
 TRADES = 8
+"""How many other orbits are tried in place of those that could not be paid for."""
 FEW_PICKED = 500
 """Among more orbits than this, one more is not worth a trade."""
 UNEVENNESS = 1.002
@@ -33,7 +39,11 @@ UNEVENNESS = 1.002
 def build(
     trick: Trick, maps: AffineMaps, sweeps: int, seed: int, watch: Watch, stretch: bool = False
 ) -> Attempt:
-    """Search once. With `stretch`, the deck grows by the extra cards that spare guesses can name."""
+    """Search once, from one seed.
+
+    Cards past the last full group are **extra**, and are named by guesses that are left over.
+    With `stretch`, the deck grows by as many of them as can be named.
+    """
     random = np.random.default_rng(seed)
     levels = [OrbitLevel(maps)]
     for size in range(3, trick.hand):

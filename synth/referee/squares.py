@@ -1,9 +1,10 @@
 """Refutations of a face-down trick by a sum of squares, in the manner of flag algebras.
 
-Keep n, c(j) and the m cards of the counting arguments. Call a set of those cards *free* if it does not
-hold both the face-up cards of a display and a card that this names. Single cards are free, and so are
-the subsets of a free set. Under a strategy, no hand is. A *facet* of a set is a subset with one card
-fewer. Three kinds of inequality hold for the free sets of any strategy.
+A hand has n cards. The displays in which just j given cards are face up can name c(j) cards between
+them. Keep m = deck - c(0) cards that no all-down display names. Call a set of those cards *free* if it
+does not hold both the face-up cards of a display and a card that this names. Single cards are free, and
+so are the subsets of a free set. Under a strategy, no hand is. A *facet* of a set is a subset with one
+card fewer. Three kinds of inequality hold for the free sets of any strategy.
 
 1. Capacity. A set of j + 1 cards that is not free, though its facets are, is a free set of j and a
    card that it names. So c(j) times the number of free sets of j, less the number of those, is >= 0.

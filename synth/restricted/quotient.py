@@ -8,6 +8,9 @@ other.
 A row is the lowest situation of its orbit. Node k is the k-th orbit of shown sets, and holds the
 orders of its lowest set. A few shown sets are **symmetric**: some shift fixes them, and permutes
 their orders. Those orders are sorted into orbits one by one, with a node for each stabiliser.
+
+`space.py` says what rows, nodes and edges are, and what each public method must do. An **option** is
+a choice of the places to hide. Each is a column of the graph, unless the audience picks: then it is a row.
 """
 
 from collections import defaultdict

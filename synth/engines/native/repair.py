@@ -2,6 +2,11 @@
 
 A set's label never exceeds the number of moves that separate it from spare room. Rows move
 downhill, and a set that cannot shed its excess rises. Goldberg and Tarjan, JACM 35(4), 1988.
+
+A row is a situation, and its options lead to the shown sets that it may take. `__init__.py` describes
+the arrays `choice`, `room` and `label`, and calls these kernels: `propose` on several threads, then
+`push` on one, and now and then `widen` to correct the labels. `graph` is a graph as plain arrays, and
+each set's arcs are listed in a number of `parts`, so that a visit can stop early.
 """
 
 import sys
