@@ -285,8 +285,6 @@ class Trick(Game):
         in_use = set(self.variants())
         if self.hand == 1:
             in_use.add(ONE_CARD)
-        if isinstance(known, str):  # The names may also come in one string, apart by spaces.
-            known = known.split()
         return in_use.difference(known)
 
     def to_dict(self, deck: bool = True) -> dict[str, Any]:

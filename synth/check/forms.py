@@ -103,7 +103,7 @@ class Rule:
     encode: Callable[[Situation], Display]
     guesses: Callable[[Display], Sequence[Answer]]
     tabulate: Callable[[Watch], CodedRows] | None
-    """Writes the rule out as a table, if it has one step."""
+    """Writes the hiding rule out as a table, if it has one step."""
 
 
 @dataclass(frozen=True)

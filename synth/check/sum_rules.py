@@ -42,7 +42,7 @@ def check_rule(
     if rules.audience and comb(trick.deck - rules.shown, trick.hidden) > room:
         raise FaultError("overloaded", "a shown set leaves more picks than it has orders")
     if any(place - 1 not in rules.may_hide for place in places):
-        raise FaultError("hide", "the rule hides a place that it may not")
+        raise FaultError("hide", "the hiding rule picks a place that it may not")
     if not rules.audience:
         steps = [(places, room), *then]
         for hidden, (step_places, values) in enumerate(steps, 1):

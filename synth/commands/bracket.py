@@ -67,7 +67,9 @@ class JudgedBracket:
         if self.path is None:
             return
         write_certificate(self.path, self._certificate())
-        for name in replaced.files() if replaced else []:
+        if replaced is None:
+            return
+        for name in replaced.files():
             outdated = self.path.with_name(name)
             if outdated.resolve() != self.given_file:
                 outdated.unlink(missing_ok=True)

@@ -128,7 +128,9 @@ def _check_sizes(row: int, picks: int, divisor: int | None, longest: int) -> Non
 
 def _force(result: EndPicking, card: int, watch: Watch) -> EndPicking:
     """Let the checker decide whether any row forces the card. If one does, search for it."""
-    row, picks, divisor = result.row, result.picks, result.divisor
+    row = result.row
+    picks = result.picks
+    divisor = result.divisor
     try:
         if not can_force(row, picks, divisor, card, watch):
             if row > 2 * picks:

@@ -39,13 +39,18 @@ OWN_ARGUMENTS: dict[str, Callable[[object], bool]] = {
 
 
 class Skipped(TypedDict):
+    """A case that was passed over, and why."""
+
     options: dict[str, Any]
     reason: str
 
 
 @dataclass(frozen=True, kw_only=True)
 class GameLimit(Result):
-    """The values of the setting that `varies`; if several do, each entry is a dict of them."""
+    """The cases of a game, sorted by their verdicts.
+
+    A case is given as the value of the setting that `varies`, or as a dict if several do.
+    """
 
     varies: list[str]
     possible: list[Any]
@@ -107,6 +112,7 @@ def _limit_by_keywords(source: str | type[Game], keywords: dict[str, Any]) -> Ga
 
 
 def _is_for_limit(kind: type[Game], name: str, value: object) -> bool:
+    """Say whether a keyword is meant for `limit`, though the game may have a setting of that name."""
     if name not in OWN_ARGUMENTS:
         return False
     setting = parameters_of(kind).parameters.get(name)
@@ -147,9 +153,8 @@ def limit_game(
         try:
             game = load_game(kind, **{**settings, **case})
             seconds = watch.share(1 if number == len(cases) else 1 / 2)
-            decision = judge(
-                "prove", Question(game, seed, Watch(seconds, watch.progress), grace=GRACE)
-            )
+            question = Question(game, seed, Watch(seconds, watch.progress), grace=GRACE)
+            decision = judge("prove", question)
         except KeyboardInterrupt:
             interrupted = True
             verdicts["unknown"].append(label)

@@ -1,4 +1,8 @@
-"""`encode` and `decode`: the assistant's part and the magician's."""
+"""`encode` and `decode`: the assistant's part and the magician's.
+
+The library's two functions return cards or values. The command line calls `perform` for each typed
+line, which also spells the answer and can show the working.
+"""
 
 import contextlib
 from collections.abc import Mapping, Sequence, Set
@@ -35,7 +39,7 @@ def encode(
     """
     player = load(strategy, sized_by("encode", hand, strategy, trick), conventions=conventions)
     if player.trick is None:
-        return player.move_in(_value(hand))
+        return player.move_in(_require_value(hand))
     typed, notation = _read(hand, player, conventions)
     picked, _ = _read(pick, player, conventions)
     typed.pick += [card for card in picked.cards if card is not None]
@@ -61,14 +65,14 @@ def decode(
     cards = display.show if isinstance(display, Display) else display
     player = load(strategy, sized_by("decode", cards, strategy, trick), conventions=conventions)
     if player.trick is None:
-        return player.answers_to(_value(display))
+        return player.answers_to(_require_value(display))
     typed, notation = _read(display, player, conventions)
     given = player.guesses(as_display(typed, player.trick, notation))
     answers = tuple(Answer(notation.tagged(hide), secret) for hide, secret in given)
     return answers if player.trick.guesses > 1 else answers[0]
 
 
-def _value(value: Value) -> Value:
+def _require_value(value: Value) -> Value:
     if not are_values([value]):
         raise SynthError(f"{value!r:.80} is no value: {KINDS}")
     return value

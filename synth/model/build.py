@@ -135,7 +135,8 @@ class Moves:
         """Return a Table's `places` and `turns`, for the moves listed or else for all those met."""
         no_move = ((0, 0),) * self.trick.places
         moves = np.array([no_move, *(listed or self.numbers)], np.int64)
-        places, turns = moves[..., 0], moves[..., 1]
+        places = moves[..., 0]
+        turns = moves[..., 1]
         return places.astype(np.int8), turns.astype(code_type(turns.max()))
 
 

@@ -19,6 +19,7 @@ from synth.model.strategy import Spell
 from synth.strategies import CONSTRUCTIONS, FACE_DOWN
 from synth.strategies.cards import Conventions
 from synth.strategies.construction import Construction
+from synth.support import known
 from synth.trick import Trick
 
 
@@ -77,10 +78,10 @@ def _construction(name: str, trick: Trick, conventions: Conventions) -> Construc
     if name in FACE_DOWN:
         if not trick.face_down:
             raise SynthError(f"{name} needs --face-down")
-        trick.require_within("face_down rotations", name)
+        trick.require_within(known("face_down", "rotations"), name)
         options["rotations"] = trick.rotations
     else:
-        trick.require_within("hide", name)
+        trick.require_within(known("hide"), name)
     try:
         return CONSTRUCTIONS[name](trick.deck, trick.hand, conventions, **options)
     except ValueError as error:
@@ -96,14 +97,14 @@ def _narrowest_integers(largest: int) -> Any:
 
 
 class RepeatedBerlekamp(HidingRule):
-    """Under a variant, `berlekamp` is the rule that makes his choice once for each hidden card."""
+    """Under a variant, `berlekamp` is the hiding rule that makes his choice once for each hidden card."""
 
     name = "berlekamp"
 
     @classmethod
     def of(cls, trick: Trick) -> "RepeatedBerlekamp":
-        """Return the rule for this trick: from k cards, hide the place (their sum) mod k."""
-        trick.require_within("hidden secret layout rotations guesses", cls.name)
+        """Return the hiding rule for this trick: from k cards, hide the place (their sum) mod k."""
+        trick.require_within(known("hidden", "secret", "layout", "rotations", "guesses"), cls.name)
         steps = []
         for size in range(trick.hand, trick.shown, -1):
             steps.append(HidingStep(list(range(1, size + 1)), fewest_candidates(trick.deck, size)))

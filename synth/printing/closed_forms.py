@@ -57,7 +57,8 @@ def closed_form(values: Mapping[int, int]) -> ClosedForm | None:
 def _fit(values: dict[int, int], lead_name: str, slope: int) -> str | None:
     """Solve for the scale and the constant. Return the formula if it is simple and fits them all."""
     lead = LEADS[lead_name]
-    first, last = min(values), max(values)
+    first = min(values)
+    last = max(values)
     rest = {n: value - slope * n for n, value in values.items()}
     scale = Fraction(rest[last] - rest[first], lead(last) - lead(first))
     constant = rest[first] - scale * lead(first)

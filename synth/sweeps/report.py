@@ -10,6 +10,7 @@ from synth.files.disk import PathLike, make_folder, write_atomically, write_text
 from synth.printing import markup
 from synth.printing.pivot import Pivot
 from synth.results import Result
+from synth.runtime.lazy import deferred
 from synth.sweeps.findings import limits_in, sections
 from synth.sweeps.folder import Index, digests_of, read_index, read_records, write_index
 from synth.sweeps.records import Record
@@ -19,6 +20,9 @@ PAGES = ("report.html", "report.md", "report.tex")
 PICTURES = ("limits", "served", "engines", "matching", "violator")
 REPORT_FILES = (*PAGES, *(f"{name}.{kind}" for name in PICTURES for kind in ("svg", "png")))
 """Every file that a report may have."""
+
+_draw_pictures = deferred("synth.sweeps.plots:pictures")
+"""It needs Matplotlib, which is an extra."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -77,11 +81,7 @@ def report_files(
     if missing := len(index.cells) - len(records):
         summary += f" The sweep is unfinished: {missing:,} of them have not run."
     tables = sections(records, index.rows, index.columns, way_back)
-    pictures = []
-    if with_plots:
-        from synth.sweeps import plots  # Matplotlib is an extra.
-
-        pictures = plots.pictures(records)
+    pictures = _draw_pictures(records) if with_plots else []
     pages = {
         "report.html": markup.as_html(index.title, summary, tables, pictures),
         "report.md": markup.as_markdown(index.title, summary, tables),
