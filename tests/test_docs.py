@@ -62,8 +62,47 @@ def test_pages(page, shell):
         for line in block.splitlines() if language == "sh" else ():
             shell(line)
     assert doctest.testfile(str(page), module_relative=False).failed == 0
-    for target in re.findall(r"\]\(([^)#]+)", text):
-        assert (page.parent / target).exists(), target
+
+
+def without_code_blocks(page):
+    return re.sub(r"```.*?```", "", page.read_text(), flags=re.DOTALL)
+
+
+def anchors_of(page):
+    headings = re.findall(r"^#+ (.*)", without_code_blocks(page), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+
+
+LINKED_PAGES = [*PAGES, *sorted((ROOT / "experiments").rglob("*.md"))]
+
+
+@pytest.mark.parametrize("page", LINKED_PAGES, ids=lambda page: str(page.relative_to(ROOT)))
+def test_links_lead_to_a_file_and_a_heading(page):
+    for link in re.findall(r"\]\(([^)]+)\)", page.read_text()):
+        name, _, anchor = link.partition("#")
+        target = page.parent / name if name else page
+        assert target.exists(), link
+        assert not anchor or anchor in anchors_of(target), link
+
+
+@pytest.mark.parametrize("page", LINKED_PAGES, ids=lambda page: str(page.relative_to(ROOT)))
+def test_named_paths_exist(page):
+    """A path is given from the top of the repository, from `synth/`, or from the page's folder."""
+    bases = (ROOT, ROOT / "synth", page.parent)
+    for path in re.findall(r"`([\w.-]+/[\w./*-]*)[`:]", without_code_blocks(page)):
+        top = path.split("/")[0]
+        is_ours = path.endswith(".py") or any((base / top).is_dir() for base in bases)
+        assert not is_ours or any(list(base.glob(path)) for base in bases), path
+
+
+def test_named_python_files_exist():
+    """A bare name is that of a file in the repository, or of one that the reader is shown making."""
+    folders = ("synth", "strategies", "experiments", "tests")
+    known = {path.name for folder in folders for path in (ROOT / folder).rglob("*.py")}
+    for page in LINKED_PAGES:
+        made = re.findall(r"(?:^#|-o) (\w+\.py)\b", page.read_text(), re.MULTILINE)
+        named = re.findall(r"`(\w+\.py)[`:]", without_code_blocks(page))
+        assert set(named) <= known.union(made), page
 
 
 def test_every_command_has_an_example_that_runs(shell):
