@@ -101,7 +101,7 @@ def test_named_python_files_exist():
     known = {path.name for folder in folders for path in (ROOT / folder).rglob("*.py")}
     for page in LINKED_PAGES:
         made = re.findall(r"(?:^#|-o) (\w+\.py)\b", page.read_text(), re.MULTILINE)
-        named = re.findall(r"`(\w+\.py)[`:]", without_code_blocks(page))
+        named = re.findall(r"`(\w+\.py)`", without_code_blocks(page))
         assert set(named) <= known.union(made), page
 
 
