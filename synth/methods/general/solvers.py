@@ -28,7 +28,7 @@ class Proof(NamedTuple):
 
 def seconds_to_load(size: int) -> float:
     """Estimate the time to build a formula with so many literals, and hand it to the solver."""
-    return 5e-7 * size
+    return 8e-7 * size
 
 
 def seconds_to_search(size: int, conflicts: int) -> float:

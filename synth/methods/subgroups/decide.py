@@ -16,7 +16,8 @@ from synth.runtime.turns import Search
 
 SEARCHES = 2
 """How many searches draw subgroups. The result depends on it, so it does not go by the cores."""
-SECONDS_TO_LOAD = 0.3
+SECONDS_TO_LOAD_SCIPY = 0.15
+SECONDS_TO_LOAD_NUMBA = 0.5
 
 _search_subgroups = deferred("synth.methods.subgroups.search:search_subgroups")
 _search_declared = deferred("synth.methods.subgroups.declared:search_declared")
@@ -41,7 +42,9 @@ def enter_subgroups(question: Question) -> Entry:
     for share in range(SEARCHES):
         arguments = (listing.cover, question.seed, share)
         doing = "searching under subgroups"
-        searches.append(Search(doing, _search_subgroups, arguments, SECONDS_TO_LOAD, POSSIBLE))
+        searches.append(
+            Search(doing, _search_subgroups, arguments, SECONDS_TO_LOAD_NUMBA, POSSIBLE)
+        )
     return Entry(searches, conclude)
 
 
@@ -59,7 +62,7 @@ def enter_declared(question: Question) -> Entry:
     arguments = (listing.cover, orbits, question.seed)
     doing = "searching with sat among symmetric strategies"
     return Entry(
-        [Search(doing, _search_declared, arguments, SECONDS_TO_LOAD / 2, POSSIBLE)], conclude
+        [Search(doing, _search_declared, arguments, SECONDS_TO_LOAD_SCIPY, POSSIBLE)], conclude
     )
 
 

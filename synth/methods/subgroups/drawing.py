@@ -1,7 +1,8 @@
 """Draw cyclic groups of a game's symmetries at random, and skip conjugates of those already drawn.
 
 Conjugate groups give the same game on their orbits, up to names. So each game of orbits gets a
-fingerprint that does not depend on names, and one that has been seen is passed over.
+fingerprint that does not depend on names, and one that has been seen is passed over. Rarely, two
+games that differ share a fingerprint, and then one of them is missed.
 """
 
 import math
@@ -23,11 +24,19 @@ STIRS_FOR_A_GENERATOR = 8
 LARGEST_ORDER = 1000
 
 
+def seconds_to_find_symmetries(skeleton: Skeleton) -> float:
+    """Estimate the time that bliss takes."""
+    return 0.003 + 4e-6 * skeleton.size + 2e-5 * len(skeleton.guess_sight)
+
+
 class Symmetries:
     """The symmetries of a skeleton. Each permutes its guesses, then its sights, then its situations."""
 
-    def __init__(self, skeleton: Skeleton) -> None:
+    def __init__(self, skeleton: Skeleton, luck: random.Random, fingerprints: set[int]) -> None:
+        """`fingerprints` are those of the games that have been seen. Each new one is added."""
         self.skeleton = skeleton
+        self.luck = luck
+        self.seconds_for_a_draw = 0.001 + 3e-8 * skeleton.size
         counts = (
             len(skeleton.guess_sight),
             skeleton.sights,
@@ -41,8 +50,9 @@ class Symmetries:
         )
         self._colours = np.repeat(np.arange(len(counts)), counts)
         self._colours[self._guesses] = -skeleton.guess_cost
-        self._fingerprints: set[int] = set()
+        self._fingerprints = fingerprints
         self._wasted: Counter[bytes] = Counter()
+        self._elements = self._random_elements()
 
     @cached_property
     def _graph(self) -> ColouredGraph:
@@ -68,18 +78,18 @@ class Symmetries:
         colours[self._guesses] += given
         return [each[self._guesses] for each in self._graph.automorphisms(colours)]
 
-    def random_elements(self, luck: random.Random) -> Iterator[Array]:
+    def _random_elements(self) -> Iterator[Array]:
         """Yield random powers of random symmetries, for ever. There must be some generators.
 
         The elements come from product replacement. A random element of a large group has a large
         order and leaves too little freedom, so it is raised to a power that makes any divisor of
-        its order the new order.
+        its order the new order. Small orders are preferred, since they restrict the magician least.
         """
         pool = self.generators * (1 + LEAST_POOL // len(self.generators))
         product = pool[0]
         stirs_left = STIRS_FOR_A_GENERATOR * len(pool)
         while True:
-            first, second = luck.sample(range(len(pool)), 2)
+            first, second = self.luck.sample(range(len(pool)), 2)
             pool[first] = pool[first][pool[second]]
             product = product[pool[first]]
             stirs_left -= 1
@@ -88,19 +98,25 @@ class Symmetries:
             cycle_lengths = np.unique(np.bincount(orbits([product], len(product))))
             order = math.lcm(*cycle_lengths.tolist())
             divisors = [d for d in range(2, min(order, LARGEST_ORDER) + 1) if order % d == 0]
-            yield power(product, order // luck.choice(divisors)) if divisors else product
+            if divisors:
+                (new_order,) = self.luck.choices(divisors, [1 / d for d in divisors])
+                yield power(product, order // new_order)
+            else:
+                yield product
 
-    def new_orbit_game(self, element: Array, luck: random.Random) -> Reduction | None:
-        """Merge the orbits of one symmetry. Return None if that game is hopeless or has been seen.
+    def draw(self) -> tuple[Reduction, int] | None:
+        """Merge the orbits of a random symmetry. Return that game and its fingerprint, or None if
+        it is hopeless or has been seen.
 
         Merging costs more than drawing. So the more often a cycle type has led to nothing new, the
         more rarely an element of that type is looked at.
         """
+        element = next(self._elements)
         orbit = orbits([element], len(element))
         length = np.bincount(orbit)[orbit]
         kinds = (self._guesses, self._sights, self._situations)
         cycle_type = b"|".join(np.bincount(length[kind]).tobytes() for kind in kinds)
-        if length.max() == 1 or luck.random() * (1 + self._wasted[cycle_type]) ** 2 > 1:
+        if length.max() == 1 or self.luck.random() * (1 + self._wasted[cycle_type]) ** 2 > 1:
             return None
         sight_orbit = orbit[self._sights] - orbit[self._sights.start]
         _, representatives = np.unique(orbit[self._situations], return_index=True)
@@ -109,14 +125,9 @@ class Symmetries:
             mark = fingerprint(game.skeleton)
             if mark not in self._fingerprints:
                 self._fingerprints.add(mark)
-                return game
+                return game, mark
         self._wasted[cycle_type] += 1
         return None
-
-    def forget(self) -> None:
-        """Let every subgroup be drawn again. Two that are not conjugate can share a fingerprint."""
-        self._fingerprints.clear()
-        self._wasted.clear()
 
 
 def fingerprint(skeleton: Skeleton) -> int:
