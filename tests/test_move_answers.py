@@ -12,9 +12,9 @@ from test_games import Listed, in_process, some_rules  # noqa: F401
 
 import synth
 from synth import Game, SynthError, Trick
-from synth.check import reference
 from synth.game import takes_move
 from synth.hands import Situation, as_order, display_of
+from synth.referee.crowds import needs_of
 
 BARE_ORDERS = Path(__file__).parent / "samples" / "bare_orders"
 pytestmark = pytest.mark.usefixtures("in_process")
@@ -57,7 +57,9 @@ def test_no_count_refutes_situations_that_can_all_be_served(seed, guesses):
     rules = dict(enumerate(some_rules(seed, 5)))
     for size in range(1, len(rules) + 1):
         for crowd in combinations(rules, size):
-            needed, allowed = reference.weigh(ByMove(rules, guesses), crowd)
+            needs = needs_of(ByMove(rules, guesses), crowd)
+            needed = sum(need.at_least for need in needs)
+            allowed = guesses * len({sight for need in needs for sight, _ in need.guesses})
             if needed > allowed:
                 part = ByMove({situation: rules[situation] for situation in crowd}, guesses)
                 assert max(map(part.served_by, part.magicians())) < size

@@ -1,8 +1,8 @@
 """Check the evidence about any Game, from its own rules alone.
 
-There are four kinds. A strategy is played in every situation, by `reference.play`. A violator is
-weighed by `reference.weigh`. A DRAT proof must refute the formula that `formulas.py` rebuilds.
-Bounds on parts go to the referee's `check_parts`.
+There are four kinds. A strategy is played in every situation, by `reference.play`. A DRAT proof must
+refute the formula that `formulas.py` rebuilds. The count of a crowd, and bounds on parts, go to the
+referee's `crowds` and `parts`.
 This module reads the evidence, refuses work that is too large, and puts the faults into words.
 """
 
@@ -14,13 +14,14 @@ from synth.check import bare_orders, formulas, reference
 from synth.check.findings import Checked, FaultError
 from synth.game import Game, Value
 from synth.guard import GuardedGame, playing_rules, require_room
+from synth.referee.crowds import check_crowd, crowd_in, needs_of
 from synth.referee.drat import Clauses, check_drat
 from synth.referee.games import usable_moves
 from synth.referee.parts import check_parts, has_parts
-from synth.referee.reading import InvalidError, number, only, require
+from synth.referee.reading import InvalidError, only, require
 from synth.runtime.machine import require_memory
 from synth.runtime.watch import Watch
-from synth.values import from_json, text_of
+from synth.values import text_of
 from synth.words import roughly
 
 BYTES_A_VIEW = 500
@@ -61,42 +62,30 @@ def check_refutation(
     if has_parts(certificate):
         require_room(game, watch)
         with playing_rules(watch):
-            situations = usable_moves(game)
+            situations = [moves for _, moves in usable_moves(game, game.situations())]
         check_parts(situations, game.guesses, certificate, watch.tick)
         return []
-    by_proof = "drat" in certificate
-    if by_proof:
-        only(certificate, "trick game claim general cnf drat")
-    else:
-        only(certificate, "trick game claim general violator")
+    if "drat" not in certificate:
+        _check_crowd(game, certificate, watch)
+        return []
+    only(certificate, "trick game claim general cnf drat")
     refutes = certificate["claim"] == "impossible" and certificate.get("general") is True
-    has_evidence = by_proof or "violator" in certificate
-    require(refutes and has_evidence, "claim", "the claim has no evidence")
-    if by_proof:
-        cnf = read(certificate["cnf"]) if "cnf" in certificate else None
-        return _check_proof(game, cnf, read(certificate["drat"]), watch)
-    _check_violator(game, certificate["violator"], watch)
-    return []
+    require(refutes, "claim", "the claim has no evidence")
+    cnf = read(certificate["cnf"]) if "cnf" in certificate else None
+    return _check_proof(game, cnf, read(certificate["drat"]), watch)
 
 
-def _check_violator(game: Game, violator: Any, watch: Watch) -> None:
-    """Check that the listed situations need more guesses than they can get, and by the stated sums."""
-    only(violator, "hands displays needs situations")
-    if not isinstance(violator["situations"], list | tuple):
-        raise ValueError(f"expected a list of situations, not {violator['situations']!r:.40}")
-    listed = [from_json(situation) for situation in violator["situations"]]
-    crowd = set(listed)
-    require_room(game, watch, only=crowd)
+def _check_crowd(game: Game, certificate: Any, watch: Watch) -> None:
+    """Check that the listed situations need more guesses than they can get."""
+    crowd = crowd_in(certificate)
+    require_room(game, watch, only=set(crowd))
     watch.tick("counting the violator")
     with playing_rules(watch):
-        outcome = reference.weigh(game, listed)
-    needs, displays = _raise_fault(outcome)
-
-    size = {"hands": len(crowd), "displays": displays}
-    require(needs > displays, "violator", "the violator violates nothing", **size)
-    stated = [number(violator[key]) for key in ("hands", "displays", "needs")]
-    is_true = len(listed) == len(crowd) and stated == [len(crowd), displays, needs]
-    require(is_true, "violator", "the violator misstates its size", **size)
+        if strangers := set(crowd).difference(game.situations()):
+            text = f"{text_of(strangers.pop()):.200}"
+            raise FaultError("violator", f"{text} is no situation of the game", situation=text)
+        needs = needs_of(game, crowd)
+    check_crowd(crowd, needs, game.guesses, certificate["violator"])
 
 
 def _check_proof(game: Game, cnf: bytes | None, proof: bytes, watch: Watch) -> list[str]:

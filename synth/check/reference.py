@@ -4,7 +4,6 @@ Every faster checker is tested against this one.
 """
 
 import inspect
-from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import Any, NamedTuple
 
@@ -66,50 +65,3 @@ def play(
     if unplayed:
         return Fault("hand", "{} is no situation of the game", (next(iter(unplayed)),))
     return len(moves), count
-
-
-def weigh(game: Any, crowd: Iterable[Value]) -> Fault | tuple[int, int]:
-    """Count the guesses that some situations need between them, and those that their sights allow.
-
-    A guess is a sight with an answer. If they need more than are allowed, there is no strategy.
-    Situations that a chain of shared guesses links form a class, so no guess helps two classes.
-    A class needs the sights that its situations must get right, divided by the most situations
-    for which one of its guesses is right, rounded up. In a matching each class is one situation,
-    which needs one guess, and this is Hall's condition.
-    """
-    right_answers = _answers_of(game)
-    crowd = set(crowd)
-    strangers = crowd.difference(game.situations())
-    if strangers:
-        return Fault("violator", "{} is no situation of the game", (strangers.pop(),))
-
-    fewest_sights = {}
-    guesses_of: dict[Value, set[Value]] = defaultdict(set)
-    right_for = defaultdict(set)
-    for situation in crowd:
-        sight_counts = []
-        for move in game.moves(situation):
-            sights = game.sights(situation, move)
-            right = {sight: list(right_answers(situation, sight, move)) for sight in sights}
-            if all(right.values()):  # Otherwise no magician could make this move work.
-                sight_counts.append(len(right))
-                for sight, answers in right.items():
-                    guesses_of[situation].update((sight, answer) for answer in answers)
-        fewest_sights[situation] = min(sight_counts, default=1)
-        for guess in guesses_of[situation]:
-            right_for[guess].add(situation)
-    allowed = game.guesses * len({sight for sight, _ in right_for})
-
-    needed = 0
-    while crowd:
-        members = [crowd.pop()]
-        most_served = 1
-        for situation in members:  # The list grows as the class is explored.
-            for guess in guesses_of[situation]:
-                linked = right_for.pop(guess, set())
-                most_served = max(most_served, len(linked))
-                members += linked & crowd
-                crowd -= linked
-        sights_to_answer = sum(fewest_sights[situation] for situation in members)
-        needed += (sights_to_answer + most_served - 1) // most_served
-    return needed, allowed

@@ -10,7 +10,17 @@ from synth.files.disk import PathLike, write_text
 from synth.results import Conversion
 
 PACKAGE = "synth.referee"
-PROOFS = ("tables", "matchings", "packings", "counting", "squares", "formulas", "drat", "parts")
+PROOFS = (
+    "tables",
+    "matchings",
+    "packings",
+    "counting",
+    "squares",
+    "formulas",
+    "drat",
+    "crowds",
+    "parts",
+)
 """The module for each kind of proof, in the order in which a reader should meet them."""
 HEAD = '''"""Check a table or a certificate of cardtrick-synth, with only Python's standard library.
 

@@ -25,11 +25,16 @@ show that the case has no solution that beats the bound: see the two methods `cl
 """
 
 from collections import Counter
+from itertools import compress
 from typing import NamedTuple
 
-from synth.referee.reading import Json, Tick, as_list, number, numbers, only, require
+from synth.referee.reading import Json, Tick, as_list, at_most, number, numbers, only, require
 
 Points = tuple[int, ...]
+
+LARGEST_BOUND = 10**15
+MOST_ITEMS_HELD = 2 * 10**7
+"""A short file could fill the memory with open cases, or with the permutations' maps of the items."""
 
 
 class Case(NamedTuple):
@@ -37,6 +42,9 @@ class Case(NamedTuple):
 
     taken: tuple[int, ...]
     barred: frozenset[int]
+
+
+FIRST_CASE = Case(taken=(), barred=frozenset())
 
 
 class CoveringProblem:
@@ -69,17 +77,24 @@ class CoveringProblem:
         may_still_take = bound - 1 - len(case.taken)
         if may_still_take < 0:
             return True
+        lacks = self.lacks(case)
+        lacking = sum(weight * lack for weight, lack in zip(weights, lacks, strict=True))
+        return sum(self.worths(case, weights)[:may_still_take]) < lacking
+
+    def lacks(self, case: Case) -> list[int]:
+        """Count the points that each set still lacks."""
         taken = set(case.taken)
-        lacking = 0
+        return [max(demand - len(taken.intersection(held)), 0) for held, demand in self.demands]
+
+    def worths(self, case: Case, weights: Points) -> list[int]:
+        """List what each point that is not barred can make up for, from the most to the least."""
         worth = [0] * self.points
-        for (members, demand), weight in zip(self.demands, weights, strict=True):
-            lack = demand - len(taken.intersection(members))
-            if weight and lack > 0:
-                lacking += weight * lack
+        for (members, _), weight, lack in zip(self.demands, weights, self.lacks(case), strict=True):
+            if weight and lack:
                 for point in members:
                     worth[point] += weight
-        open_worth = [worth[point] for point in range(self.points) if point not in case.barred]
-        return sum(sorted(open_worth, reverse=True)[:may_still_take]) < lacking
+        is_open = (point not in case.barred for point in range(self.points))
+        return sorted(compress(worth, is_open), reverse=True)
 
 
 class PackingProblem:
@@ -116,14 +131,23 @@ class PackingProblem:
         must_still_take = bound + 1 - len(case.taken)
         if must_still_take <= 0:
             return False
-        used = Counter(point for item in case.taken for point in self.sets[item])
-        left = [max(room - used[point], 0) for point, room in enumerate(self.room)]
+        left = self.room_left(case)
         weight_left = sum(weight * room for weight, room in zip(weights, left, strict=True))
-        for item, members in enumerate(self.sets):
-            can_be_taken = item not in case.barred and all(left[point] for point in members)
-            if can_be_taken and must_still_take * sum(weights[p] for p in members) <= weight_left:
-                return False
-        return True
+        return all(must_still_take * cost > weight_left for cost in self.costs(case, weights))
+
+    def room_left(self, case: Case) -> list[int]:
+        """Say how much room each point still has."""
+        used = Counter(point for item in case.taken for point in self.sets[item])
+        return [max(room - used[point], 0) for point, room in enumerate(self.room)]
+
+    def costs(self, case: Case, weights: Points) -> list[int]:
+        """Weigh each set that is not barred and still fits."""
+        left = self.room_left(case)
+        return [
+            sum(weights[point] for point in members)
+            for item, members in enumerate(self.sets)
+            if item not in case.barred and all(left[point] for point in members)
+        ]
 
 
 def image_of(members: Points, permutation: Points) -> Points:
@@ -135,8 +159,14 @@ def check_tree(problem: CoveringProblem | PackingProblem, proof: Json, tick: Tic
     """Check a tree of cases, and return the bound that it proves."""
     only(proof, "bound permutations tree")
     bound = number(proof["bound"])
-    symmetries = [symmetry_of(problem, numbers(given)) for given in as_list(proof["permutations"])]
-    open_cases = [Case(taken=(), barred=frozenset())]
+    at_most(bound, LARGEST_BOUND, "as a part's bound")
+    permutations = as_list(proof["permutations"])
+    at_most(len(permutations) * problem.items, MOST_ITEMS_HELD, "images under the permutations")
+    symmetries: list[Points] = []
+    for given in permutations:
+        tick("checking the permutations", len(symmetries), len(permutations))
+        symmetries.append(symmetry_of(problem, numbers(given)))
+    open_cases = [FIRST_CASE]
     for done, node in enumerate(as_list(proof["tree"])):
         tick("checking the tree of cases", done, len(proof["tree"]))
         require(open_cases, "tree", "the tree goes on after its last case")
@@ -149,11 +179,16 @@ def check_tree(problem: CoveringProblem | PackingProblem, proof: Json, tick: Tic
         item = number(only(node, "take by")["take"])
         can_be_taken = item < problem.items and item not in case.barred
         require(can_be_taken, "tree", f"node {done} takes an item that is not there to take")
-        used = [symmetries[index] for index in numbers(node["by"])]
+        by = set(numbers(node["by"]))
+        is_listed = all(index < len(symmetries) for index in by)
+        require(is_listed, "symmetry", f"node {done} uses a permutation that is not listed")
+        used = [symmetries[index] for index in by]
         kept = all(keeps_case(symmetry, case) for symmetry in used)
         require(kept, "symmetry", f"a permutation of node {done} moves what its case has fixed")
         open_cases.append(Case(case.taken, case.barred | orbit_of(item, used)))
         open_cases.append(problem.take(case, item))
+        held = len(open_cases) * (len(case.taken) + len(case.barred))
+        at_most(held, MOST_ITEMS_HELD, "items in the open cases of a tree")
     require(not open_cases, "tree", "the tree leaves a case open")
     return bound
 

@@ -16,13 +16,14 @@ Proof. The assistant need not turn any over.
 from pathlib import Path
 
 from synth.referee.counting import check_construction, check_counting
+from synth.referee.crowds import check_crowd, crowd_in, needs_of
 from synth.referee.drat import check_drat
 from synth.referee.formulas import face_down_formula
-from synth.referee.games import load_named_game, usable_moves
+from synth.referee.games import CountedGame, load_named_game, usable_moves
 from synth.referee.matchings import Capacity, Network, check_matching, count_trapped_by_hand
 from synth.referee.packings import check_packings
-from synth.referee.parts import check_parts
-from synth.referee.reading import Json, at_most, file_in, number, only, parse_json, require
+from synth.referee.parts import check_parts, has_parts
+from synth.referee.reading import Json, as_list, at_most, file_in, number, only, parse_json, require
 from synth.referee.rules import TrickRules
 from synth.referee.shapes import Shape
 from synth.referee.squares import check_squares
@@ -49,10 +50,9 @@ class Checker:
         text = path.read_bytes()
         is_json = path.suffix.lower() not in (".npz", ".csv")
         document = parse_json(text) if is_json else {}
-        is_by_parts = bool(document.keys() & {"classes", "blocks"})
-        if not is_json or (
-            document.keys() & {"rule", "game", "moves", "symmetry"} and not is_by_parts
-        ):
+        is_certificate = document.get("format") == "synth-certificate"
+        needs_program = document.keys() & {"rule", "game", "moves", "symmetry"}
+        if not is_json or (needs_program and not is_certificate):
             advice = "needs `synth verify`, or `synth convert` to rows of JSON"
             self.unchecked.append(f"{path.name} {advice}.")
             return None
@@ -71,13 +71,39 @@ class Checker:
         return document
 
     def named_game(self, certificate: Json) -> None:
-        """Check bounds on the parts of a game that is no trick, from the file that holds its rules."""
-        if self.game_source is None:
-            self.unchecked.append("A certificate never runs code: give --game FILE.py:Class.")
-            return
+        """Check a certificate about a game that is no trick, from the file that holds its rules."""
         require("trick" not in certificate, "claim", "it is about a game and a trick at once")
-        game = load_named_game(self.game_source, only(certificate["game"], "name set"))
-        check_parts(usable_moves(game), game.guesses, certificate, self.tick)
+        stated = only(certificate["game"], "name set")
+        if certificate["claim"] == "cases":
+            self.list_of_cases(certificate)
+        elif certificate.keys() & {"table", "drat"}:
+            self.unchecked.append("A game's strategy or DRAT proof needs `synth verify`.")
+        elif self.game_source is None:
+            self.unchecked.append("A certificate never runs code: give --game FILE.py:Class.")
+        else:
+            self.refutation(load_named_game(self.game_source, stated), certificate)
+
+    def list_of_cases(self, certificate: Json) -> None:
+        """Check a certificate for each of some settings. All must have those that the list states."""
+        family = only(certificate, "game claim cases")["game"]
+        require(as_list(certificate["cases"]), "claim", "the certificate lists no cases of a game")
+        for case in certificate["cases"]:
+            same_class = case["game"]["name"] == family["name"]
+            same_settings = family["set"].items() <= case["game"]["set"].items()
+            complaint = "one of the cases is about another game"
+            require(same_class and same_settings, "claim", complaint)
+            self.named_game(case)
+
+    def refutation(self, game: CountedGame, certificate: Json) -> None:
+        """Check bounds on a game's parts, or the count of a crowd of its situations."""
+        if has_parts(certificate):
+            situations = [moves for _, moves in usable_moves(game, game.situations())]
+            check_parts(situations, game.guesses, certificate, self.tick)
+        else:
+            crowd = crowd_in(certificate)
+            are_situations = set(crowd) <= set(game.situations())
+            require(are_situations, "violator", "it lists something that is no situation")
+            check_crowd(crowd, needs_of(game, crowd), game.guesses, certificate["violator"])
 
     def certificate(self, certificate: Json) -> None:
         """Check a certificate by the kind of proof that it holds."""

@@ -2,21 +2,26 @@
 
 A *value* is None, an integer, a string, or a tuple or frozenset of values. A game is an object with
 the methods `situations`, `moves`, `sights` and `answers`, and the number `guesses`.
+
+A *guess* is a sight with an answer. A move is *usable* in a situation if each of its sights has a
+right answer. A guess *helps* a situation if it is right for a sight of one of its usable moves.
 """
 
 import inspect
 import runpy
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from synth.referee.reading import Json, number, require
+from synth.referee.reading import Json, number, require, stop_past
 
 Value = Any
-UsableMove = dict[Value, set[Value]]
-"""Each sight of a move, with its right answers. No sight is without one."""
+UsableMoves = dict[Value, dict[Value, tuple[Value, ...]]]
+"""The usable moves of one situation. Each has its sights, and each sight its right answers."""
+
+MOST_VALUES_PLAYED = 3 * 10**7
 
 
 def value_of(data: Json) -> Value:
@@ -46,19 +51,27 @@ def right_answers_of(game: Any) -> Callable[[Value, Value, Value], Iterable[Valu
     return lambda situation, sight, move: game.answers(situation, sight)
 
 
-def usable_moves(game: Any) -> list[list[UsableMove]]:
-    """For each situation, list the moves that some magician could answer rightly."""
+def usable_moves(game: Any, situations: Iterable[Value]) -> Iterator[tuple[Value, UsableMoves]]:
+    """Give each of these situations once, with the moves that some magician could answer rightly."""
     right_answers = right_answers_of(game)
-    table = []
-    for situation in dict.fromkeys(game.situations()):
-        usable = []
+    for situation in dict.fromkeys(situations):
+        usable = {}
         for move in game.moves(situation):
             sights = game.sights(situation, move)
-            right = {sight: set(right_answers(situation, sight, move)) for sight in sights}
+            right = {sight: tuple(right_answers(situation, sight, move)) for sight in sights}
             if all(right.values()):
-                usable.append(right)
-        table.append(usable)
-    return table
+                usable[move] = right
+        yield situation, usable
+
+
+def helping_guesses(moves: UsableMoves) -> set[tuple[Value, Value]]:
+    """Gather the guesses that help a situation with these usable moves."""
+    return {
+        (sight, answer)
+        for sights in moves.values()
+        for sight, answers in sights.items()
+        for answer in answers
+    }
 
 
 class StandInGame:
@@ -71,7 +84,44 @@ class StandInGame:
         return [move]
 
 
-def load_named_game(source: str, stated: Json) -> Any:
+class CountedGame:
+    """A game that is refused once its rules have given too many values.
+
+    The certificate chooses the settings, so it could ask for a game that would fill the memory.
+    """
+
+    def __init__(self, game: Any) -> None:
+        """Nothing has been counted yet."""
+        self.game = game
+        self.guesses = number(game.guesses, least=1)
+        self.right_answers = right_answers_of(game)
+        self.count = 0
+
+    def situations(self) -> Iterator[Value]:
+        """Give all that the audience may decide."""
+        return self.counted(self.game.situations())
+
+    def moves(self, situation: Value) -> Iterator[Value]:
+        """Give all that the assistant may do."""
+        return self.counted(self.game.moves(situation))
+
+    def sights(self, situation: Value, move: Value) -> Iterator[Value]:
+        """Give all that the magician may then see."""
+        return self.counted(self.game.sights(situation, move))
+
+    def answers(self, situation: Value, sight: Value, move: Value) -> Iterator[Value]:
+        """Give the right answers, whichever form the game's own method has."""
+        return self.counted(self.right_answers(situation, sight, move))
+
+    def counted(self, values: Iterable[Value]) -> Iterator[Value]:
+        """Pass some values on, and count them."""
+        for value in values:
+            self.count += 1
+            stop_past(self.count, MOST_VALUES_PLAYED, "situations, moves, sights and answers")
+            yield value
+
+
+def load_named_game(source: str, stated: Json) -> CountedGame:
     """Run `FILE.py:Class`, which the referee has named, with the settings that a certificate states."""
     file, _, name = source.rpartition(":")
     same_name = stated["name"].rpartition(":")[2].lower() == name.lower()
@@ -81,4 +131,4 @@ def load_named_game(source: str, stated: Json) -> Any:
         vars(sys.modules["synth"])["Game"] = StandInGame
     sys.path.append(str(Path(file).resolve().parent))
     settings = {setting: value_of(value) for setting, value in stated["set"].items()}
-    return runpy.run_path(file)[name](**settings)
+    return CountedGame(runpy.run_path(file)[name](**settings))

@@ -31,7 +31,7 @@ def main(arguments: list[str]) -> int:
         )
     else:
         print("valid")
-    for remark in checker.unchecked + checker.cited:
+    for remark in dict.fromkeys(checker.unchecked + checker.cited):
         print(f"  {remark}")
     return 3 if checker.unchecked else 0
 

@@ -1,8 +1,5 @@
 """Refute any game by bounding its parts.
 
-A *guess* is a sight with an answer. A move is *usable* in a situation if each of its sights has a
-right answer. A guess *helps* a situation if it is right for a sight of one of its usable moves.
-
 Classes. Take disjoint sets of guesses, and call them classes. A situation belongs to a class if every
 guess that helps it is there. It needs as many of those as its usable move with the fewest sights has
 sights. That is a covering problem, and a tree of cases shows how many guesses the class needs.
@@ -27,11 +24,10 @@ equal are of one *kind*, and share a tree. So the order of a part's list is the 
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Collection, Sequence
 
 from synth.referee.cases import CoveringProblem, PackingProblem, Points, check_tree
-from synth.referee.games import UsableMove, Value, value_of
+from synth.referee.games import UsableMoves, Value, helping_guesses, value_of
 from synth.referee.reading import Json, Tick, as_list, number, only, require
 
 Place = tuple[int, int]
@@ -43,18 +39,14 @@ def has_parts(certificate: Json) -> bool:
     return "classes" in certificate or "blocks" in certificate
 
 
-def check_parts(
-    situations: list[list[UsableMove]], guesses: int, certificate: Json, tick: Tick
-) -> None:
+def check_parts(situations: list[UsableMoves], guesses: int, certificate: Json, tick: Tick) -> None:
     """Check bounds on the parts of a game, which is given as the usable moves of each situation."""
     refutes = certificate["claim"] == "impossible" and certificate.get("general") is True
     require(refutes, "claim", "the claim has no evidence")
     key = "classes" if "classes" in certificate else "blocks"
     only(certificate, f"trick game claim general violator {key}")
     evidence = only(certificate[key], "kinds parts")
-    parts = []
-    for part in as_list(evidence["parts"]):
-        parts.append([value_of(point) for point in as_list(only(part, "kind points")["points"])])
+    parts = [points_of(part) for part in as_list(evidence["parts"])]
 
     problems: Sequence[CoveringProblem | PackingProblem]
     if key == "classes":
@@ -71,24 +63,29 @@ def check_parts(
     require(stated == size, "violator", "the violator misstates its size", **size)
 
 
+def points_of(part: Json) -> list[Value]:
+    """Read the guesses of a class, or the sights of a block."""
+    return [value_of(point) for point in as_list(only(part, "kind points")["points"])]
+
+
 def add_up_bounds(
     problems: Sequence[CoveringProblem | PackingProblem], evidence: Json, tick: Tick
 ) -> int:
     """Check each kind's tree on its first part, and that the other parts are twins of that one."""
+    trees = as_list(evidence["kinds"])
     first_of_kind: dict[int, CoveringProblem | PackingProblem] = {}
     bound_of_kind: dict[int, int] = {}
     total = 0
     for index, problem in enumerate(problems):
         kind = number(evidence["parts"][index]["kind"])
+        require(kind < len(trees), "tree", f"part {index} is of a kind that has no tree")
         if kind not in first_of_kind:
             first_of_kind[kind] = problem
-            bound_of_kind[kind] = check_tree(problem, evidence["kinds"][kind], tick)
+            bound_of_kind[kind] = check_tree(problem, trees[kind], tick)
         is_twin = problem.statement == first_of_kind[kind].statement
         require(is_twin, "symmetry", f"part {index} is no twin of the first of its kind")
         total += bound_of_kind[kind]
-    require(
-        len(first_of_kind) == len(as_list(evidence["kinds"])), "tree", "a tree belongs to no part"
-    )
+    require(len(first_of_kind) == len(trees), "tree", "a tree belongs to no part")
     return total
 
 
@@ -102,7 +99,9 @@ def places_of(parts: list[list[Value]]) -> dict[Value, Place]:
     return places
 
 
-def within_one_part(values: Any, places: dict[Value, Place]) -> tuple[int, Points] | None:
+def within_one_part(
+    values: Collection[Value], places: dict[Value, Place]
+) -> tuple[int, Points] | None:
     """If there are values, and all lie in one part, return that part and their points."""
     if not all(value in places for value in values):
         return None
@@ -112,13 +111,8 @@ def within_one_part(values: Any, places: dict[Value, Place]) -> tuple[int, Point
     return parts.pop(), tuple(sorted(places[value][1] for value in values))
 
 
-def helping_guesses(moves: list[UsableMove]) -> set[tuple[Value, Value]]:
-    """Gather the guesses that help a situation with these usable moves."""
-    return {(sight, answer) for move in moves for sight in move for answer in move[sight]}
-
-
 def covering_problems(
-    classes: list[list[Value]], situations: list[list[UsableMove]]
+    classes: list[list[Value]], situations: list[UsableMoves]
 ) -> tuple[list[CoveringProblem], int]:
     """State the problem of each class, and count the situations that belong to a class."""
     places = places_of(classes)
@@ -130,13 +124,13 @@ def covering_problems(
         home = within_one_part(helping_guesses(moves), places)
         if home is not None:
             part, points = home
-            demands[part].add((points, min(len(move) for move in moves)))
+            demands[part].add((points, min(map(len, moves.values()))))
             members += 1
     return [CoveringProblem(len(classes[part]), each) for part, each in enumerate(demands)], members
 
 
 def packing_problems(
-    blocks: list[list[Value]], situations: list[list[UsableMove]], guesses: int
+    blocks: list[list[Value]], situations: list[UsableMoves], guesses: int
 ) -> tuple[list[PackingProblem], int]:
     """State the problem of each block, and count the situations that have no move elsewhere."""
     places = places_of(blocks)
@@ -146,7 +140,7 @@ def packing_problems(
     for moves in situations:
         for sight, answer in helping_guesses(moves):
             helped[sight][answer] += 1
-        homes = [within_one_part(move, places) for move in moves]
+        homes = [within_one_part(sights, places) for sights in moves.values()]
         for part, points in filter(None, homes):
             sets[part].add(points)
         if None not in homes:
