@@ -29,12 +29,19 @@ from synth.files import game_table
 from synth.files.documents import RESULT, VERSION, Json
 from synth.files.headers import read_header
 from synth.files.sources import load
-from synth.game import Game, defines
+from synth.game import Game, Value, defines
 from synth.guard import users_code
 from synth.hands import Display, Situation
 from synth.model.strategy import GameStrategy
 from synth.model.symmetry import INTEGERS, integers_in, representatives
+from synth.printing.bounds import (
+    MOST_CLASSED_SITUATIONS,
+    say_what_blocks_serve,
+    say_what_classes_need,
+)
 from synth.printing.symmetries import say_what_commutes
+from synth.referee.crowds import Need, needs_of
+from synth.referee.parts import points_of
 from synth.results import Result
 from synth.runtime.watch import Watch
 from synth.trick import as_trick
@@ -253,7 +260,7 @@ class ProvedGame:
         """Gather every number that an explanation of this case may hold."""
         figures = Figures(self.verdict)
         steps = (self._add_sizes, self._add_displays, self._add_restrictions, self._add_violator)
-        for add in (*steps, self._add_face_down_argument):
+        for add in (*steps, self._add_bounds, self._add_face_down_argument):
             with contextlib.suppress(OutOfReachError, TooLargeError, OverflowError):
                 add(figures)
         return figures
@@ -293,6 +300,27 @@ class ProvedGame:
         for situation in violator.get("situations", []):
             figures.quotations.append(f"situation {text_of(from_json(situation)):.200} ")
 
+    def _add_bounds(self, figures: Figures) -> None:
+        """Word the bounds on classes or blocks again. Their figures may stand only in that sentence."""
+        if not self.certificate.get("general") or not self.violator:
+            return
+        hands = as_integer(self.violator["hands"])
+        if "blocks" in self.certificate:
+            bounds = [bound for _, bound in _bounded_parts(self.certificate["blocks"])]
+            figures.quotations.append(say_what_blocks_serve(bounds, hands))
+            return
+        if "classes" in self.certificate:
+            needs = [Need(*part) for part in _bounded_parts(self.certificate["classes"])]
+        elif hands <= MOST_CLASSED_SITUATIONS:
+            with users_code(self.watch):
+                needs = needs_of(self.game, map(from_json, self.violator["situations"]))
+        else:
+            return
+        guesses = self.game.guesses
+        has_all_sights = as_integer(self.violator["displays"]) == guesses * self._measured.sights
+        is_whole_game = has_all_sights and hands == self.hands
+        figures.quotations.append(say_what_classes_need(needs, guesses, is_whole_game))
+
     def _add_face_down_argument(self, figures: Figures) -> None:
         if not self.trick or not self.trick.face_down or self.is_general:
             return
@@ -310,3 +338,9 @@ class ProvedGame:
                 figures.add("squares", len(argument["forms"]))
             if "theorem" in argument:
                 figures.quotations.append(argument["theorem"])
+
+
+def _bounded_parts(evidence: Json) -> list[tuple[list[Value], int]]:
+    """List the points of each class or block of a certificate, with the bound on its kind."""
+    bounds = [as_integer(tree["bound"]) for tree in evidence["kinds"]]
+    return [(points_of(part), bounds[as_integer(part["kind"])]) for part in evidence["parts"]]

@@ -2,5 +2,6 @@
 
 `splitting.py` takes the game apart, and sorts the parts into kinds. `problems.py` states each kind
 as a covering or a packing problem, and `tree.py` bounds it by a tree of cases. `search.py` chooses
-the bounds that would refute the game, and `certificates.py` writes the proof and puts it into words.
+the bounds that would refute the game, `certificates.py` writes the proof, and `explanation.py` puts
+it into words.
 """

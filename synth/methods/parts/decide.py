@@ -1,10 +1,18 @@
 """Enter the two ways to take a game apart in the race, and write the certificate of the winner."""
 
+from collections.abc import Callable
+from functools import partial
+
 from synth.game import Value
 from synth.methods.evidence import Certified
 from synth.methods.general.listing import Listing
 from synth.methods.general.race import IMPOSSIBLE, Entry
-from synth.methods.parts.certificates import BoundedBlocks, BoundedClasses, RefutationByParts
+from synth.methods.parts.certificates import (
+    BoundedBlocks,
+    BoundedClasses,
+    BoundedParts,
+    RefutationByParts,
+)
 from synth.methods.question import Question
 from synth.model.about import about
 from synth.runtime.lazy import deferred
@@ -37,9 +45,12 @@ def _certified(listing: Listing, refutation: RefutationByParts) -> Certified:
         sight = listing.sights[listing.cover.guess_sight[number]]
         return sight, listing.answers[listing.guess_answer[number]]
 
-    kind = BoundedClasses if refutation.by_classes else BoundedBlocks
-    value_of = guess if refutation.by_classes else listing.sights.__getitem__
-    certificate = kind(
+    value_of: Callable[[int], Value] = listing.sights.__getitem__
+    certify: Callable[..., BoundedParts] = BoundedBlocks
+    if refutation.by_classes:
+        value_of = guess
+        certify = partial(BoundedClasses, sights_of_game=listing.cover.sights)
+    certificate = certify(
         about=about(listing.game),
         hands=refutation.situations,
         needs=refutation.needs,

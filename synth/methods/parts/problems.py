@@ -15,7 +15,6 @@ import numpy as np
 
 from synth.methods.general.automorphisms import ColouredGraph
 from synth.methods.general.sets import Sets, sizes_of
-from synth.methods.parts.certificates import Remark
 from synth.model.ranking import Array
 
 
@@ -82,12 +81,8 @@ class Problem(ABC):
         """Whether what has been taken is a solution already."""
 
     @abstractmethod
-    def points_of(self, item: int) -> list[int]:
-        """The points that make up an item."""
-
-    @abstractmethod
-    def close(self, case: Case, weights: Array, bound: int) -> Remark | None:
-        """If these weights for the rows show that nothing in this case beats the bound, say how."""
+    def closes(self, case: Case, weights: Array, bound: int) -> bool:
+        """Whether these weights for the rows show that nothing in this case beats the bound."""
 
 
 class CoveringProblem(Problem):
@@ -116,18 +111,14 @@ class CoveringProblem(Problem):
     def is_solved(self, case: Case) -> bool:
         return not self.left(case).any()
 
-    def points_of(self, item: int) -> list[int]:
-        return [item]
-
-    def close(self, case: Case, weights: Array, bound: int) -> Remark | None:
+    def closes(self, case: Case, weights: Array, bound: int) -> bool:
         may_still_take = bound - 1 - int(case.taken.sum())
         if may_still_take < 0:
-            return Remark([], may_still_take)
+            return True
         lack = self.left(case)
         worth = (weights * (lack > 0)) @ self.matrix
         most_made_up = int(np.sort(worth[~case.barred])[::-1][:may_still_take].sum())
-        lacking = int(weights @ lack)
-        return Remark([], may_still_take, most_made_up, lacking) if most_made_up < lacking else None
+        return most_made_up < int(weights @ lack)
 
 
 class PackingProblem(Problem):
@@ -159,16 +150,12 @@ class PackingProblem(Problem):
     def is_solved(self, case: Case) -> bool:
         return True
 
-    def points_of(self, item: int) -> list[int]:
-        return sorted(self._sets[[item]].indices.tolist())
-
-    def close(self, case: Case, weights: Array, bound: int) -> Remark | None:
+    def closes(self, case: Case, weights: Array, bound: int) -> bool:
         must_still_take = bound + 1 - int(case.taken.sum())
         if must_still_take <= 0:
-            return None
+            return False
         open_weights = (self._sets @ weights)[self.most_more(case) > 0]
         if not len(open_weights):
-            return Remark([], must_still_take)
+            return True
         least_used = must_still_take * int(open_weights.min())
-        room = int(weights @ self.left(case))
-        return Remark([], must_still_take, least_used, room) if least_used > room else None
+        return least_used > int(weights @ self.left(case))

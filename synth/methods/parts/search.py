@@ -9,7 +9,7 @@ When even the best bounds that the solutions leave do not refute the game, the m
 import numpy as np
 
 from synth.methods.general.cover import Cover
-from synth.methods.parts.certificates import Kind, RefutationByParts
+from synth.methods.parts.certificates import RefutationByParts, Tree
 from synth.methods.parts.splitting import Blocks, Classes, Splitting
 from synth.methods.parts.tree import Solution, prove
 from synth.model.boundary import last_that_works
@@ -35,7 +35,7 @@ def _refute(splitting: Splitting) -> Steps[RefutationByParts]:
         return None
     plain = np.array([problem.plain_bound() for problem in splitting.kinds])
     solved = np.array([problem.plain_solution() for problem in splitting.kinds])
-    proved: dict[int, Kind] = {}
+    proved: dict[int, Tree] = {}
     while True:
         bounds = _mildest_refuting_bounds(splitting, plain, solved)
         if bounds is None:
@@ -45,7 +45,7 @@ def _refute(splitting: Splitting) -> Steps[RefutationByParts]:
         parts = [splitting.parts[number] for number in overload.parts.tolist()]
         kinds = sorted({part.kind for part in parts})
         for kind in kinds:
-            if kind in proved and proved[kind].tree.bound == bounds[kind]:
+            if kind in proved and proved[kind].bound == bounds[kind]:
                 continue
             outcome = yield from prove(splitting.kinds[kind], int(bounds[kind]))
             if isinstance(outcome, Solution):

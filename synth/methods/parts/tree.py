@@ -15,7 +15,7 @@ from ortools.linear_solver.pywraplp import Solver
 
 from synth.methods.general.automorphisms import orbits
 from synth.methods.general.sets import members_of
-from synth.methods.parts.certificates import Kind, Remark, Tree, TreeNode
+from synth.methods.parts.certificates import Tree, TreeNode
 from synth.methods.parts.problems import Case, Problem
 from synth.model.ranking import Array
 
@@ -70,7 +70,7 @@ class Relaxation:
         return amounts, np.abs([row.dual_value() for row in self.rows])
 
 
-def prove(problem: Problem, bound: int) -> Generator[float, None, Kind | Solution]:
+def prove(problem: Problem, bound: int) -> Generator[float, None, Tree | Solution]:
     """Prove that no solution is better than the bound, or find one that is.
 
     Before each case it yields an estimate of the seconds that the case will take.
@@ -79,7 +79,6 @@ def prove(problem: Problem, bound: int) -> Generator[float, None, Kind | Solutio
     yield seconds
     relaxation = Relaxation(problem)
     nodes: list[TreeNode] = []
-    remarks: list[Remark] = []
     permutations: dict[tuple[int, ...], int] = {}
     open_cases = [problem.first_case()]
     while open_cases:
@@ -89,23 +88,18 @@ def prove(problem: Problem, bound: int) -> Generator[float, None, Kind | Solutio
         if problem.is_solved(case) and problem.sense * size < problem.sense * bound:
             return Solution(size)
         amounts, prices = relaxation.solve(case)
-        closed = _close(problem, case, prices, bound)
-        if closed is not None:
-            weights, remark = closed
+        weights = _closing_weights(problem, case, prices, bound)
+        if weights is not None:
             nodes.append(TreeNode(weights=weights.tolist()))
-            remarks.append(remark)
             continue
         automorphisms = problem.graph.automorphisms(problem.colours(case))
         item, orbit, needed = _choose_split(problem, case, amounts, automorphisms)
         used = [tuple(problem.on_points(automorphism).tolist()) for automorphism in needed]
         by = [permutations.setdefault(permutation, len(permutations)) for permutation in used]
         nodes.append(TreeNode(take=item, by=by))
-        twins = [twin for twin in np.flatnonzero(orbit).tolist() if twin != item]
-        remarks.append(Remark([problem.points_of(each) for each in (item, *twins)]))
         open_cases.append(Case(case.taken, case.barred | orbit))
         open_cases.append(problem.take(case, item))
-    tree = Tree(bound=bound, permutations=[list(each) for each in permutations], tree=nodes)
-    return Kind(tree, remarks)
+    return Tree(bound=bound, permutations=[list(each) for each in permutations], tree=nodes)
 
 
 def _seconds_for_a_case(problem: Problem) -> float:
@@ -113,16 +107,15 @@ def _seconds_for_a_case(problem: Problem) -> float:
     return 0.001 + 4e-9 * int(problem.matrix.nnz) * min(rows, problem.items)
 
 
-def _close(problem: Problem, case: Case, prices: Array, bound: int) -> tuple[Array, Remark] | None:
+def _closing_weights(problem: Problem, case: Case, prices: Array, bound: int) -> Array | None:
     """Find the simplest whole weights that close the case: equal ones, or else rounded prices."""
     candidates = [np.ones(len(prices), np.int64)]
     if prices.any():
         scaled = prices / prices.max()
         candidates += [np.rint(scaled * heaviest).astype(np.int64) for heaviest in HEAVIEST_WEIGHTS]
     for weights in candidates:
-        remark = problem.close(case, weights, bound)
-        if remark is not None:
-            return weights, remark
+        if problem.closes(case, weights, bound):
+            return weights
     return None
 
 
