@@ -14,12 +14,13 @@ Proof. The assistant need not turn any over.
 """
 
 from pathlib import Path
+from typing import Any
 
 from synth.referee.counting import check_construction, check_counting
 from synth.referee.crowds import check_crowd, crowd_in, needs_of
 from synth.referee.drat import check_drat
 from synth.referee.formulas import face_down_formula
-from synth.referee.games import CountedGame, load_named_game, usable_moves
+from synth.referee.games import load_named_game, usable_moves
 from synth.referee.matchings import Capacity, Network, check_matching, count_trapped_by_hand
 from synth.referee.packings import check_packings
 from synth.referee.parts import check_parts, has_parts
@@ -94,7 +95,7 @@ class Checker:
             require(same_class and same_settings, "claim", complaint)
             self.named_game(case)
 
-    def refutation(self, game: CountedGame, certificate: Json) -> None:
+    def refutation(self, game: Any, certificate: Json) -> None:
         """Check bounds on a game's parts, or the count of a crowd of its situations."""
         if has_parts(certificate):
             situations = [moves for _, moves in usable_moves(game, game.situations())]
