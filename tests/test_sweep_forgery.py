@@ -39,6 +39,8 @@ KINDS = {
     "balanced": {"command": "solve", "deck": 5, "hand": 3, "balanced": True},
     "game": {"command": "prove", "game": "coins", "n": 2},
     "refuted game": {"command": "solve", "game": "coins", "n": 3},
+    "classes": {"command": "prove", "game": "flips", "n": 5, "secrets": 5, "most": 1},
+    "blocks": {"command": "prove", "game": "liar", "n": 6, "m": 9},
     "count": {"command": "count", "deck": 3, "hand": 2},
     "count of none": {"command": "count", "deck": 4, "hand": 2},
     "no trick": {"command": "prove", "deck": 2, "hand": 3},
