@@ -9,13 +9,15 @@ for the checker.
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from functools import cached_property
-from typing import ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
-from synth.methods.general.automorphisms import ColouredGraph
-from synth.methods.general.sets import Sets, sizes_of
 from synth.model.ranking import Array
+from synth.runtime.lazy import deferred
+
+# igraph and SciPy take longer to load than a small problem takes to settle without them.
+coloured_graph = deferred("synth.methods.general.automorphisms:ColouredGraph")
 
 
 class Case(NamedTuple):
@@ -29,7 +31,8 @@ class Case(NamedTuple):
 class Problem(ABC):
     """Choose items so that each row's sum stays on the right side of its number."""
 
-    matrix: Sets
+    matrix: Any
+    """A Boolean array of NumPy's, or a sparse one of SciPy's."""
     numbers: Array
     """The demand or the room of each row."""
     sense: ClassVar[int]
@@ -40,10 +43,10 @@ class Problem(ABC):
         return int(self.matrix.shape[1])
 
     @cached_property
-    def graph(self) -> ColouredGraph:
+    def graph(self) -> Any:
         """The items, and after them the rows, with an edge for each 1 of the matrix."""
         rows, items = self.matrix.nonzero()
-        return ColouredGraph(self.items + len(self.numbers), np.c_[items, self.items + rows])
+        return coloured_graph(self.items + len(self.numbers), np.c_[items, self.items + rows])
 
     def colours(self, case: Case) -> Array:
         """Colour the graph so that its automorphisms are those of the problem that keep a case."""
@@ -127,7 +130,7 @@ class PackingProblem(Problem):
     sense = -1
 
     def plain_bound(self) -> int:
-        return int(self.numbers.sum()) // int(sizes_of(self._sets).min())
+        return int(self.numbers.sum()) // int(self.matrix.sum(axis=0).min())
 
     def plain_solution(self) -> int:
         """Take one set as often as there is room."""
@@ -140,12 +143,16 @@ class PackingProblem(Problem):
         return Case(case.taken + (np.arange(self.items) == item), case.barred)
 
     @cached_property
-    def _sets(self) -> Sets:
-        return self.matrix.T.tocsr()
+    def _sets(self) -> tuple[Array, Array]:
+        """The points of one set after another, and where each set starts among them."""
+        points, items = self.matrix.nonzero()
+        by_item = np.argsort(items, kind="stable")
+        return points[by_item], np.searchsorted(items[by_item], np.arange(self.items + 1))
 
     def most_more(self, case: Case) -> Array:
-        room = self.left(case)[self._sets.indices]
-        return np.asarray(np.minimum.reduceat(room, self._sets.indptr[:-1]) * ~case.barred)
+        points, starts = self._sets
+        room = self.left(case)[points]
+        return np.asarray(np.minimum.reduceat(room, starts[:-1]) * ~case.barred)
 
     def is_solved(self, case: Case) -> bool:
         return True
@@ -154,7 +161,7 @@ class PackingProblem(Problem):
         must_still_take = bound + 1 - int(case.taken.sum())
         if must_still_take <= 0:
             return False
-        open_weights = (self._sets @ weights)[self.most_more(case) > 0]
+        open_weights = (weights @ self.matrix)[self.most_more(case) > 0]
         if not len(open_weights):
             return True
         least_used = must_still_take * int(open_weights.min())

@@ -13,11 +13,12 @@ from dataclasses import dataclass
 import numpy as np
 from ortools.linear_solver.pywraplp import Solver
 
-from synth.methods.general.automorphisms import orbits
-from synth.methods.general.sets import members_of
 from synth.methods.parts.certificates import Tree, TreeNode
 from synth.methods.parts.problems import Case, Problem
 from synth.model.ranking import Array
+from synth.runtime.lazy import deferred
+
+orbits = deferred("synth.methods.general.automorphisms:orbits")
 
 HEAVIEST_WEIGHTS = (1, 2, 3, 6, 12, 100, 10**4, 10**6)
 """Weights are rounded to each of these scales in turn, since small ones make a proof readable."""
@@ -26,9 +27,11 @@ TOLERANCE = 1e-6
 
 @dataclass(frozen=True)
 class Solution:
-    """The size of a solution that beats the bound, which is therefore false."""
+    """A solution that beats the bound, which is therefore false."""
 
     size: int
+    taken: Array
+    """How often it takes each item."""
 
 
 class Relaxation:
@@ -41,12 +44,9 @@ class Relaxation:
             "use_dual_simplex:true use_preprocessing:false use_scaling:false"
         )
         self.more = [self.solver.NumVar(0, 0, "") for _ in range(problem.items)]
-        self.rows = []
-        for items in members_of(problem.matrix):
-            row = self.solver.Constraint()
-            for item in items:
-                row.SetCoefficient(self.more[item], 1)
-            self.rows.append(row)
+        self.rows = [self.solver.Constraint() for _ in problem.numbers]
+        for row, item in np.transpose(problem.matrix.nonzero()).tolist():
+            self.rows[row].SetCoefficient(self.more[item], 1)
         for variable in self.more:
             self.solver.Objective().SetCoefficient(variable, problem.sense)
 
@@ -70,10 +70,13 @@ class Relaxation:
         return amounts, np.abs([row.dual_value() for row in self.rows])
 
 
-def prove(problem: Problem, bound: int) -> Generator[float, None, Tree | Solution]:
+def prove(
+    problem: Problem, bound: int, by_symmetry: bool = True
+) -> Generator[float, None, Tree | Solution]:
     """Prove that no solution is better than the bound, or find one that is.
 
-    Before each case it yields an estimate of the seconds that the case will take.
+    Before each case it yields an estimate of the seconds that the case will take. Without
+    `by_symmetry` the tree is larger, but neither igraph nor SciPy is loaded.
     """
     seconds = _seconds_for_a_case(problem)
     yield seconds
@@ -86,13 +89,13 @@ def prove(problem: Problem, bound: int) -> Generator[float, None, Tree | Solutio
         case = open_cases.pop()
         size = int(case.taken.sum())
         if problem.is_solved(case) and problem.sense * size < problem.sense * bound:
-            return Solution(size)
+            return Solution(size, case.taken)
         amounts, prices = relaxation.solve(case)
         weights = _closing_weights(problem, case, prices, bound)
         if weights is not None:
             nodes.append(TreeNode(weights=weights.tolist()))
             continue
-        automorphisms = problem.graph.automorphisms(problem.colours(case))
+        automorphisms = problem.graph.automorphisms(problem.colours(case)) if by_symmetry else []
         item, orbit, needed = _choose_split(problem, case, amounts, automorphisms)
         used = [tuple(problem.on_points(automorphism).tolist()) for automorphism in needed]
         by = [permutations.setdefault(permutation, len(permutations)) for permutation in used]
@@ -104,7 +107,7 @@ def prove(problem: Problem, bound: int) -> Generator[float, None, Tree | Solutio
 
 def _seconds_for_a_case(problem: Problem) -> float:
     rows = len(problem.numbers)
-    return 0.001 + 4e-9 * int(problem.matrix.nnz) * min(rows, problem.items)
+    return 0.001 + 4e-9 * int(problem.matrix.sum()) * min(rows, problem.items)
 
 
 def _closing_weights(problem: Problem, case: Case, prices: Array, bound: int) -> Array | None:
@@ -127,7 +130,9 @@ def _choose_split(
     A large orbit makes the second case small. Among the items that the fractional solution uses,
     the one with the largest orbit is chosen, and then the one of which it takes the most.
     """
-    orbit_of = orbits([each[: problem.items] for each in automorphisms], problem.items)
+    orbit_of = np.arange(problem.items)
+    if automorphisms:
+        orbit_of = orbits([each[: problem.items] for each in automorphisms], problem.items)
     orbit_size = np.bincount(orbit_of)[orbit_of]
     merit = np.where(amounts > TOLERANCE, orbit_size + np.minimum(amounts, 1) / 2, 0)
     item = int(np.where(problem.most_more(case) > 0, merit, -1).argmax())
