@@ -125,7 +125,7 @@ def test_two_jokers_with_one_card_too_many():
 
 def test_a_symmetric_packing_for_a_hand_of_seven():
     result = synth.limit(7, swaps=1)
-    assert result.lower >= 713 and not result.trusted
+    assert result.lower >= 734 and result.upper <= 832 and not result.trusted
 
 
 def test_a_limit_claims_a_certificate_only_if_there_is_one(tmp_path):

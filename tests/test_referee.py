@@ -105,7 +105,7 @@ def test_every_field_is_checked_or_refused(command, cli):
         ours, referees = statuses("spoiled.json")
         # A refutation holds for every larger deck too, and other weights may be a proof as well.
         larger = path == ("trick", "deck") and spoiled.get("claim") == "impossible"
-        if not larger and not ("nodes" in path and len(path) == 8 and "42949" in str(spoiled)):
+        if not larger and not ("weights" in path and "42949" in str(spoiled)):
             assert ours in (1, 2) and referees != 0, (path, spoiled)
 
 
@@ -169,15 +169,22 @@ def test_a_search_tree_proves_the_bound_for_a_hand_of_six(tmp_path):
     path = tmp_path / "c.json"
     assert not synth.prove(Trick(126, 6, swaps=1), output=path).trusted and statuses(path) == (0, 0)
     certificate = json.loads(path.read_text())
-    nodes = (tree := certificate["packings"][0]["trees"][0])["nodes"]
+    tree = certificate["packings"][0]["trees"][0]
+    proof = tree["proof"]
+    nodes = proof["tree"]
+    exchange = [1, 0, *range(2, 120)]
     for spoiled in (
-        nodes[:-1],
-        [*nodes, nodes[-1]],
-        [[1] * 120],
-        [[0] * 120],
-        [nodes[0] + 1, *nodes[1:]],
+        {"tree": nodes[:-1]},
+        {"tree": [*nodes, nodes[-1]]},
+        {"tree": [{"weights": [1] * 120}]},
+        {"tree": [{"weights": [0] * 120}]},
+        {"tree": [nodes[0] | {"take": (nodes[0]["take"] + 1) % 120}, *nodes[1:]]},
+        {"tree": [nodes[0] | {"by": []}, *nodes[1:]]},
+        {"permutations": [exchange, *proof["permutations"][1:]]},
+        {"bound": 19},
+        {"bound": 21},
     ):
-        tree["nodes"] = spoiled
+        tree["proof"] = proof | spoiled
         path.write_text(json.dumps(certificate))
         assert statuses(path) == (1, 1)
 

@@ -13,6 +13,7 @@ from math import comb
 
 from synth.errors import TooLargeError
 from synth.hands import DOWN, Cards, Order
+from synth.model.certificate import CertificateObject
 from synth.model.orders import Shape, count_orders, shape_of
 from synth.runtime.child import in_child
 from synth.runtime.lazy import deferred
@@ -29,8 +30,8 @@ MOST_CHOSEN = 20_000
 FEW_ORDERS = 24
 """So few orders are packed in less time than it takes to start a child process."""
 
-Tree = list[int | list[int]]
-"""A tree of cases which proves that no packing is larger: see docs/formats.md."""
+Tree = CertificateObject
+"""A tree of cases which bounds the size of every packing: see docs/formats.md."""
 
 
 @dataclass(frozen=True)
@@ -115,7 +116,7 @@ class Packer:
             for row in found.rows:
                 orders.append(trick.as_seen(tuple(card_of[face] for face in row)))
             at_most += found.at_most
-            if found.tree:
+            if found.tree is not None:
                 trees[turned_shape] = found.tree
         if len(orders) > MOST_CHOSEN:
             raise TooLargeError(f"too large: the packing has over {MOST_CHOSEN:,} orders")

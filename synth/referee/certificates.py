@@ -164,7 +164,7 @@ class Checker:
             only(certificate, "trick claim served flow packings")
         packed: dict[Shape, Capacity] = {}
         if "packings" in certificate:
-            packed, unchecked = check_packings(rules, certificate["packings"])
+            packed, unchecked = check_packings(rules, certificate["packings"], self.tick)
             self.unchecked += unchecked
         self.served = check_matching(Network(rules, packed), certificate, self.count_trapped)
 

@@ -17,7 +17,7 @@ a part, a face with a turn acts as a face of its own. Each part is bounded in on
   guess and S such swaps, two orders of a packing disagree on at least 2S + 1 pairs. But of M orders,
   at most M²/4 pairs of orders disagree on any given pair of cards.
 - Trial. Each order is tried in and out.
-- A search tree. It splits into cases, and settles each by the volume bound with weighted sights.
+- A tree of cases. Its points are the sights, each with room for G, and its sets are the orders' sights.
 """
 
 from collections import Counter
@@ -25,14 +25,15 @@ from itertools import combinations, combinations_with_replacement, product
 from math import comb
 from typing import NamedTuple
 
+from synth.referee.cases import PackingProblem, Points, check_tree
 from synth.referee.matchings import Capacity
-from synth.referee.reading import Json, as_list, at_most, number, numbers, only, require, stop_past
+from synth.referee.reading import Json, Tick, as_list, at_most, number, numbers, only, require
 from synth.referee.rules import BLANK, Display, TrickRules
 from synth.referee.shapes import Cards, Shape, cards_with, shape_of
 
 MOST_ORDERS_TO_PACK = 5040
 MOST_ORDERS_TO_TRY = 30
-Reach = list[list[int]]
+Reach = list[Points]
 """For each order, the sights that it can be heckled into. Both go by the same numbers."""
 
 
@@ -44,14 +45,9 @@ class PartBound(NamedTuple):
     """It comes from trial or from a tree, so a certificate that claims less is at fault."""
 
 
-class PackingCase(NamedTuple):
-    """The packings that hold the orders `taken`, and no further order that is `barred`."""
-
-    taken: Counter[int]
-    barred: frozenset[int]
-
-
-def check_packings(rules: TrickRules, packings: Json) -> tuple[dict[Shape, Capacity], list[str]]:
+def check_packings(
+    rules: TrickRules, packings: Json, tick: Tick
+) -> tuple[dict[Shape, Capacity], list[str]]:
     """Return the capacity of each shape that has a packing, and the bounds that lack evidence."""
     capacities = {}
     unchecked = []
@@ -59,12 +55,14 @@ def check_packings(rules: TrickRules, packings: Json) -> tuple[dict[Shape, Capac
         shape = numbers(packing["shown"], 1)
         is_wanted = rules.swaps > 0 and shape not in capacities
         require(is_wanted, "packing", "a packing is given twice, or without a heckler")
-        capacities[shape], steps = check_packing(rules, shape, packing)
+        capacities[shape], steps = check_packing(rules, shape, packing, tick)
         unchecked += steps
     return capacities, unchecked
 
 
-def check_packing(rules: TrickRules, shape: Shape, packing: Json) -> tuple[Capacity, list[str]]:
+def check_packing(
+    rules: TrickRules, shape: Shape, packing: Json, tick: Tick
+) -> tuple[Capacity, list[str]]:
     """Check both bounds for one shape. Return them, and the upper one again if it lacks evidence."""
     only(packing, "shown orders at_most trees")
     claimed = number(packing["at_most"])
@@ -86,7 +84,7 @@ def check_packing(rules: TrickRules, shape: Shape, packing: Json) -> tuple[Capac
         at_most(size, MOST_ORDERS_TO_PACK, "orders to pack")
     complaint = f"the shape {list(shape)} has fewer orders than that"
     require(claimed <= rules.guesses * size, "packing", complaint)
-    bound = bound_all_parts(rules, parts_of(cards, turns), packing.get("trees", []), claimed)
+    bound = bound_all_parts(rules, parts_of(cards, turns), orders, packing, tick)
     unchecked = []
     if claimed < bound.most:
         more = f"more than {claimed} orders of the shape {list(shape)} survive the heckler"
@@ -147,44 +145,57 @@ def parts_of(cards: Cards, turns: int) -> Counter[Shape]:
     return parts
 
 
-def bound_all_parts(
-    rules: TrickRules, parts: Counter[Shape], given_trees: Json, claimed: int
-) -> PartBound:
-    """Add up the bounds on the parts, using the search trees that are given for some."""
+def read_trees(given: Json, parts: Counter[Shape]) -> dict[Shape, Json]:
+    """Return the tree for each shape of part that has one."""
     trees = {}
-    for tree in as_list(given_trees):
-        part = numbers(only(tree, "cards nodes")["cards"])
+    for tree in as_list(given):
+        only(tree, "cards nodes" if "nodes" in tree else "cards proof")
+        part = numbers(tree["cards"])
         is_wanted = part in parts and part not in trees
-        require(
-            is_wanted, "packing", "a search tree is given twice, or for cards that do not occur"
-        )
-        trees[part] = tree["nodes"]
+        require(is_wanted, "packing", "a tree is given twice, or for cards that do not occur")
+        trees[part] = tree
+    return trees
+
+
+def bound_all_parts(
+    rules: TrickRules, parts: Counter[Shape], orders: list[Display], packing: Json, tick: Tick
+) -> PartBound:
+    """Add up the bounds on the parts, using the trees that are given for some."""
+    trees = read_trees(packing.get("trees", []), parts)
+    listed = Counter(shape_of(order) for order in orders)
     total = 0
     searched = True
     for part, alike in parts.items():
-        bound = bound_part(rules, part, trees.get(part), claimed)
+        if part in trees:
+            most = bound_by_tree(rules, part, trees[part], listed[part] // alike, tick)
+            bound = PartBound(most, searched=True)
+        else:
+            bound = bound_without_tree(rules, part, number(packing["at_most"]))
         total += alike * bound.most
         searched = searched and bound.searched
     return PartBound(total, searched)
 
 
-def bound_part(rules: TrickRules, part: Shape, tree: Json, claimed: int) -> PartBound:
-    """Bound the packings of unturned cards of one shape, by the best argument at hand."""
-    cards = cards_with(part)
+def bound_by_tree(rules: TrickRules, part: Shape, tree: Json, listed: int, tick: Tick) -> int:
+    """Check a tree for one shape of part, in which the packing lists so many orders."""
+    number_of = number_orders(rules, part)
+    if "nodes" in tree:
+        # This older form states no bound. It proves that the listed packing is the largest.
+        return check_older_tree(rules, number_of, tree["nodes"], listed, tick)
+    problem = PackingProblem([rules.guesses] * len(number_of), set(reach_of(rules, number_of)))
+    return check_tree(problem, tree["proof"], tick)
+
+
+def bound_without_tree(rules: TrickRules, part: Shape, claimed: int) -> PartBound:
+    """Bound the packings of unturned cards of one shape, by the best other argument at hand."""
     size = rules.count_orders(part, 1)
-    distinct = len(part) == rules.places
-    if tree is None and distinct and size > MOST_ORDERS_TO_TRY:
+    if len(part) == rules.places and size > MOST_ORDERS_TO_TRY:
         if swaps_reverse_one_pair(rules) and plotkin_excludes(rules, claimed + 1):
             return PartBound(claimed, searched=False)
         # By relabelling, every order of distinct cards has equally many sights.
-        return PartBound(rules.guesses * size // len(rules.sights(cards)), searched=False)
-    at_most(size, MOST_ORDERS_TO_PACK, "orders to pack")
-    refuse_many_sights(rules, size, cards, "the orders to pack")
-    reach = reach_of_orders(rules, cards)
-    if tree is not None:
-        # Relabelling takes any order of distinct cards to the first, so a packing may hold that.
-        start = (0,) if distinct else ()
-        return PartBound(tree_bound(reach, tree, rules.guesses, start), searched=True)
+        sights_of_each = len(rules.sights(cards_with(part)))
+        return PartBound(rules.guesses * size // sights_of_each, searched=False)
+    reach = reach_of(rules, number_orders(rules, part))
     if size <= MOST_ORDERS_TO_TRY and rules.guesses == 1:
         return PartBound(largest_packing([set(sights) for sights in reach]), searched=True)
     return PartBound(rules.guesses * size // min(map(len, reach)), searched=False)
@@ -197,11 +208,18 @@ def plotkin_excludes(rules: TrickRules, orders: int) -> bool:
     return needed > possible
 
 
-def reach_of_orders(rules: TrickRules, cards: Cards) -> Reach:
-    """Number the orders of these cards lexicographically, and list the sights of each."""
-    orders = sorted(all_orders(rules, cards))
-    number_of = {order: index for index, order in enumerate(orders)}
-    return [[number_of[sight] for sight in rules.sights(order)] for order in orders]
+def number_orders(rules: TrickRules, part: Shape) -> dict[Display, int]:
+    """Number the orders of unturned cards of one shape lexicographically, unless they are too many."""
+    cards = cards_with(part)
+    size = rules.count_orders(part, 1)
+    at_most(size, MOST_ORDERS_TO_PACK, "orders to pack")
+    refuse_many_sights(rules, size, cards, "the orders to pack")
+    return {order: index for index, order in enumerate(sorted(all_orders(rules, cards)))}
+
+
+def reach_of(rules: TrickRules, number_of: dict[Display, int]) -> Reach:
+    """List the sights of each order."""
+    return [tuple(sorted(number_of[sight] for sight in rules.sights(order))) for order in number_of]
 
 
 def all_orders(rules: TrickRules, cards: Cards) -> set[Display]:
@@ -227,42 +245,43 @@ def largest_packing(reach: list[set[int]]) -> int:
     return max(1 + largest_packing(apart), largest_packing(others))
 
 
-def tree_bound(reach: Reach, nodes: Json, guesses: int, start: tuple[int, ...]) -> int:
-    """Return the bound that a search tree proves on the packings that hold the orders `start`.
+def check_older_tree(
+    rules: TrickRules, number_of: dict[Display, int], nodes: Json, bound: int, tick: Tick
+) -> int:
+    """Restate a tree that is given by `nodes` as a tree of cases, and check that.
 
-    The nodes come parents first. A number splits its case in two: that order is taken once more, or
-    never again. A list is a leaf, and gives each sight a weight.
+    In such a tree a number splits on an order, with no permutations, and a list is a leaf's weights.
     """
-    open_cases = [PackingCase(Counter(start), frozenset())]
-    best = 0
+    count = len(number_of)
+    # Its items are the orders, even if two have the same sights. So give each order a point of its
+    # own, before the sights. That point weighs nothing, and has as much room as any sight.
+    sets = set()
+    for order, sights in enumerate(reach_of(rules, number_of)):
+        sets.add((order, *(count + sight for sight in sights)))
+    no_weights = [0] * count
+    tree: list[Json] = []
     for node in as_list(nodes):
-        require(open_cases, "packing", "the search tree goes on after its last case")
-        case = open_cases.pop()
         if isinstance(node, list):
-            best = max(best, leaf_bound(reach, numbers(node), guesses, case))
-            continue
-        order = number(node)
-        require(order < len(reach), "packing", "the search tree names no order")
-        open_cases.append(PackingCase(case.taken, case.barred | {order}))
-        open_cases.append(PackingCase(case.taken + Counter([order]), case.barred))
-        stop_past(len(open_cases), 10_000, "open cases in a search tree")
-    require(not open_cases, "packing", "the search tree leaves a case open")
-    return best
+            tree.append({"weights": no_weights + node})
+        else:
+            tree.append({"take": node, "by": []})
+
+    permutations = []
+    if len(set(min(number_of))) == rules.places:
+        # It starts with order 0 taken, since relabelling takes any order of distinct cards to that.
+        for card in range(rules.places - 1):
+            images = relabelled_orders(rules, number_of, {card: card + 1, card + 1: card})
+            permutations.append(images + [count + image for image in images])
+        first_split = {"take": 0, "by": list(range(len(permutations)))}
+        nothing_left = {"weights": no_weights + no_weights}
+        tree = [first_split, *tree, nothing_left]
+    problem = PackingProblem([rules.guesses] * (2 * count), sets)
+    return check_tree(problem, {"bound": bound, "permutations": permutations, "tree": tree}, tick)
 
 
-def leaf_bound(reach: Reach, weights: tuple[int, ...], guesses: int, case: PackingCase) -> int:
-    """Bound the packings of one case: each further order uses up some weight of unused guesses."""
-    require(len(weights) == len(reach), "packing", "a weighting has the wrong length")
-    unused = [guesses] * len(reach)
-    for order, times in case.taken.items():
-        for sight in reach[order]:
-            unused[sight] = max(unused[sight] - times, 0)
-    costs = []
-    for order, sights in enumerate(reach):
-        if order not in case.barred and all(unused[sight] for sight in sights):
-            costs.append(sum(weights[sight] for sight in sights))
-    if not costs:
-        return case.taken.total()
-    require(min(costs) > 0, "packing", "a weighting gives an order no weight")
-    room = sum(weight * left for weight, left in zip(weights, unused, strict=True))
-    return case.taken.total() + room // min(costs)
+def relabelled_orders(
+    rules: TrickRules, number_of: dict[Display, int], new_face: dict[int, int]
+) -> list[int]:
+    """List the number of the order that each order becomes when some faces are changed."""
+    images = [tuple(new_face.get(face, face) for face in order) for order in number_of]
+    return [number_of[rules.as_seen(image)] for image in images]

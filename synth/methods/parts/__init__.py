@@ -4,4 +4,6 @@
 as a covering or a packing problem, and `tree.py` bounds it by a tree of cases. `search.py` chooses
 the bounds that would refute the game, `certificates.py` writes the proof, and `explanation.py` puts
 it into words.
+
+`packing.py` bounds one packing problem from both sides, with `tree.py` and `symmetric_packings.py`.
 """

@@ -6,6 +6,7 @@ from synth.game import Game
 from synth.model.about import situation_noun
 from synth.model.capacity import Capacities
 from synth.model.certificate import Certificate, CertificateObject, HallViolator, Keys, Violator
+from synth.model.packing import Tree
 from synth.words import plural, spell
 
 
@@ -21,7 +22,7 @@ class SearchTree(CertificateObject, kw_only=True):
     """A tree of cases that bounds the packings of cards with these multiplicities."""
 
     cards: list[int]
-    nodes: list[int | list[int]]
+    proof: Tree
 
 
 class PackingProof(CertificateObject, kw_only=True):
@@ -37,9 +38,7 @@ def packing_proofs(capacities: Capacities) -> list[PackingProof] | None:
     """The evidence for each capacity that has been worked out under a heckler, if there is one."""
     proofs = []
     for shape, packing in capacities.packings.items():
-        trees = [
-            SearchTree(cards=list(cards), nodes=nodes) for cards, nodes in packing.trees.items()
-        ]
+        trees = [SearchTree(cards=list(cards), proof=tree) for cards, tree in packing.trees.items()]
         orders = [list(order) for order in packing.orders]
         proofs.append(
             PackingProof(
