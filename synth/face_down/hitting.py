@@ -23,7 +23,7 @@ AHEAD = 16
 """Rows are fetched from memory so many turns before they are read."""
 
 
-class State(NamedTuple):
+class HittingState(NamedTuple):
     """What is picked, and what a change would gain. One last item is a dummy, and never picked."""
 
     cells: Array
@@ -60,7 +60,7 @@ def _index(rows: Array, items: int) -> tuple[Array, Array]:
 
 
 @inner
-def _flip(state: State, item: int) -> None:
+def _flip(state: HittingState, item: int) -> None:
     """Pick the item or drop it, and correct the gains of those that share a row with it."""
     cells, width, starts, rows_of, gain, picked = state
     was_picked = picked[item] != 0
@@ -89,7 +89,7 @@ def _flip(state: State, item: int) -> None:
 
 
 @kernel
-def _fit_the_budget(state: State, sizes: Array, order: Array, budget: float) -> None:
+def _fit_the_budget(state: HittingState, sizes: Array, order: Array, budget: float) -> None:
     """Drop the last items of the order while over budget, then add the first that fit."""
     used = (sizes * state.picked[:-1]).sum()
     for item in order[::-1]:
@@ -104,7 +104,12 @@ def _fit_the_budget(state: State, sizes: Array, order: Array, budget: float) -> 
 
 @kernel
 def _sweep(
-    state: State, sizes: Array, noise: Array, price: float, stiffness: float, overspent: float
+    state: HittingState,
+    sizes: Array,
+    noise: Array,
+    price: float,
+    stiffness: float,
+    overspent: float,
 ) -> float:
     """Flip each item in turn if that loses less than its noise, and return what is overspent then.
 
@@ -127,7 +132,7 @@ def hit_most(
     starts, rows_of = _index(rows, items)
     gain = np.diff(starts).astype(np.int32)
     picked = np.zeros(items + 1, np.uint8)
-    state = State(rows.view(np.uint32).ravel(), rows.shape[1], starts, rows_of, gain, picked)
+    state = HittingState(rows.view(np.uint32).ravel(), rows.shape[1], starts, rows_of, gain, picked)
 
     def worth() -> Array:
         return np.asarray(gain[:-1] / sizes)
