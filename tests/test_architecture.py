@@ -1,10 +1,13 @@
 """Imports run one way, and the checker stands apart."""
 
 import ast
+import graphlib
 import pkgutil
 import re
 import sys
 from pathlib import Path
+
+import pytest
 
 import synth
 from synth.methods.table import METHODS
@@ -53,6 +56,42 @@ def test_imports_run_one_way():
             if name in FROM_ANY_LAYER or name.rpartition(".")[0] in FROM_ANY_LAYER:
                 continue
             assert height[name.split(".")[1]] <= height[layer], (path, name)
+
+
+def imports_between_files(sources):
+    """For each module, those that it imports anywhere: TYPE_CHECKING and function bodies count."""
+    graph = {}
+    for module, source in sources.items():
+        names = set()
+        for node in ast.walk(ast.parse(source)):
+            if isinstance(node, ast.Import):
+                names.update(alias.name for alias in node.names)
+            elif isinstance(node, ast.ImportFrom):
+                assert node.level == 0, f"{module} has a relative import"
+                for alias in node.names:
+                    submodule = f"{node.module}.{alias.name}"
+                    names.add(submodule if submodule in sources else node.module)
+        graph[module] = names & sources.keys()
+    return graph
+
+
+def test_no_files_import_one_another_in_a_cycle():
+    sources = {module_name(path): path.read_text() for path in (ROOT / "synth").rglob("*.py")}
+    graph = imports_between_files(sources)
+    # It loads each public name on first use, and imports them only for the type checker.
+    del graph["synth"]
+    assert "synth.methods.table" in graph["synth.commands.judge"]
+    graphlib.TopologicalSorter(graph).prepare()
+
+
+@pytest.mark.parametrize(
+    "back",
+    ["def f():\n    from p import a", "if TYPE_CHECKING:\n    from p.a import A", "import p.a"],
+)
+def test_a_hidden_cycle_would_be_seen(back):
+    graph = imports_between_files({"p": "", "p.a": "from p.b import f", "p.b": back})
+    with pytest.raises(graphlib.CycleError):
+        graphlib.TopologicalSorter(graph).prepare()
 
 
 def test_constructions_never_import_synth():
@@ -110,6 +149,14 @@ def test_no_engine_imports_another():
     for path, name in imports("synth/engines"):
         engine = path.relative_to(ROOT).parts[2].removesuffix(".py")
         assert not name.startswith("synth.engines") or name.split(".")[2] in (engine, "VAST"), path
+
+
+def test_the_page_on_architecture_lists_the_layers_in_order():
+    page = (ROOT / "docs" / "architecture.md").read_text()
+    table = page.split("## Layers")[1].split("\n## ")[0]
+    first_cells = re.findall(r"^\| (`.*?) \|", table, re.MULTILINE)
+    listed = re.findall(r"`(\w+)", " ".join(first_cells))
+    assert listed == re.split("[ ,]", LAYERS)
 
 
 def test_every_public_name_exists():
