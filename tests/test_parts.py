@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from test_files import SAMPLES
+from test_files import SAMPLES, validate
 
 import synth
 from synth import SynthError
@@ -233,6 +233,13 @@ def test_the_referee_checks_a_count_and_a_list_of_cases(verdicts):
     count["violator"]["needs"] -= 1
     count["violator"]["situations"][0] = [[0, 0, 0], 3]
     assert verdicts(count)[:2] == (1, 1)
+
+
+def test_the_example_in_the_docs_is_valid(verdicts):
+    text = (ROOT / "docs" / "formats.md").read_text().partition("### Classes and blocks")[2]
+    document = json.loads(text.split("```")[1].removeprefix("json"))
+    validate(document)
+    assert verdicts(document)[:2] == (0, 0)
 
 
 @pytest.mark.parametrize(
