@@ -81,7 +81,11 @@ class OrbitFlow(Certificate):
 
     def explain(self, game: Game, situations: int | None) -> list[str]:
         noun = situation_noun(game)
-        conclusion = f"That flow carries every {noun}, so by Hall's theorem a strategy exists."
+        # `limit` quotes only this sentence, so it must make sense alone.
+        conclusion = (
+            f"A flow from the orbits of {noun}s to those of displays carries every {noun}, "
+            "so by Hall's theorem a strategy exists."
+        )
         return [*self.network.explain(game), conclusion]
 
 
