@@ -94,6 +94,19 @@ def test_a_hidden_cycle_would_be_seen(back):
         graphlib.TopologicalSorter(graph).prepare()
 
 
+def test_no_function_imports_from_synth():
+    """What must load late is named through `deferred`. `__main__` must survive a failed import."""
+    found = set()
+    for path in (ROOT / "synth").rglob("*.py"):
+        for function in ast.walk(ast.parse(path.read_text())):
+            if isinstance(function, ast.FunctionDef | ast.AsyncFunctionDef):
+                for node in ast.walk(function):
+                    is_import = isinstance(node, ast.Import | ast.ImportFrom)
+                    if is_import and re.search(r"(^from|^import|,) synth\b", ast.unparse(node)):
+                        found.add(module_name(path))
+    assert found == {"synth.__main__"}
+
+
 def test_constructions_never_import_synth():
     assert not [name for _, name in imports("strategies") if name.startswith("synth")]
 
