@@ -48,7 +48,7 @@ SMALL_BATCH = 30
 def search(graph: Graph, seed: int, watch: Watch) -> Matching:
     threads = int(numba.config.NUMBA_NUM_THREADS) if "NUMBA_NUM_THREADS" in os.environ else cores()
     with ThreadPoolExecutor(threads) as pool:
-        run = _Search(graph, pool, threads, watch)
+        run = _NativeSearch(graph, pool, threads, watch)
         run.place(seed)
         crowded = run.repair()
         codes = run.deal()
@@ -66,14 +66,14 @@ def warm_up(kind: GraphKind) -> None:
         "cyclic": CyclicGraph.of(7, 3, np.array([0, 0, 9])),
     }
     with ThreadPoolExecutor(1) as pool:
-        run = _Search(tiny[kind], pool, 1, Watch())
+        run = _NativeSearch(tiny[kind], pool, 1, Watch())
         run.place(0)
         run.discharge(np.ones_like(run.room), np.flatnonzero(run.room < 0), 1)
         run.repair()
         run.deal()
 
 
-class _Search:
+class _NativeSearch:
     """The state of one search, and its three stages."""
 
     def __init__(self, graph: Graph, pool: ThreadPoolExecutor, threads: int, watch: Watch) -> None:
