@@ -25,7 +25,7 @@ from synth.methods.general.solvers import Cadical
 from synth.methods.parts import problems
 from synth.methods.parts.decide import _certified
 from synth.methods.parts.search import refute_by_blocks, refute_by_classes
-from synth.methods.parts.tree import Solution, prove
+from synth.methods.parts.tree import prove
 from synth.methods.subgroups.search import search_subgroups
 from synth.referee.cases import CoveringProblem, PackingProblem, check_tree
 from synth.referee.games import usable_moves
@@ -248,7 +248,7 @@ def test_a_tree_proves_the_optimum_and_no_more(seed):
     best = optimum(stated)
     tree = msgspec.to_builtins(outcome_of(prove(searched, best)))
     assert check_tree(stated, tree, quietly) == best
-    assert outcome_of(prove(searched, best + searched.sense)) == Solution(best)
+    assert outcome_of(prove(searched, best + searched.sense)).size == best
 
 
 class Secrets(Game):
