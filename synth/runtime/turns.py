@@ -5,7 +5,8 @@ the seconds that the step will take, worked out from sizes and never from a real
 these is the search's own clock. It returns its outcome, or None if it gives up.
 
 The outcome with the earliest time on its own clock wins. So an outcome is held back until each rival
-has passed that time. Which searches get the cores changes how long that takes, but not who wins.
+has passed that time, and a tie goes to the search that is listed first. Which searches get the cores
+changes how long that takes, but not who wins.
 """
 
 import contextlib
@@ -120,15 +121,16 @@ def _could_still_win(runner: _Runner, leader: _Runner | None) -> bool:
 
 
 def _hand_out_turns(runners: list[_Runner], most_busy: int, elapsed: float) -> None:
-    """Give each free core to the search whose clock is furthest behind."""
-    waiting = sorted(
-        (runner for runner in runners if not runner.is_busy), key=lambda each: each.rank
-    )
+    """Start the next turn of the searches that may run now, those whose clocks are behind first."""
+    waiting = sorted((each for each in runners if not each.is_busy), key=lambda each: each.rank)
     busy = len(runners) - len(waiting)
     if elapsed < ALONE_SECONDS:
         most_busy = 1
     elif elapsed < HEAD_START_SECONDS:
         waiting.sort(key=lambda runner: runner.number != 0)
+    else:
+        # A step can take far longer than its estimate, and must not hold up the other searches.
+        most_busy = len(runners)
     for runner in waiting[: max(most_busy - busy, 0)]:
         runner.take_turn()
 

@@ -17,6 +17,8 @@ MOST_CONFLICTS = 160_000
 """The runs double in length from the first to this. After each, the other searches may have a turn."""
 HEAD_START_DISCOUNT = 6
 """During its head start the solver has a core to itself, so its clock runs this much slower."""
+LATE_SURCHARGE = 3
+"""After that it seldom wins. Its clock then runs faster, so that no other search waits for it."""
 
 
 class Proof(NamedTuple):
@@ -29,10 +31,6 @@ class Proof(NamedTuple):
 def seconds_to_load(size: int) -> float:
     """Estimate the time to build a formula with so many literals, and hand it to the solver."""
     return 8e-7 * size
-
-
-def seconds_to_search(size: int, conflicts: int) -> float:
-    return conflicts * (2e-5 + 4e-10 * size)
 
 
 class Cadical:
@@ -56,20 +54,29 @@ class Cadical:
     def __exit__(self, kind: object, error: object, traceback: TracebackType | None) -> None:
         self._solver.delete()
 
+    def seconds_for_a_conflict(self) -> float:
+        """Estimate that from the work that the solver has counted, or at first from the formula."""
+        work = self._solver.accum_stats()
+        if work["conflicts"]:
+            propagations = work["propagations"] / work["conflicts"]
+        else:
+            propagations = 100 + self.game.formula.variables / 100
+        return float(2e-5 + 5e-7 * propagations)
+
     def run(self, conflicts: int) -> bool | None:
         """Search on. Return whether there is a solution, or None after so many more conflicts."""
         self._solver.conf_budget(conflicts)
         return self._solver.solve_limited()  # type: ignore[no-any-return]
 
-    def run_to_the_end(self, size: int) -> Steps[bool]:
+    def run_to_the_end(self) -> Steps[bool]:
         """Search in ever longer runs, as one of the searches that take turns."""
         conflicts = FIRST_CONFLICTS
         head_start = HEAD_START_SECONDS
         while True:
-            seconds = seconds_to_search(size, conflicts)
+            seconds = conflicts * self.seconds_for_a_conflict()
             discounted = min(seconds, head_start)
             head_start -= discounted
-            yield seconds - discounted + discounted / HEAD_START_DISCOUNT
+            yield discounted / HEAD_START_DISCOUNT + (seconds - discounted) * LATE_SURCHARGE
             found = self.run(conflicts)
             if found is not None:
                 return found
@@ -86,5 +93,5 @@ class Cadical:
 def solve_game(cover: Cover, seed: int) -> Steps[Array | Proof]:
     """Find the guesses of a strategy, or a proof that there is none."""
     with Cadical(formula_of_cover(cover), seed, with_proof=True) as solver:
-        found = yield from solver.run_to_the_end(len(cover.right_view))
+        found = yield from solver.run_to_the_end()
         return solver.guesses() if found else solver.proof()

@@ -83,7 +83,7 @@ def search_declared(cover: Cover, orbits: Orbits, seed: int) -> Steps[Array]:
 
 def _run_sat(skeleton: Skeleton, seed: int) -> Steps[Array]:
     with Cadical(skeleton.formula(), seed) as solver:
-        found = yield from solver.run_to_the_end(skeleton.size)
+        found = yield from solver.run_to_the_end()
         return solver.guesses() if found else None
 
 

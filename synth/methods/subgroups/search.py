@@ -19,7 +19,7 @@ import numpy as np
 
 from synth.methods.general.cover import Cover
 from synth.methods.general.sets import DROPPED
-from synth.methods.general.solvers import Cadical, seconds_to_load, seconds_to_search
+from synth.methods.general.solvers import Cadical, seconds_to_load
 from synth.methods.subgroups.decide import SEARCHES, Magician
 from synth.methods.subgroups.drawing import Symmetries, seconds_to_find_symmetries
 from synth.methods.subgroups.skeleton import Reduction, skeleton_of
@@ -34,7 +34,7 @@ DRAWS_AT_A_TIME = 10
 MOST_CANDIDATES = 300
 MOST_ENTRIES = 2 * 10**7
 """Past either of these, the least promising candidates are forgotten, to bound the memory."""
-SOLVERS_SHARE = 0.3
+SOLVERS_SHARE = 0.4
 """CaDiCaL gets this much of the time that the walk gets."""
 
 
@@ -79,7 +79,7 @@ class Candidate:
             return None
         yield solver_seconds + seconds_to_load(size)
         with Cadical(self.skeleton.formula()) as solver:
-            found = solver.run(conflicts=int(solver_seconds / seconds_to_search(size, 1)) + 1)
+            found = solver.run(conflicts=int(solver_seconds / solver.seconds_for_a_conflict()) + 1)
             self.is_refuted = found is False
             return self._in_the_whole_game(solver.guesses()) if found else None
 
