@@ -90,6 +90,7 @@ def mutations(document):
         "solve --deck 4 --hand 2 --rotations 2 --secret 2 --partial",
         "limit --hand 3 --copies 2 --jokers 1",
         "limit --hand 5 --swaps 1",
+        "prove --deck 42 --hand 6 --swaps 2",
         "solve --deck 8 --hand 3 --hide ends",
         "prove --deck 17 --hand 3 --face-down",
         "rules --hand 2",

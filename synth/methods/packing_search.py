@@ -33,6 +33,8 @@ from synth.words import spell
 
 MOST_SIGHTS = 10**6
 """The most sights that all the orders may have between them, if they are to be listed."""
+MOST_TRIED = 24
+"""So few orders are each tried in and out. The checker does the same, and needs no tree."""
 MOST_COMPARED = 199
 """The most orders that the checker compares pair by pair."""
 
@@ -61,6 +63,9 @@ def search_for_packing(
     if code is not None:
         known = [orders.number[row] for row in code.rows]
         at_most = min(at_most, code.at_most)
+    if trick.guesses == 1 and len(orders.rows) <= MOST_TRIED:
+        # Where greedy choice meets this bound, no solver has to load.
+        at_most = _most_that_stay_apart([set(sights) for sights in orders.reach])
     room = [trick.guesses] * len(orders.rows)
     chosen, tree = bound_packing(
         orders.reach, room, watch, known=known, enough=at_most, deadline=deadline
@@ -70,6 +75,15 @@ def search_for_packing(
         return UnturnedPacking(rows, tree.bound, tree)
     # The checker works out this bound for itself.
     return UnturnedPacking(rows, at_most)
+
+
+def _most_that_stay_apart(reach: list[set[int]]) -> int:
+    """Count the most sets of sights that are disjoint, by trying each as the first of them."""
+    most = 0
+    for position, first in enumerate(reach):
+        later = [sights for sights in reach[position + 1 :] if first.isdisjoint(sights)]
+        most = max(most, 1 + _most_that_stay_apart(later))
+    return most
 
 
 def _code(trick: Trick, deadline: float) -> UnturnedPacking:
