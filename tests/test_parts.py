@@ -285,6 +285,12 @@ def test_the_proof_for_the_liar_in_words():
     assert "so 8 more moves would use at least" in text
 
 
+def test_a_small_count_is_worded_as_the_parts_are():
+    assert synth.prove(Coins(3)).explanation == [
+        "Each of the 3 answers must be named by at least 4 sights, and there are only 8."
+    ]
+
+
 def test_a_sentence_claims_the_whole_game_only_if_it_is_meant():
     needs = needs_of(Coins(3), Coins(3).situations())
     assert say_what_classes_need(needs, 1, is_whole_game=True) == (

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 from synth.game import Game, Value
 from synth.model.certificate import HallViolator, Keys, SolversProof, Violator
+from synth.printing.bounds import MOST_CLASSED_SITUATIONS, say_what_classes_need
+from synth.referee.crowds import needs_of
 from synth.values import to_json
 from synth.words import plural, spell
 
@@ -15,6 +17,7 @@ class CrowdedSituations(HallViolator):
     situations: list[Value]
     needs: int
     """The guesses that they need. In a matching that is one each, and this is Hall's condition."""
+    sights_of_game: int
 
     def evidence(self) -> Keys:
         violator = Violator(**self.size(), situations=list(map(to_json, self.situations)))
@@ -26,6 +29,11 @@ class CrowdedSituations(HallViolator):
     def explain(self, game: Game, situations: int | None) -> list[str]:
         if self.needs == self.hands:
             return super().explain(game, situations)
+        if self.hands <= MOST_CLASSED_SITUATIONS:
+            has_all_sights = self.displays == game.guesses * self.sights_of_game
+            is_whole_game = has_all_sights and self.hands == situations
+            needs = needs_of(game, self.situations)
+            return [say_what_classes_need(needs, game.guesses, is_whole_game)]
         return [
             f"By counting: {plural(self.hands, 'situation')} need at least {spell(self.needs)} "
             f"answers to be given between them, and their sights allow only {spell(self.displays)}."

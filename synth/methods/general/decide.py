@@ -100,6 +100,7 @@ def _refuted(listing: Listing, crowd: flows.Crowd, engine: str) -> Certified:
         displays=crowd.sights * listing.game.guesses,
         needs=crowd.needs,
         situations=situations,
+        sights_of_game=listing.cover.sights,
     )
     return Certified(engine=engine, certificate=certificate, notes=_say_who_is_stuck(listing))
 

@@ -28,7 +28,7 @@ _largest_flow = deferred("synth.runtime.flow:largest_flow")
 
 
 class Crowd(NamedTuple):
-    """Situations that need more guesses than their sights allow. See `check.reference.weigh`."""
+    """Situations that need more guesses than their sights allow. See `referee/crowds.py`."""
 
     situations: Array
     needs: int
