@@ -3,7 +3,9 @@
 import json
 import subprocess
 import sys
+from itertools import combinations, product
 from pathlib import Path
+from random import Random
 
 import pytest
 from test_files import SAMPLES, validate
@@ -15,7 +17,7 @@ from synth.games.coins import Coins
 from synth.games.flips import Flips
 from synth.games.liar import Liar
 from synth.printing.bounds import say_what_classes_need
-from synth.referee.cases import CoveringProblem, PackingProblem, check_tree
+from synth.referee.cases import FIRST_CASE, CoveringProblem, PackingProblem, check_tree
 from synth.referee.crowds import Need, needs_of
 from synth.referee.main import main
 from synth.referee.reading import InvalidError
@@ -313,3 +315,60 @@ def test_a_strategy_under_a_subgroup_has_the_same_bytes_each_time(cli):
         assert (result["verdict"], result["provenance"]["engine"]) == ("possible", "subgroups")
     assert Path("first.json").read_bytes() == Path("second.json").read_bytes()
     assert cli(f"verify first.json --game {game}").status == 0
+
+
+TWO_TRIANGLES = PackingProblem([1] * 6, {(0, 1), (1, 2), (0, 2), (3, 4), (4, 5), (3, 5)})
+
+
+def parity_proof(odd, weights=(1,) * 6, bound=2):
+    return {"bound": bound, "permutations": [], "tree": [{"weights": list(weights), "odd": odd}]}
+
+
+def test_two_triangles_have_no_perfect_matching_by_parity():
+    assert check_tree(TWO_TRIANGLES, parity_proof([0, 1, 2]), lambda *_: None) == 2
+
+
+@pytest.mark.parametrize(
+    "proof",
+    [
+        parity_proof([0]),  # Some set holds an odd number of these.
+        parity_proof([0, 1, 2, 3, 4, 5]),  # Their room is even.
+        parity_proof([0, 1, 2], bound=1),  # Two sets need not fill the room.
+        parity_proof(
+            [0, 1, 2], weights=[0] * 6, bound=1
+        ),  # Points with no weight need not be full.
+        parity_proof([6]),
+    ],
+)
+def test_a_false_argument_by_parity_is_rejected(proof):
+    with pytest.raises(InvalidError):
+        check_tree(TWO_TRIANGLES, proof, lambda *_: None)
+
+
+def test_parity_never_proves_a_false_bound():
+    proved = 0
+    for seed in range(60):
+        luck = Random(seed)
+        sets = {tuple(sorted(luck.sample(range(4), luck.choice([2, 2, 2, 3])))) for _ in range(4)}
+        problem = PackingProblem([luck.choice([1, 1, 2]) for _ in range(4)], sets)
+        best = max(
+            sum(counts)
+            for counts in product(range(3), repeat=len(sets))
+            if all(
+                sum(n for n, each in zip(counts, problem.sets, strict=True) if point in each)
+                <= room
+                for point, room in enumerate(problem.room)
+            )
+        )
+        subsets = [set(odd) for size in range(5) for odd in combinations(range(4), size)]
+        for weights, odd, bound in product(product(range(2), repeat=4), subsets, range(best + 1)):
+            if problem.closes_by_parity(FIRST_CASE, weights, odd, bound):
+                assert bound == best
+                proved += 1
+    assert proved
+
+
+def test_a_pocketed_card_is_refuted_by_parity(cli):
+    game = f"--game {ROOT / 'experiments' / 'hard_games.py'}:Pocket --set deck=9 --set hand=5"
+    said = cli(f"prove {game} --explain -o c.json")
+    assert said.status == 1 and cli(f"verify c.json {game}").status == 0

@@ -21,7 +21,8 @@ some product of the permutations maps such an item to the named one. That produc
 to another of the same size, which lies in the first case.
 
 Closing. The node gives whole weights, to the sets of a covering or the points of a packing. They
-show that the case has no solution that beats the bound: see the two methods `closes`.
+show that the case has no solution that beats the bound: see the two methods `closes`. Where the weights
+of a packing only just fail, the node may add an argument by parity: see `closes_by_parity`.
 """
 
 from collections import Counter
@@ -135,19 +136,45 @@ class PackingProblem:
         weight_left = sum(weight * room for weight, room in zip(weights, left, strict=True))
         return all(must_still_take * cost > weight_left for cost in self.costs(case, weights))
 
+    def closes_by_parity(self, case: Case, weights: Points, odd: set[int], bound: int) -> bool:
+        """Whether the weights and the points `odd` show the same together.
+
+        Suppose that each set that can be taken uses at least its even share of the weighed room.
+        Then the sets of a solution that beats the bound each use just that share, and so they fill
+        every point that has weight. If those that use just that share each hold evenly many of
+        some such points, they cannot fill an odd amount of room there.
+        """
+        require(len(weights) == self.points, "tree", "a case has the wrong number of weights")
+        must_still_take = bound + 1 - len(case.taken)
+        if must_still_take <= 0 or not all(point < self.points and weights[point] for point in odd):
+            return False
+        left = self.room_left(case)
+        weight_left = sum(weight * room for weight, room in zip(weights, left, strict=True))
+        for members in self.open_sets(case):
+            would_use = must_still_take * sum(weights[point] for point in members)
+            if would_use < weight_left:
+                return False
+            if would_use == weight_left and len(odd.intersection(members)) % 2:
+                return False
+        return sum(left[point] for point in odd) % 2 == 1
+
     def room_left(self, case: Case) -> list[int]:
         """Say how much room each point still has."""
         used = Counter(point for item in case.taken for point in self.sets[item])
         return [max(room - used[point], 0) for point, room in enumerate(self.room)]
 
-    def costs(self, case: Case, weights: Points) -> list[int]:
-        """Weigh each set that is not barred and still fits."""
+    def open_sets(self, case: Case) -> list[Points]:
+        """List the sets that are not barred and still fit."""
         left = self.room_left(case)
         return [
-            sum(weights[point] for point in members)
+            members
             for item, members in enumerate(self.sets)
             if item not in case.barred and all(left[point] for point in members)
         ]
+
+    def costs(self, case: Case, weights: Points) -> list[int]:
+        """Weigh each of those sets."""
+        return [sum(weights[point] for point in members) for members in self.open_sets(case)]
 
 
 def image_of(members: Points, permutation: Points) -> Points:
@@ -172,8 +199,7 @@ def check_tree(problem: CoveringProblem | PackingProblem, proof: Json, tick: Tic
         require(open_cases, "tree", "the tree goes on after its last case")
         case = open_cases.pop()
         if "weights" in node:
-            weights = numbers(only(node, "weights")["weights"])
-            closed = problem.closes(case, weights, bound)
+            closed = node_closes(problem, case, node, bound)
             require(closed, "tree", f"the weights of node {done} do not close its case")
             continue
         item = number(only(node, "take by")["take"])
@@ -191,6 +217,18 @@ def check_tree(problem: CoveringProblem | PackingProblem, proof: Json, tick: Tic
         at_most(held, MOST_ITEMS_HELD, "items in the open cases of a tree")
     require(not open_cases, "tree", "the tree leaves a case open")
     return bound
+
+
+def node_closes(
+    problem: CoveringProblem | PackingProblem, case: Case, node: Json, bound: int
+) -> bool:
+    """Whether a leaf of the tree closes its case, by weights alone or with parity."""
+    weights = numbers(node["weights"])
+    if "odd" in node and isinstance(problem, PackingProblem):
+        odd = set(numbers(only(node, "weights odd")["odd"]))
+        return problem.closes_by_parity(case, weights, odd, bound)
+    only(node, "weights")
+    return problem.closes(case, weights, bound)
 
 
 def symmetry_of(problem: CoveringProblem | PackingProblem, permutation: Points) -> Points:

@@ -254,7 +254,8 @@ def _play_out(
             flushed = done
             watch.tick("listing the moves", done, len(situations))
             _require_room(entries, done, len(situations))
-            if not (heckled or large) and (large := entries * len(situations) > 2 * SMALL * done):
+            if not (heckled or large) and entries * len(situations) > 2 * SMALL * done:
+                large = True  # It may be a large matching, so the native engine starts to load.
                 choose("auto", SMALL + 1).get_ready("listed")
 
 
@@ -276,13 +277,20 @@ def _require_room(entries: int, done: int, situations: int) -> None:
 
 
 def _ask_again(game: Game, situations: list[Value], watch: Watch, sample: bool = False) -> None:
-    """Slowly, so that a rule that gives no values, or changes its mind, is caught in the act."""
-    guarded, few, asked = GuardedGame(game, watch, situations), 3 if sample else None, 0
+    """Ask each rule twice, so that one that gives no values, or changes its mind, is caught.
+
+    With `sample`, only the first few moves and sights are followed, and not for long.
+    """
+    guarded = GuardedGame(game, watch, situations)
+    followed = 3 if sample else None
+    values_seen = 0
     for situation in guarded.situations():
-        for move in (moves := guarded.moves(situation))[:few]:
-            for sight in guarded.sights(situation, move)[:few]:
-                asked += len(guarded.answers(situation, sight, move))
-        if sample and (asked := asked + len(moves)) > BLOCK:
+        moves = guarded.moves(situation)
+        values_seen += len(moves)
+        for move in moves[:followed]:
+            for sight in guarded.sights(situation, move)[:followed]:
+                values_seen += len(guarded.answers(situation, sight, move))
+        if sample and values_seen > BLOCK:
             return
 
 

@@ -24,6 +24,8 @@ class TreeNode(CertificateObject, kw_only=True):
     by: list[int] | None = None
     """Which of the tree's permutations make the orbit of the item that is taken."""
     weights: list[int] | None = None
+    odd: list[int] | None = None
+    """The points of an argument by parity, where the weights alone only just fail."""
 
 
 class Tree(CertificateObject, kw_only=True):

@@ -59,6 +59,9 @@ class ProofByCases(ABC, Generic[Problem]):
         """Write out the subtree of a case. Its `numbers` are (1, 2) for case 1.2."""
         indent = "  " * len(numbers)
         node = next(nodes)
+        if "odd" in node:
+            yield indent + self.closing_by_parity(case, node["odd"])
+            return
         if "weights" in node:
             yield indent + self.closing(case, tuple(node["weights"]))
             return
@@ -105,6 +108,10 @@ class ProofByCases(ABC, Generic[Problem]):
     @abstractmethod
     def closing(self, case: Case, weights: Points) -> str:
         """Say how the weights lead to a contradiction."""
+
+    def closing_by_parity(self, case: Case, odd: list[int]) -> str:
+        """Say how an odd amount of room leads to one. Only a block has such cases."""
+        raise NotImplementedError
 
 
 class ClassProof(ProofByCases[CoveringProblem]):
@@ -251,6 +258,17 @@ class BlockProof(ProofByCases[PackingProblem]):
         return (
             f"{room_left} Any move that still fits uses at least {min(costs)} of that, "
             f"so {needed} would use at least {more * min(costs)}."
+        )
+
+    def closing_by_parity(self, case: Case, odd: list[int]) -> str:
+        more = self.bound + 1 - len(case.taken)
+        left = self.problem.room_left(case)
+        sights = _the("sight", [self.sights[point] for point in odd])
+        return (
+            f"The sights have room for {spell(sum(left))} in all, so the {plural(more, 'move')} to "
+            f"be made must each give {sum(left) // more} sights, and fill them exactly. But each "
+            f"such move gives an even number of {sights}, and those have room for "
+            f"{spell(sum(left[point] for point in odd))}, which is odd."
         )
 
 

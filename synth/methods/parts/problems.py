@@ -13,6 +13,7 @@ from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
+from synth.model.matching import turns_in_queue
 from synth.model.ranking import Array
 from synth.runtime.lazy import deferred
 
@@ -51,6 +52,36 @@ class Problem(ABC):
     def colours(self, case: Case) -> Array:
         """Colour the graph so that its automorphisms are those of the problem that keep a case."""
         return np.concatenate([-1 - 2 * case.taken - case.barred, self.numbers])
+
+    def symmetries(self, case: Case) -> list[Array]:
+        """Find automorphisms of the graph that keep a case, and that make its orbits of items.
+
+        Two vertices with the same neighbours and colour are copies, and can be exchanged. bliss
+        would give a generator for each, so the copies are numbered, and it must keep the numbers.
+        One more permutation then turns each family of copies round.
+        """
+        keys = np.c_[self._neighbourhood, self.colours(case)]
+        _, family, sizes = np.unique(keys, axis=0, return_inverse=True, return_counts=True)
+        copy = turns_in_queue(family)
+        colours = self.colours(case) * int(sizes.max()) + copy
+        automorphisms: list[Array] = self.graph.automorphisms(colours)
+        if not copy.any():
+            return automorphisms
+        by_family = np.argsort(family, kind="stable")
+        first_of_family = np.cumsum(sizes) - sizes
+        return [*automorphisms, by_family[first_of_family[family] + (copy + 1) % sizes[family]]]
+
+    @cached_property
+    def _neighbourhood(self) -> Array:
+        """Number the vertices so that those with the same neighbours get the same number."""
+        neighbours: list[list[int]] = [[] for _ in range(self.items + len(self.numbers))]
+        for row, item in np.transpose(self.matrix.nonzero()).tolist():
+            neighbours[item].append(self.items + row)
+            neighbours[self.items + row].append(item)
+        number_of: dict[frozenset[int], int] = {}
+        return np.array(
+            [number_of.setdefault(frozenset(each), len(number_of)) for each in neighbours]
+        )
 
     def first_case(self) -> Case:
         return Case(np.zeros(self.items, np.int64), np.zeros(self.items, bool))

@@ -14,7 +14,8 @@ import numpy as np
 from ortools.linear_solver.pywraplp import Solver
 
 from synth.methods.parts.certificates import Tree, TreeNode
-from synth.methods.parts.problems import Case, Problem
+from synth.methods.parts.parity import odd_points
+from synth.methods.parts.problems import Case, PackingProblem, Problem
 from synth.model.ranking import Array
 from synth.runtime.lazy import deferred
 
@@ -90,12 +91,16 @@ def prove(
         size = int(case.taken.sum())
         if problem.is_solved(case) and problem.sense * size < problem.sense * bound:
             return Solution(size, case.taken)
+        odd = odd_points(problem, case, bound) if isinstance(problem, PackingProblem) else None
+        if odd is not None:
+            nodes.append(TreeNode(weights=[1] * len(problem.numbers), odd=odd))
+            continue
         amounts, prices = relaxation.solve(case)
         weights = _closing_weights(problem, case, prices, bound)
         if weights is not None:
             nodes.append(TreeNode(weights=weights.tolist()))
             continue
-        automorphisms = problem.graph.automorphisms(problem.colours(case)) if by_symmetry else []
+        automorphisms = problem.symmetries(case) if by_symmetry else []
         item, orbit, needed = _choose_split(problem, case, amounts, automorphisms)
         used = [tuple(problem.on_points(automorphism).tolist()) for automorphism in needed]
         by = [permutations.setdefault(permutation, len(permutations)) for permutation in used]

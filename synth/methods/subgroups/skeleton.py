@@ -93,12 +93,12 @@ class Reduction:
     """For each guess of the other game, its number in this one, or DROPPED if it is never made."""
 
     def guesses_behind(self, given: Array) -> Array:
-        """Carry a choice of guesses back to the other game."""
+        """Given which guesses are made in this game, say which are made in the other."""
         return np.asarray(np.append(given, False)[self.number_of_guess])
 
 
 def skeleton_of(cover: Cover) -> Reduction:
-    """Strip a listed game down to its skeleton."""
+    """Strip a listed game, in numbers as a Cover holds it, down to its skeleton."""
     return _simplified(_bare(cover))
 
 
@@ -106,13 +106,13 @@ def _bare(cover: Cover) -> Skeleton:
     """Write a listed game as three levels of sets, just as it stands."""
     moves = len(cover.move_situation)
     views = len(cover.view_move)
-    guesses = len(cover.guess_sight)
+    guess_count = len(cover.guess_sight)
     return Skeleton(
         sets_from_pairs(cover.move_situation, np.arange(moves), (cover.situations, moves)),
         sets_from_pairs(cover.view_move, np.arange(views), (moves, views)),
-        sets_from_pairs(cover.right_view, cover.right_guess, (views, guesses)),
+        sets_from_pairs(cover.right_view, cover.right_guess, (views, guess_count)),
         cover.guess_sight,
-        np.ones(guesses, int),
+        np.ones(guess_count, int),
         cover.guesses,
     )
 
