@@ -43,6 +43,8 @@ class Search:
     """Its clock once it has loaded its libraries."""
     aims: frozenset[str]
     """The verdicts that it can reach. Searches with none in common cannot both succeed."""
+    verdict_of: Callable[[Any], str] | None = None
+    """For a search with several aims, which of them an outcome has reached."""
 
 
 class _Runner:
@@ -61,6 +63,13 @@ class _Runner:
     @property
     def rank(self) -> tuple[float, int]:
         return self.clock, self.number
+
+    @property
+    def verdicts(self) -> frozenset[str]:
+        """The verdicts that it has reached, or still may."""
+        if self.outcome is None or self.search.verdict_of is None:
+            return self.search.aims
+        return frozenset({self.search.verdict_of(self.outcome)})
 
     def take_turn(self) -> None:
         new_search = None
@@ -117,7 +126,7 @@ def _could_still_win(runner: _Runner, leader: _Runner | None) -> bool:
         return False
     if leader is None:
         return True
-    return runner.rank < leader.rank and not runner.search.aims.isdisjoint(leader.search.aims)
+    return runner.rank < leader.rank and not runner.verdicts.isdisjoint(leader.verdicts)
 
 
 def _hand_out_turns(runners: list[_Runner], most_busy: int, elapsed: float) -> None:

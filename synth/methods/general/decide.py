@@ -20,7 +20,7 @@ from synth.methods.general.race import (
     solve_by_cpsat,
     with_best_partial,
 )
-from synth.methods.general.solvers import Proof, solve_game
+from synth.methods.general.solvers import Proof, solve_game, verdict_of
 from synth.methods.question import Question
 from synth.model.about import about
 from synth.model.ranking import Array
@@ -73,7 +73,8 @@ def enter_sat(question: Question) -> Entry:
         return Found(engine="sat", strategy=listing.strategy(outcome))
 
     arguments = (listing.cover, question.seed)
-    search = Search("searching with sat", solve_game, arguments, 0.0, POSSIBLE | IMPOSSIBLE)
+    aims = POSSIBLE | IMPOSSIBLE
+    search = Search("searching with sat", solve_game, arguments, 0.0, aims, verdict_of)
     return Entry([search], conclude)
 
 

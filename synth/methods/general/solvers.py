@@ -95,3 +95,7 @@ def solve_game(cover: Cover, seed: int) -> Steps[Array | Proof]:
     with Cadical(formula_of_cover(cover), seed, with_proof=True) as solver:
         found = yield from solver.run_to_the_end()
         return solver.guesses() if found else solver.proof()
+
+
+def verdict_of(outcome: Array | Proof) -> str:
+    return "impossible" if isinstance(outcome, Proof) else "possible"
