@@ -29,10 +29,11 @@ docs/graph.svg: .venv/ready
 	$(BIN)/python -c "import synth; synth.draw(synth.Trick(5, 3)).savefig('$@', metadata={'Date': None})"
 
 records: .venv/ready
-	for record in experiments/records/hand*; do $(BIN)/synth verify $$record || exit 1; done
+	for record in experiments/records/hand* experiments/records/flips*; do $(BIN)/synth verify $$record || exit 1; done
 
 benchmark: .venv/ready
 	$(BIN)/python experiments/benchmark.py
+	$(BIN)/python experiments/benchmark_games.py
 
 .venv/ready: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
