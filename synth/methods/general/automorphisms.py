@@ -1,13 +1,9 @@
-"""Permutation groups: the automorphisms of a coloured graph, by igraph's bliss, and their orbits.
+"""The automorphisms of a coloured graph, and its canonical order, by igraph's bliss.
 
 A permutation is an array that holds the image of each point.
 """
 
-from collections.abc import Sequence
-
 import numpy as np
-from scipy import sparse
-from scipy.sparse.csgraph import connected_components
 
 from synth.model.ranking import Array
 from synth.runtime.lazy import import_without
@@ -37,24 +33,3 @@ class ColouredGraph:
 def _numbered(colours: Array) -> list[int]:
     """bliss takes small colours only, and its canonical order keeps theirs."""
     return np.unique(colours, return_inverse=True)[1].tolist()  # type: ignore[no-any-return]
-
-
-def orbits(generators: Sequence[Array], points: int) -> Array:
-    """Number the orbits of the group in the order of their first points, and give each point's."""
-    sources = np.tile(np.arange(points), len(generators))
-    images = np.concatenate([np.zeros(0, int), *generators])
-    links = sparse.coo_array(
-        (np.ones(len(images), bool), (sources, images)), shape=(points, points)
-    )
-    return np.asarray(connected_components(links, directed=False)[1])
-
-
-def power(permutation: Array, exponent: int) -> Array:
-    """Apply a permutation so many times, by repeated squaring."""
-    result = np.arange(len(permutation), dtype=permutation.dtype)
-    while exponent:
-        if exponent % 2:
-            result = permutation[result]
-        permutation = permutation[permutation]
-        exponent //= 2
-    return result

@@ -9,7 +9,7 @@ from synth.errors import SynthError
 from synth.game import Game, Value
 from synth.guard import mistake, users_code
 from synth.methods.general.listing import Listing
-from synth.model.matching import lowest_linked
+from synth.methods.general.permutations import orbits
 from synth.model.ranking import Array
 from synth.runtime.watch import Watch
 from synth.values import text_of
@@ -48,12 +48,7 @@ def declared_orbits(listing: Listing, watch: Watch) -> Orbits:
     guess_sight = listing.cover.guess_sight
     keys = guess_sight * len(answer) + listing.guess_answer
     guess = keys.searchsorted(sight[guess_sight] * len(answer) + answer[listing.guess_answer])
-    return Orbits(_cycles(situation), _cycles(sight), _cycles(guess))
-
-
-def _cycles(permutation: Array) -> Array:
-    lowest = lowest_linked(len(permutation), np.arange(len(permutation)), permutation)
-    return np.asarray(np.unique(lowest, return_inverse=True)[1])
+    return Orbits(*(orbits([image], len(image)) for image in (situation, sight, guess)))
 
 
 class _Relabelling:

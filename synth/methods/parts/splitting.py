@@ -10,12 +10,11 @@ from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
-from scipy.sparse.csgraph import connected_components
 
 from synth.methods.general.cover import Cover
 from synth.methods.general.sets import Sets, distinct, members_of, sets_from_pairs, sizes_of
 from synth.methods.parts.problems import CoveringProblem, PackingProblem, Problem
-from synth.model.matching import groups
+from synth.model.matching import groups, lowest_linked
 from synth.model.ranking import Array
 from synth.runtime.flow import largest_flow
 
@@ -51,8 +50,9 @@ class Splitting(ABC):
         self._kind_of: dict[Statement, int] = {}
         self._seen: dict[Statement, tuple[int, Array]] = {}
 
-        links = sparse.block_array([[None, sets], [sets.T, None]])
-        _, piece = connected_components(links, directed=False)
+        owners, members = sets.nonzero()
+        lowest = lowest_linked(sum(sets.shape), owners, sets.shape[0] + members)
+        _, piece = np.unique(lowest, return_inverse=True)
         self.part_of_set = piece[: sets.shape[0]]
         piece_of_point = piece[sets.shape[0] :]
         points_of = dict(groups(piece_of_point))

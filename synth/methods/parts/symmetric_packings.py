@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 from ortools.sat.python import cp_model
 
-from synth.methods.general.automorphisms import orbits, power
+from synth.methods.general.permutations import orbits, power
 from synth.methods.parts.problems import PackingProblem
 from synth.model.ranking import Array
 from synth.runtime.cpsat import new_solver

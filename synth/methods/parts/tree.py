@@ -13,13 +13,11 @@ from dataclasses import dataclass
 import numpy as np
 from ortools.linear_solver.pywraplp import Solver
 
+from synth.methods.general.permutations import orbits
 from synth.methods.parts.certificates import Tree, TreeNode
 from synth.methods.parts.parity import odd_points
 from synth.methods.parts.problems import Case, PackingProblem, Problem
 from synth.model.ranking import Array
-from synth.runtime.lazy import deferred
-
-orbits = deferred("synth.methods.general.automorphisms:orbits")
 
 HEAVIEST_WEIGHTS = (1, 2, 3, 6, 12, 100, 10**4, 10**6)
 """Weights are rounded to each of these scales in turn, since small ones make a proof readable."""
@@ -77,7 +75,7 @@ def prove(
     """Prove that no solution is better than the bound, or find one that is.
 
     Before each case it yields an estimate of the seconds that the case will take. Without
-    `by_symmetry` the tree is larger, but neither igraph nor SciPy is loaded.
+    `by_symmetry` the tree is larger, but igraph is not loaded.
     """
     seconds = _seconds_for_a_case(problem)
     yield seconds
@@ -135,9 +133,7 @@ def _choose_split(
     A large orbit makes the second case small. Among the items that the fractional solution uses,
     the one with the largest orbit is chosen, and then the one of which it takes the most.
     """
-    orbit_of = np.arange(problem.items)
-    if automorphisms:
-        orbit_of = orbits([each[: problem.items] for each in automorphisms], problem.items)
+    orbit_of = orbits([each[: problem.items] for each in automorphisms], problem.items)
     orbit_size = np.bincount(orbit_of)[orbit_of]
     merit = np.where(amounts > TOLERANCE, orbit_size + np.minimum(amounts, 1) / 2, 0)
     item = int(np.where(problem.most_more(case) > 0, merit, -1).argmax())

@@ -13,7 +13,8 @@ from functools import cached_property
 
 import numpy as np
 
-from synth.methods.general.automorphisms import ColouredGraph, orbits, power
+from synth.methods.general.automorphisms import ColouredGraph
+from synth.methods.general.permutations import orbits, power
 from synth.methods.general.sets import sets_from_pairs
 from synth.methods.subgroups.skeleton import Reduction, Skeleton, merge_orbits
 from synth.model.ranking import Array
