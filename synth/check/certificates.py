@@ -1,6 +1,6 @@
 """Recheck a certificate: the referee's checker, with the steps that it must leave to others."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import NamedTuple, cast
 
@@ -51,6 +51,18 @@ def check_certificate(
     method: Method = "unchecked" if trusted else "certificate"
     served, hands = (0, 0) if certificate["claim"] == "limit" else checker.served
     return Checked(method, served, hands, trusted, tuple(checker.cited))
+
+
+def check_unsaved_certificate(
+    certificate: Json, game: Game | None, attachments: Mapping[str, str], watch: Watch
+) -> Checked:
+    """Check a certificate straight from a search. The files that it names are still just texts."""
+
+    def check_table(name: str, game: Game) -> Checked:
+        raise FaultError("claim", f"{name} has not been written")
+
+    files = NamedFiles(check_table, read=lambda name: attachments[name].encode())
+    return check_certificate(certificate, game, files, watch)
 
 
 class _Checker(Checker):

@@ -5,13 +5,13 @@ from typing import Protocol
 
 from synth.check.findings import Checked
 from synth.check.forms import Form, ListedMoves
-from synth.check.games import check_moves
 from synth.runtime.lazy import deferred
 from synth.runtime.watch import Watch
 
+check_moves: Callable[..., Checked] = deferred("synth.check.games:check_moves")
 check_form: Callable[..., Checked] = deferred("synth.check.trick_strategies:check_form")
 check_symmetries: Callable[..., None] = deferred("synth.check.symmetries:check_symmetries")
-"""These two need NumPy, which a command that checks no such strategy never loads."""
+"""Each is loaded only by a command that checks such a strategy. The last two need NumPy."""
 
 
 class HasForm(Protocol):

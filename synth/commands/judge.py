@@ -5,7 +5,6 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import NamedTuple, cast
 
-from synth.check.certificates import NamedFiles, check_certificate
 from synth.check.findings import Checked, FaultError
 from synth.check.strategies import check_strategy
 from synth.errors import CrashError, OutOfTimeError
@@ -31,6 +30,7 @@ from synth.runtime.watch import Watch
 from synth.trick import as_trick
 from synth.words import plural, spell
 
+_check_unsaved = deferred("synth.check.certificates:check_unsaved_certificate")
 _blame_the_rules = deferred("synth.methods.general.listing:require_steady")
 
 
@@ -187,16 +187,11 @@ def _rule_on_certificate(
 ) -> Decision:
     certificate = evidence.certificate
     document = certificate.to_json()
-
-    def check_table(name: str, game: Game) -> Checked:
-        raise FaultError("claim", f"{name} has not been written")
-
     if certificate.about != about(question.game):
         raise FaultError("claim", "the certificate is about another game")
-    files = NamedFiles(check_table, read=lambda name: evidence.attachments[name].encode())
     # A certificate states a trick in full, but it can only name any other game.
     named_game = None if "trick" in document else question.game
-    checked = check_certificate(document, named_game, files, watch)
+    checked: Checked = _check_unsaved(document, named_game, evidence.attachments, watch)
     if checked.trusted and isinstance(certificate, SolversProof):
         why = " ".join(checked.trusted)
         return replace(decision, reason=f"the solver's proof could not be checked. {why}")

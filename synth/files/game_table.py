@@ -1,16 +1,22 @@
 """Read and write the strategy of any Game, in the format that the file's extension names."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 from synth.errors import SynthError
-from synth.files import game_csv, game_json
 from synth.files.disk import suffix_of, write_atomically
 from synth.files.documents import Json
-from synth.files.game_orbits import by_orbits
 from synth.game import Game
 from synth.model.strategy import GameStrategy
+from synth.runtime.lazy import deferred
 
-_WRITERS = {".json": game_json.write, ".csv": game_csv.write}
+_WRITERS = {
+    ".json": deferred("synth.files.game_json:write"),
+    ".csv": deferred("synth.files.game_csv:write"),
+}
+_read_json: Callable[..., GameStrategy] = deferred("synth.files.game_json:read")
+_read_csv: Callable[..., GameStrategy] = deferred("synth.files.game_csv:read")
+_by_orbits = deferred("synth.files.game_orbits:by_orbits")
 
 
 def require_text_format(path: Path) -> None:
@@ -23,7 +29,7 @@ def write(path: Path, strategy: GameStrategy, orbits: bool = False) -> None:
     require_text_format(path)
     lists_orbits = orbits and bool(strategy.symmetries)
     if lists_orbits:
-        strategy = by_orbits(strategy)
+        strategy = _by_orbits(strategy)
     with write_atomically(path) as file:
         _WRITERS[suffix_of(path)](file, strategy, lists_orbits)
 
@@ -31,6 +37,6 @@ def write(path: Path, strategy: GameStrategy, orbits: bool = False) -> None:
 def read(path: Path, header: Json, game: Game | None) -> GameStrategy:
     """Read a file whose header is in hand. Only a .json file can do without its game."""
     if suffix_of(path) != ".csv":
-        return game_json.read(path, header, game)
+        return _read_json(path, header, game)
     assert game is not None
-    return game_csv.read(path, game, header["partial"])
+    return _read_csv(path, game, header["partial"])

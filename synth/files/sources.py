@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from synth.check.findings import FaultError
 from synth.errors import SynthError
-from synth.files import game_csv, game_table
+from synth.files import game_table
 from synth.files.disk import SUFFIXES, suffix_of
 from synth.files.documents import CERTIFICATE, STRATEGY, Json, game_named_in, trick_in
 from synth.files.game_source import GameMaker, game_in, is_game_source, kind_and_settings, load_game
@@ -36,6 +36,7 @@ TrickOptions = Game | GameMaker | Mapping[str, Any] | None
 """A trick, or as many of its options as the user gave; or else a game."""
 
 Reader = Callable[..., Strategy]
+_has_moves = deferred("synth.files.game_csv:has_moves")
 _read_table: Reader = deferred("synth.files.tables:read_table")
 _known_strategy: Reader = deferred("synth.model.constructions:KnownStrategy")
 _repeated_berlekamp: Reader = deferred("synth.model.constructions:RepeatedBerlekamp.of")
@@ -241,7 +242,7 @@ def _subject_of_csv(path: Path, trick: TrickOptions) -> Json:
         kind, settings = kind_and_settings(trick)
         game = trick if isinstance(trick, Game) else load_game(kind, **settings)
         return {**about(game), "moves": []}
-    has_moves = game_csv.has_moves(path)
+    has_moves = _has_moves(path)
     if {"deck", "hand"} <= given(trick).keys():
         return {"trick": given(trick), "moves": []} if has_moves else {"trick": given(trick)}
     if has_moves:

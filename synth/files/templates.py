@@ -44,20 +44,20 @@ def plain_numbers(text: str, template: str) -> Array | None:
     digits = characters - np.uint8(ord("0"))  # What lies below "0" wraps round, past 9.
     is_digit = digits < 10
     edges = np.flatnonzero(is_digit[1:] != is_digit[:-1]) + 1
-    starts = edges[::2]
+    starts = edges[::2].copy()  # NumPy would copy a strided array each time it is an index.
     lengths = edges[1::2] - starts
 
     row_count, left_over = divmod(len(starts), template.count("%d"))
     if left_over or not row_count or lengths.max() > MOST_DIGITS:
         return None
-    has_leading_zero = (digits[starts] == 0) & (lengths > 1)
+    has_leading_zero = (digits.take(starts) == 0) & (lengths > 1)
     if has_leading_zero.any():
         return None
     expected_outline = template.replace("%d", "\0").encode() * row_count
     if _outline(characters, is_digit, starts) != expected_outline:
         return None
     numbers = _read_runs(digits, starts, lengths)
-    return np.ascontiguousarray(numbers.reshape(row_count, -1).T)
+    return np.ascontiguousarray(numbers.reshape(row_count, -1).T, np.int64)
 
 
 def _outline(characters: Array, is_digit: Array, starts: Array) -> bytes:
@@ -65,13 +65,13 @@ def _outline(characters: Array, is_digit: Array, starts: Array) -> bytes:
     kept = ~is_digit
     digits_zeroed = characters * kept
     kept[starts] = True
-    return bytes(digits_zeroed[kept][1:-1].tobytes())
+    return bytes(digits_zeroed.compress(kept)[1:-1].tobytes())
 
 
 def _read_runs(digits: Array, starts: Array, lengths: Array) -> Array:
     """Read all the runs of digits side by side, by Horner's rule."""
-    numbers = digits[starts].astype(np.int64)
+    numbers = digits.take(starts).astype(np.int32)
     for position in range(1, int(lengths.max())):
-        next_digits = digits.take(starts + position, mode="clip")
+        next_digits = digits[position:].take(starts, mode="clip")
         numbers = np.where(lengths > position, numbers * 10 + next_digits, numbers)
     return numbers

@@ -6,7 +6,6 @@ import numpy as np
 
 from synth.engines import Engine, choose
 from synth.errors import CrashError
-from synth.files.tables import check_room
 from synth.methods.evidence import (
     Certified,
     Evidence,
@@ -23,7 +22,10 @@ from synth.model.about import about
 from synth.model.build import capacities_of_sets, graph_of, table_of
 from synth.model.matching import Matching
 from synth.model.ranking import Array
+from synth.runtime.lazy import deferred
 from synth.trick import Trick
+
+_check_room = deferred("synth.files.tables:check_room")
 
 
 def search(question: Question, engine: Engine) -> Evidence:
@@ -31,7 +33,7 @@ def search(question: Question, engine: Engine) -> Evidence:
     trick = question.trick
     capacities = question.capacities
     if question.destination:
-        check_room(question.destination, trick)
+        _check_room(question.destination, trick)
 
     capacity = capacities_of_sets(trick, capacities.at_least)
     matching, seconds = _match(question, engine, capacity)
