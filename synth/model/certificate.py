@@ -60,10 +60,13 @@ class Certificate(ABC):
     if not TYPE_CHECKING:
 
         def __getattr__(self, key: str) -> Any:
-            """Users' programs read any key of the format as an attribute, and get None if absent."""
+            """Users' programs read any key of the format as an attribute.
+
+            A key that is absent gives None, but for the flag `general`, which is then False.
+            """
             if key not in _READABLE_KEYS:
                 raise AttributeError(key)
-            return {**self.about, **self.evidence()}.get(key)
+            return {"general": False, **self.about, **self.evidence()}.get(key)
 
 
 def _as_json(value: Any) -> Any:
