@@ -6,10 +6,13 @@ from typing import NamedTuple, cast
 
 from synth.check.findings import Checked, FaultError, Method, translated
 from synth.check.games import check_refutation
+from synth.check.hints import hints_for
 from synth.check.table_rules import KNOWN, TableRules
 from synth.errors import SynthError
 from synth.game import Game
 from synth.referee.certificates import Checker
+from synth.referee.drat import Clauses
+from synth.referee.hints import Hints
 from synth.referee.matchings import Crowd, Runs
 from synth.referee.reading import Json, only
 from synth.referee.rules import TrickRules
@@ -105,6 +108,10 @@ class _Checker(Checker):
     def count_trapped(self, rules: TrickRules, runs: Runs) -> Crowd:
         """Count a violator on arrays, which is much faster than hand by hand."""
         return trapped_in(cast(TableRules, rules), runs, self.watch)
+
+    def hints(self, formula: Clauses, proof: bytes) -> Hints:
+        """Have a compiled search find hints for a long DRAT proof."""
+        return hints_for(formula, proof, self.watch)
 
     def read(self, name: Json) -> bytes:
         """Return the contents of a named file, which may not have been written to disk yet."""

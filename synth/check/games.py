@@ -7,11 +7,13 @@ This module reads the evidence, refuses work that is too large, and puts the fau
 """
 
 import contextlib
+import functools
 from collections.abc import Callable, Collection, Mapping
 from typing import Any
 
 from synth.check import bare_orders, formulas, reference
 from synth.check.findings import Checked, FaultError
+from synth.check.hints import hints_for
 from synth.game import Game, Value
 from synth.guard import GuardedGame, playing_rules, require_room
 from synth.referee.crowds import check_crowd, crowd_in, needs_of
@@ -91,8 +93,11 @@ def _check_crowd(game: Game, certificate: Any, watch: Watch) -> None:
 def _check_proof(game: Game, cnf: bytes | None, proof: bytes, watch: Watch) -> list[str]:
     """Check that a DRAT proof refutes the game's formula, or that of an easier game."""
 
+    hints = functools.partial(hints_for, watch=watch)
+
     def against(rules: Game) -> list[str]:
-        return check_drat(_formula_of(rules, watch), cnf, proof, watch.tick)
+        formula = _formula_of(rules, watch)
+        return check_drat(formula, cnf, proof, watch.tick, hints)
 
     require_room(game, watch)
     if not bare_orders.applies_to(game):

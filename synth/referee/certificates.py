@@ -18,9 +18,10 @@ from typing import Any
 
 from synth.referee.counting import check_construction, check_counting
 from synth.referee.crowds import check_crowd, crowd_in, needs_of
-from synth.referee.drat import check_drat
+from synth.referee.drat import Clauses, check_drat
 from synth.referee.formulas import face_down_formula
 from synth.referee.games import load_named_game, usable_moves
+from synth.referee.hints import Hints
 from synth.referee.matchings import Capacity, Network, check_matching, count_trapped_by_hand
 from synth.referee.packings import check_packings
 from synth.referee.parts import check_parts, has_parts
@@ -193,7 +194,7 @@ class Checker:
             cnf = self.read(certificate["cnf"]) if "cnf" in certificate else None
             proof = self.read(certificate["drat"])
             formula = face_down_formula(rules, self.tick)
-            self.unchecked += check_drat(formula, cnf, proof, self.tick)
+            self.unchecked += check_drat(formula, cnf, proof, self.tick, self.hints)
 
     # `synth verify` runs the code above as it stands. It replaces only the methods below, since it
     # knows more games and formats, has arrays to count with, and keeps a clock.
@@ -222,6 +223,11 @@ class Checker:
     ) -> tuple[int, dict[Shape, int]]:
         """Count the situations that can leave only the listed shown sets, and those sets by orbit."""
         return count_trapped_by_hand(rules, runs)
+
+    # The types are in quotes, since a checker for only some kinds of proof may lack them.
+    def hints(self, formula: "Clauses", proof: bytes) -> "Hints":
+        """Return hints that would shorten the check of a DRAT proof. Here there are none."""
+        return {}
 
     def read(self, name: Json) -> bytes:
         """Return the contents of a file that a certificate names."""

@@ -5,9 +5,10 @@ that one by unit propagation. The .cnf file is a copy for other checkers, but mu
 """
 
 import io
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import islice
 
+from synth.referee.hints import Hints, hints_refute
 from synth.referee.propagation import CLAUSES_PER_TICK, Refutation, Step
 from synth.referee.reading import InvalidError, Tick, require
 
@@ -20,16 +21,31 @@ BINARY_BASE = 128
 MOST_BINARY_DIGITS = 10
 
 
-def check_drat(formula: Clauses, cnf: bytes | None, proof: bytes, tick: Tick) -> list[str]:
-    """Check that a proof refutes a formula, and return what had to be left unchecked."""
+def check_drat(
+    formula: Clauses,
+    cnf: bytes | None,
+    proof: bytes,
+    tick: Tick,
+    hints_for: Callable[[Clauses, bytes], Hints] = lambda formula, proof: {},
+) -> list[str]:
+    """Check that a proof refutes a formula, and return what had to be left unchecked.
+
+    Hints only save time. Unless they refute the formula, the proof is checked without them.
+    """
     if cnf is not None:
         complaint = "the .cnf file does not hold the formula of this game"
         require(states_formula(cnf, formula, tick), "formula", complaint)
-    # Every step of a binary proof ends in a zero byte, which text never holds.
-    steps = binary_steps(proof) if b"\0" in proof else text_steps(proof)
-    if Refutation(tick).check(formula, steps):
+    hints = hints_for(formula, proof)
+    if hints and hints_refute(formula, steps_in(proof), hints, tick):
+        return []
+    if Refutation(tick).check(formula, steps_in(proof)):
         return []
     return [NEEDS_RAT]
+
+
+def steps_in(proof: bytes) -> Iterator[Step]:
+    """Read a proof in either form. A binary step ends in a zero byte, which text never holds."""
+    return binary_steps(proof) if b"\0" in proof else text_steps(proof)
 
 
 def words_in(text: bytes) -> Iterator[str]:
