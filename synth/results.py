@@ -30,7 +30,7 @@ NOT_IN_JSON = {"json": False}
 """The metadata of a field that `to_json` does not write as a key of its own."""
 _NOT_SHOWN = ("format", "version", "command", "trick", "game", "provenance", "seconds", "results")
 """The JSON keys that a notebook leaves out."""
-_LIBRARIES = ("numpy", "numba", "networkx", "ortools", "python-sat", "clarabel")
+_LIBRARIES = ("numpy", "numba", "networkx", "ortools", "python-sat", "clarabel", "igraph")
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -2,6 +2,7 @@
 
 import inspect
 import json
+import shutil
 from pathlib import Path
 
 import pytest
@@ -46,6 +47,8 @@ def test_released_flags_are_still_taken(name):
 
 @pytest.mark.parametrize("command", RELEASED["json"])
 def test_released_keys_are_still_printed(command, cli):
+    Path("overloaded.csv").write_text("hand,hide\n0 1,1\n0 2,2\n0 3,3\n1 2,1\n1 3,1\n2 3,2\n")
+    shutil.copy(Path(__file__).parent / "samples" / "v1" / "game.json", "game.json")
     assert keys_of(cli(f"{command} --json").json) >= set(RELEASED["json"][command])
 
 

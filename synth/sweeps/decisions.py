@@ -52,7 +52,7 @@ MOST_REPLAYED = 100_000
 """The most situations for which a table is played again, to check its symmetry or its balance."""
 FACE_DOWN_OPTIONS = {"face_down", "rotations", "layout", "guesses"}
 """A face-down trick with no other option has a formula for its displays."""
-LIBRARIES = {"numpy", "numba", "networkx", "ortools", "python-sat", "clarabel"}
+LIBRARIES = {"numpy", "numba", "networkx", "ortools", "python-sat", "clarabel", "igraph"}
 """Those whose versions some release has recorded."""
 VERSION_NUMBER = Label(r"[0-9]+(\.[0-9]+)+(\.?(a|b|rc|dev|post)[0-9]+)*(\+[\w.]{0,30})?")
 
