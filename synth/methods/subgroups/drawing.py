@@ -23,6 +23,8 @@ LEAST_POOL = 10
 """Product replacement multiplies the members of a pool of at least this many generators."""
 STIRS_FOR_A_GENERATOR = 8
 LARGEST_ORDER = 1000
+HANDY_SIZE = 150_000
+"""A skeleton of this size can be given a trial in about a tenth of a second."""
 
 
 def seconds_to_find_symmetries(skeleton: Skeleton) -> float:
@@ -84,7 +86,7 @@ class Symmetries:
 
         The elements come from product replacement. A random element of a large group has a large
         order and leaves too little freedom, so it is raised to a power that makes any divisor of
-        its order the new order. Small orders are preferred, since they restrict the magician least.
+        its order the new order.
         """
         pool = self.generators * (1 + LEAST_POOL // len(self.generators))
         product = pool[0]
@@ -100,10 +102,15 @@ class Symmetries:
             order = math.lcm(*cycle_lengths.tolist())
             divisors = [d for d in range(2, min(order, LARGEST_ORDER) + 1) if order % d == 0]
             if divisors:
-                (new_order,) = self.luck.choices(divisors, [1 / d for d in divisors])
+                (new_order,) = self.luck.choices(divisors, [self._appeal(d) for d in divisors])
                 yield power(product, order // new_order)
             else:
                 yield product
+
+    def _appeal(self, order: int) -> float:
+        """Weigh an order. Small ones restrict the magician least, but the game must shrink enough."""
+        size_of_orbit_game = self.skeleton.size / order
+        return min(HANDY_SIZE / size_of_orbit_game, 1) ** 3 / order
 
     def draw(self) -> tuple[Reduction, int] | None:
         """Merge the orbits of a random symmetry. Return that game and its fingerprint, or None if
