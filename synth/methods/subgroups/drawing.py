@@ -15,7 +15,7 @@ import numpy as np
 
 from synth.methods.general.automorphisms import ColouredGraph
 from synth.methods.general.permutations import orbits, power
-from synth.methods.general.sets import sets_from_pairs
+from synth.methods.general.sets import distinct, sets_from_pairs
 from synth.methods.subgroups.skeleton import Reduction, Skeleton, merge_orbits
 from synth.model.ranking import Array
 
@@ -40,15 +40,18 @@ class Symmetries:
         self.skeleton = skeleton
         self.luck = luck
         self.seconds_for_a_draw = 0.001 + 3e-8 * skeleton.size
+        # Many guesses may lie in just the same views. One vertex for that role then saves edges.
+        self._views_of_role, self._role_of_guess = distinct(skeleton.views.T.tocsr())
         counts = (
             len(skeleton.guess_sight),
             skeleton.sights,
             skeleton.situations.shape[0],
             skeleton.moves.shape[0],
             skeleton.views.shape[0],
+            self._views_of_role.shape[0],
         )
         starts = np.cumsum([0, *counts]).tolist()
-        self._guesses, self._sights, self._situations, self._moves, self._views = map(
+        self._guesses, self._sights, self._situations, self._moves, self._views, self._roles = map(
             slice, starts, starts[1:]
         )
         self._colours = np.repeat(np.arange(len(counts)), counts)
@@ -59,17 +62,21 @@ class Symmetries:
 
     @cached_property
     def _graph(self) -> ColouredGraph:
-        """Join each guess to its sight, and each set of the skeleton to its members."""
+        """Join each guess to its sight and its role, and each set to its members."""
         skeleton = self.skeleton
-        edges = [np.c_[np.arange(self._guesses.stop), self._sights.start + skeleton.guess_sight]]
+        guesses = np.arange(self._guesses.stop)
+        edges = [
+            np.c_[guesses, self._sights.start + skeleton.guess_sight],
+            np.c_[guesses, self._roles.start + self._role_of_guess],
+        ]
         for sets, owners, members in (
             (skeleton.situations, self._situations, self._moves),
             (skeleton.moves, self._moves, self._views),
-            (skeleton.views, self._views, self._guesses),
+            (self._views_of_role, self._roles, self._views),
         ):
             owner, member = sets.nonzero()
             edges.append(np.c_[owners.start + owner, members.start + member])
-        return ColouredGraph(self._views.stop, np.vstack(edges))
+        return ColouredGraph(self._roles.stop, np.vstack(edges))
 
     @cached_property
     def generators(self) -> list[Array]:
