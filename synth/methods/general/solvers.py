@@ -43,10 +43,10 @@ class Cadical:
         self._solver = Solver("cadical195", with_proof=with_proof)
         for clause in game.formula.clauses:
             self._solver.add_clause(clause)
-        # The seed 0 leaves every phase to the solver. The call still turns off its lucky guesses.
-        luck = random.Random(seed)
-        variables = game.variable_of.values() if seed else ()
-        self._solver.set_phases([variable * luck.choice((1, -1)) for variable in variables])
+        if seed:
+            luck = random.Random(seed)
+            variables = game.variable_of.values()
+            self._solver.set_phases([variable * luck.choice((1, -1)) for variable in variables])
 
     def __enter__(self) -> Self:
         return self
