@@ -30,6 +30,9 @@ docs/graph.svg: .venv/ready
 
 records: .venv/ready
 	for record in experiments/records/hand* experiments/records/flips*; do $(BIN)/synth verify $$record || exit 1; done
+	$(BIN)/synth verify experiments/records/boxes21-opened5.json --game experiments/hard_games.py:Boxes
+	$(BIN)/synth verify experiments/records/hint8-words13.json --game experiments/hard_games.py:Hint
+	$(BIN)/synth verify experiments/records/pocket-hand5-not9.json --game experiments/hard_games.py:Pocket
 
 benchmark: .venv/ready
 	$(BIN)/python experiments/benchmark.py
