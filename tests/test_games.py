@@ -26,7 +26,7 @@ COINS = re.search(
 
 @pytest.fixture
 def in_process(monkeypatch):
-    for module in ("general.decide", "general.race"):
+    for module in ("general.by_solver", "general.race"):
         monkeypatch.setattr(
             f"synth.methods.{module}.in_child", lambda work, given, _: work(*given, Watch())
         )

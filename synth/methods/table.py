@@ -216,14 +216,14 @@ METHODS = (
         "CP-SAT",
         knows=ANY_GAME,
         applies=_is_for_cpsat,
-        decide="synth.methods.general.decide:by_cpsat",
+        decide="synth.methods.general.by_solver:by_cpsat",
     ),
     # The rest take turns.
     Method(
         "SAT",
         knows=ANY_GAME,
         applies=_always,
-        decide="synth.methods.general.decide:enter_sat",
+        decide="synth.methods.general.by_solver:enter_sat",
         narrow="synth.methods.general.decide:narrow_card_by_card",
         takes_turns=True,
     ),

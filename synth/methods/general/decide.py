@@ -1,7 +1,6 @@
-"""Decide any Game from its listing: by a matching, by counting guesses, or by a solver."""
+"""Decide any Game from its listing: by a matching, or by counting guesses."""
 
 from dataclasses import replace
-from functools import partial
 
 import numpy as np
 
@@ -9,23 +8,13 @@ from synth.errors import SynthError
 from synth.methods.bracket import Bracket
 from synth.methods.evidence import Certified, Evidence, Found, PartialStrategy
 from synth.methods.general import flows
-from synth.methods.general.certificates import CrowdedSituations, FormulaProof
-from synth.methods.general.formulas import formula_of_cover
+from synth.methods.general.certificates import CrowdedSituations
 from synth.methods.general.listing import Listing, no_collection
 from synth.methods.general.race import (
-    IMPOSSIBLE,
-    POSSIBLE,
-    Entry,
-    require_room_for_formula,
-    solve_by_cpsat,
     with_best_partial,
 )
-from synth.methods.general.solvers import Proof, solve_game, verdict_of
 from synth.methods.question import Question
 from synth.model.about import about
-from synth.model.ranking import Array
-from synth.runtime.child import in_child
-from synth.runtime.turns import Search
 from synth.values import text_of
 
 
@@ -50,32 +39,6 @@ def by_counting(question: Question) -> Certified | None:
     if crowd is None:
         return None
     return with_best_partial(question, _refuted(question.listing, crowd, "counting"))
-
-
-@no_collection()
-def by_cpsat(question: Question) -> Found | None:
-    """Have CP-SAT search the game's formula. It gives no proof, so its "no" is left to CaDiCaL."""
-    require_room_for_formula(question)
-    listing = question.listing.in_order
-    arguments = (partial(formula_of_cover, listing.cover), False, None, question.seed)
-    given, _ = in_child(solve_by_cpsat, arguments, question.watch)
-    return None if given is None else Found(engine="cpsat", strategy=listing.strategy(given))
-
-
-def enter_sat(question: Question) -> Entry:
-    """Have CaDiCaL search the game's formula, for a strategy or a proof that there is none."""
-    listing = question.listing.in_order
-
-    def conclude(outcome: Array | Proof) -> Evidence:
-        if isinstance(outcome, Proof):
-            proof = FormulaProof(about=about(listing.game))
-            return Certified(engine="sat", certificate=proof, attachments=outcome._asdict())
-        return Found(engine="sat", strategy=listing.strategy(outcome))
-
-    arguments = (listing.cover, question.seed)
-    aims = POSSIBLE | IMPOSSIBLE
-    search = Search("searching with sat", solve_game, arguments, 0.0, aims, verdict_of)
-    return Entry([search], conclude)
 
 
 def narrow_card_by_card(bracket: Bracket) -> bool:

@@ -7,7 +7,6 @@ from typing import Any
 
 from synth.errors import OutOfTimeError
 from synth.methods.evidence import Certified, Evidence, PartialStrategy
-from synth.methods.general.formulas import formula_of_cover
 from synth.methods.general.listing import no_collection
 from synth.methods.question import Question
 from synth.runtime.child import in_child
@@ -20,6 +19,7 @@ POSSIBLE = frozenset({"possible"})
 IMPOSSIBLE = frozenset({"impossible"})
 BYTES_FOR_A_TERM = 1500
 
+_formula_of_cover = deferred("synth.methods.general.formulas:formula_of_cover")
 solve_by_cpsat = deferred("synth.methods.general.cpsat:solve")
 
 
@@ -63,7 +63,7 @@ def with_best_partial(question: Question, refuted: Certified) -> Certified:
     watch = question.watch
     seconds = None if watch.time_limit is None else max(0.8 * watch.left - 1, 0.1)
     listing = question.listing
-    arguments = (partial(formula_of_cover, listing.cover), True, seconds, question.seed)
+    arguments = (partial(_formula_of_cover, listing.cover), True, seconds, question.seed)
     try:
         given, finished = in_child(solve_by_cpsat, arguments, watch)
     except OutOfTimeError:
