@@ -91,6 +91,8 @@ def test_named_paths_exist(page):
     bases = (ROOT, ROOT / "synth", page.parent)
     for path in re.findall(r"`([\w.-]+/[\w./*-]*)[`:]", without_code_blocks(page)):
         top = path.split("/")[0]
+        if top == "out":  # The targets of `make` write there, so it is no part of the repository.
+            continue
         is_ours = path.endswith(".py") or any((base / top).is_dir() for base in bases)
         assert not is_ours or any(list(base.glob(path)) for base in bases), path
 
