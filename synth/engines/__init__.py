@@ -5,7 +5,6 @@ That returns a largest Matching, unless the engine only decides: then it returns
 cannot serve every row. No engine imports another, and none is loaded until it searches.
 """
 
-import sys
 import time
 from dataclasses import dataclass
 from importlib import import_module
@@ -14,6 +13,7 @@ from typing import TYPE_CHECKING
 
 from synth.errors import SynthError
 from synth.runtime.child import get_ready, in_child
+from synth.runtime.lazy import hidden
 from synth.runtime.watch import Watch
 from synth.words import unknown
 
@@ -93,12 +93,8 @@ def _load_kernels(name: str, kind: "GraphKind", watch: Watch) -> None:
         return
     watch.tick(f"loading the {name} engine, which is compiled on its first use")
     # Numba would import SciPy, if installed, for linear algebra that the kernels never use.
-    scipy_is_hidden = sys.modules.setdefault("scipy", None) is None  # type: ignore[arg-type]
-    try:
+    with hidden("scipy"):
         import_module(f"synth.engines.{name}").warm_up(kind)
-    finally:
-        if scipy_is_hidden:
-            del sys.modules["scipy"]
     _loaded_kernels.add((name, kind))
 
 

@@ -6,9 +6,9 @@ can also be sent to a child process, and then only the child loads its libraries
 """
 
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import partial
-from importlib import import_module
 from pkgutil import resolve_name
 from typing import Any
 
@@ -22,12 +22,17 @@ def _import_and_call(name: str, /, *arguments: Any, **keywords: Any) -> Any:
     return resolve_name(name)(*arguments, **keywords)
 
 
-def import_without(module: str, unwanted: str) -> Any:
-    """Import a library, and hide from it a slow one that it would load for features we never use."""
-    if unwanted in sys.modules:
-        return import_module(module)
-    sys.modules[unwanted] = None  # type: ignore[assignment]
+@contextmanager
+def hidden(library: str) -> Iterator[None]:
+    """Within this, a slow library seems not to be installed, unless it is loaded already.
+
+    Other libraries then pass over it, where they would load it for features that we never use.
+    """
+    if library in sys.modules:
+        yield
+        return
+    sys.modules[library] = None  # type: ignore[assignment]
     try:
-        return import_module(module)
+        yield
     finally:
-        del sys.modules[unwanted]
+        del sys.modules[library]

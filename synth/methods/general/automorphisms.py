@@ -6,10 +6,11 @@ A permutation is an array that holds the image of each point.
 import numpy as np
 
 from synth.model.ranking import Array
-from synth.runtime.lazy import import_without
+from synth.runtime.lazy import hidden
 
 # igraph would load Matplotlib, if it is installed, and that takes longer than most searches.
-igraph = import_without("igraph", "matplotlib")
+with hidden("matplotlib"):
+    import igraph
 
 
 class ColouredGraph:
