@@ -82,3 +82,8 @@ def translated() -> Iterator[None]:
 def listing(cards: Iterable[int | None]) -> str:
     """Write cards for a message, as in [3 _ 7]. None is a card that lies face down."""
     return "[" + " ".join("_" if card is None else str(card) for card in cards) + "]"
+
+
+def on_the_word_of(engine: str, claim: str) -> str:
+    """Word a step that only a solver vouches for, as a result lists it under `trusted`."""
+    return f"That {claim} rests on {engine}'s word."

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from synth.check.constraints import RowDemand, check_balance, check_rows
 from synth.check.cyclic_tables import check_fixed_hand
-from synth.check.findings import Checked
+from synth.check.findings import Checked, on_the_word_of
 from synth.check.hands import Array
 from synth.check.prices import Prices, RowsOf, count_changes, least_cost
 from synth.game import Game
@@ -36,10 +36,7 @@ class SolversWord(NoRestrictedStrategy):
     claim: str
 
     def check(self, game: Game, watch: Watch) -> Checked:
-        return Checked("unchecked", trusted=(self.as_trusted_step(),))
-
-    def as_trusted_step(self) -> str:
-        return f"That {self.claim} rests on {self.engine}'s word."
+        return Checked("unchecked", trusted=(on_the_word_of(self.engine, self.claim),))
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import NamedTuple, cast
 
-from synth.check.findings import Checked, FaultError
+from synth.check.findings import Checked, FaultError, on_the_word_of
 from synth.check.strategies import check_strategy
 from synth.errors import CrashError, OutOfTimeError
 from synth.game import Game, Verdict
@@ -171,7 +171,7 @@ def _rule_on_restrictions(
         if measured.fewest_is_proved:
             sentence += " Prices on the displays show that no fewer will do."
         else:
-            trusted.append(f"That no fewer will do rests on {found.engine}'s word.")
+            trusted.append(on_the_word_of(str(found.engine), "no fewer will do"))
         explanation.append(sentence)
     return replace(
         decision,
@@ -243,7 +243,7 @@ def _add_partial(
         if played.hands - played.served != violator.hands - violator.displays:
             raise FaultError("claim", "the partial strategy is not shown to be the best")
     elif partial.best_by is not None:
-        trusted.insert(0, f"That no strategy serves more rests on {partial.best_by}'s word.")
+        trusted.insert(0, on_the_word_of(partial.best_by, "no strategy serves more"))
     explanation = list(decision.explanation)
     if partial.best_by is None and question.partial:
         explanation.append(
