@@ -1,29 +1,31 @@
-"""A game of cards, whose rules are never told the deck size.
+"""A game of cards, whose rules never see the deck.
 
-Such rules treat the cards of a suit alike, so a pack of a few cards shows the game at every deck
-size. `synth/referee/cards.py` defines the cards themselves.
+They are asked only about templates, which define the game at every deck size.
+`synth/referee/card_rules.py` has that definition.
 """
 
 import copy
 from collections.abc import Iterable
+from functools import cached_property
 from numbers import Integral
 from typing import TYPE_CHECKING, Any
 
 from synth.errors import SynthError
-from synth.game import Game
-from synth.referee.cards import USE_A_PLAIN_GAME, Card, NumberedGame
+from synth.game import Game, Value
+from synth.referee.card_rules import TemplateGame
+from synth.referee.drawn_cards import USE_A_PLAIN_GAME
+from synth.referee.numbered_games import NumberedGame
 
 
 class CardGame(Game):
-    """Subclass this for a trick with cards, and write the rules as for a Game.
+    """Subclass this for a trick with cards: state `hand`, and write `moves` and `answers`.
 
-    The rules get the cards from `self.cards`. Cards can be told equal or not, and each has a
-    `suit`, but they have no order and no arithmetic. In return, every deck size is decided at once.
+    Cards can be told equal or not, and each has a `suit`, but they have no order and no
+    arithmetic. In return, every deck size is decided at once.
 
-    >>> from itertools import combinations, permutations
+    >>> from itertools import permutations
     >>> class Cheney(CardGame):
-    ...     def situations(self):
-    ...         return map(frozenset, combinations(self.cards, 4))
+    ...     hand = 4
     ...     def moves(self, hand):
     ...         return permutations(hand, 3)
     ...     def answers(self, hand, row):
@@ -35,10 +37,19 @@ class CardGame(Game):
     210
     """
 
+    hand: int
+    """How many cards the audience draws, or the most if that varies."""
+    extra: int = 0
+    """The most cards that one play brings in from the rest of the deck."""
     suits: int = 1
     """Card k of the deck has the suit k mod `suits`."""
-    cards: Iterable[Card]
-    """The cards of the deck. They are there while a rule is being asked, and not in `__init__`."""
+    cards: Iterable[Any]
+    """In `situations`, the cards that were drawn. In another rule, and only if `extra` is set, the
+    cards of the situation and so many others."""
+
+    def situations(self) -> Iterable[Value]:
+        """All that the audience may decide, once it has drawn `self.cards`. By default, that hand."""
+        return [frozenset(self.cards)]
 
     def with_deck(self, deck: int) -> "DealtGame":
         """Return the game with a deck of so many cards, each written as its number."""
@@ -49,29 +60,54 @@ class CardGame(Game):
         def __getattr__(self, name: str) -> Any:
             if name == "cards":
                 raise AttributeError(
-                    "self.cards is there only while the tool asks a rule: read it in situations, "
-                    "moves, sights or answers. To call the rules yourself, use with_deck(n)"
+                    "self.cards is there only while the tool asks a rule: read it in "
+                    "situations. To call the rules yourself, use with_deck(n)"
                 )
             if name == "deck":
                 raise AttributeError(
-                    "a CardGame is never told its deck size: take the cards from self.cards. "
+                    "a CardGame is never told its deck size: it gets the cards that were drawn. "
                     + USE_A_PLAIN_GAME
                 )
             raise AttributeError(f"{type(self).__name__!r} object has no attribute {name!r}")
 
 
-class DealtGame(NumberedGame, Game):
+class DealtGame(Game):
     """A CardGame with a deck. It is a Game like any other, in which a card is its number."""
 
     rules: CardGame
+    deck: int
     findings: dict[str, Any]
-    """What has been worked out from a small pack. It holds at every deck, so all share it."""
+    """What has been worked out from the templates. It holds at every deck, so all share it."""
 
     def __init__(self, rules: CardGame, deck: int, findings: dict[str, Any]) -> None:
         if isinstance(deck, bool) or not isinstance(deck, Integral) or deck < 1:
             raise SynthError(f"the deck must be a whole number from 1, not {deck!r:.40}")
-        super().__init__(rules, int(deck))
+        self.rules = rules
+        self.deck = int(deck)
+        self.guesses = rules.guesses
         self.findings = findings
+
+    @cached_property
+    def _numbered(self) -> NumberedGame:
+        # A command has asked the rules by now, under guard. This is for a caller of these methods.
+        if "templates" not in self.findings:
+            self.findings["templates"] = TemplateGame(self.rules, tick=lambda *_: None)
+        return NumberedGame(self.findings["templates"], self.deck)
+
+    def situations(self) -> Iterable[Value]:
+        return self._numbered.situations()
+
+    def moves(self, situation: Value) -> Iterable[Value]:
+        return self._numbered.moves(situation)
+
+    def sights(self, situation: Value, move: Value) -> Iterable[Value]:
+        return self._numbered.sights(situation, move)
+
+    def answers(self, situation: Value, sight: Value, move: Value = None) -> Iterable[Value]:
+        """Without a move, give the answers that are right after any move with this sight."""
+        moves = [move] if move is not None else self.moves(situation)
+        answers = self._numbered.answers
+        return [answer for made in moves for answer in answers(situation, sight, made)]
 
     def with_deck(self, deck: int) -> "DealtGame":
         return DealtGame(self.rules, deck, self.findings)

@@ -43,6 +43,8 @@ class Result:
     engine: str | None = field(default=None, metadata=NOT_IN_JSON)
     seed: int | None = field(default=None, metadata=NOT_IN_JSON)
     has_deck: bool = field(default=True, metadata=NOT_IN_JSON, repr=False)
+    cards_drawn: int | None = field(default=None, metadata=NOT_IN_JSON, repr=False)
+    """The `hand` of a card game, which its title states."""
 
     def __bool__(self) -> bool:
         raise TypeError("a result has no truth value: look at its verdict, or at valid")
@@ -55,7 +57,7 @@ class Result:
     def title(self) -> str:
         if self.trick:
             return self.trick.describe(self.has_deck)
-        return describe_game(self.game) if self.game else ""
+        return describe_game(self.game, self.cards_drawn) if self.game else ""
 
     def _sections(self) -> "list[Section]":
         """Lay the result out for a notebook: a row for each key, and the explanation below."""

@@ -6,7 +6,7 @@ from typing import Any
 
 from synth.errors import SynthError
 from synth.game import Value
-from synth.referee.cards import Card, number_of
+from synth.referee.cards import Card
 from synth.referee.notation import WHAT_VALUES_ARE, typed_value
 from synth.referee.notation import in_order as in_order
 from synth.referee.notation import text_of as text_of
@@ -65,7 +65,7 @@ def to_json(value: Value) -> Any:
     if value is None or isinstance(value, str):
         return value
     if isinstance(value, Card):
-        return {"card": number_of(value)}
+        return {"card": value.number}
     return int(value) if abs(value) <= 2**53 else {"integer": digits(int(value))}
 
 

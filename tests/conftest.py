@@ -36,10 +36,3 @@ def cli(capsys, monkeypatch, tmp_path):
         return Outcome(status, *capsys.readouterr())
 
     return call
-
-
-@pytest.fixture
-def brief_law_tests(monkeypatch):
-    """Test the laws of a card game on fewer packs. That is for rules which are known to obey them."""
-    monkeypatch.setattr("synth.referee.laws.CHEAP", 300)
-    monkeypatch.setattr("synth.referee.small_packs.CHEAP", 300)

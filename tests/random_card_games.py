@@ -66,6 +66,9 @@ class RandomCardGame(synth.CardGame):
         }
         if seed % 5 == 0:
             self.make_blocks_uneven(pick)
+        self.hand = max(self.sizes) + (seed % 7 == 0)  # Then every situation leaves a card out.
+        self.pockets_too = self.outside == "heckler's" and self.hand < 3 and seed % 2 == 0
+        self.extra = bool(self.outside) + self.pockets_too
 
     def make_blocks_uneven(self, pick):
         """Let the order of the deal bar some of the moves that a heckler makes alike. That is rare."""
@@ -113,7 +116,7 @@ class RandomCardGame(synth.CardGame):
         if self.laying == "gap":
             rows = [(*row[:i], None, *row[i:]) for row in rows for i in {0, len(row)}]
         pocketed = [None]
-        if self.outside == "unseen":
+        if self.outside == "unseen" or self.pockets_too:
             pocketed = [card for card in self.cards if card not in own]
         moves = dict.fromkeys(product(rows, self.signals, pocketed))
         return [move for move in moves if self.keeps("move", move, deal)]

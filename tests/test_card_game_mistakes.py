@@ -1,16 +1,15 @@
 """A mistake in a CardGame gets a message and never a verdict, and honest rules are never refused."""
 
-import gc
 import subprocess
 import sys
 import textwrap
-import time
 from pathlib import Path
 
 import pytest
 
 import synth
-from synth.referee.small_packs import QUICK_SECONDS, SmallPack
+from synth.referee.drawn_cards import CARD_NAME
+from synth.strategies.cards import NAME, Conventions
 
 BASE = """\
 import collections, dataclasses, functools, random
@@ -18,8 +17,7 @@ from itertools import combinations, count, islice, permutations
 import synth
 
 class Cheney(synth.CardGame):
-    def situations(self):
-        return map(frozenset, combinations(self.cards, 3))
+    hand = 3
     def moves(self, hand):
         return permutations(hand, 2)
     def answers(self, hand, row):
@@ -58,8 +56,10 @@ NO_NUMBER = "a card is no number"
 NO_SIZE = "never told its deck size"
 NO_VALUE = "a tuple or frozenset of values"
 APART = "tell the cards of a suit apart"
-COUNTS = "depend on the size of the pack"
-UNSTEADY = "draws at random, or keeps something between calls"
+ADD_EXTRA = "add the line `extra = 1`"
+MORE_EXTRA = "`extra` is too small"
+EXTRA = "extra = 1\n"
+UNSTEADY = "draws at random"
 
 MISTAKES = {
     "sorted": (moves("permutations(sorted(hand), 2)"), NO_ORDER),
@@ -83,9 +83,35 @@ MISTAKES = {
     "own cards": (situations("map(frozenset, combinations(range(6), 3))"), "gives no card"),
     "cards[0]": (rows_with("row[0] != self.cards[0]"), "cannot be indexed"),
     "cards - hand": (moves("self.cards - hand"), "set(self.cards) - hand"),
-    "first card": (rows_with("row[0] != next(iter(self.cards))"), APART),
-    "first cards": (situations("map(frozenset, combinations(islice(self.cards, 20), 3))"), APART),
-    "enumerate": (answers("[i for i, card in enumerate(self.cards) if card in hand]"), APART),
+    "a name": (rows_with("row[0] != 'KS'"), 'never equals "KS"'),
+    "a name in words": (rows_with("'ace of spades' not in row"), "a card has no name"),
+    "the deck": (moves("[(card,) for card in self.cards]"), ADD_EXTRA),
+    "counts the deck": (moves("permutations(hand, 1 + (len(list(self.cards)) < 99))"), ADD_EXTRA),
+    "first card": (EXTRA + rows_with("row[0] != next(iter(self.cards))"), APART),
+    "first cards": (situations("[frozenset(islice(self.cards, 2))]"), APART),
+    "enumerate": (
+        EXTRA + answers("[i for i, card in enumerate(self.cards) if card in hand]"),
+        APART,
+    ),
+    "two cards brought in": (EXTRA + moves("permutations(set(self.cards) - hand, 2)"), MORE_EXTRA),
+    "the rest of the deck": (EXTRA + moves("[frozenset(self.cards) - hand]"), MORE_EXTRA),
+    "counts the others": (EXTRA + rows_with("len(list(self.cards)) % 2"), MORE_EXTRA),
+    "a suit must be left": (
+        "suits = 2; " + EXTRA + rows_with("any(c.suit for c in set(self.cards) - hand)"),
+        "depend on the size of the deck",
+    ),
+    "no hand of 4": (situations("map(frozenset, combinations(self.cards, 4))"), "`hand` is too"),
+    "hands of 3 or 4": (
+        situations("[frozenset(hand) for n in (3, 4) for hand in combinations(self.cards, n)]"),
+        "`hand` = 3 is too small",
+    ),
+    "hands of 2 or 5": (
+        situations("[frozenset(hand) for n in (2, 5) for hand in combinations(self.cards, n)]")
+        + moves("permutations(hand, 1)"),
+        "`hand` = 3 is too small",
+    ),
+    "hand as text": ("hand = '3'", "hand must be from 1"),
+    "negative extra": ("extra = -1", "extra must be from 0"),
     "next(iter(hand))": (moves("permutations(hand - {next(iter(hand))})"), APART),
     "list(hand)[0]": (answers("[list(hand)[0]]"), APART),
     "tuple(hand)": (moves("[tuple(hand)[:2]]"), APART),
@@ -101,9 +127,9 @@ MISTAKES = {
         + "seeds = count()",
         UNSTEADY,
     ),
-    "state": (
-        rows_with("row not in self.seen and not self.seen.add(row)") + "seen = set()",
-        UNSTEADY,
+    "one cache for all hands": (
+        moves("self.memo.setdefault(len(hand), [*permutations(hand, 2)])") + "memo = {}",
+        "kept from an earlier call",
     ),
     "look-alike": (
         moves("[*permutations(hand, 2), *((card, 0) for card in hand)]"),
@@ -112,16 +138,6 @@ MISTAKES = {
 }
 for key in ("hash", "str", "id", "repr"):
     MISTAKES[f"sorted by {key}"] = (moves(f"[tuple(sorted(hand, key={key}))[:2]]"), APART)
-for test in ("% 2", "< 10", "< 40", "< 100"):
-    small = f"len(list(self.cards)) {test}"
-    counting_rules = {
-        "situations": situations(f"map(frozenset, combinations(self.cards, 3 if {small} else 2))"),
-        "moves": moves(f"permutations(hand, 2 if {small} else 1)"),
-        "sights": sights(f"[row] if {small} else [row, row[::-1]]"),
-        "answers": answers(f"hand - set(row) if {small} else hand"),
-    }
-    for rule, body in counting_rules.items():
-        MISTAKES[f"{rule} counts {test}"] = (body, COUNTS)
 
 
 @pytest.fixture(scope="module")
@@ -151,22 +167,22 @@ def test_a_mistake_gets_its_line_and_advice(name, cli):
     assert_is_refused(cli("limit --game mine.py:Mine"), advice)
 
 
-def test_a_long_garbage_collection_does_not_cut_the_tests_of_the_laws_short(cli, monkeypatch):
-    """In a large notebook, one collection takes longer than rules may before they count as slow."""
-    test_one_deck = SmallPack.test_one_deck
-
-    def with_a_long_collection(pack, deck):
-        ends = time.thread_time() + 1.5 * QUICK_SECONDS
-        while gc.isenabled() and time.thread_time() < ends:
-            pass
-        test_one_deck(pack, deck)
-
-    monkeypatch.setattr(SmallPack, "test_one_deck", with_a_long_collection)
-    write_game(MISTAKES["answers counts < 100"][0])
-    assert_is_refused(cli("limit --game mine.py:Mine"), COUNTS)
+def test_a_class_without_a_hand_is_given_the_line_to_add(cli, honest_files):
+    body = situations("map(frozenset, combinations(self.cards, 3))")
+    write_game(body + moves("[hand]") + answers("[hand]"), heading="class Mine(synth.CardGame):")
+    assert_is_refused(cli("limit --game mine.py:Mine"), "Add the line `hand = N`")
+    said = run_checker(honest_files).stderr
+    assert f"mine.py, line {FIRST_OWN_LINE}: " in said and "Add the line `hand = N`" in said
 
 
-ONE_FOR_EACH_TEST = ["sorted", "equals 0", "own cards", "tuple(hand)", "moves counts < 100"]
+def test_every_name_that_the_commands_read_is_known_as_a_name():
+    typed = ["K♠", "♥10", "td", "The Queen of Hearts", "spades 7", "\U0001f0a1"]
+    for name in [*Conventions().pack, *typed]:
+        assert NAME.fullmatch(name.upper()) and CARD_NAME.fullmatch(name)
+    assert not any(map(CARD_NAME.fullmatch, ["joker", "down", "S", "K", "x"]))
+
+
+ONE_FOR_EACH_TEST = ["sorted", "equals 0", "own cards", "tuple(hand)", "the rest of the deck"]
 """Mistakes that are each found in a different way."""
 
 
@@ -220,8 +236,21 @@ WITH_A_MARKER = "[(*row[:i], {}, *row[i:]) for row in permutations(hand, 2) for 
 HONEST = {
     "eager": (situations("[frozenset(hand) for hand in combinations(list(self.cards), 3)]"), 8),
     "generator": ("def moves(self, hand): yield from permutations(hand, 2)", 8),
-    "rest of the deck": (answers("set(self.cards) - (set(self.cards) - hand) - set(row)"), 8),
-    "in self.cards": (answers("[card for card in hand - set(row) if card in self.cards]"), 8),
+    "rest of the deck": (
+        EXTRA + answers("set(self.cards) - (set(self.cards) - hand) - set(row)"),
+        8,
+    ),
+    "in self.cards": (EXTRA + answers("[c for c in hand - set(row) if c in self.cards]"), 8),
+    "a cache beside extra": (
+        "suits = 2; " + EXTRA + "@functools.cache\n" + moves("list(permutations(hand, 2))"),
+        8,
+    ),
+    "a lazy cache": (moves("vars(self).setdefault('memo', [*permutations(hand, 2)])"), 8),
+    "unpacked cards": ("def situations(self): a, b, c = self.cards; yield frozenset([a, b, c])", 8),
+    "a marker like a name": (
+        moves(WITH_A_MARKER.format("'KS'")) + answers("hand - {c for c in row if c != 'KS'}"),
+        20,
+    ),
     "the only card": (answers("[next(iter(hand - set(row)))]"), 8),
     "named tuple": (
         "Row = collections.namedtuple('Row', 'left right')\n"
@@ -267,28 +296,10 @@ def test_honest_rules_in_any_style_are_decided(name, cli):
     assert_has_the_limit(cli, limit)
 
 
-@pytest.mark.parametrize(
-    "rows",
-    [
-        "for row in permutations(self.cards, 3)",
-        "for _ in range(99) for row in permutations(self.cards, 2)",
-    ],
-    ids=["cubic", "quadratic"],
-)
-def test_rules_that_sift_the_whole_deck_are_not_run_on_a_giant_one(rows, cli, monkeypatch):
-    monkeypatch.setattr("synth.referee.small_packs.SLOW_SECONDS", 0.3)
-    write_game(moves(f"{{row[:2] {rows} if hand.issuperset(row)}}"))
+def test_rules_that_sift_their_cards_are_decided_on_a_giant_deck(cli):
+    rows = "{row[:2] for row in permutations(self.cards, 3) if hand.issuperset(row)}"
+    write_game(EXTRA + moves(rows))
     assert cli("prove --game mine.py:Mine --deck 100000 --json").json["verdict"] == "impossible"
-
-
-def test_rules_that_are_slow_on_every_deck_are_still_tested_on_that_of_the_claim(cli, monkeypatch):
-    def one_second_each(test, **_):
-        test()
-        return 1.0
-
-    monkeypatch.setattr("synth.referee.small_packs.timeit", one_second_each)
-    write_game(answers("hand - set(row) if len(list(self.cards)) != 5000 else hand"))
-    assert_is_refused(cli("prove --game mine.py:Mine --deck 5000"), COUNTS)
 
 
 @pytest.mark.parametrize("options", ["", "frozen=True", "slots=True"])

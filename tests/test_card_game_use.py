@@ -3,11 +3,10 @@
 import os
 import subprocess
 import sys
-from itertools import combinations
 from pathlib import Path
 
 import pytest
-from card_games import Heckled
+from card_games import Heckled, Kept
 
 import synth
 
@@ -59,9 +58,8 @@ from itertools import combinations, permutations
 import synth
 
 class Marked(synth.CardGame):
+    hand = 3
     suits = 2
-    def situations(self):
-        return map(frozenset, combinations(self.cards, 3))
     def moves(self, hand):
         return {(*row, mark) for row in permutations(hand, 2) for mark in ("up", "down")}
     def sights(self, hand, row):
@@ -102,17 +100,22 @@ def test_a_partial_table_serves_as_many_as_the_flow(tmp_path):
     assert verified.valid and verified.partial and verified.served == 56
 
 
-def test_hands_of_very_different_sizes_get_no_verdict():
-    class FiveOrTwenty(Heckled):
-        def situations(self):
-            for size in (5, 20):
-                yield from map(frozenset, combinations(self.cards, size))
+def test_each_printed_claim_states_the_hand(cli):
+    kept = ("--game", f"{GAMES}:Kept")
+    synth.checker("check.py")
+    for words in ("limit -o l.json", "prove --deck 5 -o p.json", "solve --deck 4 -o t.json"):
+        assert "hand 3" in cli(words, *kept).out.splitlines()[0]
+        saved = words.split()[-1]
+        assert "hand 3" in cli("verify", saved, *kept).out
+        command = [sys.executable, "-I", "-S", "check.py", saved, *kept]
+        assert "hand 3" in subprocess.run(command, capture_output=True, text=True).stdout
 
-    with pytest.raises(synth.SynthError, match="state each size as a game of its own"):
-        synth.prove(FiveOrTwenty(5).with_deck(52))
 
-
-def test_verify_says_what_a_proof_on_a_small_pack_assumes(tmp_path):
-    synth.prove(Heckled(4).with_deck(8), output=tmp_path / "proof.json")
-    explanation = synth.verify(tmp_path / "proof.json", Heckled).explanation
-    assert "never use more than 4 cards in one play" in explanation[-1]
+def test_a_game_with_a_deck_can_be_asked_like_any_other():
+    game = Kept().with_deck(4)
+    assert len(list(game.situations())) == 4
+    hand = frozenset({0, 2, 3})
+    assert (3, 0) in game.moves(hand)
+    assert game.sights(hand, (3, 0)) == [(None, 0), (3, None)]
+    assert game.answers(hand, (None, 0), (3, 0)) == [2]
+    assert sorted(game.answers(hand, (None, 0))) == [2, 3]

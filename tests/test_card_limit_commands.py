@@ -9,7 +9,7 @@ from card_games import Announced, Cheney, Heckled, MissingSuit
 from test_sweep_evidence import forge
 
 import synth
-from synth.check import small_packs
+from synth.check import card_games as guarded
 from synth.errors import Interrupted, SynthError
 from synth.files.game_source import game_class
 from synth.sweeps.folder import read_records
@@ -135,10 +135,10 @@ def test_a_grid_that_is_stopped_keeps_its_cells():
     assert stopped.value.result.table("csv") == "hand 2,hand 3,hand 4\n3,0..,0..\n"
 
 
-def test_the_decks_of_one_game_share_a_small_pack(monkeypatch, tmp_path):
+def test_the_decks_of_one_game_share_their_templates(monkeypatch, tmp_path):
     packs = []
-    make = small_packs.SmallPack
-    monkeypatch.setattr(small_packs, "SmallPack", lambda *given: packs.append(1) or make(*given))
+    make = guarded.TemplateGame
+    monkeypatch.setattr(guarded, "TemplateGame", lambda *given: packs.append(1) or make(*given))
     result = synth.limit("added", deck=range(10), k=[1, 2], output=tmp_path / "cases.json")
     assert len(packs) == 2
     least = {k: min(case["deck"] for case in result.possible if case["k"] == k) for k in (1, 2)}

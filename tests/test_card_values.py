@@ -61,6 +61,8 @@ def test_a_deck_too_large_for_a_json_number_is_decided_and_verified(tmp_path):
 class EvenHands(synth.CardGame):
     """The audience draws any even number of cards, and the assistant can hold no more than 14."""
 
+    hand = 6
+
     def situations(self):
         return (
             frozenset(hand) for size in range(2, 40, 2) for hand in combinations(self.cards, size)
@@ -73,6 +75,6 @@ class EvenHands(synth.CardGame):
         return ["even"]
 
 
-def test_one_spare_card_does_not_show_that_even_hands_have_stopped_growing():
-    with pytest.raises(synth.SynthError, match="too large"):
+def test_hands_of_any_even_size_are_larger_than_the_stated_hand():
+    with pytest.raises(synth.SynthError, match="`hand` = 6 is too small"):
         synth.prove(EvenHands().with_deck(52))

@@ -12,8 +12,6 @@ from hypothesis import strategies as st
 
 import synth
 
-pytestmark = pytest.mark.usefixtures("brief_law_tests")
-
 DOWN = "face down"
 JOKER = "joker"
 RINGS = ("circle", "necklace")

@@ -11,8 +11,6 @@ from synth.methods.cards.certificates import CardFlow, CardViolator, CommutingMa
 from synth.methods.cards.decide import UNEVEN_BLOCKS
 from synth.referee.reference import play
 
-pytestmark = pytest.mark.usefixtures("brief_law_tests")
-
 MOST_SITUATIONS = 70
 PATHS = {CardFlow: "flow", CardViolator: "violator", CommutingMagician: "commuting"}
 
@@ -68,7 +66,26 @@ def test_each_path_gives_the_right_verdict(path, seed, deck, tmp_path):
     assert hold_against_listing(seed, deck, tmp_path) == path
 
 
-@settings(max_examples=4)
-@given(seed=st.integers(0, 10**6), deck=st.integers(2, 4))
+@settings(max_examples=25)
+@given(seed=st.integers(0, 10**6), deck=st.integers(1, 5))
 def test_random_games_get_the_right_verdict(seed, deck, tmp_path_factory):
     assume(hold_against_listing(seed, deck, tmp_path_factory.mktemp("game")))
+
+
+def lines_of(game):
+    lines = set()
+    for situation in game.situations():
+        lines.add((situation,))
+        for move in game.moves(situation):
+            lines.add((situation, move))
+            for sight in game.sights(situation, move):
+                lines.add((situation, move, sight))
+                right = game.answers(situation, sight, move)
+                lines.update((situation, move, sight, answer) for answer in right)
+    return lines
+
+
+@settings(max_examples=120)
+@given(seed=st.integers(0, 10**6), deck=st.integers(1, 6))
+def test_the_templates_give_what_the_rules_give_on_a_whole_deck(seed, deck):
+    assert lines_of(RandomCardGame(seed).with_deck(deck)) == lines_of(Listed(seed, deck))

@@ -145,7 +145,7 @@ def test_each_cell_of_a_grid_takes_its_own(cli, given):
     assert [cell["lower"] for cell in grid] == [16, 61, 0]
 
 
-def test_a_card_game_takes_tables_and_certificates(cli, brief_law_tests):
+def test_a_card_game_takes_tables_and_certificates(cli):
     Path("given").mkdir()
     cli(f"solve {CARD_GAME} --set hand=3 --deck 8 -o given/yes.json")
     cli(f"limit {CARD_GAME} --set hand=3 --deck 9..10 -o given/no.json")
@@ -162,7 +162,7 @@ def test_a_card_game_takes_tables_and_certificates(cli, brief_law_tests):
 @pytest.mark.parametrize(
     "game", ["--hand 3", "--hand 4 --swaps 1", "--hand 3 --hide ends", f"{CARD_GAME} --set hand=3"]
 )
-def test_a_limit_comes_out_the_same_from_its_own_certificate(cli, brief_law_tests, game):
+def test_a_limit_comes_out_the_same_from_its_own_certificate(cli, game):
     found = cli(f"limit {game} -o first.json --json").json
     again = cli(f"limit {game} --from first.json -o second.json --json").json
     assert again["given"] == {"lower": "first.json", "upper": "first.json"}

@@ -135,7 +135,7 @@ def test_one_command_rechecks_the_whole_folder(folder):
     ran = run_alone(folder, *command_on_the_page(folder))
     assert (ran.returncode, ran.stdout.split()[0]) == (0, "valid"), ran.stdout + ran.stderr
     assert table_in(ran.stdout) == TABLE
-    assert "treat the cards of a suit alike" in ran.stdout
+    assert "assumes" not in ran.stdout
     assert "class Squares" not in (folder / "check.py").read_text("utf-8")
 
 

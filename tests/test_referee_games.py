@@ -89,7 +89,7 @@ def test_so_has_a_trick_that_only_the_general_methods_take(options):
         (
             "prove --game cheney.py:Cheney --set hand=3 --deck 9 -o e.json",
             "--games .",
-            "This assumes that the rules treat the cards of a suit alike",
+            "(deck 9, hand 3; rules from cheney.py) is impossible",
         ),
         ("limit --hand 3 -o e.json", "--hand 3", "trick (hand 3) is 8."),
         ("solve --deck 6 --hand 3 -o e.csv", "--deck 6 --hand 3", "serves all 20 situations"),

@@ -15,7 +15,6 @@ from networkx import DiGraph, maximum_flow_value
 from test_sweep_evidence import record_of, redigest, reseal
 
 import synth
-from synth.check import small_packs
 from synth.check.sizes import largest_flow
 from synth.errors import SynthError
 from synth.files.game_source import game_class
@@ -63,21 +62,6 @@ def made(tmp_path_factory):
 @pytest.fixture
 def folder(made, tmp_path):
     return Path(shutil.copytree(made, tmp_path / "out"))
-
-
-@pytest.fixture(autouse=True)
-def one_small_pack_for_each_game(monkeypatch):
-    """The rules stay the same through hundreds of forgeries, so they need be tested only once."""
-    make = small_packs.SmallPack
-    packs = {}
-
-    def small_pack(rules, *others):
-        key = (type(rules), repr(vars(rules)))
-        if key not in packs:
-            packs[key] = make(rules, *others)
-        return packs[key]
-
-    monkeypatch.setattr(small_packs, "SmallPack", small_pack)
 
 
 def passes(path, game=None):

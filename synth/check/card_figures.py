@@ -8,12 +8,13 @@ from collections import defaultdict
 from functools import cached_property
 
 from synth.card_game import DealtGame
+from synth.check.card_games import templates_of
 from synth.check.sizes import OutOfReachError, most_disjoint
-from synth.check.small_packs import asking_card_rules, small_pack
 from synth.game import Value
 from synth.referee.card_flows import Blocks, Capacities
+from synth.referee.card_orbits import SmallPack
 from synth.referee.cards import cards_in
-from synth.referee.games import UsableMoves, helping_guesses, usable_moves
+from synth.referee.games import UsableMoves, helping_guesses
 from synth.referee.reading import Json
 from synth.referee.templates import template_of, templates_in_orbit
 from synth.runtime.watch import Watch
@@ -28,15 +29,12 @@ class CardFigures:
     def __init__(self, game: DealtGame, watch: Watch) -> None:
         self.game = game
         self.watch = watch
-        self.pack = small_pack(game, watch)
+        self.pack = SmallPack(templates_of(game, watch))
 
     @cached_property
     def _usable(self) -> dict[Value, UsableMoves]:
         """The usable moves of every template of a situation."""
-        if not self.pack.shows_all:
-            return {}
-        with asking_card_rules(self.game, self.watch):
-            return dict(usable_moves(self.pack.game, self.pack.orbits.orbit_of))
+        return {template: self.pack.usable(template) for template in self.pack.orbits.orbit_of}
 
     @cached_property
     def moves_outside_blocks(self) -> dict[Value, int]:
@@ -51,7 +49,7 @@ class CardFigures:
 
     @cached_property
     def has_blocks(self) -> bool:
-        if not self.pack.shows_all or self.pack.brings_in_cards(("sights", "answers")):
+        if self.pack.game.brings_in_cards("sights", "answers"):
             return False
         return not self.moves_outside_blocks
 
@@ -73,7 +71,7 @@ class CardFigures:
                 pair = template_of((guess, situation), suits)
                 template_of_guess[guess] = pair[0]
                 if pair[1] not in helped[pair[0]]:
-                    for image, its_situation in templates_in_orbit(pair, suits):
+                    for image, its_situation in templates_in_orbit(pair):
                         helped[image].add(its_situation)
         return shared | {
             guess for guess, template in template_of_guess.items() if len(helped[template]) > 1
@@ -81,8 +79,7 @@ class CardFigures:
 
     @cached_property
     def _blocks(self) -> Blocks:
-        with asking_card_rules(self.game, self.watch):
-            return Blocks(self.pack)
+        return Blocks(self.pack)
 
     def slots_of(self, stated_blocks: Json) -> int:
         """Count the slots of the deck, with the packings that a certificate states."""
@@ -96,8 +93,8 @@ class CardFigures:
         for kind, (block, *_) in enumerate(blocks.kinds.templates):
             reaches = [set(reach) for reach in blocks.reaches_in(block)]
             if len(reaches) == 1:
-                in_a_block = self.pack.guesses
-            elif self.pack.guesses == 1 and len(reaches) <= MOST_REACHES:
+                in_a_block = self.game.guesses
+            elif self.game.guesses == 1 and len(reaches) <= MOST_REACHES:
                 in_a_block = most_disjoint(reaches)
             else:
                 raise OutOfReachError("a table does not state the packings of its blocks")

@@ -1,8 +1,7 @@
 """Check the table of a card game, whose rows are templates laid on sets of cards.
 
-`synth/referee/templates.py` defines templates, and `synth/referee/laws.py` the two laws by which
-the rules give for a situation just what they give for its template. So the rules are asked once for
-each move of a template that the table uses. Then three things are seen for every row:
+`synth/referee/templates.py` defines templates. By the definition in `synth/referee/card_rules.py`,
+a situation has just the plays of its template. So three things are seen for every row:
 
 1. the rows of each template lie on every set of cards that it can lie on, once;
 2. the row's move is allowed, and each of its sights is given a right answer;
@@ -16,13 +15,13 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from synth.check.card_games import templates_of
 from synth.check.findings import Checked, FaultError
 from synth.check.forms import CardRows, Play, TemplateRows
-from synth.check.small_packs import asking_card_rules, tested_pack
 from synth.game import Value
+from synth.referee.card_orbits import SmallPack
 from synth.referee.cards import cards_in, number_of
-from synth.referee.games import UsableMoves, usable_moves
-from synth.referee.small_packs import SmallPack
+from synth.referee.games import UsableMoves
 from synth.referee.templates import card_sets_like, template_of
 from synth.runtime.watch import Watch
 from synth.values import text_of
@@ -42,15 +41,14 @@ class _Guesses(NamedTuple):
 def check_card_rows(table: CardRows, watch: Watch) -> Checked:
     """Play every row of the table, and raise a FaultError for the first fault."""
     deck = table.game.deck
-    pack = tested_pack(table.game, watch)
+    pack = SmallPack(templates_of(table.game, watch))
     templates = {each: each for each in pack.orbits.orbit_of if pack.fits(each, deck)}
     stated = [part.situation for part in table.parts]
-    if not pack.shows_all or len(stated) != len(templates) or set(stated) != templates.keys():
+    if len(stated) != len(templates) or set(stated) != templates.keys():
         raise FaultError("missing", "the table has other situations than the game")
-    if pack.brings_in_cards(("moves", "sights", "answers")):
+    if pack.game.brings_in_cards("moves", "sights", "answers"):
         raise FaultError("claim", "the moves of this game do not follow from a situation's cards")
-    with asking_card_rules(table.game, watch):
-        usable = dict(usable_moves(pack.game, templates))
+    usable = {template: pack.usable(template) for template in templates}
 
     served = 0
     guesses_by_sight: dict[Value, list[_Guesses]] = defaultdict(list)
@@ -80,10 +78,10 @@ def check_card_rows(table: CardRows, watch: Watch) -> Checked:
                 guesses_by_sight[template_of(sight, pack.suits)].append(guesses)
     for done, (sight, guesses_made) in enumerate(guesses_by_sight.items()):
         watch.tick("counting the answers to each sight", done, len(guesses_by_sight))
-        if _most_answers_to_a_sight(guesses_made) > pack.guesses:
+        if _most_answers_to_a_sight(guesses_made) > pack.game.guesses:
             complaint = f"a sight like {text_of(sight):.200} gets more answers than are allowed"
             raise FaultError("guesses", complaint)
-    return Checked("exhaustive", served, pack.count_situations(deck))
+    return Checked("exhaustive", served, pack.game.count_situations(deck))
 
 
 def _by_suit(cards: Iterable[Any]) -> list[Any]:

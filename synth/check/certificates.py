@@ -1,26 +1,24 @@
 """Recheck a certificate: the referee's checker, with the steps that it must leave to others."""
 
-import contextlib
-import sys
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import NamedTuple, cast
 
 from synth.card_game import CardGame, DealtGame
+from synth.check.card_games import require_listable, require_situations, templates_of
 from synth.check.findings import Checked, FaultError, Method, translated
 from synth.check.games import check_refutation
 from synth.check.hints import hints_for
-from synth.check.small_packs import require_listable, small_pack, tested_pack
 from synth.check.table_rules import KNOWN, TableRules
 from synth.errors import SynthError
 from synth.game import Game
+from synth.referee.card_rules import TemplateGame
 from synth.referee.certificates import Checker
 from synth.referee.drat import Clauses
 from synth.referee.hints import Hints
 from synth.referee.matchings import Crowd, Runs
 from synth.referee.reading import Json, only
 from synth.referee.rules import TrickRules
-from synth.referee.small_packs import SmallPack
 from synth.runtime.lazy import deferred
 from synth.runtime.watch import Watch
 from synth.trick import Trick
@@ -128,11 +126,9 @@ class _Checker(Checker):
         """Report progress, and enforce the time limit."""
         self.watch.tick(doing, done, total)
 
-    def small_pack(self, rules: CardGame, deck: int | None) -> SmallPack:
-        """Run the referee's tests under guard, and only once for all the decks of a game."""
-        if deck is None:
-            return small_pack(self.dealt, self.watch)
-        return tested_pack(self.dealt.with_deck(deck), self.watch)
+    def templates(self, rules: CardGame) -> TemplateGame:
+        """Ask the rules under guard, and only once for all the decks of a game."""
+        return templates_of(self.dealt, self.watch)
 
     def with_deck(self, rules: CardGame, deck: int) -> Game:
         """Return the card game at one deck size, if it is small enough to be listed."""
@@ -143,9 +139,9 @@ class _Checker(Checker):
     def whole_card_game(self, game: CardGame | DealtGame, certificate: Json) -> None:
         """Check a certificate about a card game. It is the certificate that states the deck."""
         self.dealt = game if isinstance(game, DealtGame) else game.with_deck(1)
-        # The rules have been run under guard before the referee's code asks them the same again.
-        with contextlib.redirect_stdout(sys.stderr):
-            self.card_game(self.dealt.rules, certificate)
+        if certificate["claim"] != "limit":
+            require_situations(self.dealt, self.watch)
+        self.card_game(self.dealt.rules, certificate)
 
     def any_game(self, game: Game, certificate: Json) -> None:
         """Check a table or a refutation by the game's own rules."""

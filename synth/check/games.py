@@ -13,9 +13,9 @@ from typing import Any
 
 from synth.card_game import DealtGame
 from synth.check import bare_orders
+from synth.check.card_games import require_listable
 from synth.check.findings import Checked, FaultError
 from synth.check.hints import hints_for
-from synth.check.small_packs import require_listable, tested_pack
 from synth.game import Game, Value
 from synth.guard import GuardedGame, playing_rules, require_room
 from synth.referee import reference
@@ -52,7 +52,6 @@ def check_moves(
 ) -> Checked:
     """Play a strategy in every situation. Only a `partial` one may lack a move for some."""
     if isinstance(game, DealtGame):
-        tested_pack(game, watch)
         require_listable(game, watch)
     require_room(game, watch, only=moves, one_move=True)
     watch.tick("playing every situation")

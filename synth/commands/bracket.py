@@ -11,7 +11,7 @@ from synth.files.given import Lead
 from synth.game import Verdict
 from synth.methods.evidence import Evidence
 from synth.methods.question import Question
-from synth.model.about import about_every_deck, situation_noun
+from synth.model.about import about_every_deck, hand_of, situation_noun
 from synth.model.certificate import Certificate, LimitCertificate, SavedStrategy
 from synth.results import Decision, Limit
 from synth.runtime.lazy import deferred
@@ -182,6 +182,7 @@ class JudgedBracket:
             command="limit",
             trick=self.trick,
             game=about_every_deck(self.question.game).get("game"),
+            cards_drawn=hand_of(self.question.game),
             seed=self.question.seed,
             lower=self._lower,
             upper=self._upper,

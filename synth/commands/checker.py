@@ -31,6 +31,7 @@ PROOFS = (
     "game_formulas",
     "crowds",
     "parts",
+    "numbered_games",
     "card_flows",
     "commuting",
     "card_limits",

@@ -66,7 +66,7 @@ class Needs:
             self.modules.add("game_strategies")
             self._add_rules(document)
         else:  # A .csv file does not say what it is for.
-            self.modules |= {"game_strategies", "game_files", "trick_games"}
+            self.modules |= {"game_strategies", "game_files", "numbered_games", "trick_games"}
             self.gallery.update(GALLERY)
 
     def _add_rules(self, document: Json) -> None:
@@ -78,7 +78,7 @@ class Needs:
         self.gallery.update({document["game"]["name"]}.intersection(GALLERY))
         # Only the rules could tell whether a game with a deck is a card game.
         if "deck" in document["game"]["set"]:
-            self.modules.add("small_packs")
+            self.modules.add("numbered_games")
 
     def _add_certificate(self, certificate: Json, folder: Path) -> None:
         for key in certificate.keys() & MODULES_FOR_KEY.keys():

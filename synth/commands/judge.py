@@ -21,7 +21,7 @@ from synth.methods.question import Question
 from synth.methods.relabelling.network import has_orbits
 from synth.methods.sizes import count_displays, count_situations
 from synth.methods.table import find_evidence
-from synth.model.about import about, situation_noun
+from synth.model.about import about, hand_of, situation_noun
 from synth.model.certificate import HallViolator, SolversProof
 from synth.model.strategy import Strategy
 from synth.results import Decision, ViolatorSize
@@ -62,6 +62,7 @@ def judge(
         command=command,
         trick=as_trick(question.game),
         game=about(question.game).get("game"),
+        cards_drawn=hand_of(question.game),
         engine=evidence.engine,
         seed=question.seed,
         verdict=Verdict.UNKNOWN,

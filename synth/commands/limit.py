@@ -20,7 +20,7 @@ from synth.runtime.lazy import deferred
 from synth.runtime.watch import Progress, Watch
 from synth.trick import Trick
 
-_small_pack = deferred("synth.check.small_packs:small_pack")
+_templates_of = deferred("synth.check.card_games:templates_of")
 
 
 @also_for_games
@@ -70,21 +70,18 @@ def limit_card_game(
     question = Question(rules.with_deck(1), seed, Watch(time_limit, progress), grace=GRACE)
     path = certificate_path(output)
     try:
-        pack = _small_pack(question.game, question.watch)
+        templates = _templates_of(question.game, question.watch)
     except OutOfTimeError as error:
         return not_tried(question.game, seed, str(error))
     except KeyboardInterrupt:
         raise Interrupted(not_tried(question.game, seed, "interrupted")) from None
-    if not pack.shrinks():
-        if pack.shows_all:
-            cause = "a move or an answer takes cards from self.cards"
-        else:
-            cause = "its situations or moves keep growing with the deck"
+    if not templates.shrinks():
         raise SynthError(
-            f"a strategy for {type(rules).__name__} need not serve a smaller deck, since {cause}. "
+            f"a strategy for {type(rules).__name__} need not serve a smaller deck, since a move or "
+            "an answer brings in a card. "
             "So give the decks to try: --deck A..B, or in Python deck=range(A, B + 1)"
         )
-    return _narrowed(JudgedBracket(question.with_deck(pack.smallest_deck()), path), start)
+    return _narrowed(JudgedBracket(question.with_deck(templates.smallest_deck()), path), start)
 
 
 def _narrowed(bracket: JudgedBracket, start: Source | None) -> Limit:

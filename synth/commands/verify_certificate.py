@@ -15,7 +15,7 @@ from synth.files.game_source import game_in, is_game_source, kind_and_settings
 from synth.files.sources import TrickOptions, header_of, open_strategy
 from synth.game import Game
 from synth.guard import GuardedGame
-from synth.model.about import GameName, describe_game
+from synth.model.about import GameName, describe_game, hand_of
 from synth.results import Verification
 from synth.runtime.watch import Watch
 from synth.strategies.cards import Conventions
@@ -69,7 +69,7 @@ def _check(
         return _check_cases(path, body, given, watch)
     name = game_named_in(path, body)
     game = game_in(path, name, given) if name else None
-    # A card game may be far too large to list, and its rules are tested on a small pack instead.
+    # A card game may be far too large to list, and its templates are asked under guard instead.
     if game is not None and not isinstance(game, CardGame | DealtGame):
         game = GuardedGame(game, watch)
     files = NamedFiles(
@@ -77,21 +77,22 @@ def _check(
         read=functools.partial(_read_beside, path),
     )
     checked = check_certificate(body, game, files, watch)
-    return checked, [f"Rechecked from the rules: {_claim_in_words(body, name)}.", *checked.cited]
+    subject = describe_game(name, hand_of(game)) if name else None
+    return checked, [f"Rechecked from the rules: {_claim_in_words(body, subject)}.", *checked.cited]
 
 
-def _claim_in_words(body: Json, name: GameName | None) -> str:
+def _claim_in_words(body: Json, game: str | None) -> str:
     if body["claim"] != "limit":
-        subject = describe_game(name) if name else "the trick"
-        return f"{subject} is {body['claim']}"
+        return f"{game or 'the trick'} is {body['claim']}"
+    for_the_game = f" for {game}" if game else ""
     if "unbounded" in body:
-        return "every deck works"
+        return f"every deck works{for_the_game}"
     bounds = []
     if "lower" in body:
         bounds.append(f"at least {spell(as_integer(body['lower']))}")
     if "upper" in body:
         bounds.append(f"at most {spell(as_integer(body['upper']))}")
-    return f"the largest deck is {' and '.join(bounds)}"
+    return f"the largest deck is {' and '.join(bounds)}{for_the_game}"
 
 
 def _check_cases(

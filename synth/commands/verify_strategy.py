@@ -12,7 +12,7 @@ from synth.files.game_source import game_in
 from synth.files.notation import Notation
 from synth.files.sources import Source, TrickOptions, open_strategy, resolve
 from synth.guard import GuardedGame
-from synth.model.about import GameName
+from synth.model.about import GameName, hand_of
 from synth.model.strategy import GameStrategy, Strategy
 from synth.results import Verification
 from synth.runtime.lazy import deferred
@@ -69,7 +69,7 @@ def verify_strategy(
 
 def check_as_stated(strategy: Strategy, watch: Watch, seed: int = 0) -> Checked:
     """Check a strategy, and that it serves the share of the situations that it claims."""
-    # The checker tests a card game's rules on small packs, which spares a guard on every call.
+    # A card game is played from its templates, which spares a guard on every call.
     if isinstance(strategy, GameStrategy) and not isinstance(strategy.game, DealtGame | None):
         strategy = replace(strategy, game=GuardedGame(strategy.game, watch))
     checked = check_strategy(strategy, watch, seed)
@@ -96,6 +96,7 @@ def _accepted(
         seed=seed,
         trick=strategy.trick,
         game=name,
+        cards_drawn=hand_of(strategy.game) if isinstance(strategy, GameStrategy) else None,
         valid=None if checked.trusted else True,
         check=checked.method,
         hands=None if sampled else checked.hands,

@@ -42,7 +42,7 @@ def axes_in(settings: Mapping[str, Any]) -> dict[str, Any]:
 
 
 class CaseMaker:
-    """Makes the game of each case. Those that differ only in the deck share their small pack."""
+    """Makes the game of each case. Those that differ only in the deck share their templates."""
 
     def __init__(self, kind: type[Game], settings: Mapping[str, Any]) -> None:
         self.kind = kind

@@ -14,8 +14,11 @@ Pile = frozenset[Hashable]
 
 
 class Added(CardGame):
+    extra = 1
+
     def __init__(self, k: int) -> None:
         self.k = k
+        self.hand = k
 
     def situations(self) -> Iterable[Taken]:
         return permutations(self.cards, self.k)

@@ -13,12 +13,11 @@ Pile = frozenset[Hashable]
 
 
 class Intruder(CardGame):
+    extra = 1
+
     def __init__(self, hand: int, given: int) -> None:
         self.hand = hand
         self.given = given
-
-    def situations(self) -> Iterable[Pile]:
-        return map(frozenset, combinations(self.cards, self.hand))
 
     def moves(self, situation: Pile) -> Iterable[Pile]:
         return map(frozenset, combinations(situation, self.given))

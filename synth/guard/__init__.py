@@ -4,14 +4,13 @@
 - `calls` calls one rule, within the limits on time and memory.
 - `guarded` wraps a whole game, so that every call is made in that way.
 - `giants` refuses a game that is too large to play. `trick_size` tells it how large a trick is.
-- `look_alikes` refuses a card game whose values could not be told apart in a file.
 """
 
 from synth.game import MOST_VALUES
 from synth.guard.calls import MOST_BYTES, ask, listed, playing_rules, renew_allowance, users_code
 from synth.guard.giants import MOST_ENTRIES, SAMPLE_MARGIN, require_room
 from synth.guard.guarded import GuardedGame, situations_of
-from synth.guard.mistakes import brief, mistake, mistake_in_line, refuse_deck_setting, require_rules
+from synth.guard.mistakes import brief, mistake, refuse_deck_setting, require_rules
 
 __all__ = [
     "MOST_BYTES",
@@ -23,7 +22,6 @@ __all__ = [
     "brief",
     "listed",
     "mistake",
-    "mistake_in_line",
     "playing_rules",
     "refuse_deck_setting",
     "renew_allowance",

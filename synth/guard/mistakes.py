@@ -1,20 +1,17 @@
 """Say what is wrong with a user's rules: in which file and line, and for which values."""
 
-import contextlib
 import inspect
-import reprlib
 import sysconfig
 import traceback
-from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
 
 from synth.card_game import CardGame, rules_of
 from synth.errors import SynthError
 from synth.game import Game, Value, defines, takes_move
-from synth.values import are_values, text_of
+from synth.referee.card_rules import require_sizes
+from synth.referee.mistakes import RuleError, about_call, about_class, call_text
+from synth.referee.mistakes import brief as brief
 
-MOST_SUITS = 1000
 _LIBRARIES = (
     str(Path(__file__).parents[1]),
     sysconfig.get_path("stdlib"),
@@ -24,32 +21,9 @@ _LIBRARIES = (
 """The name of a file that is not the user's starts with one of these."""
 
 
-def brief(value: Any) -> str:
-    """Write any object shortly enough for a message."""
-    if are_values([value]):
-        return text_of(value)[:200]
-    return reprlib.repr(value)
-
-
-def _call_text(name: str, arguments: Iterable[Any]) -> str:
-    return f"{name}({', '.join(map(brief, arguments))})"
-
-
 def mistake(game: Game, rule: str, given: tuple[Value, ...], complaint: str) -> SynthError:
     """Make the error for a rule that was `given` some values, and returned something wrong."""
-    code = getattr(inspect.unwrap(getattr(rules_of(game), rule)), "__code__", None)
-    place = f"{code.co_filename}, line {code.co_firstlineno}: " if code else ""
-    return SynthError(f"{place}{_call_text(rule, given)} {complaint}")
-
-
-def mistake_in_line(game: Game, line: tuple[Value, ...], complaint: str) -> SynthError:
-    """Blame the rule that gave the last of these: a situation, a move, a sight and an answer."""
-    if len(line) < 4:
-        rule = ("situations", "moves", "sights")[len(line) - 1]
-        return mistake(game, rule, line[:-1], complaint)
-    situation, move, sight, _ = line
-    given = (situation, sight, move) if takes_move(rules_of(game)) else (situation, sight)
-    return mistake(game, "answers", given, complaint)
+    return SynthError(f"{about_call(rules_of(game), rule, given)} {complaint}")
 
 
 def place_of(error: BaseException) -> str:
@@ -71,7 +45,7 @@ def place_of(error: BaseException) -> str:
     if rule.co_name.startswith("<"):  # A module, a lambda or a generator expression.
         return f"{place}: "
     parameters = rule.co_varnames[1 : rule.co_argcount]  # All but `self`.
-    call = _call_text(rule.co_name, map(outermost.f_locals.get, parameters))
+    call = call_text(rule.co_name, map(outermost.f_locals.get, parameters))
     return f"{place}, in {call}: "
 
 
@@ -111,32 +85,24 @@ def require_rules(game: Game) -> None:
 
 
 def _require_no_deck(game: CardGame) -> None:
-    """Refuse a card game that brings a deck of its own, or has no proper number of suits."""
-    if type(game.suits) is not int or not 1 <= game.suits <= MOST_SUITS:
-        raise SynthError(
-            f"{_class_of(game)}: suits must be from 1 to {MOST_SUITS}, not {game.suits!r:.40}"
-        )
+    """Refuse a card game that brings a deck of its own, or does not state its sizes."""
     if hasattr(game, "cards"):
         raise SynthError(f"{_class_of(game)} must not set `cards`: the tool does that")
     refuse_deck_setting(type(game))
+    try:
+        require_sizes(game)
+    except RuleError as error:
+        raise SynthError(str(error)) from None
 
 
 def refuse_deck_setting(kind: type[CardGame]) -> None:
     """Refuse a card game whose class asks for the deck size."""
     if "deck" in inspect.signature(kind.__init__).parameters:
         raise SynthError(
-            f"{_place_of_class(kind)} takes a deck, but a CardGame is never told its deck size. "
-            "Leave that argument out, take the cards from self.cards, and give --deck"
+            f"{about_class(kind)} takes a deck, but a CardGame is never told its deck size. "
+            "Leave that argument out, and give --deck"
         )
 
 
 def _class_of(game: Game) -> str:
-    return _place_of_class(type(game))
-
-
-def _place_of_class(kind: type) -> str:
-    """Name a class, with its file and line where those can be found."""
-    with contextlib.suppress(OSError, TypeError):
-        _, line = inspect.getsourcelines(kind)
-        return f"{inspect.getfile(kind)}, line {line}: {kind.__name__}"
-    return kind.__name__
+    return about_class(type(game))

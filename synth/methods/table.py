@@ -197,7 +197,7 @@ METHODS = (
         decide="synth.face_down.decide:by_search",
         narrow="synth.face_down.climb:climb",
     ),
-    # Card games, which a small pack shows at every deck size.
+    # Card games, which their templates show at every deck size.
     Method(
         "flow between the orbits of a card game",
         knows=ANY_GAME,

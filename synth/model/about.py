@@ -3,8 +3,9 @@
 import inspect
 from typing import Any, TypedDict
 
-from synth.card_game import DealtGame, rules_of
+from synth.card_game import CardGame, DealtGame, rules_of
 from synth.game import Game
+from synth.referee.claims import with_hand
 from synth.trick import as_trick
 from synth.values import are_values, from_json, text_of, to_json
 
@@ -61,14 +62,21 @@ def about_every_deck(game: Game) -> About:
     return about(rules_of(game))
 
 
-def describe_game(game: GameName) -> str:
-    """Name a game and its settings for a message.
+def hand_of(game: object) -> int | None:
+    """Return the most cards that the audience draws, if this is a card game."""
+    rules = rules_of(game) if isinstance(game, Game) else None
+    return rules.hand if isinstance(rules, CardGame) else None
+
+
+def describe_game(game: GameName, hand: int | None = None) -> str:
+    """Name a game and its settings for a message, and the `hand` of a card game.
 
     >>> describe_game({"name": "mine:Coins", "set": {"n": 3}})
     'Coins, n 3'
     """
     _, _, title = game["name"].rpartition(":")
-    settings = [f"{name} {text_of(from_json(value))}" for name, value in game["set"].items()]
+    stated = with_hand(game["set"], hand)
+    settings = [f"{name} {text_of(from_json(value))}" for name, value in stated.items()]
     return ", ".join([title, *settings])
 
 

@@ -34,11 +34,11 @@ A tree of cases, as in `cases`, bounds the largest packing. A certificate states
 
 from collections import Counter, defaultdict
 
+from synth.referee.card_orbits import SmallPack
 from synth.referee.cards import Card, card_value_of, cards_in, renamed
 from synth.referee.cases import PackingProblem, check_tree
-from synth.referee.games import UsableMoves, Value, helping_guesses, usable_moves
+from synth.referee.games import Value, helping_guesses
 from synth.referee.reading import Json, Tick, as_list, number, numbers, only, require
-from synth.referee.small_packs import SmallPack
 from synth.referee.templates import Orbits, lowering, template_of, templates_in_orbit
 
 Sights = frozenset[Value]
@@ -50,10 +50,10 @@ class Blocks:
 
     def __init__(self, pack: SmallPack) -> None:
         """Find them from one situation of each orbit."""
-        applies = pack.shows_all and not pack.brings_in_cards(("sights", "answers"))
+        applies = not pack.game.brings_in_cards("sights", "answers")
         require(applies, "claim", "a flow between orbits says nothing about this game")
         self.pack = pack
-        self.usable: dict[Value, UsableMoves] = dict(usable_moves(pack.game, pack.plays))
+        self.usable = {situation: pack.usable(situation) for situation in pack.firsts}
         self.reaches = Orbits(pack.suits)
         self.templates: dict[Sights, Sights] = {}
         for moves in self.usable.values():
@@ -101,7 +101,7 @@ class Blocks:
     def offers(self, situation: Value, deck: int) -> dict[Value, Sights]:
         """Return the usable moves of a situation for which the deck has cards, with their reaches."""
         if situation not in self.usable:
-            self.usable |= usable_moves(self.pack.game, [situation])
+            self.usable[situation] = self.pack.usable(situation)
         return {
             move: frozenset(sights)
             for move, sights in self.usable[situation].items()
@@ -129,14 +129,14 @@ class Blocks:
         """See that no guess helps two situations, in any deck."""
         complaint = "a guess can help two situations, so the blocks bound nothing"
         helped: dict[Value, Value] = {}
-        for first in self.pack.plays:
+        for first in self.pack.firsts:
             for guess in helping_guesses(self.usable[first]):
                 cards = cards_in(guess)
                 # Otherwise a card of the situation could be changed, and the guess would still help.
                 require(cards_in(first) <= cards, "violator", complaint)
-                pair = renamed((guess, first), lowering(cards, self.pack.suits).__getitem__)
+                pair = renamed((guess, first), lowering(cards, self.pack.suits))
                 if pair not in helped.items():
-                    for image, situation in templates_in_orbit(pair, self.pack.suits):
+                    for image, situation in templates_in_orbit(pair):
                         is_alone = helped.setdefault(image, situation) == situation
                         require(is_alone, "violator", complaint)
 
@@ -151,7 +151,7 @@ class Capacities:
         self.slots: Counter[int] = Counter()  # For each orbit of reaches.
         self.most: dict[int, int] = {}  # For each kind, what all its blocks can serve together.
         self.kinds_stated: set[int] = set()
-        guesses = blocks.pack.guesses
+        guesses = blocks.pack.game.guesses
         for kind, (block, *_) in enumerate(blocks.kinds.templates):
             if len(block) == 1:  # A single sight serves one situation with each guess.
                 self.most[kind] = guesses * blocks.kinds.size(kind, deck)
@@ -182,10 +182,10 @@ class Capacities:
             require(points in reach_of, "packing", "a packing holds what is the reach of no move")
             load.update(points)
             self.slots[blocks.reaches.orbit_of[reach_of[points]]] += copies
-        fits = max(load.values(), default=0) <= blocks.pack.guesses
+        fits = max(load.values(), default=0) <= blocks.pack.game.guesses
         require(fits, "packing", "a packing needs more guesses than a sight has")
         if "tree" in entry:
-            problem = PackingProblem([blocks.pack.guesses] * len(sights), set(reach_of))
+            problem = PackingProblem([blocks.pack.game.guesses] * len(sights), set(reach_of))
             self.most[kind] = copies * check_tree(problem, entry["tree"], tick)
 
 
@@ -195,7 +195,7 @@ def check_card_flow(pack: SmallPack, deck: int, certificate: Json, tick: Tick) -
     only(certificate, "game claim orbits" if possible else "game claim orbits violator served")
     evidence = only(certificate["orbits"], "blocks flow" if possible else "blocks flow crowd")
     capacities = Capacities(Blocks(pack), deck, evidence["blocks"], tick)
-    situations = pack.count_situations(deck)
+    situations = pack.game.count_situations(deck)
     served = amount_sent(capacities, evidence.get("flow", []))
     if possible:
         require(served == situations, "flow", "the flow does not serve every situation")

@@ -6,18 +6,19 @@ Proof. Keep the move of each situation that is left. It is still allowed, since 
 situation's cards. Its sights are among those that it had, and their right answers are still right.
 """
 
+from synth.referee.card_orbits import SmallPack
+from synth.referee.card_rules import TemplateGame
 from synth.referee.reading import Json, number, only, require
-from synth.referee.small_packs import SmallPack
 
 
-def sides_of_limit(pack: SmallPack, certificate: Json) -> list[Json]:
+def sides_of_limit(templates: TemplateGame, certificate: Json) -> list[Json]:
     """See that a limit follows from its two sides. Return those, which are yet to be checked.
 
     A bound of 0 says that no deck is known to work, or can. `unbounded` says that every deck works.
     """
     only(certificate, "game claim lower upper unbounded possible impossible")
-    require(pack.shrinks(), "claim", "a strategy for this game need not serve a smaller deck")
-    smallest = pack.smallest_deck()
+    require(templates.shrinks(), "claim", "a strategy for this game need not serve a smaller deck")
+    smallest = templates.smallest_deck()
     lower = number(certificate.get("lower", 0))
     decks = {}
     if lower:
@@ -33,8 +34,12 @@ def sides_of_limit(pack: SmallPack, certificate: Json) -> list[Json]:
     if "unbounded" in certificate:
         # On a deck that holds the small pack, such a magician is played in every orbit.
         commutes = sides == {"possible"} and "commuting" in certificate["possible"]
-        proved = certificate["unbounded"] is True and commutes and lower >= pack.deck
-        require(proved, "claim", "nothing shows that every deck works")
+        proved = certificate["unbounded"] is True and commutes
+        require(
+            proved and lower >= SmallPack(templates).deck,
+            "claim",
+            "nothing shows that every deck works",
+        )
 
     game = certificate["game"]
     require("deck" not in game["set"], "claim", "a limit is about no one deck")

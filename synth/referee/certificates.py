@@ -20,7 +20,8 @@ from typing import Any
 
 from synth.referee.card_flows import check_card_flow
 from synth.referee.card_limits import sides_of_limit
-from synth.referee.cards import NumberedGame
+from synth.referee.card_orbits import SmallPack
+from synth.referee.card_rules import TemplateGame
 from synth.referee.claims import (
     Claim,
     Request,
@@ -47,6 +48,7 @@ from synth.referee.game_strategies import check_game_table, game_table_in
 from synth.referee.games import CountedGame, usable_moves, value_of
 from synth.referee.hints import Hints
 from synth.referee.matchings import Capacity, Network, check_matching, count_trapped_by_hand
+from synth.referee.numbered_games import NumberedGame
 from synth.referee.packings import check_packings
 from synth.referee.parts import check_parts
 from synth.referee.reading import (
@@ -62,7 +64,6 @@ from synth.referee.reading import (
 )
 from synth.referee.rules import TrickRules
 from synth.referee.shapes import Shape
-from synth.referee.small_packs import SmallPack
 from synth.referee.squares import check_squares
 from synth.referee.strategies import check_strategy_file
 from synth.referee.trick_games import TrickGame
@@ -84,9 +85,9 @@ class Checker:
         self.request = request or Request()
         self.progress = progress
         self.unchecked: list[str] = []  # Steps that were passed over, so that nothing is proved.
-        self.cited: list[str] = []  # Published theorems that were used, and what was assumed.
+        self.cited: list[str] = []  # Published theorems that were used.
         self.served = (0, 0)  # The situations that a flow serves, and all that there are.
-        self.last_pack: SmallPack | None = None  # The two sides of a limit share it.
+        self.last_templates: TemplateGame | None = None  # The two sides of a limit share it.
 
     def file(self, path: Path, *formats: str) -> Claim:
         """Check a file in one of these formats, and return what it claims."""
@@ -178,7 +179,7 @@ class Checker:
                 f"a .csv file does not state the game's settings: give {flags}"
             ) from None
         claim = self.game_strategy(game, about, path, document, self.request.partial)
-        return claim._replace(rules_file=loaded.file)
+        return claim._replace(rules_file=loaded.file, hand=loaded.hand)
 
     def game_strategy(
         self, game: Any, about: Json, path: Path, document: Json, partial: bool
@@ -214,25 +215,24 @@ class Checker:
             self.card_game(loaded.rules, certificate)
         else:
             self.any_game(loaded.rules, certificate)
-        return self.claim_in(certificate)._replace(rules_file=loaded.file, defaults=loaded.defaults)
+        claim = self.claim_in(certificate)
+        return claim._replace(rules_file=loaded.file, defaults=loaded.defaults, hand=loaded.hand)
 
     def card_game(self, rules: Any, certificate: Json) -> None:
         """Check a claim about a card game: about its limit, or about the deck in its settings."""
         if certificate["claim"] == "limit":
-            for side in sides_of_limit(self.small_pack(rules, None), certificate):
+            for side in sides_of_limit(self.templates(rules), certificate):
                 self.card_game(rules, side)
             return
         deck = number(value_of(certificate["game"]["set"]["deck"]), least=1)
-        pack = self.small_pack(rules, deck)
+        templates = self.templates(rules)
+        require(deck >= templates.smallest_deck(), "claim", "the deck has no situation")
         known_claim = certificate["claim"] in ("possible", "impossible")
         require(known_claim, "claim", "the claim is none that is known")
-        rests_on_the_pack = certificate.keys() & {"orbits", "commuting"}
-        if rests_on_the_pack and pack.assumption() not in self.cited:
-            self.cited.append(pack.assumption())
         if "orbits" in certificate:
-            self.served = check_card_flow(pack, deck, certificate, self.tick)
+            self.served = check_card_flow(SmallPack(templates), deck, certificate, self.tick)
         elif "commuting" in certificate:
-            self.served = check_commuting(pack, deck, certificate)
+            self.served = check_commuting(SmallPack(templates), deck, certificate)
         else:
             self.any_game(self.with_deck(rules, deck), certificate)
 
@@ -393,19 +393,16 @@ class Checker:
             require(are_situations, "violator", "it lists something that is no situation")
             check_crowd(crowd, needs_of(game, crowd), game.guesses, certificate["violator"])
 
-    def small_pack(self, rules: Any, deck: int | None) -> "SmallPack":
-        """Return a card game on a small pack, after testing its rules there and on any deck given."""
-        if self.last_pack is None or self.last_pack.rules is not rules:
-            self.last_pack = SmallPack(rules, self.tick)
-        if deck is not None:
-            require(deck >= self.last_pack.smallest_deck(), "claim", "the deck has no situation")
-            self.last_pack.test_at(deck)
-        return self.last_pack
+    def templates(self, rules: Any) -> "TemplateGame":
+        """Ask the rules of a card game about its templates."""
+        if self.last_templates is None or self.last_templates.rules is not rules:
+            self.last_templates = TemplateGame(rules, self.tick)
+        return self.last_templates
 
     def with_deck(self, rules: Any, deck: int) -> Any:
         """Return a card game at one deck size."""
         at_most(deck, 10**6, "cards in a game that must be listed")
-        return NumberedGame(rules, deck)
+        return NumberedGame(self.templates(rules), deck)
 
     def general(self, rules: TrickRules, certificate: Json) -> None:
         """Check evidence from the general methods, with the trick as a game like any other."""

@@ -50,6 +50,8 @@ class Claim(NamedTuple):
     rules_file: str = ""
     """Where a game's rules were read. `defaults` has the settings that its class supplies."""
     defaults: Json = NO_OPTIONS
+    hand: int | None = None
+    """The most cards that the audience draws, in a card game."""
 
 
 def document_in(path: Path) -> Json:
@@ -128,14 +130,21 @@ def trick_in_words(options: Json) -> str:
     return options_in_words({name: options[name] for name in departures})
 
 
+def with_hand(settings: Json, hand: int | None) -> Json:
+    """Add a card game's `hand` to its settings, for a printed claim, unless they state it."""
+    if hand is None or settings.get("hand") == hand:
+        return settings
+    return {**settings, "cards drawn" if "hand" in settings else "hand": hand}
+
+
 def subject_in_words(claim: Claim) -> str:
     """Name the trick or the game that a claim is about."""
     if "trick" in claim.about:
         return f"Cheney's trick ({trick_in_words(claim.about['trick'])})"
     game = claim.about["game"]
     details = []
-    if game["set"]:
-        details.append(options_in_words(game["set"]))
+    if settings := with_hand(game["set"], claim.hand):
+        details.append(options_in_words(settings))
     if claim.rules_file:
         details.append(f"rules from {claim.rules_file}")
     name = f"the game {game['name'].rpartition(':')[2]}"

@@ -12,35 +12,34 @@ Proof. Relabel that move. The rules and the magician both commute with the relab
 
 from itertools import starmap
 
+from synth.referee.card_orbits import SmallPack
 from synth.referee.cards import card_value_of, cards_in, renamed
-from synth.referee.games import Value, usable_moves
+from synth.referee.games import Value
 from synth.referee.reading import Json, as_list, only, require
-from synth.referee.small_packs import SmallPack
 from synth.referee.templates import lowering, template_of, templates_in_orbit
 
 
 def check_commuting(pack: SmallPack, deck: int, certificate: Json) -> tuple[int, int]:
     """Play the magician of a certificate. Return the situations that it serves, and all of them."""
     only(certificate, "game claim commuting")
-    applies = certificate["claim"] == "possible" and pack.shows_all
-    require(applies, "claim", "the claim has no evidence")
+    require(certificate["claim"] == "possible", "claim", "the claim has no evidence")
     answers_to = answers_to_templates(pack, certificate["commuting"])
 
     def gets_a_right_answer(sight: Value, right: tuple[Value, ...]) -> bool:
         """Compare the answers on the sight's template, where the magician's are known."""
         cards = cards_in(sight)
-        lower = lowering(cards, pack.suits).__getitem__
+        lower = lowering(cards, pack.suits)
         given = answers_to.get(renamed(sight, lower), ())
         return any(cards_in(each) <= cards and renamed(each, lower) in given for each in right)
 
-    in_the_deck = [situation for situation in pack.plays if pack.fits(situation, deck)]
-    for situation, moves in usable_moves(pack.game, in_the_deck):
+    in_the_deck = [situation for situation in pack.firsts if pack.fits(situation, deck)]
+    for situation in in_the_deck:
         works = any(
             pack.fits((situation, move), deck) and all(starmap(gets_a_right_answer, sights.items()))
-            for move, sights in moves.items()
+            for move, sights in pack.usable(situation).items()
         )
         require(works, "wrong", f"no move of the situation {situation!r:.200} is answered rightly")
-    situations = pack.count_situations(deck)
+    situations = pack.game.count_situations(deck)
     return situations, situations
 
 
@@ -50,12 +49,12 @@ def answers_to_templates(pack: SmallPack, rows: Json) -> dict[Value, frozenset[V
     for row in as_list(rows):
         sight = card_value_of(only(row, "sight answers")["sight"], pack.suits)
         answers = frozenset(card_value_of(each, pack.suits) for each in as_list(row["answers"]))
-        require(len(answers) <= pack.guesses, "guesses", "a sight gets more answers than allowed")
+        require(
+            len(answers) <= pack.game.guesses, "guesses", "a sight gets more answers than allowed"
+        )
         in_sight = cards_in(answers) <= cards_in(sight)
         require(in_sight, "symmetry", "an answer has a card that its sight does not show")
-        for image, given in templates_in_orbit(
-            template_of((sight, answers), pack.suits), pack.suits
-        ):
+        for image, given in templates_in_orbit(template_of((sight, answers), pack.suits)):
             agrees = answers_to.setdefault(image, given) == given
             require(agrees, "symmetry", "the rows give one sight two sets of answers")
     return answers_to

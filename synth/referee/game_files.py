@@ -34,7 +34,13 @@ class StandInGame:
 class StandInCardGame(StandInGame):
     """What a game's file gets for `synth.CardGame`."""
 
+    extra = 0
     suits = 1
+    cards: Any
+
+    def situations(self) -> list[Value]:
+        """Unless a game says otherwise, the audience only draws a hand."""
+        return [frozenset(self.cards)]
 
 
 class MissingSettingsError(ValueError):
@@ -52,6 +58,11 @@ class LoadedGame(NamedTuple):
     is_card_game: bool
     file: str
     defaults: Json
+
+    @property
+    def hand(self) -> int | None:
+        """The most cards that the audience draws, in a card game."""
+        return self.rules.hand if self.is_card_game else None
 
 
 def sources_for(request: Request, name: str) -> list[str]:

@@ -5,8 +5,9 @@ import json
 import re
 from collections.abc import Iterable
 from decimal import Decimal
+from operator import index
 
-from synth.referee.cards import Card, number_of
+from synth.referee.cards import Card
 from synth.referee.games import Value
 
 WHAT_VALUES_ARE = "a value is None, an integer, a string, or a tuple or frozenset of values"
@@ -27,8 +28,8 @@ def text_of(value: Value) -> str:
     if isinstance(value, str):
         return json.dumps(value, ensure_ascii=False)
     if isinstance(value, Card):
-        return str(number_of(value))
-    return "None" if value is None else f"{Decimal(int(value)):f}"
+        return str(value.number)
+    return "None" if value is None else f"{Decimal(index(value)):f}"
 
 
 def short_first(text: str) -> tuple[int, str]:

@@ -32,8 +32,7 @@ class ProvedCardGame(ProvedGame):
         is_plain_table = "table" in self.certificate and not self.options.get("symmetry")
         if self.command != "solve" or not is_plain_table:
             return False
-        pack = self._on_pack.pack
-        return pack.shows_all and not pack.brings_in_cards(("moves", "sights", "answers"))
+        return not self._on_pack.pack.game.brings_in_cards("moves", "sights", "answers")
 
     def result(self, about: Json, unchecked: list[str]) -> Json:
         result = super().result(about, unchecked)
@@ -57,8 +56,7 @@ class ProvedCardGame(ProvedGame):
 
     @cached_property
     def hands(self) -> int:
-        pack = self._on_pack.pack
-        return pack.count_situations(self.game.deck) if pack.shows_all else super().hands
+        return self._on_pack.pack.game.count_situations(self.game.deck)
 
     @cached_property
     def displays(self) -> int | None:

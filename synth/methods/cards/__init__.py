@@ -1,4 +1,4 @@
-"""Decide a CardGame at any deck size, from what its rules do on a small pack.
+"""Decide a CardGame at any deck size, from its templates.
 
 - `orbits` lists the situations and their usable moves, up to relabelling.
 - `blocks` joins sights into blocks, bounds what each can serve, and makes the orbit network.

@@ -5,7 +5,7 @@ that are relabellings of each other are of one *kind*. A *packing* of a block is
 that uses no sight more often than the magician has guesses, and each entry of it is a *slot* for one
 situation. `synth/referee/card_flows.py` proves what a flow into those slots shows.
 
-Values are given by their templates, which `orbits.py` defines. `firsts` has one situation of each
+Values are given by their templates. `firsts` has one situation of each
 orbit, the `views` of a move are its sights with their right answers, and `counts` are cards by suit.
 """
 
@@ -22,6 +22,7 @@ from synth.methods.cards.orbits import Counts, SmallGame
 from synth.methods.relabelling.network import OrbitNetwork
 from synth.model.certificate import CertificateObject
 from synth.referee.cards import cards_in
+from synth.referee.templates import templates_in_orbit
 from synth.runtime.child import in_child
 from synth.runtime.lazy import deferred
 from synth.runtime.watch import Watch
@@ -82,7 +83,7 @@ def why_no_bound(small: SmallGame) -> str | None:
             fixes = cards_in(first) <= cards_in(guess)
             pair = small.template((guess, first))
             if fixes and pair not in situation_of.items():
-                images = small.orbit_of(pair)
+                images = templates_in_orbit(pair)
                 fixes = all(situation_of.setdefault(*image) == image[1] for image in images)
             if not fixes:
                 sight, answer = (f"{text_of(value):.100}" for value in guess)
@@ -104,7 +105,7 @@ class Blocks:
             for views in small.moves(situation).values():
                 reach = self.template(frozenset(views))
                 if reach not in self.orbit_of:
-                    self.orbit_of |= dict.fromkeys(small.orbit_of(reach), self.orbits)
+                    self.orbit_of |= dict.fromkeys(templates_in_orbit(reach), self.orbits)
                     self.orbits += 1
 
         linked = nx.utils.UnionFind()
@@ -142,7 +143,7 @@ class Blocks:
         """Pack one block. With its sights in order, many blocks pose the very same problem."""
         small = self.small
         sights = tuple(in_order(block))
-        twins = small.orbit_of(sights, key=frozenset)
+        twins = templates_in_orbit(sights, key=frozenset)
         if len(sights) == 1:
             return Kind(
                 small.counts(block), twins, Counter({(0,): small.guesses}), small.guesses, None

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from synth.game import Value
 from synth.methods.cards.orbits import SmallGame, Views
 from synth.referee.cards import cards_in
+from synth.referee.templates import templates_in_orbit
 from synth.runtime.child import in_child
 from synth.runtime.lazy import deferred
 from synth.runtime.watch import Watch
@@ -36,7 +37,7 @@ class Magician:
         for sight, answers in answers_to.items():
             if sight not in covered:
                 rows[sight] = answers
-                covered.update(self.small.orbit_of(sight))
+                covered.update(templates_in_orbit(sight))
         return rows
 
 
@@ -64,7 +65,7 @@ class _GuessOrbits:
     def _number(self, guess: Guess) -> int | None:
         """Return the number of a template's orbit, or None if it has too many answers to a sight."""
         if guess not in self._number_of:
-            orbit = self.small.orbit_of(guess)
+            orbit = templates_in_orbit(guess)
             sights = [sight for sight, _ in orbit]
             cost = sights.count(sights[0])
             number = len(self.templates) if cost <= self.small.guesses else None

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from synth.card_game import DealtGame
-from synth.check.small_packs import require_listable, small_pack, tested_pack
+from synth.check.card_games import require_listable, require_situations, templates_of
 from synth.engines import choose
 from synth.errors import TooLargeError
 from synth.guard import MOST_ENTRIES
@@ -23,7 +23,7 @@ from synth.methods.evidence import Certified, Evidence, Found, PartialStrategy, 
 from synth.methods.question import GRACE, Question
 from synth.methods.relabelling.hall import FlowBetweenOrbits, largest_flow, last_full_flow
 from synth.model.about import about
-from synth.referee.cards import holds_an_integer
+from synth.referee.card_rules import values_in
 from synth.runtime.lazy import deferred
 from synth.runtime.watch import Watch
 from synth.values import to_json
@@ -44,21 +44,19 @@ class _Study:
     """What the search has found out about a card game. It holds at every deck size."""
 
     def __init__(self, game: DealtGame, watch: Watch) -> None:
-        pack = small_pack(game, watch)
-        self.small = SmallGame(game, pack.deck, watch)
-        self.has_tables = not pack.brings_in_cards(("moves", "sights", "answers"))
+        templates = templates_of(game, watch)
+        self.small = SmallGame(templates, watch)
+        self.has_tables = not templates.brings_in_cards("moves", "sights", "answers")
         self.why_no_flow = why_no_blocks(self.small)
-        if pack.brings_in_cards(("sights", "answers")):
+        if templates.brings_in_cards("sights", "answers"):
             self.why_no_flow = "a sight or an answer can bring in any card of the deck"
         self.blocks = None if self.why_no_flow else Blocks(self.small, watch)
         self.why_no_bound = self.why_no_flow or why_no_bound(self.small)
 
 
-def _study(question: Question) -> _Study | None:
-    """Test the rules, and study them. Return None if no small pack shows the whole game."""
+def _study(question: Question) -> _Study:
     game = question.card_game
-    if not tested_pack(game, question.watch).shows_all:
-        return None
+    require_situations(game, question.watch)
     if "study" not in game.findings:
         game.findings["study"] = _Study(game, question.watch)
     study: _Study = game.findings["study"]
@@ -68,8 +66,6 @@ def _study(question: Question) -> _Study | None:
 def by_flow(question: Question) -> Evidence | Passed | None:
     """Find a flow or a violator on the orbits. Where a strategy is wanted, a flow leads to a table."""
     study = _study(question)
-    if study is None:
-        return Passed(f"{NO_FLOW} no small pack shows all the situations and their moves.")
     if study.blocks is None:
         return Passed(f"{NO_FLOW} {study.why_no_flow}.")
     game = question.card_game
@@ -154,7 +150,7 @@ def _edges(blocks: Blocks, flow: FlowBetweenOrbits[int], game: DealtGame) -> lis
 def by_commuting(question: Question) -> Evidence | Passed | None:
     """Try the magicians who commute with every relabelling, where a flow cannot bound the game."""
     study = _study(question)
-    if study is None or not study.why_no_bound or question.restrictions:
+    if not study.why_no_bound or question.restrictions:
         return None
     if question.wants_strategy and not (study.has_tables and question.engine in ("auto", "cpsat")):
         return None
@@ -163,7 +159,7 @@ def by_commuting(question: Question) -> Evidence | Passed | None:
     if magician is None:
         return Passed("No magician was found who commutes with every relabelling.")
     if question.wants_strategy:
-        table = _table_of_magician(magician, game, question.watch)
+        table = _table_of_magician(magician, game)
         note = "Its magician commutes with every relabelling of the cards."
         return Found(engine="cpsat", strategy=table, notes=[note])
     certificate = CommutingMagician(about=about(game), rows=magician.rows())
@@ -174,7 +170,11 @@ def refuse_a_giant(question: Question) -> None:
     """The general methods list the whole game, and its size is known without trying."""
     game = question.card_game
     require_listable(game, question.watch)
-    entries = small_pack(game, question.watch).count_lines(game.deck)
+    small = _study(question).small
+    entries = 0
+    for deal, plays in templates_of(game, question.watch).plays.items():
+        in_a_deal = sum(map(values_in, plays.values()))
+        entries += in_a_deal * small.card_sets(small.counts(deal), game.deck)
     if entries > MOST_ENTRIES:
         raise TooLargeError(
             f"too large: the game has {roughly(entries)} moves, sights and answers to list, "
@@ -185,7 +185,7 @@ def refuse_a_giant(question: Question) -> None:
 def narrow_by_flow(bracket: Bracket) -> bool:
     """Certify the last deck that the sure flow serves, and the first that the blocks refute."""
     study = _study(bracket.question)
-    if study is None or study.blocks is None:
+    if study.blocks is None:
         return False
     # Only the packings take long, and they stop early enough to leave time for the rest.
     question = replace(bracket.question, watch=bracket.question.watch.extended(GRACE))
@@ -207,7 +207,7 @@ def narrow_by_flow(bracket: Bracket) -> bool:
 def narrow_by_commuting(bracket: Bracket) -> bool:
     """A commuting magician who serves the small pack serves every deck, so there is no limit."""
     study = _study(bracket.question)
-    if study is None or bracket.high is not None:
+    if bracket.high is not None:
         return False
     question = bracket.question.with_deck(max(study.small.pack, bracket.low + 1))
     game = question.card_game
@@ -220,6 +220,4 @@ def narrow_by_commuting(bracket: Bracket) -> bool:
 
 def shift_is_a_symmetry(question: Question) -> bool:
     """Moving each card to the next of its suit is one, unless it would move other integers too."""
-    pack = small_pack(question.card_game, question.watch)
-    lines = [line for family in pack.plays.values() for line in family.templates]
-    return not holds_an_integer(tuple(lines))
+    return not templates_of(question.card_game, question.watch).has_integers

@@ -1,21 +1,19 @@
 """A card game up to relabelling, which is any permutation of the cards within their suits.
 
-The *template* of a value has the lowest cards of each suit in place of its own, in the same order. A
-value is its template laid on a set of cards, and the *counts* of that set say how many cards of each
+A value is its template laid on a set of cards, and the *counts* of that set say how many cards of each
 suit it has. An orbit is a list of templates, which all have the same counts.
 
-The checker works all this out again for itself, in `synth/referee/templates.py`.
+The checker counts all this again for itself.
 """
 
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Iterable
 from functools import cached_property
-from itertools import pairwise
 from math import comb, prod
 
-from synth.card_game import DealtGame
-from synth.game import Value, answers_by_move
-from synth.guard import playing_rules
-from synth.referee.cards import Card, card_numbered, cards_in, number_of, on_pack, renamed
+from synth.game import Value
+from synth.referee.card_rules import TemplateGame
+from synth.referee.cards import cards_in
+from synth.referee.templates import template_of, templates_in_orbit
 from synth.runtime.watch import Watch
 from synth.values import in_order
 
@@ -33,47 +31,36 @@ def _in_a_fixed_order(values: Iterable[Value]) -> list[Value]:
 class SmallGame:
     """The orbits of a card game's situations, and their moves, on a pack that shows them all."""
 
-    def __init__(self, game: DealtGame, pack: int, watch: Watch) -> None:
-        """`pack` is the number of cards in that pack."""
-        self.suits = game.rules.suits
-        self.guesses = game.guesses
-        self.pack = pack
-        self._rules = game.rules
+    def __init__(self, templates: TemplateGame, watch: Watch) -> None:
+        self.suits = templates.suits
+        self.guesses = templates.guesses
+        self._templates = templates
         self._moves: dict[Value, dict[Value, Views]] = {}
         self.orbits: list[list[Value]] = []
         watch.tick("sorting the situations into orbits")
         seen = set()
-        with playing_rules(watch):
-            templates = filter(self._is_template, on_pack(game.rules, pack).situations())
-            for situation in _in_a_fixed_order(templates):
-                if situation not in seen:
-                    self.orbits.append(self.orbit_of(situation))
-                    seen.update(self.orbits[-1])
+        for situation in templates.situations:
+            if situation not in seen:
+                self.orbits.append(templates_in_orbit(situation))
+                seen.update(self.orbits[-1])
         self.firsts = [orbit[0] for orbit in self.orbits]
         """One situation of each orbit."""
-        self.ask_about(self.firsts, watch)
-
-    def ask_about(self, situations: Iterable[Value], watch: Watch) -> None:
-        """Ask the rules for the usable moves of some templates: those that can be answered rightly."""
-        game = on_pack(self._rules, self.pack)
-        answers = answers_by_move(game)
-        with playing_rules(watch):
-            for situation in situations:
-                if situation in self._moves:
-                    continue
-                watch.tick("listing the moves on a small pack")
-                usable = {}
-                for move in _in_a_fixed_order(game.moves(situation)):
-                    views = {
-                        sight: _in_a_fixed_order(answers(situation, sight, move))
-                        for sight in _in_a_fixed_order(game.sights(situation, move))
-                    }
-                    if all(views.values()):
-                        usable[move] = views
-                self._moves[situation] = usable
+        plays = templates.lines() if templates.extra else self.firsts
+        self.pack = self.suits * max(max(self.counts(play)) for play in plays)
+        """The number of cards in the pack."""
 
     def moves(self, situation: Value, deck: int | None = None) -> dict[Value, Views]:
         """Return the usable moves of a template, or those of them for which a deck has the cards."""
+        if situation not in self._moves:
+            plays = self._templates.plays_of(situation, self.pack)
+            self._moves[situation] = {
+                move: {
+                    sight: _in_a_fixed_order(plays[move][sight])
+                    for sight in _in_a_fixed_order(plays[move])
+                }
+                for move in _in_a_fixed_order(plays)
+                if all(plays[move].values())
+            }
         moves = self._moves[situation]
         if deck is None or deck >= self.pack:
             return moves
@@ -83,50 +70,12 @@ class SmallGame:
             if self.card_sets(self.counts((situation, move)), deck)
         }
 
-    # Templates and orbits.
-
-    def by_suit(self, value: Value) -> list[list[Card]]:
-        """List the cards of a value suit by suit, each suit in order."""
-        piles: list[list[Card]] = [[] for _ in range(self.suits)]
-        for card in sorted(cards_in(value), key=number_of):
-            piles[card.suit].append(card)
-        return piles
-
     def counts(self, value: Value) -> Counts:
-        return tuple(map(len, self.by_suit(value)))
+        suits = [card.suit for card in cards_in(value)]
+        return tuple(map(suits.count, range(self.suits)))
 
     def template(self, value: Value) -> Value:
-        lowest = {
-            card: card_numbered(place * self.suits + card.suit, self.suits)
-            for pile in self.by_suit(value)
-            for place, card in enumerate(pile)
-        }
-        return renamed(value, lowest.__getitem__)
-
-    def _is_template(self, value: Value) -> bool:
-        numbers = set(map(number_of, cards_in(value)))
-        return all(number < self.suits or number - self.suits in numbers for number in numbers)
-
-    def orbit_of(
-        self, template: Value, key: Callable[[Value], Hashable] = lambda value: value
-    ) -> list[Value]:
-        """List the templates that relabellings make of one, which comes first.
-
-        Of those that have the same `key`, only one is kept.
-        """
-        piles = self.by_suit(template)
-        identity = {card: card for pile in piles for card in pile}
-        exchanges = [
-            identity | {lower: higher, higher: lower}
-            for pile in piles
-            for lower, higher in pairwise(pile)
-        ]
-        found = {key(template): template}
-        newest = [template]
-        while newest:
-            images = [renamed(each, swap.__getitem__) for each in newest for swap in exchanges]
-            newest = [image for image in images if found.setdefault(key(image), image) is image]
-        return list(found.values())
+        return template_of(value, self.suits)
 
     # Counting at a deck.
 

@@ -25,7 +25,6 @@ from synth.model.graph import NOWHERE, ListedGraph
 from synth.model.ranking import Array, SortedHands
 from synth.referee.cards import Card, cards_in, number_of
 from synth.runtime.machine import require_memory
-from synth.runtime.watch import Watch
 from synth.words import spell
 
 MOST_ROWS = 2**31 - 1
@@ -101,7 +100,7 @@ def _subsets(size: int, count: int) -> Array:
     return np.hstack(blocks)
 
 
-def _templates_in(small: SmallGame, deck: int, watch: Watch) -> list[Value]:
+def _templates_in(small: SmallGame, deck: int) -> list[Value]:
     """List the templates of a deck's situations, and refuse a table for which there is no room."""
     sizes = small.orbit_sizes(deck)
     rows = sum(sizes)
@@ -113,12 +112,10 @@ def _templates_in(small: SmallGame, deck: int, watch: Watch) -> list[Value]:
         views += size * max(map(len, small.moves(situation).values()), default=0)
     require_memory(BYTES_FOR_A_VIEW * max(views, rows), f"a table of {spell(rows)} rows", advice)
     pairs = zip(small.orbits, sizes, strict=True)
-    templates = [template for orbit, size in pairs if size for template in orbit]
-    small.ask_about(templates, watch)
-    return templates
+    return [template for orbit, size in pairs if size for template in orbit]
 
 
-def table_of_magician(magician: Magician, game: DealtGame, watch: Watch) -> CardTable:
+def table_of_magician(magician: Magician, game: DealtGame) -> CardTable:
     """Let all the rows of a template make its first move that this magician reads rightly.
 
     Each template has one. If it had not, the checker would find its rows missing.
@@ -127,7 +124,7 @@ def table_of_magician(magician: Magician, game: DealtGame, watch: Watch) -> Card
     guesses = set(magician.guesses)
     layout = _Layout(small, game.deck)
     parts = []
-    for template in _templates_in(small, game.deck, watch):
+    for template in _templates_in(small, game.deck):
         for move, views in small.moves(template).items():
             answers = {
                 sight: answer
@@ -145,7 +142,7 @@ def table_of_magician(magician: Magician, game: DealtGame, watch: Watch) -> Card
 def table_by_matching(blocks: Blocks, game: DealtGame, question: Question) -> tuple[CardTable, str]:
     """Match as many situations as possible to the slots. Also name the engine."""
     small = blocks.small
-    templates = _templates_in(small, game.deck, question.watch)
+    templates = _templates_in(small, game.deck)
     pools, options = _pools_and_options(blocks, templates)
     sizes = [small.card_sets(small.counts(template), game.deck) for template in templates]
     width = max(1, *map(len, options))

@@ -10,14 +10,13 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import combinations
 from numbers import Integral
+from typing import Any
 
-from synth.card_game import DealtGame
-from synth.game import Value
-from synth.guard.mistakes import mistake_in_line
-from synth.referee.cards import renamed
-from synth.referee.laws import Line
+from synth.referee.cards import cards_in, renamed
+from synth.referee.games import Value
+from synth.referee.mistakes import Line, RuleError, about_line
 
-ADVICE = (
+LOOK_ALIKE_ADVICE = (
     "Files write a card by its number, so the two could not be told apart. "
     'Write a string or None in place of the integer, or tag it, as in ("suit", 2).'
 )
@@ -25,31 +24,35 @@ ADVICE = (
 
 @dataclass(frozen=True)
 class _AnyCard:
+    """Some card of this suit."""
+
     suit: int
 
 
-def refuse_look_alikes(game: DealtGame, lines: Iterable[Line]) -> None:
+def refuse_look_alikes(rules: Any, lines: Iterable[Line]) -> None:
     """Compare what each rule gives at the ends of these lines of play."""
     # Values can look alike only if they do with every card and every integer blanked out.
     rivals: dict[tuple[int, Value], dict[Value, Line]] = defaultdict(dict)
     for (length, value), line in {(len(line), line[-1]): line for line in lines}.items():
-        outline = renamed(value, lambda card: _AnyCard(card.suit))
+        outline = renamed(value, {card: _AnyCard(card.suit) for card in cards_in(value)})
         rivals[length, _blanked(outline)].setdefault(outline, line)
 
-    suits = game.rules.suits
+    suits = rules.suits
     for line_of in rivals.values():
         by_places = defaultdict(list)
         for outline, line in line_of.items():
             by_places[_blanked(outline, keep_kinds=True)].append(outline)
             for one, other in _members_side_by_side(outline):
                 if _could_look_alike(one, other, suits):
-                    complaint = f"gives a set that has a card beside an integer. {ADVICE}"
-                    raise mistake_in_line(game, line, complaint)
+                    complaint = (
+                        f"gives a set that has a card beside an integer. {LOOK_ALIKE_ADVICE}"
+                    )
+                    raise RuleError(f"{about_line(rules, line)} {complaint}")
         for some, others in combinations(by_places.values(), 2):
             for one in some:
                 if any(_could_look_alike(one, other, suits) for other in others):
-                    complaint = f"gives a card in one value where another has an integer. {ADVICE}"
-                    raise mistake_in_line(game, line_of[one], complaint)
+                    complaint = f"gives a card in one value where another has an integer. {LOOK_ALIKE_ADVICE}"
+                    raise RuleError(f"{about_line(rules, line_of[one])} {complaint}")
 
 
 def _blanked(outline: Value, keep_kinds: bool = False) -> Value:
@@ -73,6 +76,7 @@ def _members_side_by_side(outline: Value) -> Iterator[tuple[Value, Value]]:
 
 
 def _could_look_alike(one: Value, other: Value, suits: int) -> bool:
+    """Whether two outlines have values that are written alike."""
     if isinstance(other, _AnyCard):
         one, other = other, one
     if isinstance(one, _AnyCard) and isinstance(other, Integral):
@@ -86,4 +90,5 @@ def _could_look_alike(one: Value, other: Value, suits: int) -> bool:
 
 
 def _has_partners(members: frozenset[Value], others: frozenset[Value], suits: int) -> bool:
+    """Whether each member of one set could look like some member of another."""
     return all(any(_could_look_alike(one, other, suits) for other in others) for one in members)
