@@ -24,6 +24,10 @@ class Berlekamp(Construction):
     def reach(self) -> int:
         return self.hand * self.orders + self.hand - 1
 
+    @property
+    def places_by_sum(self) -> list[int]:
+        return list(range(1, self.hand + 1))
+
     def hardest_hands(self) -> list[list[int]]:
         """Return hands with the top card and every sum mod n, so that one hides that card."""
         low = range(self.hand - 2)

@@ -77,6 +77,11 @@ class Construction(ABC):
     def reach(self) -> int:
         """The largest deck on which it never fails."""
 
+    @property
+    def places_by_sum(self) -> list[int]:
+        """The place, from 1, that it hides for each remainder of the hand's sum, if that decides."""
+        return []
+
     @abstractmethod
     def hardest_hands(self) -> list[list[int]]:
         """Return a few hands of which it gets one wrong, if the deck is past its reach."""

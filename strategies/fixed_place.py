@@ -21,6 +21,10 @@ class FixedPlace(Construction):
     def reach(self) -> int:
         return self.orders + self.hand - 1
 
+    @property
+    def places_by_sum(self) -> list[int]:
+        return [self.place + 1]
+
     def hardest_hands(self) -> list[list[int]]:
         return [[*range(self.place), *range(self.deck - self.hand + self.place, self.deck)]]
 

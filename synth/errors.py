@@ -13,6 +13,10 @@ class NoGameError(SynthError):
     """These settings leave the audience nothing to decide."""
 
 
+class DiskError(SynthError):
+    """A file could not be written. The message gives the system's reason."""
+
+
 class ForeignFileError(SynthError):
     """A file that some other program wrote."""
 

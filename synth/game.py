@@ -6,8 +6,9 @@ move, and gives an answer. The four methods of Game that list these are its rule
 
 import enum
 import inspect
+import sys
 from collections.abc import Callable, Iterable
-from typing import Any, NamedTuple, Self, cast
+from typing import TYPE_CHECKING, Any, NamedTuple, Self, cast
 
 Value = Any
 """None, an integer, a string, or a tuple or frozenset of values."""
@@ -47,7 +48,7 @@ class Game:
     """How many answers the magician may give."""
 
     # A slot, so that `vars(game)` holds only the game's own attributes.
-    __slots__ = ("__dict__", "__weakref__", "_arguments")
+    __slots__ = ("__dict__", "__weakref__", "_arguments", "_set_from_outside")
 
     def __new__(cls, /, *arguments: Any, **named: Any) -> Self:
         game = super().__new__(cls)
@@ -57,6 +58,20 @@ class Game:
 
     def __init__(self) -> None:
         """A subclass may take arguments. On the command line they come from `--set`."""
+
+    if not TYPE_CHECKING:
+
+        def __setattr__(self, name: str, value: object) -> None:
+            """Note what is set by other code than the game's own, since its arguments name it."""
+            caller = sys._getframe(1)
+            first_argument = caller.f_code.co_varnames[: min(caller.f_code.co_argcount, 1)]
+            is_method = caller.f_code.co_qualname != caller.f_code.co_name
+            if not (
+                is_method and any(caller.f_locals.get(each) is self for each in first_argument)
+            ):
+                names = names_set_from_outside(self) | {name}
+                object.__setattr__(self, "_set_from_outside", names)
+            object.__setattr__(self, name, value)
 
     # A copy, or a game that is sent to another process, gets its arguments back through `__new__`.
 
@@ -91,6 +106,14 @@ class Game:
     def symmetry(self, card: int) -> int:
         """Optional: a permutation of the integers inside values that leaves the rules as they are."""
         raise NotImplementedError
+
+
+def names_set_from_outside(game: Game) -> frozenset[str]:
+    """The attributes that were assigned by other code than the game's own methods."""
+    try:
+        return cast(frozenset[str], object.__getattribute__(game, "_set_from_outside"))
+    except AttributeError:
+        return frozenset()
 
 
 def takes_move(game: Game) -> bool:

@@ -7,6 +7,7 @@ from typing import Any
 from synth.errors import SynthError
 from synth.game import Value
 from synth.referee.cards import Card
+from synth.referee.games import MOST_LEVELS
 from synth.referee.notation import WHAT_VALUES_ARE, typed_value
 from synth.referee.notation import in_order as in_order
 from synth.referee.notation import text_of as text_of
@@ -22,17 +23,18 @@ def are_values(values: Iterable[Any]) -> bool:
     few types that occur on each.
     """
     level = list(values)
-    while kinds := set(map(type, level)):
+    for _ in range(MOST_LEVELS + 1):
+        kinds = set(map(type, level))
         containers = tuple(kind for kind in kinds if issubclass(kind, tuple | frozenset))
         plain = kinds.difference(containers)
         if not all(map(_is_plain, plain)):
             return False
         if not containers:
-            break
+            return True
         if plain:
             level = [value for value in level if type(value) in containers]
         level = list(chain.from_iterable(level))
-    return True
+    return False
 
 
 def _is_plain(kind: type) -> bool:

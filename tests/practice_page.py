@@ -4,11 +4,10 @@ import base64
 import json
 import os
 import re
-import shutil
 from io import BytesIO
 from pathlib import Path
 
-import pytest
+from programs import installed
 from pypdf import PdfReader
 from selenium import webdriver
 from selenium.webdriver import ActionChains
@@ -47,14 +46,6 @@ OFFLINE_FIREFOX = {
 def data_of(path):
     text = Path(path).read_text("utf-8")
     return json.loads(re.search(r'application/json">(.*?)</script>', text)[1])
-
-
-def installed(*names):
-    """Return the path of the first of these programs that is installed, or skip the test."""
-    for name in names:
-        if path := shutil.which(name):
-            return path
-    pytest.skip(f"needs {names[0]}")
 
 
 def start_chromium():

@@ -2,6 +2,7 @@
 
 import inspect
 import json
+import math
 from itertools import permutations
 from pathlib import Path
 
@@ -62,10 +63,22 @@ def test_rows_that_name_a_card_on_the_table():
 
 
 @pytest.mark.parametrize("trick", [Trick(40327, 8), Trick(10**18, 21)], ids=str)
-def test_large_decks_are_sampled_and_say_so(trick, monkeypatch):
+def test_berlekamps_rule_is_proved_on_decks_too_large_to_play(trick, monkeypatch):
     monkeypatch.setattr("synth.check.plays.SAMPLES", 2000)
     result = synth.verify("berlekamp", trick)
-    assert (result.valid, result.check, result.served) == (True, "sampled", None)
+    assert (result.valid, result.check) == (True, "certificate")
+    assert result.served == math.comb(trick.deck, trick.hand)
+
+
+def test_a_construction_that_is_not_the_rule_that_it_states_is_invalid(monkeypatch):
+    monkeypatch.setattr("synth.strategies.median.Median.places_by_sum", [1])
+    assert not synth.verify("median", Trick(5047, 8)).valid
+
+
+def test_any_other_sample_is_no_verdict(cli, monkeypatch):
+    monkeypatch.setattr("synth.check.plays.SAMPLES", 2000)
+    outcome = cli("verify gap --deck 10087 --hand 8")
+    assert outcome.status == 3 and outcome.out.startswith("unknown")
 
 
 def test_median_fails_with_a_hand_that_shows_why(cli):

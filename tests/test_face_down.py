@@ -10,6 +10,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from pysat.solvers import Solver
+from side_files import side_file
 
 import synth
 from synth import Trick
@@ -108,10 +109,9 @@ def test_mulcahy(hand, rotations, deck, cli):
 
 
 def test_mulcahy_with_five_cards_and_in_compare():
-    assert (
-        synth.load("mulcahy", face_down(197, 5)).reach == 197
-        and synth.verify("mulcahy", face_down(197, 5)).valid
-    )
+    assert synth.load("mulcahy", face_down(197, 5)).reach == 197
+    sample = synth.verify("mulcahy", face_down(197, 5))
+    assert (sample.valid, sample.check, sample.counterexample) == (None, "sampled", None)
     rows = synth.compare(["found", "mulcahy"], face_down(16, 3)).strategies
     assert [row["valid"] for row in rows] == [True, False] and rows[0]["displays_used"] < 560
 
@@ -188,7 +188,7 @@ def test_the_bound_is_the_exact_count_on_cliques(hand, rotations):
 def test_spoiled_refutations(cli):
     cli("solve --deck 8 --hand 2 --rotations 2 --face-down --engine sat -o c.json")
     assert cli("verify c.json --json").json["check"] == "certificate"
-    Path("c.deck8.drat").write_text("0\n")
+    side_file("c.deck8.drat").write_text("0\n")
     assert cli("verify c.json").status == 1
     cli("prove --deck 17 --hand 3 --face-down -o c.json")
     Path("c.json").write_text(Path("c.json").read_text().replace("17", "16"))
@@ -328,4 +328,6 @@ def test_improvements_are_saved_as_they_come(tmp_path):
 
     synth.limit(3, face_down=True, rotations=2, output=tmp_path / "l.json", progress=look)
     assert 54 in lowers
-    assert sorted(path.name for path in tmp_path.iterdir()) == ["l.deck61.npz", "l.json"]
+    limit_files = [json.loads((tmp_path / "l.json").read_text())["possible"]["table"]]
+    assert limit_files[0].startswith("l.deck61.")
+    assert {path.name for path in tmp_path.iterdir()} == {"l.json", *limit_files}

@@ -150,7 +150,7 @@ BROKEN = {
     "truncated": ("t.json", JSON[:-40]),
     "nested too deeply": ("t.json", "[" * 100_000),
     "row 1 hand": ("t.json", JSON.replace("[0, 1, 2]", '"abc"')),
-    "format version 2": ("t.json", JSON.replace('"version": 1', '"version": 2')),
+    "format version 3": ("t.json", JSON.replace('"version": 1', '"version": 3')),
     "too large": ("t.json", JSON.replace('"deck": 8', '"deck": 1000000000')),
     "did you mean 'layout'": ("t.json", JSON.replace('"deck": 8', '"deck": 8, "layuot": "circle"')),
     "'rows' is given twice": ("t.json", JSON.replace("\n]}", '], "rows": []}')),

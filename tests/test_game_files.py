@@ -273,7 +273,7 @@ def test_a_sweep_rebuilds_what_is_said_of_a_symmetric_strategy(tmp_path):
     cell = {"command": "solve", "game": "added", "deck": 9, "k": 2, "symmetry": "cyclic"}
     folder = synth.sweep({"grid": [cell]}, tmp_path / "out").output
     document = record_of(folder, {"command": "solve"}).document
-    [table] = [name for name in document["cell"]["evidence"] if name.endswith(".game.json")]
+    [table] = [name for name in document["cell"]["evidence"] if ".game." in name]
     [record] = folder.glob("cells/*")
 
     def verified(strategy, explanation, rows=8):

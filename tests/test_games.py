@@ -12,6 +12,7 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from side_files import side_file
 from test_checker import numbers_in
 from test_files import validate
 
@@ -47,7 +48,7 @@ class Listed(Game):
         return self.rules[situation]
 
     def sights(self, situation, move):
-        return self.rules[situation][move]
+        return list(self.rules[situation][move])
 
     def answers(self, situation, sight):
         return {a for sights in self.rules[situation].values() for a in sights.get(sight, ())}
@@ -172,10 +173,11 @@ def test_a_game_in_a_users_file(cli):
     assert {case["check"] for case in result["results"]} == {"exhaustive", "certificate"}
     for document in (
         result,
-        *(json.loads(Path(name).read_text()) for name in ("l.json", "l.case4.json")),
+        *(json.loads(Path(name).read_text()) for name in ("l.json", side_file("l.case4.json"))),
     ):
         validate(document)
     assert cli("verify l.json --game coins.py:Coins --set n=1..8").status == 0
+    side_file("l.case4.json").rename("l.case4.json")
     assert "never runs code" in cli("verify l.case4.json").err
     assert (
         "not the game asked for" in cli("verify l.case4.json --game coins.py:Coins --set n=2").err

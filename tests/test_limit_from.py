@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 from card_games import Cheney
+from side_files import side_file
 
 import synth
 from synth import SynthError, Trick
@@ -54,7 +55,7 @@ def test_a_folder_gives_its_best_on_each_side(cli, given):
     assert cli("verify limit.json").status == 0
     again = cli(f"{THREE} --from limit.json -o limit.json --json").json
     assert again["given"] == {"lower": "limit.json", "upper": "limit.json"}
-    assert sorted(map(str, contents("."))) == ["limit.deck16.npz", "limit.json"]
+    assert sorted(map(str, contents("."))) == [str(side_file("limit.deck16.npz")), "limit.json"]
 
 
 def test_a_bound_that_the_search_betters_is_not_credited(cli, given):
@@ -190,7 +191,9 @@ def test_a_sweep_keeps_copies_and_notices_a_change(cli, given):
     assert run() == (1, [("done", 16), ("done", 61)])
     shutil.copytree("out", "moved")
     forge(given / "hand3-not17.json", '"deck": 17', '"deck": 16')
-    assert run() == (1, [("crashed", None), ("done", 61)])
+    assert run() == (1, [("done", 16), ("done", 61)])
+    again = cli("sweep specs/sweep.toml -o out")
+    assert again.status == 3 and "keeps its earlier record: --from" in again.out
 
     shutil.rmtree(given)
     assert cli("verify moved").status == 0

@@ -9,6 +9,7 @@ from math import factorial
 from pathlib import Path
 
 import pytest
+from programs import installed
 
 import synth
 from synth.game import Verdict
@@ -84,16 +85,11 @@ def test_latex_is_cut_to_fit_the_page(tmp_path):
     rows = [["x_" * 60, "手 & " * 30, str(10**n)] for n in range(45)]
     long = "\n".join(as_latex("%", [Section("$", ["a", "b", "c"], rows, range(2, 3))]))
     assert wide.count(r"\toprule") > 3 and long.count(r"\toprule") > 3
-    if shutil.which("pdflatex"):
-        text = (
-            rf"\documentclass{{article}}\usepackage{{booktabs}}\begin{{document}}{{}}{wide}{long}"
-            + "\n"
-        )
-        Path(tmp_path, "t.tex").write_text(text + r"\end{document}")
-        log = subprocess.check_output(
-            ["pdflatex", "-halt-on-error", "t.tex"], cwd=tmp_path, stdin=subprocess.DEVNULL
-        )
-        assert b"Overfull" not in log and b"too large" not in log
+    start = r"\documentclass{article}\usepackage{booktabs}\begin{document}{}"
+    Path(tmp_path, "t.tex").write_text(f"{start}{wide}{long}\n" + r"\end{document}")
+    command = [installed("pdflatex"), "-halt-on-error", "t.tex"]
+    log = subprocess.check_output(command, cwd=tmp_path, stdin=subprocess.DEVNULL)
+    assert b"Overfull" not in log and b"too large" not in log
 
 
 def test_a_b_file_with_a_gap_warns(cli):

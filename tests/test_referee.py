@@ -13,6 +13,7 @@ import brute
 import numpy as np
 import pytest
 from hypothesis import given, settings
+from side_files import side_file
 from test_files import SAMPLES
 
 import synth
@@ -216,7 +217,7 @@ def test_a_cyclic_table_with_no_moves(tmp_path):
 def test_binary_drat_and_comments_in_dimacs(cli):
     cli("prove --game intruder --set deck=7 --set hand=4 --set given=2 -o c.json")
     binary = bytearray()
-    for words in map(str.split, Path("c.game.drat").read_text().splitlines()):
+    for words in map(str.split, side_file("c.game.drat").read_text().splitlines()):
         binary += b"d" if words[0] == "d" else b"a"
         for literal in map(int, words[words[0] == "d" :]):
             code = 2 * abs(literal) + (literal < 0)
@@ -224,8 +225,10 @@ def test_binary_drat_and_comments_in_dimacs(cli):
                 binary.append(code % 128 + 128)
                 code //= 128
             binary.append(code)
-    Path("c.game.drat").write_bytes(binary)
-    Path("c.game.cnf").write_text("c a comment\n" + Path("c.game.cnf").read_text() + "c another\n")
+    side_file("c.game.drat").write_bytes(binary)
+    side_file("c.game.cnf").write_text(
+        "c a comment\n" + side_file("c.game.cnf").read_text() + "c another\n"
+    )
     assert cli("verify c.json").status == 0
 
 
@@ -274,11 +277,11 @@ def test_it_checks_a_face_down_proof_by_itself(cli):
         "valid\n  Cheney's trick (deck 8, hand 2, rotations 2, face down) is impossible: "
         "no strategy serves every situation.\n"
     )
-    cnf = Path("c.deck8.cnf").read_text()
-    Path("c.deck8.cnf").write_text(cnf + "1 0\n")
+    cnf = side_file("c.deck8.cnf").read_text()
+    side_file("c.deck8.cnf").write_text(cnf + "1 0\n")
     assert statuses("c.json") == (1, 1)
-    Path("c.deck8.cnf").write_text(cnf)
-    Path("c.deck8.drat").write_text("0\n")
+    side_file("c.deck8.cnf").write_text(cnf)
+    side_file("c.deck8.drat").write_text("0\n")
     assert statuses("c.json") == (1, 1)
 
 

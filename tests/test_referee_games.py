@@ -9,6 +9,7 @@ from pathlib import Path
 import brute
 import pytest
 from hypothesis import given, settings
+from side_files import side_file
 from test_files import SAMPLES
 from test_referee_folders import ALPHABET, CHENEY, SIGNALS
 
@@ -171,7 +172,7 @@ def test_a_drat_proof_must_refute_the_game_itself(cli):
     rules = ["--game", COINS.replace("coins.py:Coins", "intruder.py:Intruder")]
     assert main(["c.json", *rules]) == 0
     assert main(["c.json", *rules, "--set", "deck=8"]) == 1
-    Path("c.game.drat").write_text("0\n")
+    side_file("c.game.drat").write_text("0\n")
     assert main(["c.json", *rules]) == 1
 
 

@@ -317,6 +317,8 @@ def test_a_csv_needs_the_options_of_its_trick(cli):
 @pytest.mark.parametrize("name", sorted(set(SAMPLE_OF_KIND.values())))
 def test_long_work_is_announced_before_its_progress(name, monkeypatch, capsys):
     options = {"deck": 8, "hand": 3}
+    # Berlekamp's steps are proved at once, so have them walked like any others.
+    monkeypatch.setattr("synth.referee.hiding_rules.candidates_at_most", lambda deck, *_: deck)
     played(SAMPLES / name, options)
     assert capsys.readouterr().err == ""
     slow_clock = count(step=60)

@@ -2,7 +2,9 @@
 
 import json
 import re
+from collections import Counter
 from itertools import combinations
+from math import factorial
 from pathlib import Path
 
 import pytest
@@ -12,12 +14,15 @@ from hypothesis import strategies as st
 import synth
 from synth import Conventions, Trick
 from synth.check.findings import FaultError
+from synth.check.gap_rules import check_rule_on_gaps
 from synth.check.plays import Plan, check_plays, one_at_a_time
 from synth.check.sum_rules import check_rule
 from synth.learning.hiding_rule import HidingRule, HidingRuleText, HidingStep
 from synth.model.orders import number_of, order_at, orders
 from synth.model.strategy import Strategy
 from synth.referee.certificates import Checker
+from synth.referee.hiding_rules import most_candidates_by_gaps
+from synth.referee.rules import TrickRules
 from synth.runtime.watch import Watch
 from synth.variants.layout import LAYOUTS
 
@@ -181,3 +186,30 @@ def test_encode_all(name, trick, cli):
         lengths.add(len(displays))
     assert max(lengths) > 1
     assert len(cli("encode pigeonhole AS 2S 3S 4H 5D --all").out.splitlines()) == 3
+
+
+@pytest.mark.parametrize("options", [{"hand": 3, "rotations": 12}, {"hand": 4, "guesses": 2}])
+def test_only_proved_rules_are_listed(options):
+    found = synth.rules(**options).rules
+    assert "gaps" in [rule["family"] for rule in found]
+    assert {rule["check"] for rule in found} <= {"exhaustive", "certificate"}
+
+
+@given(hand=st.integers(2, 4), spare=st.integers(0, 9), guesses=st.integers(1, 3), data=st.data())
+def test_the_loads_of_a_rule_on_gaps_are_those_of_every_hand(hand, spare, guesses, data):
+    deck = hand + spare
+    places = data.draw(st.lists(st.integers(1, hand), min_size=hand**2, max_size=hand**2))
+    loads = Counter()
+    for cards in combinations(range(deck), hand):
+        gaps = [(cards[(i + 1) % hand] - cards[i]) % deck for i in range(hand)]
+        place = places[hand * gaps.index(max(gaps)) + gaps.index(min(gaps))] - 1
+        loads[cards[:place] + cards[place + 1 :]] += 1
+    trick = Trick(deck, hand, guesses=guesses)
+    most = max(loads.values())
+    assert most_candidates_by_gaps(TrickRules(trick.to_dict()), places, lambda *_: None) == most
+    try:
+        check_rule_on_gaps(trick, places, Watch())
+    except FaultError as fault:
+        assert loads[tuple(fault.counterexample["display"])] == most > guesses * factorial(hand - 1)
+    else:
+        assert most <= guesses * factorial(hand - 1)

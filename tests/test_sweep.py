@@ -13,6 +13,7 @@ import psutil
 import pytest
 from test_files import validate
 from test_processes import SYNTH, interrupt, wait_for
+from test_user_modules import SWEEP, limits, write_games
 
 import synth
 
@@ -135,6 +136,31 @@ def cluster(tmp_path_factory):
         for process in processes:
             process.kill()
             process.wait()
+
+
+@pytest.mark.parametrize("way", ["import", "within a rule", "package"])
+def test_dask_workers_are_sent_the_modules_that_a_game_loads(way, cluster, cli):
+    address, _ = cluster
+    write_games(way)
+    synth.sweep(SWEEP, "out", scheduler=address)
+    assert limits() == [27, 7]
+    assert cli("verify out --games out/games").status == 0
+
+
+def test_a_cluster_with_no_worker_is_named(cli):
+    class HeardError(Exception):
+        pass
+
+    def progress(doing, *_):
+        raise HeardError(doing)
+
+    options = {"n_workers": 0, "host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
+    with distributed.LocalCluster(**options) as empty:
+        address = empty.scheduler_address
+        with pytest.raises(HeardError, match=f"waiting for a worker .* at {address}"):
+            synth.sweep(
+                {"command": "limit", "hand": 3}, "out", scheduler=address, progress=progress
+            )
 
 
 def test_dask_survives_losing_a_worker(cluster, cli):

@@ -2,6 +2,7 @@
 
 import json
 import sys
+import threading
 from collections import Counter
 from pathlib import Path
 
@@ -156,19 +157,37 @@ def test_compare_goes_on_past_an_encoder_that_raises():
     assert (broken["valid"], gap["valid"]) == (False, True) and "KeyError" in broken["note"]
 
 
-def test_notes_in_memory_cannot_make_one_sight_give_two_answers():
-    class Remembers:
-        def __init__(self):
-            self.notes = {}
+NOTES = {}
 
-        def encode(self, hand):
-            self.notes.setdefault(tuple(hand[:2]), []).append(hand[2:])
-            return hand[:2]
 
-        def decode(self, show):
-            return self.notes[tuple(show)].pop(0)
+class KeepsNotes:
+    """Any one hand is served, but only since the decoder reads what the encoder wrote down."""
 
-    assert synth.verify(Remembers(), Trick(5, 4, hidden=2)).counterexample["fault"] == "wrong"
+    def __init__(self):
+        self.notes = {}
+
+    def encode(self, hand):
+        self.notes[tuple(hand[:2])] = hand[2]
+        return hand[:2]
+
+    def decode(self, show):
+        return self.notes[tuple(show)]
+
+
+class KeepsNotesElsewhere(KeepsNotes):
+    def __init__(self):
+        self.notes = NOTES
+        self.lock = threading.Lock()  # So that it cannot be copied or pickled.
+
+
+@pytest.mark.parametrize("kind", [KeepsNotes, KeepsNotesElsewhere])
+def test_a_decoder_in_memory_cannot_read_its_encoders_notes(kind):
+    assert synth.verify(kind(), Trick(3, 3)).valid is False
+
+
+def test_where_no_copy_can_be_made_an_object_is_not_called_valid(monkeypatch):
+    monkeypatch.setattr("synth.check.trick_strategies.CAN_FORK", False)
+    assert synth.verify(KeepsNotes(), Trick(3, 3)).valid is None
 
 
 def test_every_heckle_must_name_the_same_hidden_card():

@@ -136,6 +136,8 @@ class Construction(NamedTuple):
     reach: int
     hardest_hands: list[list[int]]
     """Past its reach, it gets one of these wrong."""
+    places: list[int]
+    """If it is a hiding rule on sums, the place that it hides for each sum."""
     encode: Performer
     decode: Performer
 

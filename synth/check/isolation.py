@@ -1,8 +1,11 @@
 """Run one part of a user's strategy, its encoder or its decoder, apart from the other.
 
 A part that comes from a file runs in new processes, which load the file afresh and never call the
-other part. So nothing that the encoder keeps in memory can reach the decoder.
+other part. The encoder of an object in memory runs in a copy of this process. So nothing that the
+encoder keeps in memory can reach the decoder.
 """
+
+from functools import partial
 
 import numpy as np
 
@@ -10,6 +13,7 @@ from synth.check.forms import Loader
 from synth.check.hands import Array
 from synth.hands import DOWN
 from synth.runtime.child import in_children
+from synth.runtime.fork import in_a_copy
 from synth.runtime.machine import cores
 from synth.runtime.watch import Watch
 
@@ -23,6 +27,11 @@ def run_in_new_processes(load: Loader, name: str, block: Array, watch: Watch) ->
     processes = min(cores(), 1 + block.shape[1] // COLUMNS_FOR_A_PROCESS)
     jobs = [(load, name, share) for share in np.array_split(block, processes, axis=1)]
     return _side_by_side(in_children(run_here, jobs, watch))
+
+
+def run_in_a_copy(load: Loader, name: str, block: Array, watch: Watch) -> Array:
+    """Return what the named part makes of the block, and leave this process as it was."""
+    return in_a_copy(partial(run_here, load, name, block), watch)
 
 
 def run_here(load: Loader, name: str, block: Array, watch: Watch) -> Array:

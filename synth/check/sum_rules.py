@@ -21,6 +21,7 @@ from synth.check.findings import Checked, FaultError, listing
 from synth.check.hands import Array
 from synth.check.table_rules import TableRules
 from synth.errors import TooLargeError
+from synth.referee.hiding_rules import candidates_at_most
 from synth.runtime.watch import Watch
 from synth.support import known
 from synth.trick import Trick
@@ -54,6 +55,8 @@ def check_rule(
 def check_step(deck: int, shown: int, places: list[int], room: int, watch: Watch) -> None:
     """Check that no set of `shown` cards leaves more than `room` candidates."""
     modulus = len(places)
+    if candidates_at_most(deck, shown, places) <= room:
+        return
     if deck * (shown + 1) * modulus**2 > 10**8:
         raise TooLargeError(f"too large: proving a modulus of {modulus} on {deck:,} cards")
     # most[final sum, cards shown, their sum] is the most candidates among the cards so far. The

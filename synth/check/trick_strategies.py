@@ -2,25 +2,31 @@
 
 A table is checked row by row. A procedure is played on every situation, if there are not too many.
 Past that it is played on a sample, which can only refute, and then whatever else is known decides:
-a proof from its data, a published proof, or a count.
+a proof from its data, or a count.
 """
 
+import contextlib
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from math import comb
 from typing import assert_never
 
+import numpy as np
+
 from synth.check import forms
 from synth.check.cyclic_tables import check_cyclic
 from synth.check.findings import Checked, FaultError
-from synth.check.isolation import run_here, run_in_new_processes
+from synth.check.gap_rules import can_prove_on_gaps, check_rule_on_gaps
+from synth.check.isolation import run_here, run_in_a_copy, run_in_new_processes
 from synth.check.layers import check_entries, check_layers
 from synth.check.plays import Plan, check_plays, one_at_a_time
 from synth.check.sum_rules import check_rule
 from synth.check.table_rules import TableRules
 from synth.check.tables import check_table
+from synth.errors import TooLargeError
 from synth.referee.counting import counting_refutes
+from synth.runtime.fork import CAN_FORK
 from synth.runtime.lazy import deferred
 from synth.runtime.watch import Watch
 from synth.support import FACE_DOWN
@@ -35,8 +41,8 @@ MOST_PLAYED = 20_000_000
 """Past so many situations, a user's code or a face-down table is played only on a sample."""
 MOST_HECKLED = 1_000_000
 """The same under a heckler, where each situation has many sights."""
-MOST_TABULATED = 30_000_000
-"""A hiding rule is written out as a table, to be checked, only if that has at most so many rows."""
+MOST_TABULATED = 1_500_000
+"""A hiding rule is also written out as a table, and played, only if that has at most so many rows."""
 
 
 def check_form(form: forms.TrickForm, watch: Watch, seed: int, tally: bool) -> Checked:
@@ -90,14 +96,14 @@ def _check_free_orbits(table: forms.AffineOrbits, watch: Watch, seed: int) -> Ch
 
 
 def _check_rule(rule: forms.Rule, watch: Watch, seed: int) -> Checked:
-    """Prove a hiding rule by its sums, its table, or both. Always test the code that plays it."""
+    """Prove a hiding rule by its loads, and by a small table too. Always test the code that plays it."""
     trick = rule.trick
     proved = None
-    most_rows = MOST_TABULATED
     if rule.family != "gaps":
         proved = check_rule(trick, rule.places, rule.then, watch)
-        most_rows //= 20  # A second proof is worth less time than a first.
-    if rule.tabulate and comb(trick.deck, trick.hand) * trick.secret <= most_rows:
+    elif can_prove_on_gaps(trick):
+        proved = check_rule_on_gaps(trick, rule.places, watch)
+    if rule.tabulate and comb(trick.deck, trick.hand) * trick.secret <= MOST_TABULATED:
         proved = _check_rows(rule.tabulate(watch), watch)
 
     encode, decode = one_at_a_time(trick, rule.encode, rule.guesses, watch)
@@ -111,13 +117,33 @@ def _check_rule(rule: forms.Rule, watch: Watch, seed: int) -> Checked:
 def _check_construction(
     construction: forms.Construction, watch: Watch, seed: int, tally: bool
 ) -> Checked:
-    """Play a construction. It has a published proof, so a sample need only test its code."""
+    """Play a construction. Where only a sample can be played, prove it as a hiding rule, if it is one."""
     trick = construction.trick
+    places = construction.places
+
+    def encode(hands: forms.Block) -> forms.Block:
+        """On a sample, also see that it hides what the hiding rule does."""
+        shown = construction.encode(hands)
+        hands = hands.astype(object)  # Their sums may outgrow the machine's integers.
+        hidden_place = np.array(places)[(hands.sum(axis=0) % len(places)).astype(int)] - 1
+        hidden = np.take_along_axis(hands, hidden_place[None], axis=0)[0]
+        if (hands.sum(axis=0) - np.array(shown, hands.dtype).sum(axis=0) != hidden).any():
+            raise FaultError("claim", f"{construction.name} is not the hiding rule that it states")
+        return shown
+
     plan = Plan(_most_for(construction), seed, tally, hardest=construction.hardest_hands)
-    played = check_plays(trick, construction.encode, construction.decode, plan, watch)
-    if not _settles(played) and trick.deck > construction.reach:
+    in_reach = trick.deck <= construction.reach
+    is_proved_as_rule = places and in_reach and comb(trick.deck, trick.hand) > plan.most
+    encoder = encode if is_proved_as_rule else construction.encode
+    played = check_plays(trick, encoder, construction.decode, plan, watch)
+    if _settles(played):
+        return played
+    if not in_reach:
         raise FaultError("reach", f"{construction.name} reaches only {construction.reach:,} cards")
-    return played
+    if is_proved_as_rule:
+        with contextlib.suppress(TooLargeError):
+            return check_rule(trick, places, [], watch)
+    return _only_sampled(trick, played)
 
 
 def _most_for(construction: forms.Construction) -> int:
@@ -131,13 +157,23 @@ def _most_for(construction: forms.Construction) -> int:
 
 def _check_users_code(code: forms.UsersCode, watch: Watch, seed: int, tally: bool) -> Checked:
     """Play a user's code, with its two parts as far apart as they can be kept."""
-    run = run_in_new_processes if code.in_file else run_here
-    encode = partial(run, code.load, "encode", watch=watch)
-    decode = partial(run, code.load, "decode", watch=watch)
+    run_encoder = run_decoder = run_in_new_processes
+    if not code.in_file:
+        run_encoder = run_in_a_copy if CAN_FORK else run_here
+        run_decoder = run_here
+    encode = partial(run_encoder, code.load, "encode", watch=watch)
+    decode = partial(run_decoder, code.load, "decode", watch=watch)
     most = MOST_HECKLED if code.trick.swaps else MOST_PLAYED
     plan = Plan(most, seed, tally, encode_first=True)
     played = check_plays(code.trick, encode, decode, plan, watch)
-    return played if _settles(played) else _only_sampled(code.trick, played)
+    if not _settles(played):
+        return _only_sampled(code.trick, played)
+    if run_encoder is run_here and played.served == played.hands:
+        step = (
+            "On this system the decoder could read the encoder's notes: give it as FILE.py:OBJECT."
+        )
+        return replace(played, trusted=(step,))
+    return played
 
 
 def _settles(played: Checked) -> bool:

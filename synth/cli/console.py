@@ -15,7 +15,7 @@ from synth.errors import Interrupted
 from synth.runtime.watch import Progress
 
 Shown = TypeVar("Shown", bound="synth.Result")
-COLOURS = {"possible": "green", "valid": "green", "unknown": "yellow"}
+COLOURS = {"possible": "green", "valid": "green", "partial": "yellow", "unknown": "yellow"}
 
 QUIET_SECONDS = 1.5
 """Work that ends sooner than this shows no progress."""

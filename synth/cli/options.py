@@ -219,6 +219,17 @@ pack = gathered("pack", {name: _CONVENTIONS[name] for name in ("suits", "ranks")
 # Restrictions on the strategy
 
 
+class _RowOfFile(str):
+    """A row that knows its file, so that the command will not write over that."""
+
+    path: Path
+
+    def __new__(cls, row: str, path: Path | None = None) -> "_RowOfFile":
+        made = super().__new__(cls, row)
+        made.path = path or Path()
+        return made
+
+
 def _read_rows(value: str) -> list[str]:
     """Read the value of --pin or --forbid, which is one row or the name of a file of rows.
 
@@ -230,7 +241,7 @@ def _read_rows(value: str) -> list[str]:
     name = value.removeprefix("@")
     lines = read_whole(Path(name), MOST_BYTES_OF_ROWS).splitlines()
     uncommented = (line.partition("#")[0].strip() for line in lines)
-    rows = [row for row in uncommented if row]
+    rows: list[str] = [_RowOfFile(row, Path(name)) for row in uncommented if row]
     if not rows:
         raise SynthError(f'{name} is empty: it should hold rows such as "0 1 2: 1 0"')
     return rows
@@ -270,34 +281,59 @@ class ChosenGame(NamedTuple):
     settings: Settings
 
 
-def _read_game(game: str | None = None, set: Sequence[str] = ()) -> ChosenGame | None:
+class AllowedGames(NamedTuple):
+    """What `verify` may run: each `--game`, and the files under `--games`."""
+
+    sources: Sequence[str]
+    folder: Path | None
+    settings: Settings
+
+
+def _read_settings(texts: Sequence[str], has_game: bool) -> Settings:
     settings: Settings = {}
-    for text in set:
+    for text in texts:
         name, equals, value = text.partition("=")
-        if not (equals and game):
+        if not (equals and has_game):
             raise SynthError(f"--set {text}: it goes with --game, and is written NAME=VALUE")
         name = name.strip()
         if name in settings:
             raise SynthError(f"--set {name} is given twice")
         settings[name] = read_setting(value)
-    return ChosenGame(game, settings) if game else None
+    return settings
 
 
-game = gathered(
-    "chosen",
-    {
-        "game": {
-            "metavar": "NAME|FILE.py:CLASS",
-            "help": "Play another game than Cheney's: one from `synth games`, or your own class.",
-        },
-        "set": {
-            "multiple": True,
-            "metavar": "NAME=VALUE",
-            "help": "Give an argument to the class of --game. Repeat it for each argument.",
-        },
+def _read_game(game: Sequence[str] = (), set: Sequence[str] = ()) -> ChosenGame | None:
+    if len(game) > 1:
+        raise SynthError("--game is given twice, and only verify takes several")
+    settings = _read_settings(set, bool(game))
+    return ChosenGame(game[0], settings) if game else None
+
+
+def _read_games(
+    game: Sequence[str] = (), games: Path | None = None, set: Sequence[str] = ()
+) -> AllowedGames:
+    return AllowedGames(game, games, _read_settings(set, bool(game or games)))
+
+
+_GAME: dict[str, Settings] = {
+    "game": {
+        "multiple": True,
+        "metavar": "NAME|FILE.py:CLASS",
+        "help": "Play another game than Cheney's: one from `synth games`, or your own class.",
     },
-    _read_game,
-)
+    "set": {
+        "multiple": True,
+        "metavar": "NAME=VALUE",
+        "help": "Give an argument to the class of --game. Repeat it for each argument.",
+    },
+}
+_GAMES: Settings = {
+    "type": PATH,
+    "metavar": "FOLDER",
+    "help": "Let any game in this folder be run. --game may be repeated too.",
+}
+game = gathered("chosen", _GAME, _read_game)
+games = gathered("allowed", _GAME | {"games": _GAMES}, _read_games)
 
 
 def settings_of_game(chosen: ChosenGame, variant: Settings) -> Settings:

@@ -7,6 +7,9 @@ import click
 
 import synth
 from synth.cli import console, options
+from synth.runtime.lazy import deferred
+
+_require_room_for_report = deferred("synth.sweeps.report:require_room_for_report")
 
 
 @click.command()
@@ -29,6 +32,8 @@ def sweep(then_report: bool, as_json: bool, **settings: Any) -> int:
     Example:
       synth sweep experiments/served.toml -o served
     """
+    if then_report:
+        _require_room_for_report(settings["output"])
     with console.progress() as progress:
         result = synth.sweep(progress=progress, **settings)
     written = describe_report(synth.report(result.output)) if then_report else ()
@@ -60,6 +65,7 @@ def describe_sweep(result: "synth.Sweep") -> Iterator[str]:
     statuses = ", ".join(counts)
     yield f"{result.cells:,} cells ({result.ran:,} run now): {statuses}"
     yield f"Saved {result.output / 'results.json'} and {result.output / 'results.csv'}"
+    yield from result.explanation
     if result.statuses["crashed"]:
         yield "The column `reason` says why a cell crashed. Run the sweep again to retry."
 

@@ -14,7 +14,7 @@ from synth.cli import console, options
 @click.command()
 @click.argument("source", metavar="FILE|STRATEGY|DIR")
 @options.trick
-@options.game
+@options.games
 @options.conventions
 @options.partial_csv
 @options.seed
@@ -22,7 +22,7 @@ from synth.cli import console, options
 def verify(
     source: str,
     variant: options.Settings,
-    chosen: options.ChosenGame | None,
+    allowed: options.AllowedGames,
     as_json: bool,
     **settings: Any,
 ) -> int:
@@ -36,10 +36,14 @@ def verify(
       synth verify strategy.json
       synth verify berlekamp --deck 27 --hand 4
     """
+    if len(allowed.sources) > 1 or allowed.folder:
+        expected = variant | allowed.settings
+        settings["games"] = [*allowed.sources, *filter(None, [allowed.folder])]
+    else:
+        chosen = [options.ChosenGame(source, allowed.settings) for source in allowed.sources]
+        expected = options.game_expected_in_file(chosen[0] if chosen else None, variant)
     return console.run(
-        lambda progress: synth.verify(
-            source, options.game_expected_in_file(chosen, variant), progress=progress, **settings
-        ),
+        lambda progress: synth.verify(source, expected, progress=progress, **settings),
         as_json,
         describe,
     )
@@ -47,7 +51,7 @@ def verify(
 
 def describe(result: "synth.Verification") -> Iterator[str]:
     about = f"{result.subject} for {result.title}" if result.title else result.subject
-    valid = "valid on a sample" if result.check == "sampled" else "valid"
+    valid = "partial" if result.partial else "valid"
     yield console.headline({True: valid, False: "invalid", None: "unknown"}[result.valid], about)
     if result.counterexample:
         yield f"  First fault: {result.counterexample['message']}."

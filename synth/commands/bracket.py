@@ -1,9 +1,11 @@
 """Keep the two sides of a limit: the largest deck shown to work, and the smallest shown not to."""
 
+import contextlib
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from synth.check.findings import FaultError
 from synth.commands.judge import judge
 from synth.commands.saving import certificate_of
 from synth.files.documents import write_certificate
@@ -12,7 +14,7 @@ from synth.game import Verdict
 from synth.methods.evidence import Evidence
 from synth.methods.question import Question
 from synth.model.about import about_every_deck, hand_of, situation_noun
-from synth.model.certificate import Certificate, LimitCertificate, SavedStrategy
+from synth.model.certificate import Certificate, LimitCertificate
 from synth.results import Decision, Limit
 from synth.runtime.lazy import deferred
 from synth.support import MATCHING
@@ -20,9 +22,6 @@ from synth.trick import ONE_CARD, as_trick
 from synth.words import plural, spell
 
 _check_unsaved = deferred("synth.check.certificates:check_unsaved_certificate")
-
-SIDE_FILES = ("npz", "json", "cnf", "drat")
-"""The extensions of the files that are saved beside a certificate."""
 
 
 class JudgedBracket:
@@ -41,8 +40,8 @@ class JudgedBracket:
         self.high: int | None = None
         self.reason: str | None = None
         self._clock = question.watch
-        self._users_files: frozenset[Path] = frozenset()
-        """These are never written over, and stay even if better evidence is found."""
+        self._files_before = {file.name for file in path.parent.iterdir()} if path else set()
+        """Another certificate may name one of these, so they stay even if better evidence is found."""
         self._leads: dict[Verdict, Lead] = {}
         """Where the user's evidence for each side came from, even if it has since been bettered."""
         self._decisions: dict[Verdict, Decision] = {}
@@ -54,11 +53,8 @@ class JudgedBracket:
         verdicts = (Verdict.POSSIBLE, Verdict.IMPOSSIBLE)
         return [self._decisions[verdict] for verdict in verdicts if verdict in self._decisions]
 
-    def start_at(
-        self, sides: Sequence[tuple[Lead, Decision]], users_files: frozenset[Path]
-    ) -> None:
+    def start_at(self, sides: Sequence[tuple[Lead, Decision]]) -> None:
         """Take the checked sides that the user gave. The time limit is for the search that follows."""
-        self._users_files = users_files
         for lead, side in sides:
             if lead.works:
                 self.low = lead.deck
@@ -68,7 +64,10 @@ class JudgedBracket:
                 continue
             self._leads[side.verdict] = lead
             self._decisions[side.verdict] = side
-            self._certificates[side.verdict] = self._save_evidence(side, lead.deck, lead.strategy)
+            self._certificates[side.verdict] = self._save_evidence(side, lead.deck)
+        if any(lead.unbounded for lead, _ in sides):
+            with contextlib.suppress(FaultError):
+                self._hold_for_every_deck()
         if self.path is not None and self._certificates:
             write_certificate(self.path, self._certificate())
         if sides:
@@ -101,12 +100,16 @@ class JudgedBracket:
         """Judge evidence for a deck above `low`, and then have it checked as a proof for every deck."""
         if not self.try_deck(question, evidence):
             return False
+        self._hold_for_every_deck()
+        if self.path is not None:
+            write_certificate(self.path, self._certificate())
+        return True
+
+    def _hold_for_every_deck(self) -> None:
         certificate = replace(self._certificate(), unbounded=True)
+        question = self.question.with_deck(self.low)
         _check_unsaved(certificate.to_json(), question.game, {}, question.watch.untimed())
         self.unbounded = True
-        if self.path is not None:
-            write_certificate(self.path, certificate)
-        return True
 
     def _keep(self, side: Decision, deck: int) -> None:
         """Save a better side at once, so that a run that is killed loses nothing."""
@@ -118,30 +121,13 @@ class JudgedBracket:
         write_certificate(self.path, self._certificate())
         if replaced is None:
             return
-        for name in set(replaced.files()) - set(self._certificates[side.verdict].files()):
-            outdated = self.path.with_name(name)
-            if outdated.resolve() not in self._users_files:
-                outdated.unlink(missing_ok=True)
+        outdated = set(replaced.files()) - set(self._certificates[side.verdict].files())
+        for name in outdated - self._files_before:
+            self.path.with_name(name).unlink(missing_ok=True)
 
-    def _save_evidence(self, side: Decision, deck: int, table: object = None) -> Certificate:
-        """Give a side's certificate, and save the files that it names under names that no given file has.
-
-        `table` is where the side's strategy came from. It is not saved again if it is in place already.
-        """
-        label = f"deck{deck}"
-        path = self.path
-        while path is not None and (taken := self._users_files_at(path, label)):
-            if isinstance(table, Path) and table.resolve() in taken:
-                about = certificate_of(side, None, self.question.watch).about
-                return SavedStrategy(about=about, table=table.resolve().name)
-            path = path.with_stem(f"{path.stem}-new")
-        return certificate_of(side, path, self.question.watch, label)
-
-    def _users_files_at(self, path: Path, label: str) -> set[Path]:
-        """Find the given files that a certificate at this path might name with this label."""
-        folder = path.parent.resolve()
-        names = (path.with_suffix(f".{label}.{kind}").name for kind in SIDE_FILES)
-        return {folder / name for name in names} & self._users_files
+    def _save_evidence(self, side: Decision, deck: int) -> Certificate:
+        """Give a side's certificate, and save the files that it names."""
+        return certificate_of(side, self.path, self.question.watch, f"deck{deck}")
 
     def _given_bounds(self) -> dict[str, str]:
         """Name the file that gave each bound, unless the search has bettered it."""

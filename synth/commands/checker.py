@@ -10,7 +10,9 @@ from importlib.resources import files
 from pathlib import Path
 
 from synth.commands.checker_needs import needs_of_evidence
-from synth.files.disk import PathLike, write_text
+from synth.errors import SynthError
+from synth.files.disk import SUFFIXES, PathLike, write_text
+from synth.files.outputs import require_output
 from synth.games import GALLERY
 from synth.referee.strategies import MODULE_FOR_KIND
 from synth.results import Conversion
@@ -88,7 +90,11 @@ def checker(output: PathLike, *, evidence: PathLike | None = None) -> Conversion
 
     Given `evidence`, which is a file or the folder of a sweep, it has only the parts that this needs.
     """
-    write_text(Path(output), joined_source() if evidence is None else source_for(Path(evidence)))
+    path = Path(output)
+    require_output(path, evidence)
+    if path.suffix.lower() in SUFFIXES:
+        raise SynthError(f"{path} names a file of evidence, and the checker is a Python program")
+    write_text(path, joined_source() if evidence is None else source_for(Path(evidence)))
     return Conversion(command="checker", output=Path(output))
 
 

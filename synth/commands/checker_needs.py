@@ -47,7 +47,7 @@ class Needs:
 
     def add_folder(self, folder: Path) -> None:
         """Add what the cells of a sweep need. One that is damaged is for the checker to name."""
-        self.modules.add("folders")
+        self.modules |= {"folders", "user_code"}
         for name in document_in(folder / "sweep.json")["cells"]:
             try:
                 self.add_file(file_in(folder / "evidence", f"{name}.json"))

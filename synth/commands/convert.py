@@ -5,8 +5,9 @@ from pathlib import Path
 from synth.check.findings import FaultError
 from synth.commands.saving import save_strategy
 from synth.errors import SynthError
-from synth.files.disk import PathLike, check_writable, suffix_of
+from synth.files.disk import PathLike, suffix_of
 from synth.files.documents import STRATEGY
+from synth.files.outputs import require_output
 from synth.files.sources import Source, TrickOptions, header_of, is_file, resolve
 from synth.files.tables import TableFile, write_rows
 from synth.model.strategy import GameStrategy
@@ -34,7 +35,7 @@ def convert(
     watch = Watch(None, progress)
     conventions = conventions or Conventions()
     is_text = suffix_of(path) != ".npz"
-    check_writable(path)
+    require_output(path, source, trick)
     try:
         # From text to text, the rows are copied as they are read, and no table is built.
         file = _text_table(source, trick, conventions, partial) if is_text else None

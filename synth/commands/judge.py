@@ -55,13 +55,14 @@ def judge(
     verdict at all, but an error. Without `counts_sizes`, the decision has only the counts that the
     check itself makes.
     """
+    name = about(question.game).get("game")
     started = time.perf_counter()
     evidence, situations, sights, was_listed = _search(question, method, counts_sizes)
     searched = time.perf_counter()
     decision = Decision(
         command=command,
         trick=as_trick(question.game),
-        game=about(question.game).get("game"),
+        game=name,
         cards_drawn=hand_of(question.game),
         engine=evidence.engine,
         seed=question.seed,

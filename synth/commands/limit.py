@@ -68,7 +68,7 @@ def limit_card_game(
 ) -> Limit:
     """Find the largest deck of a card game, in which a strategy must serve every smaller deck."""
     question = Question(rules.with_deck(1), seed, Watch(time_limit, progress), grace=GRACE)
-    path = certificate_path(output)
+    path = certificate_path(output, rules)
     try:
         templates = _templates_of(question.game, question.watch)
     except OutOfTimeError as error:
@@ -87,9 +87,9 @@ def limit_card_game(
 def _narrowed(bracket: JudgedBracket, start: Source | None) -> Limit:
     """Let the methods narrow the bracket. If they are stopped, the bounds so far are the result."""
     try:
-        if start is not None:
-            start_from(read_given(start), bracket)
-        narrow(bracket)
+        start_from(read_given(start), bracket)
+        if not bracket.unbounded:
+            narrow(bracket)
     except OutOfTimeError as error:
         bracket.reason = str(error)
     except TooLargeError as error:

@@ -15,11 +15,13 @@ from typing import Any, NamedTuple, Protocol, TypedDict, cast, overload
 from synth.card_game import CardGame, DealtGame
 from synth.commands.judge import judge
 from synth.commands.saving import certificate_of, certificate_path
+from synth.commands.start import earlier_case
 from synth.errors import Interrupted, NoGameError, SynthError, TooLargeError
 from synth.files.disk import PathLike
 from synth.files.documents import Json, write_certificate
 from synth.files.game_cases import CaseMaker, axes_in, family_name, finds_the_deck
 from synth.files.game_source import game_class, load_game, parameters_of
+from synth.files.given import leads_in_output
 from synth.files.sources import Source, is_file
 from synth.game import Game, Verdict
 from synth.methods.question import GRACE, Question
@@ -262,7 +264,8 @@ def _decide_cases(
 
     The time limit is for all the cases together. Each in turn may take half of what is left.
     """
-    path = certificate_path(output)
+    path = certificate_path(output, kind)
+    earlier = leads_in_output(path, "cases") if path else []
     axes = axes_in(settings)
     if not axes and issubclass(kind, CardGame):
         raise SynthError("limit finds the deck: leave it out, or give a range, as in --deck 5..9")
@@ -278,15 +281,18 @@ def _decide_cases(
     interrupted = False
     for number, case in enumerate(cases, start=1):
         shown = {name: as_label(value) for name, value in {**settings, **case}.items()}
-        if interrupted or watch.left <= 0:
-            reason = "interrupted" if interrupted else "the time limit ran out"
-            outcomes.append(Case(shown, Verdict.UNKNOWN, reason))
-            continue
         try:
-            game = maker.game(case)
-            seconds = watch.share(1 if number == len(cases) else 1 / 2)
-            question = Question(game, seed, Watch(seconds, watch.progress), grace=GRACE)
-            decision = judge("prove", question)
+            decision = None
+            if earlier:
+                decision = earlier_case(earlier, Question(maker.game(case), seed, watch))
+            if decision is None and (interrupted or watch.left <= 0):
+                reason = "interrupted" if interrupted else "the time limit ran out"
+                outcomes.append(Case(shown, Verdict.UNKNOWN, reason))
+                continue
+            if decision is None:
+                seconds = watch.share(1 if number == len(cases) else 1 / 2)
+                own_watch = Watch(seconds, watch.progress)
+                decision = judge("prove", Question(maker.game(case), seed, own_watch, grace=GRACE))
         except KeyboardInterrupt:
             interrupted = True
             outcomes.append(Case(shown, Verdict.UNKNOWN, "interrupted"))
@@ -309,6 +315,8 @@ def _decide_cases(
         raise SynthError(skipped[0]["reason"])
 
     family = family_name(kind, settings)
+    if interrupted and len(certificates) < len(earlier):
+        certificates = []  # Ctrl-C may have cut short the recheck of an earlier case.
     if path and certificates:
         write_certificate(path, CaseList(about={"game": family}, cases=certificates))
     result = GameLimit(

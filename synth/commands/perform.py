@@ -5,7 +5,7 @@ The library's two functions return cards or values. The command line hands typed
 """
 
 import contextlib
-from collections.abc import Iterator, Mapping, Sequence, Set
+from collections.abc import Container, Iterator, Mapping, Sequence, Set
 from typing import Any
 
 from synth.errors import SynthError
@@ -236,13 +236,22 @@ def perform(
     return result
 
 
+def _value_typed(line: str, known: Container[Value]) -> Value:
+    """Read a line as a value. One of the game's own strings needs no quotes, unless it reads as another."""
+    text = line.strip()
+    if text not in known:
+        return parse_value(text)
+    with contextlib.suppress(SynthError):
+        if (value := parse_value(text)) in known:
+            return value
+    return text
+
+
 def _perform_game(
     command: str, strategy: GameStrategy, line: str, explain: bool
 ) -> GamePerformance:
     """Answer one typed situation or sight of a game that is no trick."""
-    # A line that is one of the game's own strings needs no quotes.
-    known = strategy.moves if command == "encode" else strategy.answers
-    value = line.strip() if line.strip() in known else parse_value(line)
+    value = _value_typed(line, strategy.moves if command == "encode" else strategy.answers)
     if command == "encode":
         move = strategy.move_in(value)
         parts = {"situation": to_json(value), "move": to_json(move)}

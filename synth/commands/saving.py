@@ -1,11 +1,15 @@
 """Save a decision's strategy or certificate, with the files that a certificate names."""
 
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
+from typing import Any
 
+from synth.errors import SynthError
 from synth.files import game_table
-from synth.files.disk import PathLike, check_writable, write_text
-from synth.files.documents import write_certificate
+from synth.files.disk import PathLike, write_text
+from synth.files.documents import CERTIFICATE, write_certificate
+from synth.files.outputs import document_at, require_output, require_own, save_side_file
 from synth.model.about import About
 from synth.model.certificate import Certificate, SavedStrategy, SolversProof
 from synth.model.strategy import GameStrategy, Strategy
@@ -31,14 +35,17 @@ def save_strategy(
         _save_table(path, strategy, watch.untimed(), conventions or Conventions(), orbits)
 
 
-def certificate_path(output: PathLike | None) -> Path | None:
+def certificate_path(output: PathLike | None, *inputs: object) -> Path | None:
     """Say where a certificate goes. It is JSON, so it never takes the name of a .csv or .npz table."""
     if output is None:
         return None
     path = Path(output)
     if path.suffix.lower() in (".csv", ".npz"):
         path = path.with_suffix(".certificate.json")
-    check_writable(path)
+        require_own(path, lambda: document_at(path).get("format") == CERTIFICATE, "a certificate")
+    require_output(path, *inputs)
+    if path.suffix.lower() == ".py":  # It may be a module that a rule imports later.
+        raise SynthError(f"{path} names a program, and a certificate is JSON")
     return path
 
 
@@ -55,7 +62,7 @@ def certificate_of(
 ) -> Certificate:
     """Give the certificate of a decision, and save any table or proof that it names beside `path`.
 
-    Those files have the deck in their names, or `label` if the game is no trick.
+    Those files have their digests in their names, after the deck, or after `label` for other games.
     """
     certificate = decision.certificate or SavedStrategy(about=_about(decision))
     if path is None:
@@ -63,15 +70,15 @@ def certificate_of(
     if decision.trick:
         label = f"deck{decision.trick.deck}"
     if isinstance(certificate, SolversProof):
-        files = {kind: path.with_suffix(f".{label}.{kind}") for kind in ("cnf", "drat")}
-        for kind, text in decision.attachments.items():
-            write_text(files[kind], text)
-        return replace(certificate, cnf=files["cnf"].name, drat=files["drat"].name)
+        names: dict[str, Any] = {
+            kind: save_side_file(path, label, f".{kind}", partial(write_text, text=text))
+            for kind, text in decision.attachments.items()
+        }
+        return replace(certificate, **names)
     if isinstance(certificate, SavedStrategy) and decision.strategy:
-        extension = "json" if isinstance(decision.strategy, GameStrategy) else "npz"
-        table = path.with_suffix(f".{label}.{extension}")
-        save_strategy(table, decision.strategy, watch)
-        return replace(certificate, table=table.name)
+        suffix = ".json" if isinstance(decision.strategy, GameStrategy) else ".npz"
+        save = partial(save_strategy, strategy=decision.strategy, watch=watch)
+        return replace(certificate, table=save_side_file(path, label, suffix, save))
     return certificate
 
 

@@ -1,5 +1,6 @@
 """`solve` and `prove`: put a question to the judge, and save the answer."""
 
+import contextlib
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -8,8 +9,9 @@ from synth.commands.judge import judge
 from synth.commands.saving import certificate_path, save_certificate, save_strategy
 from synth.engines import choose
 from synth.errors import SynthError
-from synth.files.disk import PathLike, check_writable, suffix_of
+from synth.files.disk import PathLike, suffix_of
 from synth.files.game_table import require_text_format
+from synth.files.outputs import require_output
 from synth.files.sources import Source
 from synth.game import Game, Verdict
 from synth.methods.evidence import Evidence
@@ -26,6 +28,7 @@ from synth.strategies.cards import Conventions
 SIDE_QUESTION_SECONDS = 5.0
 """After a restricted search has failed, the general methods get this long for the game itself."""
 
+_verify = deferred("synth.commands.verify:verify")
 _export_matching = deferred("synth.restricted.constrained:export_formula")
 _export_covering = deferred("synth.face_down.covering:export_formula")
 
@@ -73,6 +76,14 @@ def solve(
         destination=path,
     )
     _refuse_what_cannot_work(question, dimacs, orbits)
+    inputs = (trick, near, pin, forbid)
+    for_a_certificate = certificate_path(path, inputs)
+    if path is not None:
+        require_output(path, inputs)
+    if dimacs is not None:
+        require_output(Path(dimacs), inputs)
+        if Path(dimacs).resolve() in [each.resolve() for each in (path, for_a_certificate) if each]:
+            raise SynthError(f"--dimacs and -o both name {dimacs}")
 
     def export_and_search(question: Question) -> Evidence:
         if dimacs is not None:
@@ -81,14 +92,21 @@ def solve(
         return find_evidence(question)
 
     decision = beside_the_whole_game(judge("solve", question, export_and_search), question)
+    if partial and decision.strategy is None:
+        why = decision.reason or "none was found"
+        said = f"There is no partial table, since {why}."
+        decision = replace(decision, explanation=[*decision.explanation, said])
     if explain:
         decision = _explained(decision, question.game)
     if path is None:
         return decision
+    if decision.strategy and _holds_a_better_table(path, decision, question):
+        said = f"{path} holds a table that serves more, so it is left as it is."
+        return replace(decision, explanation=[*decision.explanation, said])
     if decision.strategy:
         save_strategy(path, decision.strategy, question.watch, restrictions.conventions, orbits)
         return replace(decision, output=path)
-    return save_certificate(certificate_path(path), decision, question.watch)
+    return save_certificate(for_a_certificate, decision, question.watch)
 
 
 def prove(
@@ -109,11 +127,22 @@ def prove(
     <Verdict.IMPOSSIBLE: 'impossible'>
     """
     question = Question(trick, seed, Watch(time_limit, progress))
-    path = certificate_path(output)
+    path = certificate_path(output, trick)
     decision = judge("prove", question)
     if explain:
         decision = _explained(decision, question.game)
     return save_certificate(path, decision, question.watch)
+
+
+def _holds_a_better_table(path: Path, decision: Decision, question: Question) -> bool:
+    """Whether an earlier run left a partial table for this game that beats one found in less time."""
+    if decision.served is not None or not path.exists():  # No table serves more than that.
+        return False
+    with contextlib.suppress(SynthError):
+        earlier = _verify(path, question.game, partial=True, progress=question.watch.progress)
+        is_a_table = earlier.valid and earlier.subject == "strategy"
+        return bool(is_a_table and earlier.served / earlier.hands > decision.success_rate)
+    return False
 
 
 def _explained(decision: Decision, game: Game) -> Decision:
@@ -147,7 +176,6 @@ def _refuse_what_cannot_work(question: Question, dimacs: PathLike | None, orbits
         require_text_format(question.destination)
     else:
         suffix_of(question.destination)  # This raises for an extension that is no table's.
-    check_writable(question.destination)
 
 
 def beside_the_whole_game(decision: Decision, question: Question) -> Decision:

@@ -1,5 +1,6 @@
 """Start the search for a limit from evidence that the user gives, once the judge has rechecked it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -9,7 +10,8 @@ from synth.commands.bracket import JudgedBracket
 from synth.commands.judge import judge
 from synth.errors import CrashError, GivenEvidenceError, SynthError, TooLargeError
 from synth.files.disk import read_whole
-from synth.files.given import Given, Lead, invalid
+from synth.files.game_source import is_about
+from synth.files.given import Given, Lead, invalid, leads_in_output
 from synth.files.headers import read_header
 from synth.files.sources import load
 from synth.game import Game
@@ -63,15 +65,28 @@ class GivenSolversProof(GivenRefutation, SolversProof):
 def start_from(given: Given, bracket: JudgedBracket) -> None:
     """Recheck the best lead on each side, and move the bracket to it. No time limit cuts this short.
 
-    Nothing is saved until both have passed, since the output may be the very limit that was given.
+    An earlier limit in the output file counts as given too, so that it is never replaced by less.
+    Nothing is saved until both sides have passed.
     """
     game = bracket.question.game
     given.require_use([game])
     given = given.about(game)
     if bracket.path is not None:
         _require_safe_output(bracket.path, given)
+        earlier = Given(leads_in_output(bracket.path, "limit")).about(game)
+        given = replace(given, leads=[*given.leads, *earlier.leads])
     best = [_best_that_is_proved(given, works, bracket.question) for works in (True, False)]
-    bracket.start_at([side for side in best if side is not None], given.files)
+    bracket.start_at([side for side in best if side is not None])
+
+
+def earlier_case(leads: Sequence[Lead], question: Question) -> Decision | None:
+    """Recheck what an earlier list of cases in the output file says about this game, if anything."""
+    for lead in leads:
+        if lead.is_about(question.game):
+            decision = _recheck_or_drop(lead, replace(question, watch=question.watch.untimed()))
+            if decision is not None and decision.check is not None and not decision.trusted:
+                return decision
+    return None
 
 
 def _require_safe_output(output: Path, given: Given) -> None:
@@ -88,19 +103,35 @@ def _best_that_is_proved(
 ) -> tuple[Lead, Decision] | None:
     """Recheck the best lead on one side. One with a step that cannot be checked gives way to the next."""
     for lead in given.best_first(works):
-        decision = _recheck(lead, asked)
+        question = Question(asked.with_deck(lead.deck).game, asked.seed, asked.watch.untimed())
+        decision = _recheck_or_drop(lead, question)
+        if decision is None:
+            continue
         if decision.check is not None and not decision.trusted:
             return lead, decision
         has_other_leads = sum(other.path == lead.path for other in given.leads) > 1
-        if lead.path in given.named and not has_other_leads:
+        if lead.path in given.named and not lead.is_earlier_output and not has_other_leads:
             why = decision.reason or " ".join(decision.trusted)
             raise GivenEvidenceError(f"--from {lead.path} cannot be rechecked in full: {why}")
     return None
 
 
-def _recheck(lead: Lead, asked: Question) -> Decision:
+def _recheck_or_drop(lead: Lead, question: Question) -> Decision | None:
+    """An earlier output may be false by now, if the rules have been edited. Then it is dropped."""
     try:
-        question = Question(asked.with_deck(lead.deck).game, asked.seed, asked.watch.untimed())
+        return _recheck(lead, question)
+    except GivenEvidenceError as error:
+        if not lead.is_earlier_output:
+            raise
+        if isinstance(error.__cause__, TooLargeError):
+            raise GivenEvidenceError(
+                f"-o {lead.path} holds evidence that cannot be rechecked here, and would be lost"
+            ) from None
+        return None
+
+
+def _recheck(lead: Lead, question: Question) -> Decision:
+    try:
         if lead.certificate is None:
             found = _open_strategy(lead, question)
             return judge("prove", question, lambda _: found)
@@ -113,7 +144,7 @@ def _recheck(lead: Lead, asked: Question) -> Decision:
             raise
         raise invalid(lead.path, error.__cause__) from None
     except TooLargeError as error:
-        raise GivenEvidenceError(f"--from {lead.path} cannot be rechecked: {error}") from None
+        raise GivenEvidenceError(f"--from {lead.path} cannot be rechecked: {error}") from error
     except SynthError as error:
         raise invalid(lead.path, error) from None
 
@@ -134,6 +165,9 @@ def _with_displays(decision: Decision, certificate: Keys, question: Question) ->
 def _open_strategy(lead: Lead, question: Question) -> Found:
     strategy = load(lead.strategy, question.game, progress=question.watch.progress)
     if isinstance(strategy, GameStrategy):  # It must be played by the rules that were asked about.
+        stated = strategy.about.get("game")
+        if stated and not is_about(lead.path, stated, question.game):
+            raise SynthError("its strategy is for another game")
         strategy = replace(strategy, game=question.game, about=about(question.game))
     elif strategy.trick != question.game:
         raise SynthError("its strategy is for another trick")

@@ -11,7 +11,7 @@ from synth.commands.verify_strategy import check_as_stated
 from synth.errors import SynthError
 from synth.files.disk import read_all_bytes
 from synth.files.documents import Json, as_shape, game_named_in, has_deck, trick_in
-from synth.files.game_source import game_in, is_game_source, kind_and_settings
+from synth.files.game_source import game_in, is_about, is_game_source, kind_and_settings
 from synth.files.sources import TrickOptions, header_of, open_strategy
 from synth.game import Game
 from synth.guard import GuardedGame
@@ -144,8 +144,8 @@ def _check_table_beside(certificate: Path, watch: Watch, name: str, game: Game) 
     if isinstance(game, GuardedGame):
         game = game.game
     stated = game_named_in(path, header)
-    if stated:
-        game = game_in(path, stated, game)  # This refuses any other game.
+    if stated and not is_about(path, stated, game):
+        raise FaultError("claim", f"{name} is not a whole strategy for this game")
     strategy = open_strategy(path, header, game, Conventions(), watch)
     if strategy.trick != as_trick(game) or strategy.partial:
         raise FaultError("claim", f"{name} is not a whole strategy for this game")

@@ -110,17 +110,12 @@ def _accepted(
 
 
 def _what_was_played(checked: Checked, noun: str) -> str:
-    if checked.method == "sampled":
-        return (
-            f"Too many hands to play. A sample of {spell(checked.hands)} had no fault, "
-            "which is not a proof."
-        )
     if checked.method == "certificate":
         return f"Proved for all {plural(checked.hands, noun)}, without playing each."
     if checked.served < checked.hands:
         share = checked.served / checked.hands
         served = f"{spell(checked.served)} of {spell(checked.hands)} ({share:.2%})"
-        return f"This is a partial table. It serves {served} of the {noun}s."
+        return f"This partial table serves {served} of the {noun}s, so it shows no whole strategy."
     return f"Played all {plural(checked.hands, noun)}."
 
 

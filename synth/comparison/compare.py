@@ -24,6 +24,7 @@ from synth.errors import OutOfTimeError, SynthError, TooLargeError
 from synth.files.disk import PathLike
 from synth.files.documents import trick_in
 from synth.files.mappings import pairs_in, sizes_in
+from synth.files.outputs import require_output
 from synth.files.sources import (
     Source,
     TrickOptions,
@@ -125,6 +126,8 @@ def compare(
     .png, .svg or .pdf.
     """
     path = None if output is None else matrix_path(output)
+    if path:
+        require_output(path, list(strategies))
     watch = Watch(time_limit, progress)
     conventions = conventions or Conventions()
     game = _common_trick(strategies, trick, conventions)

@@ -1,6 +1,7 @@
 """Hopcroft-Karp, by networkx. It knows no capacities, so each order of a shown set is a node."""
 
 import sys
+import threading
 
 import networkx as nx
 import numpy as np
@@ -8,6 +9,9 @@ import numpy as np
 from synth.model.graph import NOWHERE, Graph
 from synth.model.matching import Matching, from_edges
 from synth.runtime.watch import Watch
+
+_RECURSION_LIMIT = threading.Lock()
+"""That limit is the whole process's, so only one thread may raise it at a time."""
 
 
 def search(graph: Graph, seed: int, watch: Watch) -> Matching:
@@ -20,12 +24,13 @@ def search(graph: Graph, seed: int, watch: Watch) -> Matching:
     for row, shown in zip(rows.tolist(), ends.tolist(), strict=True):
         bipartite.add_edges_from((row, (shown, order)) for order in range(orders[shown]))
     # It recurses along each augmenting path.
-    usual = sys.getrecursionlimit()
-    sys.setrecursionlimit(usual + graph.rows)
-    try:
-        partner = nx.bipartite.hopcroft_karp_matching(bipartite, top_nodes=range(graph.rows))
-    finally:
-        sys.setrecursionlimit(usual)
+    with _RECURSION_LIMIT:
+        usual = sys.getrecursionlimit()
+        sys.setrecursionlimit(usual + graph.rows)
+        try:
+            partner = nx.bipartite.hopcroft_karp_matching(bipartite, top_nodes=range(graph.rows))
+        finally:
+            sys.setrecursionlimit(usual)
     shown_set = np.full(graph.rows, NOWHERE)
     for row in range(graph.rows):
         if row in partner:

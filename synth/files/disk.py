@@ -9,17 +9,19 @@ their owner, so it is not used.
 
 import codecs
 import contextlib
+import hashlib
 import io
 import math
 import os
 import shutil
+import stat
 import sys
 import time
 from collections.abc import Iterator
 from pathlib import Path
 from typing import IO
 
-from synth.errors import SynthError, TooLargeError
+from synth.errors import DiskError, SynthError, TooLargeError
 from synth.words import spell_bytes
 
 if sys.platform != "win32":
@@ -93,11 +95,20 @@ def read_all_bytes(path: Path, most: int) -> bytes:
         return file.read()
 
 
+def digest_of(path: Path) -> str:
+    """Return the SHA-256 of a file."""
+    with read_bytes(path) as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
 def check_writable(path: Path, size: int = 0) -> None:
     """Refuse a path where `size` bytes cannot be written, before the work and not after it."""
     folder = path.resolve().parent
     if path.exists() and not path.is_file():
         raise SynthError(f"cannot write {path}: it is not an ordinary file")
+    # The superuser may write to any file, so the file's own mode is asked too.
+    if path.exists() and not (path.stat().st_mode & stat.S_IWUSR and os.access(path, os.W_OK)):
+        raise SynthError(f"cannot write {path}: it is read-only")
     if not folder.is_dir():
         raise SynthError(f"cannot write {path}: there is no folder {path.parent}")
     if not os.access(folder, os.W_OK):
@@ -168,7 +179,7 @@ def write_atomically(path: Path) -> Iterator[IO[bytes]]:
                 file.close()  # Windows will not rename an open file.
             draft.replace(target)
     except OSError as error:
-        raise SynthError(f"cannot write {path}: {error.strerror}") from None
+        raise DiskError(f"cannot write {path}: {error.strerror}") from None
     finally:
         with contextlib.suppress(OSError):
             draft.unlink()

@@ -20,7 +20,8 @@ from synth.referee.reading import STRICTLY
 from synth.trick import Trick
 from synth.words import digits, unknown
 
-VERSION = 1
+VERSION = 2
+"""The latest. A file states the lowest version that has all that it uses."""
 STRATEGY = "synth-strategy"
 CERTIFICATE = "synth-certificate"
 RESULT = "synth-result"
@@ -45,9 +46,22 @@ def plain(value: Any) -> Any:
     return str(value) if isinstance(value, Path) else value
 
 
-def stamped(kind: str, body: Json) -> Json:
-    """Make a document of this format, in the current version."""
-    return {"format": kind, "version": VERSION, **plain(body)}
+def stamped(kind: str, body: Json, version: int = 1) -> Json:
+    """Make a document of this format. It is of this version, or of a later one if it needs that."""
+    settings = (body.get("game") or {}).get("set", {}).values()
+    if any(isinstance(setting, dict) and "python" in setting for setting in settings):
+        version = 2
+    return {"format": kind, "version": version, **plain(body)}
+
+
+def files_named_in(certificate: Json) -> list[str]:
+    """List the files that a certificate, or any part of it, names."""
+    names = [certificate[key] for key in ("table", "cnf", "drat") if key in certificate]
+    sides = [certificate.get(key) for key in ("possible", "impossible", "face_up")]
+    for part in [*sides, *certificate.get("cases", [])]:
+        if isinstance(part, dict):
+            names += files_named_in(part)
+    return names
 
 
 def write_document(path: Path, document: Json) -> None:

@@ -27,6 +27,7 @@ from synth.files.spreadsheets import as_csv_cell
 from synth.game import Game, Value
 from synth.model.about import about
 from synth.model.strategy import GameStrategy
+from synth.referee.games import depth_of
 from synth.values import parse_value, text_of
 
 ASSISTANT = ("situation", "move")
@@ -34,6 +35,8 @@ MAGICIAN = ("sight", "answer")
 SYMMETRY = ("symmetry", "permutes", "from", "to")
 COLUMNS = (*ASSISTANT, *MAGICIAN, *SYMMETRY)
 
+DEEPEST = 150
+"""Python cannot parse the text of a value that is nested much more deeply."""
 STRAY_BYTE = "\ufffd"
 """What a byte that is not in the file's encoding is read as."""
 _DRESSED_INTEGER = re.compile(r"'(?P<shielded>-?[0-9]+)|(?P<whole>-?[0-9]{1,15})\.0+")
@@ -73,7 +76,12 @@ def _symmetry_lines(strategy: GameStrategy) -> Iterator[Cells]:
 
 def _cell(value: Value) -> str:
     """Write a value. A string is in quotes, so only an integer can need shielding from a spreadsheet."""
-    return str(as_csv_cell(text_of(value).replace(STRAY_BYTE, r"\ufffd")))
+    text = text_of(value)
+    if len(text) > DEEPEST and depth_of(value) > DEEPEST:
+        raise TooLargeError(
+            f"too large: a value is nested over {DEEPEST} levels deep, so use .json"
+        )
+    return str(as_csv_cell(text.replace(STRAY_BYTE, r"\ufffd")))
 
 
 # Reading.

@@ -8,7 +8,7 @@ from typing import IO, Any
 import msgspec
 
 from synth.check.findings import FaultError
-from synth.errors import SynthError
+from synth.errors import TooLargeError
 from synth.files.documents import STRATEGY, Json, as_shape, stamped
 from synth.files.game_orbits import expanded, stated_symmetry
 from synth.game import Game, Value
@@ -51,7 +51,10 @@ def write(file: IO[bytes], strategy: GameStrategy, orbits: bool) -> None:
 
 
 def _write_list(file: IO[bytes], key: str, items: Iterable[Any]) -> None:
-    lines = ",\n".join(map(json.dumps, items))
+    texts = list(map(json.dumps, items))
+    if longest := [text for text in texts if len(text) > DEEPEST]:
+        _require_shallow(Path("the strategy"), {key: list(map(json.loads, longest))})
+    lines = ",\n".join(texts)
     file.write(f',\n"{key}": [\n{lines}\n]'.encode())
 
 
@@ -85,7 +88,7 @@ def _require_shallow(path: Path, document: Json) -> None:
         contents = (each.values() if type(each) is dict else each for each in level)
         level = [item for items in contents for item in items if type(item) in (list, dict)]
     if level:
-        raise SynthError(f"{path} is nested too deeply")
+        raise TooLargeError(f"too large: {path} is nested too deeply, past {DEEPEST} levels")
 
 
 def _mapping(pairs: list[tuple[Any, Any]], noun: str) -> dict[Value, Value]:

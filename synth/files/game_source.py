@@ -1,13 +1,11 @@
 """From what a user names, a game of the gallery or `file.py:Class`, to a Game."""
 
+import contextlib
 import functools
-import importlib.util
 import inspect
-import sys
 from collections.abc import Callable, Mapping
 from importlib import import_module
 from pathlib import Path
-from types import ModuleType
 from typing import Any, TypeGuard, cast
 
 from synth.card_game import CardGame, rules_of
@@ -15,29 +13,21 @@ from synth.errors import SynthError
 from synth.game import Game
 from synth.games import GALLERY
 from synth.guard import MOST_BYTES, refuse_deck_setting, require_rules, users_code
-from synth.model.about import GameName, class_name, describe_game, settings_of
+from synth.model.about import (
+    GameName,
+    PythonObject,
+    as_setting,
+    class_name,
+    describe_game,
+    read_settings,
+    settings_of,
+)
+from synth.referee.user_code import UserCode, path_of_module
 from synth.runtime.watch import Watch
-from synth.values import from_json
 from synth.words import unknown
 
 GameMaker = Callable[..., Game]
 """A subclass of Game, perhaps with some of its arguments bound by `functools.partial`."""
-
-
-def run_file(path: Path, name: str) -> ModuleType:
-    """Run a user's file as a module of this name. It can import the files beside it."""
-    if not path.is_file():
-        raise SynthError(f"cannot read {path}: there is no such file")
-    spec = importlib.util.spec_from_file_location(name, path)
-    assert spec and spec.loader
-    module = importlib.util.module_from_spec(spec)
-    sys.modules[name] = module
-    folder = str(path.resolve().parent)
-    if folder not in sys.path:
-        sys.path.append(folder)
-    # Compiled afresh: Python's cache misses an edit made within the same second.
-    exec(compile(path.read_bytes(), str(path), "exec", dont_inherit=True), vars(module))
-    return module
 
 
 def game_class(source: str | type[Game]) -> type[Game]:
@@ -59,13 +49,28 @@ def _defined_in_file(source: str) -> object:
     file, colon, name = source.rpartition(":")
     if not (colon and file.endswith(".py")):
         raise unknown("game", source, [*GALLERY, "file.py:Class"])
+    if not Path(file).is_file():
+        raise SynthError(f"cannot read {file}: there is no such file")
+    code = UserCode(Path(file))
     with users_code(Watch(), MOST_BYTES):
-        defined = vars(run_file(Path(file), f"synth_game.{Path(file).stem}"))
+        defined = vars(code.run())
     if name not in defined:
         ours = (Game, CardGame)
         games = [key for key, value in defined.items() if _is_game(value) and value not in ours]
         raise unknown(f"class in {file}:", name, games)
-    return defined[name]
+    if _is_game(found := defined[name]):
+        found.__user_code__ = code  # type: ignore[attr-defined]
+    return found
+
+
+def files_of_game(kind: type) -> list[Path]:
+    """List the files that hold a game's rules, as far as they have been loaded."""
+    code: UserCode | None = getattr(kind, "__user_code__", None)
+    if code is not None:
+        return [path_of_module(code.path, name) for name in code.files]
+    with contextlib.suppress(TypeError, OSError):  # A class of a notebook has no file.
+        return [Path(inspect.getfile(kind))]
+    return []
 
 
 def _is_game(value: object) -> TypeGuard[type[Game]]:
@@ -135,7 +140,7 @@ def game_in(path: Path, stated: GameName, given: object) -> Game:
 
     Only the user, never the file, names code to run.
     """
-    settings = {name: from_json(value) for name, value in stated["set"].items()}
+    settings = read_settings(stated)
     stated_class = _without_module(stated["name"])
     if not is_game_source(given):
         if given:
@@ -146,15 +151,48 @@ def game_in(path: Path, stated: GameName, given: object) -> Game:
                 f"{path} is for a game of your own, and a file never runs code: "
                 f"give --game FILE.py:{stated_class}{flags}"
             )
-        return load_game(stated["name"], **settings)
+        return load_game(stated["name"], **_only_values(path, settings))
 
     kind, asked = kind_and_settings(given)
-    other_class = _without_module(class_name(kind)).lower() != stated_class.lower()
-    if other_class or any(settings.get(name, value) != value for name, value in asked.items()):
+    if _without_module(class_name(kind)).lower() != stated_class.lower():
         raise SynthError(f"{path} is for {describe_game(stated)}, which is not the game asked for")
-    if isinstance(given, Game) and settings.keys() <= asked.keys():
+    # A setting that is left out has its default. That holds for the file, and for a game that
+    # has been made. A class takes from the file whatever the user has not bound.
+    defaults = {
+        name: as_setting(parameter.default)
+        for name, parameter in parameters_of(kind).items()
+        if parameter.default is not parameter.empty and name != "deck"
+    }
+    meant = defaults | settings
+    for name, value in (defaults | asked if isinstance(given, Game) else asked).items():
+        # Version 1 left out every setting that is no value, so it may be any.
+        may_be_any = name not in settings and isinstance(value, PythonObject)
+        if not may_be_any and meant.get(name, value) != value:
+            raise SynthError(
+                f"{path} is for {describe_game(stated)}, which is not the game asked for: "
+                f"they differ in {name}"
+            )
+    if isinstance(given, Game) and settings.keys() <= (defaults | asked).keys():
         return given
-    return load_game(kind, **(settings | asked))
+    return load_game(kind, **_only_values(path, settings | asked))
+
+
+def is_about(path: Path, stated: GameName, game: Game) -> bool:
+    """Whether a file states exactly this game."""
+    try:
+        return game_in(path, stated, game) is game
+    except SynthError:
+        return False
+
+
+def _only_values(path: Path, settings: dict[str, Any]) -> dict[str, Any]:
+    for name, value in settings.items():
+        if isinstance(value, PythonObject):
+            raise SynthError(
+                f"{path} is for a game whose {name} is the Python object {value.text}: "
+                "make that game in Python, and give it to synth.verify"
+            )
+    return settings
 
 
 def _without_module(name: str) -> str:

@@ -4,15 +4,17 @@ A *lead* is one claim, that a deck works or that it does not, with the way to it
 or a refutation is one lead, and the certificate of a limit has one for each side.
 """
 
+import contextlib
 import os
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from synth.errors import ForeignFileError, GivenEvidenceError, SynthError
 from synth.files.documents import CERTIFICATE, STRATEGY, Json, as_shape, game_named_in, trick_in
 from synth.files.headers import read_header
+from synth.files.outputs import document_at
 from synth.files.sources import Source, header_of, is_file, is_named, load
 from synth.game import Game
 from synth.model.about import about, about_every_deck, describe_game
@@ -39,6 +41,16 @@ class Lead:
     strategy: Source = None
     """A file, or a strategy that is open already."""
     certificate: Json | None = None
+    unbounded: bool = False
+    """Whether the evidence is said to serve every deck."""
+    is_earlier_output: bool = False
+    """Whether it lies in the file that the command will replace."""
+
+    def is_about(self, game: Game) -> bool:
+        """Whether it is about this very game, with any deck that the game has."""
+        stated = dict(about(game))
+        deck = stated["game"]["set"].get("deck", 0)  # type: ignore[index]
+        return self.subject == _subject(self.path, stated) and self.deck == deck
 
     @property
     def attachments(self) -> dict[str, Path]:
@@ -68,7 +80,7 @@ class Given:
         if not self.leads:
             return Given(files=self.files)
         subject = _subject(Path(), dict(about_every_deck(game)))
-        leads = [lead for lead in self.leads if lead.subject == subject]
+        leads = [lead for lead in self.leads if lead.subject == subject and lead.deck]
         paths = {lead.path for lead in leads}
         return Given(leads, [path for path in self.named if path in paths], self.files)
 
@@ -106,6 +118,18 @@ def read_given(start: Any) -> Given:
             named.append(name)
     files += [file for lead in leads for file in lead.files]
     return Given(leads, named, frozenset(file.resolve() for file in files))
+
+
+def leads_in_output(path: Path, claim: str) -> list[Lead]:
+    """Find the leads in an output file, if it holds a certificate with this claim."""
+    document = document_at(path)
+    if document.get("format") != CERTIFICATE or document.get("claim") != claim:
+        return []
+    with contextlib.suppress(SynthError):
+        return [
+            replace(lead, is_earlier_output=True) for lead in _leads_in_document(path, document)
+        ]
+    return []
 
 
 def _sources_in(start: Any) -> list[Source]:
@@ -204,18 +228,18 @@ def _sides_of_limit(path: Path, limit: Json) -> list[Lead]:
         upper_agrees = "upper" not in limit
     if not (lower_agrees and upper_agrees):
         raise invalid(path, "its bounds are not those of its evidence")
-    return leads
+    return [replace(lead, unbounded=limit.get("unbounded") is True) for lead in leads]
 
 
 def _lead(path: Path, document: Json, works: bool, **evidence: Any) -> list[Lead]:
-    """Make the lead of a document about one deck. A game that has no deck gives none."""
+    """Make the lead of a document about one deck. A game that has no deck is given the deck 0."""
     game = game_named_in(path, document)
     if game is None:
         deck = trick_in(path, {"format": STRATEGY} | document).deck
     elif type(game["set"].get("deck")) is int:
         deck = as_integer(game["set"]["deck"])
     else:
-        return []
+        deck = 0
     return [Lead(path, _subject(path, document), deck, works, **evidence)]
 
 

@@ -6,11 +6,9 @@ calls and the columns of the blocks that `check/plays.py` describes.
 """
 
 import inspect
-import sys
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Callable
-from contextlib import redirect_stdout
 from functools import partial
 from pathlib import Path
 from threading import Lock
@@ -23,12 +21,13 @@ from synth.check.findings import FaultError, listing
 from synth.check.forms import Block, Performer, UsersCode
 from synth.check.plays import block_of, has_turns
 from synth.errors import SynthError
-from synth.files.game_source import run_file
 from synth.hands import DOWN, Answer, Display, Order, Situation
 from synth.model.procedure import no_display, no_hand, rows_of_procedure
 from synth.model.ranking import Array
 from synth.model.strategy import Rows
 from synth.model.trick_strategy import TrickStrategy
+from synth.referee.user_code import UserCode
+from synth.runtime.printing import printing_to_stderr
 from synth.support import known
 from synth.trick import Trick
 from synth.words import as_integer
@@ -122,7 +121,7 @@ class _UsersPart(ABC):
     def play(self, columns: list[list[int]]) -> list[list[int]]:
         """Play each column. Whatever the user's code raises becomes a fault of the strategy."""
         results = []
-        with self._lock, redirect_stdout(sys.stderr):
+        with self._lock, printing_to_stderr():
             for column in columns:
                 try:
                     results.append(self.play_column(column))
@@ -238,10 +237,10 @@ def _load(source: Any, trick: Trick, name: str) -> Callable[..., Any]:
     if path and not path.is_file():
         raise SynthError(f"cannot read {path}: there is no such file")
     try:
-        with redirect_stdout(sys.stderr):
+        with printing_to_stderr():
             player = source
             if path:
-                module = run_file(path, f"synth_strategy.{name}")
+                module = UserCode(path).run()
                 player = getattr(module, source.rpartition(":")[2])
             if inspect.isclass(player) or not hasattr(player, name):
                 player = _make_player(player, trick)

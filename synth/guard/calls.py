@@ -2,7 +2,6 @@
 
 import contextlib
 import reprlib
-import sys
 import traceback
 from collections.abc import Iterator
 from itertools import islice
@@ -11,8 +10,10 @@ from typing import Any
 from synth.errors import OutOfTimeError, SynthError, TooLargeError
 from synth.game import MOST_VALUES, Game, Size, Value
 from synth.guard.mistakes import advice_for, brief, mistake, place_of
+from synth.referee.games import MOST_LEVELS, NO_WEIGHTS, depth_of, has_weights
 from synth.runtime.allowance import Allowance
 from synth.runtime.machine import capped_memory
+from synth.runtime.printing import printing_to_stderr
 from synth.runtime.watch import Watch
 from synth.values import KINDS, are_values
 from synth.words import roughly, spell_bytes
@@ -31,7 +32,7 @@ def users_code(watch: Watch, most_bytes: int | None = None) -> Iterator[None]:
     What it prints goes to standard error, so that it cannot spoil the output of `--json`.
     """
     try:
-        with contextlib.redirect_stdout(sys.stderr), capped_memory(most_bytes), watch.alarm():
+        with printing_to_stderr(), capped_memory(most_bytes), watch.alarm():
             yield
     except (SynthError, OutOfTimeError):
         raise
@@ -74,6 +75,8 @@ def listed(game: Game, rule: str, given: tuple[Value, ...], result: Any) -> list
         return result.copy()
     if isinstance(result, str) or not hasattr(result, "__iter__"):
         raise mistake(game, rule, given, f"must give a list, not {brief(result)}")
+    if has_weights(result):
+        raise mistake(game, rule, given, NO_WEIGHTS)
     values: list[Any] = []
     try:
         values.extend(islice(result, MOST_VALUES + 1))
@@ -101,6 +104,9 @@ def ask(game: Game, rule: str, *given: Value) -> list[Value]:
     _ALLOWANCE.count(len(values))
     if not are_values(values):
         wrong = next(value for value in values if not are_values([value]))
+        if depth_of(wrong) > MOST_LEVELS:
+            complaint = f"gives a value that is nested over {MOST_LEVELS} levels deep"
+            raise TooLargeError(f"too large: {mistake(game, rule, given, complaint)}")
         raise mistake(game, rule, given, f"gives {reprlib.repr(wrong)}, but {KINDS}")
     return values
 

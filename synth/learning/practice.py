@@ -12,9 +12,10 @@ from random import Random
 from string import Template
 
 from synth.errors import SynthError, TooLargeError
-from synth.files.disk import PathLike, check_writable, write_text
+from synth.files.disk import PathLike, write_text
 from synth.files.documents import Json
 from synth.files.notation import Notation
+from synth.files.outputs import require_output
 from synth.files.sources import Source, TrickOptions, load
 from synth.learning.crib_html import crib_html
 from synth.learning.deals import Dealer
@@ -47,7 +48,7 @@ def practice(
         raise SynthError(f"{path}: the page's name must end in .html")
     if not 1 <= hands <= MOST_HANDS:
         raise SynthError(f"--hands must be from 1 to {MOST_HANDS:,}, not {hands}")
-    check_writable(path)
+    require_output(path, strategy, trick)
     player = load(strategy, trick, conventions=conventions, progress=progress)
     game = player.trick
     if game is None or player.partial:

@@ -3,16 +3,17 @@
 `rule_synthesis.py` searches one deck. This module chooses the families, the moduli and the decks.
 """
 
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
 from itertools import product
-from math import prod
+from math import comb, prod
 from typing import NamedTuple
 
 from synth.check.strategies import check_strategy
 from synth.check.sum_rules import check_step
+from synth.errors import CrashError
 from synth.learning.hiding_rule import HidingRule
 from synth.learning.rule_arithmetic import fewest_candidates, room_of
 from synth.learning.rule_synthesis import Synthesis
@@ -20,6 +21,9 @@ from synth.learning.rule_text import Family, HidingRuleText, HidingStep
 from synth.model.ranking import Array
 from synth.runtime.watch import Watch
 from synth.trick import Trick
+
+MOST_ON_GAPS = 2 * 10**7
+"""A rule on gaps is proved by playing the hands that hold card 0, so it is sought only up to so many."""
 
 
 class CheckedRule(NamedTuple):
@@ -52,7 +56,10 @@ class RuleSearch:
             yield from self._for_one_card("gaps", trick.hand**2)
 
     def _check(self, rule: HidingRule) -> str:
-        return check_strategy(rule, self.watch, self.seed).method
+        checked = check_strategy(rule, self.watch, self.seed)
+        if checked.trusted:
+            raise CrashError(f"a rule could not be proved, which is a bug: {checked.trusted[0]}")
+        return checked.method
 
     def _checked(self, deck: int, text: HidingRuleText) -> CheckedRule:
         rule = HidingRule(self.trick.with_deck(deck), text)
@@ -77,6 +84,9 @@ class RuleSearch:
         # A proposal may be found on one deck and not on a smaller one, so what a seed gives depends
         # on which decks are tried. `last_that_works` would try others.
         decks = range(self.trick.hand, self.ceiling + 1)
+        if family == "gaps":
+            hands_from_zero = partial(_hands_from_zero, self.trick.hand)
+            decks = decks[: bisect_right(decks, MOST_ON_GAPS, key=hands_from_zero)]
         promising = decks[: bisect_left(decks, True, key=has_no_proposal)]
         for deck in reversed(promising):
             if settled := synthesis(deck).settle(self._check):
@@ -122,6 +132,10 @@ class RuleSearch:
                 rule, _ = settled
                 return HidingStep(rule.text.places, room)
         return None
+
+
+def _hands_from_zero(hand: int, deck: int) -> int:
+    return comb(deck - 1, hand - 1)
 
 
 def _moduli_for(size: int) -> list[int]:

@@ -15,12 +15,11 @@ import numpy as np
 from ortools.sat.python import cp_model
 
 from synth.check.findings import FaultError
-from synth.check.trick_strategies import MOST_TABULATED
 from synth.errors import CrashError
 from synth.learning.hiding_rule import HidingRule
 from synth.learning.rule_loads import hunt, load_terms, loads, most_overloaded
 from synth.learning.rule_text import Family, HidingRuleText
-from synth.model.ranking import Array, hands_of
+from synth.model.ranking import Array
 from synth.runtime.cpsat import satisfy
 from synth.runtime.watch import Watch
 from synth.trick import Trick
@@ -47,7 +46,7 @@ class Synthesis:
     seed: int
     watch: Watch
     culprits: list[Array] = field(default_factory=list)
-    """Overloaded sets that the hunt missed, or all that were met if the checker plays every hand.
+    """Overloaded sets that the hunt missed, or on gaps all that were met.
     They tend to defeat other proposals too, even on another deck, so the searches on several decks
     can share this list."""
 
@@ -61,7 +60,7 @@ class Synthesis:
             self.hides.append(variables)
             self.model.add_exactly_one(variables.values())
         batches = self.culprits
-        if batches and self._checker_plays_every_hand():
+        if batches and self.family == "gaps":
             batches = [np.hstack(batches)]  # These are many, and often repeat a set.
         for shown in batches:
             self._limit_loads(self._within_deck(shown))
@@ -88,7 +87,7 @@ class Synthesis:
             chosen = [_chosen_place(solver, variables) for variables in self.hides]
             rule = self._rule([place + 1 for place in chosen])
             overloaded = hunt(rule, self.room, self._suspects(), self.random)
-            if self._checker_plays_every_hand():
+            if self.family == "gaps":
                 if thorough and not overloaded.size:
                     # This costs less than the check, which would give only one counterexample.
                     overloaded = most_overloaded(rule, self.room, self.watch)
@@ -100,9 +99,6 @@ class Synthesis:
 
     def _rule(self, places: list[int]) -> HidingRule:
         return HidingRule(self.trick, HidingRuleText(self.family, places))
-
-    def _checker_plays_every_hand(self) -> bool:
-        return self.family == "gaps" and hands_of(self.trick).count <= MOST_TABULATED
 
     def _suspects(self) -> Array:
         if not self.culprits:

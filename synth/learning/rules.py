@@ -1,12 +1,16 @@
 """`rules`: search for hiding rules, and report the best of each family."""
 
+import contextlib
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TypedDict
 
+from synth.check.strategies import check_strategy
 from synth.errors import Interrupted, OutOfTimeError, SynthError, TooLargeError
 from synth.files.disk import PathLike, check_writable
 from synth.files.documents import Json, plain
+from synth.files.outputs import document_at
+from synth.files.sources import load
 from synth.files.tables import save_rule
 from synth.learning.hiding_rule import HidingRule
 from synth.learning.rule_search import CheckedRule, RuleSearch
@@ -90,6 +94,10 @@ def rules(
         check_writable(path)
     found, reason = _run(RuleSearch(trick, ceiling, seed, watch))
     best = found[0].rule if found else None
+    if path and best and (earlier := _deck_of_saved_rule(path, best, watch)):
+        kept = f"{path} holds a rule for {spell(earlier)} cards, so it is left as it is"
+        reason = f"{reason}; {kept}" if reason and reason != "interrupted" else reason or kept
+        path = None
     if path and best:
         save_rule(path, best)
     result = FoundRules(
@@ -106,6 +114,18 @@ def rules(
     if reason == "interrupted":
         raise Interrupted(result)
     return result
+
+
+def _deck_of_saved_rule(path: Path, best: HidingRule, watch: Watch) -> int | None:
+    """Return the deck of a proved rule for this trick in the file, if it beats the best just found."""
+    with contextlib.suppress(SynthError):
+        if "rule" in document_at(path):
+            saved = load(path)
+            deck = saved.trick.deck if saved.trick else 0
+            is_better = deck > best.trick.deck and saved.trick == best.trick.with_deck(deck)
+            if is_better and not check_strategy(saved, watch.untimed()).trusted:
+                return deck
+    return None
 
 
 def _run(search: RuleSearch) -> tuple[list[CheckedRule], str | None]:

@@ -1,13 +1,19 @@
 """How results and files say which game they are about."""
 
 import inspect
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any, TypedDict
 
 from synth.card_game import CardGame, DealtGame, rules_of
-from synth.game import Game
+from synth.errors import SynthError
+from synth.game import Game, Value, names_set_from_outside
 from synth.referee.claims import with_hand
 from synth.trick import as_trick
 from synth.values import are_values, from_json, text_of, to_json
+
+LONGEST_TEXT = 200
 
 
 class GameName(TypedDict):
@@ -31,27 +37,90 @@ def class_name(kind: type) -> str:
     return module if package == "synth.games" else f"{module}:{kind.__name__}"
 
 
-def settings_of(game: Game) -> dict[str, Any]:
-    """Return the arguments that the game was made with, leaving out any that JSON cannot hold.
+@dataclass(frozen=True)
+class PythonObject:
+    """A setting that is no value, such as a float or a function. A file holds only its text."""
 
-    The deck of a card game counts as one of them.
+    text: str
+
+
+def as_setting(argument: Any) -> Value | PythonObject:
+    """Return an argument of a game as a file can state it."""
+    if are_values([argument]):
+        return argument
+    # An address would differ from run to run.
+    text = getattr(argument, "__name__", None) or re.sub(" at 0x[0-9a-f]+", "", repr(argument))
+    return PythonObject(str(text)[:LONGEST_TEXT])
+
+
+def settings_of(game: Game) -> dict[str, Any]:
+    """Return the arguments that the game was made with. The deck of a card game counts as one.
+
+    An argument that is no value is left out if it is the default.
     """
     if isinstance(game, DealtGame):
+        if changed := min(names_set_from_outside(game), default=None):
+            raise _changed_since_made(game.rules, changed)
         return {"deck": game.deck, **settings_of(game.rules)}
     arguments, named = getattr(game, "_arguments", ((), {}))
+    signature = inspect.signature(game.__init__)  # type: ignore[misc]
     try:
-        bound = inspect.signature(game.__init__).bind(*arguments, **named)  # type: ignore[misc]
+        bound = signature.bind(*arguments, **named)
     except TypeError:
         return {}
     bound.apply_defaults()
-    given = bound.arguments | named
-    return {name: value for name, value in given.items() if are_values([value])}
+    settings = {}
+    for name, argument in (bound.arguments | named).items():
+        parameter = signature.parameters.get(name)
+        if parameter and parameter.kind == parameter.VAR_KEYWORD:
+            continue
+        setting = as_setting(argument)
+        is_default = parameter is not None and setting == as_setting(parameter.default)
+        if not (is_default and isinstance(setting, PythonObject)):
+            settings[name] = setting
+    _require_as_made(game, settings, lambda: type(game)(*arguments, **named))
+    return settings
+
+
+def _require_as_made(game: Game, settings: dict[str, Any], make: Callable[[], Game]) -> None:
+    """Refuse a game that its arguments no longer describe, since its verdict would carry them."""
+    assigned = names_set_from_outside(game)
+    suspects = {name for name in assigned if not callable(getattr(game, name, None))}
+    for name, setting in settings.items():
+        if name in vars(game) and as_setting(vars(game)[name]) != setting:
+            suspects.add(name)  # Its __init__ may have done that, and a new game will show it.
+    if not suspects:
+        return
+    new = make()
+    for name in sorted(suspects):
+        if hasattr(new, name) and as_setting(getattr(new, name)) != as_setting(getattr(game, name)):
+            raise _changed_since_made(game, name)
+
+
+def _changed_since_made(game: Game, name: str) -> SynthError:
+    return SynthError(
+        f"{name} was changed after this {type(game).__name__} was made, so a verdict would name "
+        "the wrong game. Make a new game, with that as an argument or in a subclass"
+    )
+
+
+def setting_to_json(setting: Value | PythonObject) -> Any:
+    return {"python": setting.text} if isinstance(setting, PythonObject) else to_json(setting)
+
+
+def read_settings(game: GameName) -> dict[str, Any]:
+    """Read the settings that a file states."""
+    settings: dict[str, Any] = {}
+    for name, stated in game["set"].items():
+        is_object = isinstance(stated, dict) and list(stated) == ["python"]
+        settings[name] = PythonObject(str(stated["python"])) if is_object else from_json(stated)
+    return settings
 
 
 def about(game: Game) -> About:
     if trick := as_trick(game):
         return {"trick": trick.to_dict()}
-    settings = {name: to_json(value) for name, value in settings_of(game).items()}
+    settings = {name: setting_to_json(value) for name, value in settings_of(game).items()}
     return {"game": {"name": class_name(type(rules_of(game))), "set": settings}}
 
 
@@ -75,8 +144,10 @@ def describe_game(game: GameName, hand: int | None = None) -> str:
     'Coins, n 3'
     """
     _, _, title = game["name"].rpartition(":")
-    stated = with_hand(game["set"], hand)
-    settings = [f"{name} {text_of(from_json(value))}" for name, value in stated.items()]
+    settings = [
+        f"{name} {value.text if isinstance(value, PythonObject) else text_of(value)}"
+        for name, value in with_hand(read_settings(game), hand).items()
+    ]
     return ", ".join([title, *settings])
 
 

@@ -60,8 +60,9 @@ class KnownStrategy(Procedure):
     def form(self) -> forms.Construction:
         reach = self.construction.reach
         hardest = self.construction.hardest_hands() if self.trick.deck > reach else []
+        places = self.construction.places_by_sum
         return forms.Construction(
-            self.trick, self.name, reach, hardest, self.encode_all, self.decode_all
+            self.trick, self.name, reach, hardest, places, self.encode_all, self.decode_all
         )
 
     def working(

@@ -94,7 +94,7 @@ class Checker:
         document = document_in(path)
         format = document.get("format") if document else "synth-strategy"
         if format not in formats:
-            raise ValueError(f"{path.name} is not a {' or '.join(formats)} of version 1")
+            raise ValueError(f"{path.name} is not a {' or '.join(formats)} of version 1 or 2")
         if format == "synth-strategy":
             claim = self.strategy(path, document)
         elif "game" in document:

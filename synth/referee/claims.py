@@ -72,10 +72,10 @@ def document_in(path: Path) -> Json:
 
 
 def body_of(document: Json, format: str, name: str) -> Json:
-    """See that a document has this format, in its first version, and return its other keys."""
+    """See that a document has this format, in a known version, and return its other keys."""
     version = document.get("version")
-    if document.get("format") != format or version != 1 or type(version) is not int:
-        raise ValueError(f"{name} is not a {format} of version 1")
+    if document.get("format") != format or version not in (1, 2) or type(version) is not int:
+        raise ValueError(f"{name} is not a {format} of version 1 or 2")
     return {key: value for key, value in document.items() if key not in ("format", "version")}
 
 

@@ -15,8 +15,8 @@ from itertools import starmap
 from synth.referee.card_orbits import SmallPack
 from synth.referee.cards import card_value_of, cards_in, renamed
 from synth.referee.games import Value
-from synth.referee.reading import Json, as_list, only, require
-from synth.referee.templates import lowering, template_of, templates_in_orbit
+from synth.referee.reading import Json, as_list, at_most, only, require
+from synth.referee.templates import explore_orbit, lowering, template_of
 
 
 def check_commuting(pack: SmallPack, deck: int, certificate: Json) -> tuple[int, int]:
@@ -46,6 +46,8 @@ def check_commuting(pack: SmallPack, deck: int, certificate: Json) -> tuple[int,
 def answers_to_templates(pack: SmallPack, rows: Json) -> dict[Value, frozenset[Value]]:
     """Spread each row, a sight with its answers, over the templates of its orbit."""
     answers_to: dict[Value, frozenset[Value]] = {}
+    seen = {line[2] for line in pack.game.lines() if len(line) == 3}
+    sights = {template_of(sight, pack.suits) for sight in seen}
     for row in as_list(rows):
         sight = card_value_of(only(row, "sight answers")["sight"], pack.suits)
         answers = frozenset(card_value_of(each, pack.suits) for each in as_list(row["answers"]))
@@ -54,7 +56,12 @@ def answers_to_templates(pack: SmallPack, rows: Json) -> dict[Value, frozenset[V
         )
         in_sight = cards_in(answers) <= cards_in(sight)
         require(in_sight, "symmetry", "an answer has a card that its sight does not show")
-        for image, given in templates_in_orbit(template_of((sight, answers), pack.suits)):
+        most = pack.game.hand + pack.game.extra
+        at_most(len(cards_in(sight)), most, "cards in a sight of this game")
+        row_template = template_of((sight, answers), pack.suits)
+        # The orbit of a value that is no sight of the game could be vast.
+        require(row_template[0] in sights, "claim", "a row is for no sight of the game")
+        for image, given in explore_orbit(row_template):
             agrees = answers_to.setdefault(image, given) == given
             require(agrees, "symmetry", "the rows give one sight two sets of answers")
     return answers_to

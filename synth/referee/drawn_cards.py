@@ -13,7 +13,7 @@ from numbers import Integral
 from typing import Any, NoReturn
 
 from synth.referee.cards import Card, like, number_of, renamed
-from synth.referee.games import Value, asks_for_the_move
+from synth.referee.games import NO_WEIGHTS, Value, asks_for_the_move, has_weights
 from synth.referee.mistakes import Line, RuleError, about_line, brief
 from synth.referee.notation import WHAT_VALUES_ARE
 
@@ -209,6 +209,8 @@ class Asking:
         """List what a rule gave after this start of a line, unless it is too much."""
         if isinstance(given, str) or not hasattr(given, "__iter__"):
             raise self.mistake(line, f"must give a list, not {brief(given)}")
+        if has_weights(given):
+            raise self.mistake(line, NO_WEIGHTS)
         values = list(islice(given, MOST_IN_A_CALL + 1))
         if len(values) > MOST_IN_A_CALL:
             raise OverflowError(

@@ -44,6 +44,7 @@ from synth.referee.reading import (
     parse_json,
     require,
 )
+from synth.referee.user_code import noting_runs
 
 WAY_TO_SWEEP = "sweep-folder.txt"
 """In a report that was written elsewhere, this file holds the path of the sweep's folder."""
@@ -200,7 +201,14 @@ class CellCheck:
         if own_request is None:
             return [self.line]
         checker = Checker(self.folder / "evidence", own_request, tick)
-        claim = checker.file(self.folder / certificate, "synth-certificate")
+        with noting_runs() as runs:
+            claim = checker.file(self.folder / certificate, "synth-certificate")
+        recorded = {
+            digest for files in self.run.get("code", {}).values() for digest in files.values()
+        }
+        for run in runs if recorded and not self.gaps else ():
+            if others := [name for name, digest in run.files.items() if digest not in recorded]:
+                self.gaps.append(f"its rules load {others[0]}, which they did not in the sweep")
         if checker.unchecked:
             self.gaps += dict.fromkeys(checker.unchecked)
             return [self.line]
@@ -240,7 +248,20 @@ class CellCheck:
 
     def is_named_with(self, digests: Json) -> bool:
         """Say whether the cell's name is that of its options, and of user's files with these digests."""
-        return self.name.endswith(digest_of_json([self.command, self.options, digests])[:16])
+        return digest_of_json([self.command, self.options, digests])[:16] in self.name.split("-")
+
+    def was_run_from(self, main: Path) -> bool:
+        """Say whether this file, and each module beside it that the cell loaded, is as it was then."""
+        file = self.game.rpartition(":")[0]
+        if not self.is_named_with({file: digest_of_file(main)}):
+            return False
+        if "code" not in self.run:  # Version 1 has only the main file's digest, within the name.
+            return True
+        recorded = self.run["code"].get(file, {})
+        paths = {name: main.resolve().parent / name for name in recorded} | {Path(file).name: main}
+        return bool(
+            self.run["code"] == {file: {name: digest_of_file(paths[name]) for name in paths}}
+        )
 
     def request_for_its_game(self, request: Request) -> Request | None:
         """Choose the rules of the game that was asked, among those named on the command line."""
@@ -255,11 +276,11 @@ class CellCheck:
             self.gaps.append(how_to_name_rules(name))
             return None
         for source in sources:
-            if self.is_named_with({file: digest_of_file(Path(source.rpartition(":")[0]))}):
+            if self.was_run_from(Path(source.rpartition(":")[0])):
                 break
         else:
             source = sources[0]
-            self.gaps.append(f"{source} is not in the very file that the sweep ran")
+            self.gaps.append(f"{source} is not in the very files that the sweep ran")
         self.remarks.append(f"The rules were read from {source}.")
         return Request(games=[source])
 

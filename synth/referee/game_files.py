@@ -13,12 +13,11 @@ from typing import Any, NamedTuple
 from synth.referee.claims import Request
 from synth.referee.games import Value, value_of
 from synth.referee.reading import Json, require
+from synth.referee.user_code import UserCode
 
 GALLERY_RULES: dict[str, str] = {}
 """The source of each game of the gallery, by its name. `synth checker` fills this in."""
 NAMED_PARAMETERS = (inspect.Parameter.POSITIONAL_OR_KEYWORD, inspect.Parameter.KEYWORD_ONLY)
-FOLDERS_OF_RULES: list[str] = []
-"""The folder of the last file that was run, from which it may import."""
 
 
 class StandInGame:
@@ -73,7 +72,8 @@ def sources_for(request: Request, name: str) -> list[str]:
     ]
     in_folder = []
     if request.games_folder is not None:
-        files = sorted(request.games_folder.rglob("*.py"))
+        # A sweep keeps earlier versions of a game further down, so the nearest file comes first.
+        files = sorted(request.games_folder.rglob("*.py"), key=lambda file: (len(file.parts), file))
         in_folder = [f"{file}:{kind}" for file in files if file.stem == module]
     same_file = [source for source in named if Path(source.rpartition(":")[0]).stem == module]
     return [*same_file, *in_folder, *named]
@@ -110,38 +110,16 @@ def class_in(source: str) -> Any:
         vars(sys.modules["synth"]).update(Game=StandInGame, CardGame=StandInCardGame)
     file, colon, name = source.rpartition(":")
     if colon:
-        import_only_beside(Path(file))
-        code = compile(Path(file).read_bytes(), file, "exec", dont_inherit=True)
+        module = UserCode(Path(file)).run()
     elif source in GALLERY_RULES:
         name = source.capitalize()
-        code = compile(GALLERY_RULES[source], source, "exec", dont_inherit=True)
+        module = sys.modules["rules_of_game"] = ModuleType("rules_of_game")
+        exec(compile(GALLERY_RULES[source], source, "exec", dont_inherit=True), vars(module))
     else:
         raise ValueError(f"--game takes FILE.py:Class, and {source} is no game that is built in")
-    module = sys.modules["rules_of_game"] = ModuleType("rules_of_game")
-    module.__file__ = file
-    exec(code, vars(module))
     if name not in vars(module):
         raise ValueError(f"{file} has no class {name}")
     return vars(module)[name]
-
-
-def import_only_beside(file: Path) -> None:
-    """Let a game import the files beside it, and not their namesakes beside an earlier game."""
-    folder = str(file.resolve().parent)
-    if [folder] == FOLDERS_OF_RULES:
-        return
-    for earlier in FOLDERS_OF_RULES:
-        sys.path.remove(earlier)
-        for name, module in list(sys.modules.items()):
-            top = name.partition(".")[0]
-            origin = Path(getattr(module, "__file__", None) or "")
-            was_beside = (
-                origin == Path(earlier, f"{top}.py") or Path(earlier, top) in origin.parents
-            )
-            if was_beside and top != "synth":
-                del sys.modules[name]
-    FOLDERS_OF_RULES[:] = [folder]
-    sys.path.append(folder)
 
 
 def load_named_game(source: str, stated: Json, asked: Json) -> LoadedGame:

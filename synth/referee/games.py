@@ -8,7 +8,8 @@ right answer. A guess *helps* a situation if it is right for a sight of one of i
 """
 
 import inspect
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from numbers import Number
 from typing import Any
 
 from synth.referee.reading import Json, Tick, number, stop_past
@@ -19,6 +20,12 @@ UsableMoves = dict[Value, dict[Value, tuple[Value, ...]]]
 
 MOST_VALUES_PLAYED = 3 * 10**7
 VALUES_PER_TICK = 100_000
+MOST_LEVELS = 400
+"""The deepest that a value may be nested. Python recurses to hash one, and would crash."""
+NO_WEIGHTS = (
+    "gives a dict of weights, but a game has no chance in it: the audience may pick anything "
+    "that is listed. Give a list"
+)
 
 
 def value_of(data: Json) -> Value:
@@ -50,6 +57,22 @@ def right_answers_of(game: Any) -> Callable[[Value, Value, Value], Iterable[Valu
     if asks_for_the_move(game):
         return game.answers  # type: ignore[no-any-return]
     return lambda situation, sight, move: game.answers(situation, sight)
+
+
+def has_weights(given: object) -> bool:
+    """Whether a rule gave a dict with numbers beside its values. A game has no chance in it."""
+    return isinstance(given, Mapping) and any(isinstance(each, Number) for each in given.values())
+
+
+def depth_of(value: Value) -> int:
+    """Count the levels of tuples and sets in a value, up to one past the most that are allowed."""
+    level = [value]
+    for depth in range(MOST_LEVELS + 1):
+        containers = {id(each): each for each in level if isinstance(each, tuple | frozenset)}
+        if not containers:
+            return depth
+        level = [part for container in containers.values() for part in container]
+    return MOST_LEVELS + 1
 
 
 def usable_moves(game: Any, situations: Iterable[Value]) -> Iterator[tuple[Value, UsableMoves]]:
@@ -108,8 +131,12 @@ class CountedGame:
 
     def counted(self, values: Iterable[Value]) -> Iterator[Value]:
         """Pass some values on, and count them."""
+        if has_weights(values):
+            raise ValueError(f"a rule {NO_WEIGHTS}")
         for value in values:
             self.count += 1
+            if self.count < VALUES_PER_TICK // 10:  # To look at every value would take too long.
+                stop_past(depth_of(value), MOST_LEVELS, "levels of nesting in a value")
             stop_past(self.count, self.most, "situations, moves, sights and answers")
             if self.tick and self.count % VALUES_PER_TICK == 0:
                 self.tick("asking the rules", self.count, 0)

@@ -16,12 +16,18 @@ Where the class is the sum of the hand modulo m, the set with the most candidate
 listing the sets. Fix the sum s that the set will have, and walk up the deck, taking each card or not.
 A card c that is not taken is a candidate just if the class s + c hides the place after the cards
 taken so far. So the worst set is a longest path through the states (cards taken, their sum).
+
+Where the class is given by the gaps, a hand hides the same place when it slides up the deck. So only
+the hands that start at card 0 are played. Each gives one candidate to a run of slides of its set.
 """
 
-from collections import Counter
+from array import array
+from collections import defaultdict
 from collections.abc import Sequence
-from itertools import combinations, pairwise
+from functools import partial
+from itertools import accumulate, combinations, pairwise
 from math import comb, prod
+from operator import gt
 
 from synth.referee.pacing import Pace
 from synth.referee.reading import (
@@ -54,7 +60,10 @@ def check_hiding_rule(rules: TrickRules, header: Json, tick: Tick) -> int:
     else:
         allowed = all(place - 1 in rules.may_hide for place in steps[0])
         require(allowed, "hide", "the rule hides a place that it may not")
-        most = most_candidates_by_sums(rules, steps, tick)
+        sizes = range(rules.hand - 1, rules.shown - 1, -1)
+        most = list(map(partial(candidates_at_most, rules.deck), sizes, steps))
+        if any(map(gt, most, [first_digit, *later_digits])):
+            most = most_candidates_by_sums(rules, steps, tick)
     for candidates, values in zip(most, [first_digit, *later_digits], strict=True):
         complaint = f"some set leaves {candidates:,} candidates, and only {values:,} can be told"
         require(candidates <= values, "overloaded", complaint)
@@ -79,6 +88,18 @@ def read_hiding_rule(rules: TrickRules, given: Json) -> tuple[str, Steps, list[i
     if not fits:
         raise ValueError("the rule's family, steps or places do not fit its trick")
     return family, steps, [number(step["candidates"], least=1) for step in later]
+
+
+def candidates_at_most(deck: int, size: int, places: Sequence[int]) -> int:
+    """Bound the candidates of a set of this size, without a walk.
+
+    Berlekamp's step hides the place 1 + (the sum mod n) from n cards. A card c with i cards of the
+    set below it is then a candidate just if c - i is minus the set's sum, mod n. Those differences
+    number the unshown cards from 0, so every n-th is a candidate.
+    """
+    unshown = deck - size
+    is_berlekamps = list(places) == list(range(1, size + 2))
+    return -(-unshown // (size + 1)) if is_berlekamps else unshown
 
 
 def most_candidates_by_sums(rules: TrickRules, steps: Steps, tick: Tick) -> list[int]:
@@ -113,20 +134,26 @@ def longest_walk(deck: int, size: int, places: Sequence[int], total: int, pace: 
 
 
 def most_candidates_by_gaps(rules: TrickRules, places: Sequence[int], tick: Tick) -> int:
-    """Play a rule on every hand, whose class is given by its widest and its narrowest gap."""
-    hands = comb(rules.deck, rules.hand)
+    """Return the most candidates of a set, if a hand's class is given by its widest and narrowest gap."""
+    deck = rules.deck
+    hands = comb(deck - 1, rules.hand - 1)
     at_most(hands, 10**9, "hands to play")
-    at_most(min(hands, comb(rules.deck, rules.shown)), 2 * 10**7, "shown sets to remember")
+    at_most(comb(deck - 1, rules.hand - 2) * deck, 10**9, "shown sets to remember")
     pace = Pace(f"playing {hands:,} hands", hands, tick)
-    candidates: Counter[tuple[int, ...]] = Counter()
-    for hand in combinations(range(rules.deck), rules.hand):
-        gaps = [high - low for low, high in pairwise((*hand, hand[0] + rules.deck))]
+    # For each set that starts at card 0, how its candidates change from one slide to the next.
+    changes: dict[tuple[int, ...], array[int]] = defaultdict(lambda: array("i", [0] * (deck + 1)))
+    for others in combinations(range(1, deck), rules.hand - 1):
+        hand = (0, *others)
+        gaps = [high - low for low, high in pairwise((*hand, deck))]
         place = places[rules.hand * gaps.index(max(gaps)) + gaps.index(min(gaps))] - 1
         if place not in rules.may_hide:
             raise InvalidError("hide", f"{hand} hides a card that it may not", {})
-        candidates[hand[:place] + hand[place + 1 :]] += 1
+        shown = hand[:place] + hand[place + 1 :]
+        of_set = changes[tuple([card - shown[0] for card in shown])]
+        of_set[shown[0]] += 1
+        of_set[shown[0] + deck - hand[-1]] -= 1
         pace.advance()
-    return max(candidates.values())
+    return max(max(accumulate(of_set)) for of_set in changes.values())
 
 
 def rule_in_words(family: str, steps: Steps, hand: int) -> str:

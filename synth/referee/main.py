@@ -162,4 +162,6 @@ if __name__ == "__main__":
     # What a game imports must be the source that the referee has read, and no compiled copy.
     sys.pycache_prefix = os.devnull
     sys.dont_write_bytecode = True
+    for stream in (sys.stdout, sys.stderr):
+        stream.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]
     sys.exit(main(sys.argv[1:]))

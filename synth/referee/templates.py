@@ -103,17 +103,24 @@ def templates_in_orbit(
     template: Value, key: Callable[[Value], Hashable] = lambda value: value
 ) -> list[Value]:
     """List the templates of an orbit, starting from one. Of those with one `key`, only one is kept."""
+    return list(explore_orbit(template, key))
+
+
+def explore_orbit(
+    template: Value, key: Callable[[Value], Hashable] = lambda value: value
+) -> Iterator[Value]:
+    """Give them one by one, for a caller who may stop early."""
     relabellings = generators(cards_in(template))
     orbit = [template]
     seen = {key(template)}
     for member in orbit:  # The list grows as the orbit is explored.
         stop_past(len(orbit), MOST_TEMPLATES, "ways to number the cards of one value")
+        yield member
         for relabelling in relabellings:
             image = renamed(member, relabelling)
             if key(image) not in seen:
                 seen.add(key(image))
                 orbit.append(image)
-    return orbit
 
 
 class Orbits:

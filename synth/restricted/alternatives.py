@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from itertools import combinations
 from pathlib import Path
 from typing import TypedDict
@@ -15,7 +16,8 @@ from synth.commands.judge import judge
 from synth.commands.saving import save_strategy
 from synth.commands.solve import beside_the_whole_game
 from synth.errors import OutOfTimeError, SynthError
-from synth.files.disk import PathLike, check_writable, make_folder
+from synth.files.disk import PathLike
+from synth.files.series import TableSeries
 from synth.game import Verdict
 from synth.methods.evidence import Found
 from synth.methods.matching.sizing import require_room
@@ -104,6 +106,7 @@ def alternatives(
         raise SynthError(
             "--up-to-relabelling is not supported with --hide, which relabelling breaks"
         )
+    series = TableSeries(Path(output), trick, count)
     watch = Watch(time_limit, progress)
     question = Question(trick, seed, watch, restrictions=restrictions)
     hands = count_situations(trick)
@@ -131,24 +134,22 @@ def alternatives(
     relabellings = None
     if up_to_relabelling:
         relabellings = Relabellings(trick, hands + (decision.displays or 0))
-    folder = Path(output)
-    make_folder(folder)
     suffix = ".json" if hands <= MOST_JSON_ROWS else ".npz"
-    check_writable(folder / f"strategy{suffix}", min(count, 1000) * hands)
-    collection = _Collection(question, constraints, engine, relabellings, count, folder, suffix)
-    try:
-        family = family_of(question, bool(symmetry), constraints, uniform, count)
-        # Classes of relabellings differ in size, so they do not come equally often.
-        result = replace(result, uniform=family.uniform and not up_to_relabelling)
-        collection.fill_from(family)
-        result = replace(result, complete=not collection.is_full)
-    except OutOfTimeError as error:
-        result = replace(result, reason=str(error))
+    with series.writing(suffix, min(count, 1000) * hands):
+        collection = _Collection(question, constraints, engine, relabellings, series)
+        try:
+            family = family_of(question, bool(symmetry), constraints, uniform, count)
+            # Classes of relabellings differ in size, so they do not come equally often.
+            result = replace(result, uniform=family.uniform and not up_to_relabelling)
+            collection.fill_from(family)
+            result = replace(result, complete=not collection.is_full)
+        except OutOfTimeError as error:
+            result = replace(result, reason=str(error))
     return replace(
         result,
         engine=engine,
-        files=collection.files,
-        count=len(collection.files),
+        files=series.files,
+        count=len(series.files),
         check="exhaustive",
         distance=_distance(collection.measured),
     )
@@ -162,24 +163,21 @@ class _Collection:
     constraints: list[Constraint]
     engine: str | None
     relabellings: Relabellings | None
-    wanted: int
-    folder: Path
-    suffix: str
-    files: list[Path] = field(default_factory=list)
+    series: TableSeries
     identities: set[bytes] = field(default_factory=set)
     measured: list[Array] = field(default_factory=list)
     """The fingerprints of the first tables."""
 
     @property
     def is_full(self) -> bool:
-        return len(self.files) == self.wanted
+        return len(self.series.files) == self.series.wanted
 
     def fill_from(self, family: Family) -> None:
         """Draw tables until repeats get frequent, and then go through the whole family."""
         repeats = 0
         while not self.is_full:
             # Uniform draws get more patience, since listing would spoil their uniformity.
-            patience = PATIENCE * (1 + len(self.files)) if family.uniform else PATIENCE
+            patience = PATIENCE * (1 + len(self.series.files)) if family.uniform else PATIENCE
             if repeats >= patience:
                 break
             was_new = self._add(next(family.draws))
@@ -206,14 +204,14 @@ class _Collection:
         meets = claim_to_obey(table, self.constraints)
         found = Found(engine=self.engine, strategy=table, meets=meets)
         judge("solve", replace(self.question, watch=watch.untimed()), lambda _: found)
-        number = str(len(self.files) + 1).zfill(len(str(self.wanted)))
-        path = self.folder / f"strategy-{number}{self.suffix}"
-        save_strategy(path, table, watch, self.question.restrictions.conventions)
-        self.files.append(path)
+        conventions = self.question.restrictions.conventions
+        self.series.add(
+            partial(save_strategy, strategy=table, watch=watch, conventions=conventions)
+        )
 
         if len(self.measured) < min(MOST_MEASURED, max(2, MOST_MEASURED_ROWS // len(fingerprints))):
             self.measured.append(fingerprints)
-        watch.tick("finding strategies", len(self.files), self.wanted)
+        watch.tick("finding strategies", len(self.series.files), self.series.wanted)
         return True
 
 

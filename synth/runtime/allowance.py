@@ -1,11 +1,11 @@
 """A cap on memory that moves up as work is done, so that it stops one call and not a long run."""
 
 import contextlib
-import sys
+import threading
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from synth.runtime.machine import memory_cap, memory_in_use, set_memory_cap
+from synth.runtime.machine import may_cap_memory, memory_cap, memory_in_use, set_memory_cap
 
 RENEWED_AFTER = 1 << 13
 """Moving the cap takes longer than a small call, so it waits for this many values."""
@@ -20,8 +20,8 @@ class _Terms(NamedTuple):
     """The cap that was in force then, which is never passed. It is negative if there was none."""
 
 
-class Allowance:
-    """Taking too much between two renewals raises MemoryError. It has effect only on Linux."""
+class Allowance(threading.local):
+    """Taking too much between two renewals raises MemoryError. It has effect only if `may_cap_memory`."""
 
     def __init__(self) -> None:
         self._terms: _Terms | None = None
@@ -30,7 +30,7 @@ class Allowance:
     @contextlib.contextmanager
     def of(self, step: int) -> Iterator[None]:
         """Within this, memory may grow by `step` bytes from one renewal to the next."""
-        if sys.platform != "linux":
+        if not may_cap_memory():
             yield
             return
         outer = self._terms

@@ -17,7 +17,7 @@ import time
 from collections.abc import Callable
 from typing import IO, Any, TypeVar
 
-from synth.errors import CrashError, SynthError, TooLargeError
+from synth.errors import CrashError, DiskError, SynthError, TooLargeError
 from synth.runtime.machine import lift_memory_cap
 from synth.runtime.pipes import receive, send
 from synth.runtime.watch import Watch
@@ -226,6 +226,8 @@ def serve() -> None:
             return "returned", function(*arguments, Watch(None, progress))
         except MemoryError:
             return "raised", TooLargeError("the machine ran out of memory")
+        except OSError as error:
+            return "raised", DiskError(f"{error.strerror or error} {error.filename or ''}".strip())
         except SynthError as error:
             return "raised", error
 

@@ -39,14 +39,24 @@ class _QuickCache(FunctionCache):  # type: ignore[misc]
     Numba would first `refresh` its tables of all that it can compile, which takes longer than the
     loading itself. Compiled code needs only the allocator, unless it hashes strings, as no kernel
     does. If a kernel has to be compiled after all, the compiler refreshes the tables.
+
+    A cache that cannot be read or written costs only the time to compile again.
     """
 
     def load_overload(self, sig: Any, target_context: Any) -> Any:
         target_context.refresh = partial(rtsys.initialize, target_context)
         try:
             return super().load_overload(sig, target_context)
+        except Exception:  # A damaged file can make pickle raise anything.
+            with contextlib.suppress(OSError):
+                self.flush()
+            return None
         finally:
             del target_context.refresh
+
+    def save_overload(self, sig: Any, data: Any) -> None:
+        with contextlib.suppress(Exception):
+            super().save_overload(sig, data)
 
 
 def kernel(function: Function) -> Function:

@@ -11,6 +11,7 @@ import contextlib
 import os
 import re
 import sys
+import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from math import ceil
@@ -138,10 +139,16 @@ def set_memory_cap(cap: int | None) -> None:
     resource.setrlimit(resource.RLIMIT_DATA, (highest if cap is None else cap, highest))
 
 
+def may_cap_memory() -> bool:
+    """Whether a cap would bind only the caller. It is the whole process's, so no other thread may work."""
+    working = [thread for thread in threading.enumerate() if not thread.daemon]
+    return sys.platform == "linux" and working == [threading.current_thread()]
+
+
 @contextlib.contextmanager
 def capped_memory(most: int | None = None) -> Iterator[None]:
-    """Within this, growing by `most`, or by most of what is free, raises MemoryError. Linux only."""
-    if sys.platform != "linux":
+    """Within this, growing by `most`, or by most of what is free, raises MemoryError, if `may_cap_memory`."""
+    if not may_cap_memory():
         yield
         return
     usual = memory_cap()

@@ -10,6 +10,7 @@ import synth
 from synth.commands.limit_game import limit_game
 from synth.errors import (
     CrashError,
+    DiskError,
     GivenEvidenceError,
     NoGameError,
     OutOfTimeError,
@@ -19,9 +20,11 @@ from synth.errors import (
 from synth.files.documents import Json
 from synth.files.sources import is_file
 from synth.methods.matching.sizing import estimate
-from synth.results import Result
+from synth.referee.user_code import noting_runs
+from synth.results import Limit, Result
 from synth.runtime.child import end_idle_children, in_children
 from synth.runtime.watch import Progress, Watch
+from synth.sweeps.code import Code, with_runs
 from synth.sweeps.evidence import evidence_files
 from synth.sweeps.records import Cell, Status
 from synth.trick import OPTIONS
@@ -48,6 +51,10 @@ class CellOutcome:
     peak_mib: float | None = None
     evidence: dict[str, bytes] = field(default_factory=dict)
     """The content of each file, by its name."""
+    code: Code = field(default_factory=dict)
+    """The user's Python files that it loaded."""
+    missing: dict[str, set[str]] = field(default_factory=dict)
+    """For each of those that the sweep names, the modules that were not found beside it."""
 
 
 def run_cell(cell: Cell, home: Path, progress: Progress | None = None) -> CellOutcome:
@@ -67,13 +74,13 @@ def run_cell(cell: Cell, home: Path, progress: Progress | None = None) -> CellOu
 def failure(cell: Cell, status: Status, reason: str) -> CellOutcome:
     """Make the outcome of a cell that ended with no result."""
     bare = Result(command=cell.command, seed=cell.options.get("seed"))
-    return CellOutcome(cell, status, bare.to_json() | {"reason": reason})
+    return CellOutcome(cell, status, bare.to_json() | {"reason": reason}, code=cell.code)
 
 
 def _status_after(error: Exception, cell: Cell) -> Status:
     if isinstance(error, OutOfTimeError):
         return "unknown"
-    if isinstance(error, GivenEvidenceError):
+    if isinstance(error, GivenEvidenceError | DiskError):
         return "crashed"
     if isinstance(error, TooLargeError | NoGameError):
         return "refused"
@@ -86,8 +93,26 @@ def _status_after(error: Exception, cell: Cell) -> Status:
 def _work(cell: Cell, home: Path, certificate: Path, watch: Watch) -> CellOutcome:
     """Do the work of the child process."""
     os.chdir(home)
+    with noting_runs() as runs:
+        try:
+            outcome = _outcome_of(cell, certificate)
+        except SynthError as error:
+            outcome = failure(cell, _status_after(error, cell), str(error))
+    missing = {
+        file: {name for run in runs if run.path == Path(file) for name in run.missing}
+        for file in cell.code
+    }
+    return replace(outcome, code=with_runs(cell.code, runs), missing=missing)
+
+
+def _outcome_of(cell: Cell, certificate: Path) -> CellOutcome:
+    for name, content in cell.earlier.items():  # `limit` starts from what its output file holds.
+        certificate.with_name(name).write_bytes(content)
     result = _call_command(cell, certificate)
     peak_mib = _peak_mebibytes()
+    if isinstance(result, Limit):
+        given = {bound: file for bound, file in result.given.items() if file != str(certificate)}
+        result = replace(result, given=given)
     return CellOutcome(
         cell,
         STATUS_BY_EXIT[result.exit_status],

@@ -26,7 +26,7 @@ from synth.check.sizes import GameSizes, OutOfReachError, TrickSizes, measure_ga
 from synth.check.table_rules import KNOWN, TableRules
 from synth.errors import TooLargeError
 from synth.files import game_table
-from synth.files.documents import RESULT, VERSION, Json
+from synth.files.documents import RESULT, Json
 from synth.files.headers import read_header
 from synth.files.sources import load
 from synth.game import Game, Value, defines
@@ -71,7 +71,7 @@ class Versions(Field):
 def heading(command: str, seed: int | None) -> Json:
     """Rebuild the keys that every result has."""
     provenance = {"versions": Versions(), "engine": Label(r"[a-z-]{1,12}"), "seed": seed}
-    return {"format": RESULT, "version": VERSION, "command": command, "provenance": provenance}
+    return {"format": RESULT, "version": 1, "command": command, "provenance": provenance}
 
 
 class ProvedGame:

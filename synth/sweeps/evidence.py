@@ -5,7 +5,8 @@ from pathlib import Path
 
 from synth.commands.judge import judge
 from synth.commands.saving import certificate_of
-from synth.files.documents import write_certificate
+from synth.files.documents import files_named_in, write_certificate
+from synth.files.headers import read_header
 from synth.game import Verdict
 from synth.methods.question import Question
 from synth.methods.relabelling.network import has_orbits
@@ -21,7 +22,7 @@ LEAST_BYTES_FOR_A_ROW = 10
 def evidence_files(result: Result, path: Path, most_bytes: float) -> dict[str, bytes]:
     """Gather the certificate of a result, and then the files that it names.
 
-    `path` is the place for the certificate, in an otherwise unused folder. `limit` has saved its
+    `path` is the place for the certificate. `limit` has saved its
     own there already. If a file is too large and nothing can stand in for it, nothing is kept.
     """
     if isinstance(result, Decision) and isinstance(result.strategy, CardTable):
@@ -32,7 +33,7 @@ def evidence_files(result: Result, path: Path, most_bytes: float) -> dict[str, b
             write_certificate(path, certificate_of(decision, path, Watch()))
     if not path.exists():
         return {}
-    named = sorted(set(path.parent.iterdir()) - {path})
+    named = sorted(set(map(path.with_name, files_named_in(read_header(path)))))
     large = [file for file in named if file.stat().st_size > most_bytes]
     if large and not _keep_upper_bound_only(result, path, large):
         return {}

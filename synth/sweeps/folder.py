@@ -1,6 +1,5 @@
 """Read and write the folder of a sweep: its index, sweep.json, and a record for each cell."""
 
-import hashlib
 import re
 from collections.abc import Iterable
 from pathlib import Path
@@ -8,7 +7,7 @@ from pathlib import Path
 import msgspec
 
 from synth.errors import SynthError
-from synth.files.disk import read_bytes, read_whole
+from synth.files.disk import digest_of, read_whole
 from synth.files.documents import (
     LARGEST_DOCUMENT,
     as_shape,
@@ -35,11 +34,6 @@ class Index(msgspec.Struct, kw_only=True, omit_defaults=True):
     rows: str | None = None
     columns: str | None = None
     """With `rows`, the layout that was asked of the report."""
-
-
-def digest_of(path: Path) -> str:
-    with read_bytes(path) as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def read_index(folder: Path) -> Index:

@@ -6,12 +6,12 @@ from pathlib import Path
 from typing import Any
 
 from synth.errors import SynthError
+from synth.files.disk import digest_of
 from synth.files.game_cases import finds_the_deck
 from synth.files.game_source import game_class, load_game
 from synth.files.given import read_given
 from synth.game import Game
 from synth.games import GALLERY
-from synth.sweeps.folder import digest_of
 from synth.sweeps.records import Cell
 
 

@@ -8,7 +8,6 @@ import contextlib
 import inspect
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -27,7 +26,8 @@ from synth.check.claims import (
 from synth.check.findings import FaultError, translated
 from synth.check.recount import recount
 from synth.errors import NoGameError, SynthError, TooLargeError
-from synth.files.documents import CERTIFICATE, Json
+from synth.files.disk import digest_of
+from synth.files.documents import CERTIFICATE, Json, files_named_in
 from synth.files.game_cases import CaseMaker, axes_in, finds_the_deck
 from synth.files.game_source import game_class, is_game_source, kind_and_settings, load_game
 from synth.files.headers import read_header
@@ -36,13 +36,15 @@ from synth.game import Game
 from synth.games import GALLERY
 from synth.guard import situations_of
 from synth.model.about import about, class_name
+from synth.referee.claims import Request
+from synth.referee.folders import CellCheck
 from synth.results import Verification
 from synth.runtime.watch import Watch
 from synth.sweeps.card_decisions import ProvedCardGame
 from synth.sweeps.decisions import ProvedGame, heading
-from synth.sweeps.folder import FILE_NAME, digest_of
+from synth.sweeps.folder import FILE_NAME
 from synth.sweeps.records import Record, seal_of
-from synth.sweeps.spec import COMMANDS, files_named_by, is_value_of
+from synth.sweeps.spec import COMMANDS, is_value_of
 from synth.trick import Trick
 from synth.values import from_json, to_json
 from synth.words import as_integer
@@ -69,7 +71,7 @@ def check_digest(folder: Path, name: str, digest: str) -> None:
 
 
 def check_record(
-    record: Record, folder: Path, given: TrickOptions, verify: Verify, watch: Watch
+    record: Record, folder: Path, given: TrickOptions | Request, verify: Verify, watch: Watch
 ) -> list[str]:
     """Raise FaultError if a record is false, and otherwise name all that could not be rebuilt.
 
@@ -91,14 +93,19 @@ def check_record(
 
 class _Rebuilder:
     def __init__(
-        self, record: Record, folder: Path, given: TrickOptions, verify: Verify, watch: Watch
+        self,
+        record: Record,
+        folder: Path,
+        given: TrickOptions | Request,
+        verify: Verify,
+        watch: Watch,
     ) -> None:
         self.record = record
         self.cell = record.cell
         self.options = record.cell.options
         self.seed = self.options.get("seed", 0)
         self.folder = folder
-        self.given = given
+        self.given: Any = given
         self.verify = verify
         self.watch = watch
         self.certificate: Json = {}
@@ -115,7 +122,10 @@ class _Rebuilder:
         name = self._name()
         self._check_certificate()
         result, status = self._result_and_status()
-        yield from differences(self.record.document, result | {"cell": self._run(name, status)})
+        version = {"version": 2} if self.record.run.code else {}
+        yield from differences(
+            self.record.document, result | {"cell": self._run(name, status)} | version
+        )
         yield from (Difference(False, step.removesuffix(".")) for step in self.unchecked)
 
     def _require_known_options(self) -> None:
@@ -132,13 +142,14 @@ class _Rebuilder:
         """Rebuild the name of the cell, which holds a digest of its options and of the user's file."""
         if not self._is_own_game:
             return self.cell.name
-        kind = self._kind()
-        with contextlib.suppress(TypeError, OSError, SynthError):  # A class may have no file.
-            digest = digest_of(Path(inspect.getfile(kind)))
-            files = dict.fromkeys(files_named_by([self.options["game"]]), digest)
-            if replace(self.cell, files=files).name == self.record.run.name:
+        with contextlib.suppress(TypeError, OSError):  # A class may have no file.
+            if self._check.was_run_from(Path(inspect.getfile(self._kind()))):
                 return self.record.run.name
-        return Unproved("the game is not in the very file that the sweep ran")
+        return Unproved("the game is not in the very files that the sweep ran")
+
+    @property
+    def _check(self) -> CellCheck:
+        return CellCheck(self.folder, self.record.run.name, self.record.document)
 
     def _run(self, name: Any, status: Any) -> Json:
         """Rebuild the key `cell`. The first release wrote neither evidence nor a digest."""
@@ -152,9 +163,11 @@ class _Rebuilder:
         }
         if not self.record.document["cell"].keys() & {"evidence", "digest"}:
             return run
+        if "code" in self.record.document["cell"]:
+            run["code"] = self.record.run.code
         if "from" in self.record.document["cell"]:
             run["from"] = Label("[0-9a-f]{64}")
-        files = [f"{self.record.run.name}.json", *_files_in(self.certificate)]
+        files = [f"{self.record.run.name}.json", *files_named_in(self.certificate)]
         paths = [f"evidence/{file}" for file in files] if self.certificate else []
         evidence = {path: digest_of(self.folder / path) for path in paths}
         return run | {"evidence": evidence, "digest": seal_of(self.record.document)}
@@ -407,6 +420,9 @@ class _Rebuilder:
         source = self.options["game"]
         if not self._is_own_game:
             return game_class(source)
+        if isinstance(self.given, Request):
+            chosen = self._check.request_for_its_game(self.given)
+            self.given = game_class(chosen.games[0]) if chosen else None
         if is_game_source(self.given):
             kind, _ = kind_and_settings(self.given)
             if kind.__name__ == source.rpartition(":")[2]:
@@ -431,13 +447,3 @@ class _Rebuilder:
     def _is_about(self, document: Json, game: Game) -> bool:
         stated = {key: document[key] for key in ("trick", "game") if key in document}
         return not any(differences(stated, self._about(game)))
-
-
-def _files_in(certificate: Json) -> Iterator[str]:
-    """Yield the name of each file that a certificate, or any part of it, names."""
-    yield from (certificate[key] for key in ("table", "cnf", "drat") if key in certificate)
-    sides = [
-        certificate[key] for key in ("possible", "impossible", "face_up") if key in certificate
-    ]
-    for part in [*sides, *certificate.get("cases", [])]:
-        yield from _files_in(part)

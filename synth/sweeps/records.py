@@ -15,6 +15,7 @@ from msgspec import UNSET, Struct, UnsetType
 from synth.errors import SynthError
 from synth.files.documents import Json, parse_document, plain
 from synth.model.about import GameName
+from synth.sweeps.code import Code
 from synth.trick import OPTIONS, Trick
 from synth.words import StoredInteger
 
@@ -43,6 +44,10 @@ class Cell:
     """In MiB. A larger table is not kept as evidence."""
     given: dict[str, str] = field(default_factory=dict)
     """The digest of each file under `from` that is about this cell. These are no part of its name."""
+    code: Code = field(default_factory=dict)
+    """The Python files among `files`, each with the modules that it loads when it is run."""
+    earlier: dict[str, bytes] = field(default_factory=dict)
+    """The evidence of an earlier run of `limit` in this cell, from which the next one starts."""
 
     @property
     def given_digest(self) -> str | UnsetType:
@@ -57,7 +62,9 @@ class Cell:
         ]
         readable = "-".join([self.command, *sizes])[:60]
         identity = plain([self.command, self.options, self.files])
-        return f"{readable}-{_digest_of_json(identity)[:16]}"
+        name = f"{readable}-{_digest_of_json(identity)[:16]}"
+        has_modules = any(len(modules) > 1 for modules in self.code.values())
+        return f"{name}-{_digest_of_json(self.code)[:8]}" if has_modules else name
 
     @property
     def is_of_a_game(self) -> bool:
@@ -94,6 +101,8 @@ class Run(Struct, kw_only=True):
     evidence: dict[str, str] = {}
     """The digest of each file, by its path within the folder. The certificate comes first."""
     given_digest: str | UnsetType = msgspec.field(default=UNSET, name="from")
+    code: Code | UnsetType = UNSET
+    """All the user's Python files that the cell loaded. Version 1 did not record them."""
     digest: str | None = None
 
 
@@ -174,6 +183,8 @@ class Record:
     def sealed(cls, result: Json, run: Run) -> "Record":
         """Join a result and its run, and give them their digest."""
         document = result | {"cell": plain(run)}
+        if run.code is not UNSET:
+            document["version"] = 2
         # The digest is of the record as it will be read, when 1.0 comes back as 1.
         as_read = parse_document(Path(run.name), json.dumps(document))
         document["cell"]["digest"] = seal_of(as_read)

@@ -8,17 +8,22 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from synth.errors import SynthError
-from synth.files.disk import PathLike, make_folder, write_atomically, write_text
+from synth.files.disk import PathLike, write_text
+from synth.files.outputs import require_output
 from synth.printing import latex, markup
 from synth.printing.markup import Picture, Section
 from synth.printing.pivot import IntegerSequence, Pivot
+from synth.referee.folders import sweep_folder_of
 from synth.results import Result
 from synth.runtime.lazy import deferred
+from synth.sweeps.code import keep_copies
 from synth.sweeps.earlier_report import EARLIER_LITERATURE, earlier_pages
 from synth.sweeps.findings import LITERATURE, grids_in, sections, verdict_grids_in
 from synth.sweeps.folder import Index, digests_of, read_index, read_records, write_index
-from synth.sweeps.for_referees import write_for_referees
+from synth.sweeps.for_referees import games_for_referees, pages_for_referees
+from synth.sweeps.ownership import folder_of_outputs
 from synth.sweeps.records import Record
+from synth.sweeps.tables import TABLES
 from synth.words import plural, unknown
 
 PAGES = ("report.html", "report.md", "report.tex")
@@ -68,22 +73,43 @@ def report(
     index.rows = rows
     index.columns = columns
     if format:
+        if output is not None:
+            own = [folder / name for name in ("sweep.json", *TABLES)]
+            require_output(Path(output), own, [*folder.glob("cells/*"), *folder.glob("evidence/*")])
         return _grid(records, index, format, sequence, output)
 
     target = folder if output is None else Path(output)
+    _require_no_other_report(target, folder)
+    require_room_for_report(target)
     way_back = Path(os.path.relpath(folder, target)).as_posix()
     contents = report_files(index, records, "" if way_back == "." else f"{way_back}/", can_plot())
-    make_folder(target)
-    for name, content in contents.items():
-        with write_atomically(target / name) as file:
-            file.write(content)
-    files = [target / name for name in contents]
+    copies, on_games = games_for_referees(records, folder)
+    for_referees = pages_for_referees(folder, target, has_games=bool(copies))
+    outputs = folder_of_outputs(target)
+    outputs.require_free([*contents, *for_referees])
+    keep_copies(outputs, copies)
+    outputs.write(contents | for_referees)
     if target.resolve() == folder.resolve():
-        index.files |= digests_of(files)
+        index.files |= digests_of(target / name for name in contents)
         write_index(folder, index)
-    for_referees, on_games = write_for_referees(records, folder, target)
+    files = [target / name for name in (*contents, *for_referees, *copies)]
     notes = [] if can_plot() else ["No plots: install the extra `plot` to get them."]
-    return Report(command="report", files=files + for_referees, explanation=notes + on_games)
+    return Report(command="report", files=files, explanation=notes + on_games)
+
+
+def require_room_for_report(target: Path) -> None:
+    """Refuse a folder in which the pages of a report would replace files of the user's."""
+    folder_of_outputs(target).require_free([*PAGES, "check.py", "CHECKING.md"])
+
+
+def _require_no_other_report(target: Path, folder: Path) -> None:
+    """Refuse the folder of another sweep, or of its report."""
+    try:
+        other = sweep_folder_of(target)
+    except ValueError:
+        return
+    if other.resolve() != folder.resolve():
+        raise SynthError(f"{target} holds another sweep, or its report: write to another folder")
 
 
 def can_plot() -> bool:

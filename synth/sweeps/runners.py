@@ -4,23 +4,31 @@ A runner calls `waiting` several times a second, so that progress shows and Ctrl
 Dask is an extra, so it is imported only where it is used.
 """
 
+import contextlib
 import tempfile
 import threading
 import time
 from collections import deque
 from collections.abc import Callable, Generator
 from concurrent.futures import FIRST_COMPLETED, CancelledError, Future, ThreadPoolExecutor, wait
+from functools import cache
 from pathlib import Path
+from typing import Any
 
 from synth.errors import SynthError
 from synth.runtime.machine import free_memory
 from synth.sweeps.cells import CellOutcome, failure, memory_for, run_cell
+from synth.sweeps.code import modules_in
 from synth.sweeps.records import Cell
 
 Outcomes = Generator[CellOutcome, None, None]
+Files = dict[str, bytes | None]
+"""What a worker is sent, by its path from the sweep file's folder. None is a folder."""
+Waiting = Callable[[str], None]
+"""It is told what the runner waits for, if that is anything but its cells."""
 
 
-def run_here(cells: list[Cell], home: Path, jobs: int, waiting: Callable[[], None]) -> Outcomes:
+def run_here(cells: list[Cell], home: Path, jobs: int, waiting: Waiting) -> Outcomes:
     """Start each cell when a core is free and its memory fits beside the others', or it is alone."""
     queue = deque(cells)
     room = free_memory()
@@ -43,14 +51,12 @@ def run_here(cells: list[Cell], home: Path, jobs: int, waiting: Callable[[], Non
                 for finished in wait(reserved, 0.2, FIRST_COMPLETED).done:
                     del reserved[finished]
                     yield finished.result()
-                waiting()
+                waiting("")
         finally:
             stopping.set()
 
 
-def run_on_dask(
-    cells: list[Cell], home: Path, address: str, waiting: Callable[[], None]
-) -> Outcomes:
+def run_on_dask(cells: list[Cell], home: Path, address: str, waiting: Waiting) -> Outcomes:
     """Hand every cell to the scheduler, which gives those of a lost worker to another."""
     try:
         import distributed
@@ -63,12 +69,18 @@ def run_on_dask(
         raise SynthError(f"cannot reach a Dask scheduler at {address}: {error}") from None
     with client:
         running = {}
-        for cell in cells:
-            files = {name: contents[name] for name in (*cell.files, *cell.given)}
-            running[client.submit(_run_on_worker, cell, files, pure=False)] = cell
-        ready = distributed.as_completed(running, loop=client.loop)
+        ready = distributed.as_completed(loop=client.loop)
+
+        def submit(cell: Cell, files: Files) -> None:
+            future = client.submit(_run_on_worker, cell, files, pure=False)
+            running[future] = (cell, files)
+            ready.add(future)
+
+        for cell, files in zip(cells, contents, strict=True):
+            submit(cell, files)
+        workers = _Workers(client, address)
         while running:
-            waiting()
+            waiting(workers.why_idle())
             if client.status != "running":
                 raise SynthError(
                     f"lost the Dask scheduler at {address}: run the sweep again to resume"
@@ -77,25 +89,73 @@ def run_on_dask(
                 time.sleep(0.05)
                 continue
             future = next(ready)
-            cell = running.pop(future)
+            cell, files = running.pop(future)
             try:
                 outcome = future.result()
             except Exception as error:  # A worker can raise anything, or keep dying on this cell.
                 outcome = failure(cell, "crashed", f"{type(error).__name__}: {error}")
-            yield outcome
+            # A rule may import a module only when it is called, and so only the worker can tell.
+            if lacking := _modules_found_here(outcome.missing, home).items() - files.items():
+                submit(cell, files | dict(lacking))
+            else:
+                yield outcome
 
 
-def _files_to_send(cells: list[Cell], home: Path) -> dict[str, bytes]:
-    names = {name for cell in cells for name in (*cell.files, *cell.given)}
-    for name in names:
-        if Path(name).is_absolute() or ".." in Path(name).parts:
-            raise SynthError(
-                f"to be sent to the workers, {name} must lie under the sweep file's folder"
-            )
-    return {name: (home / name).read_bytes() for name in names}
+class _Workers:
+    """Asks the scheduler, once a second, whether it has a worker."""
+
+    def __init__(self, client: Any, address: str) -> None:
+        self.client = client
+        self.address = address
+        self.next_question = 0.0
+        self.has_none = False
+
+    def why_idle(self) -> str:
+        if time.monotonic() > self.next_question:
+            self.next_question = time.monotonic() + 1
+            with contextlib.suppress(Exception):  # The runner notices a lost scheduler itself.
+                self.has_none = not self.client.nthreads()
+        if self.has_none:
+            return f"waiting for a worker to join the Dask scheduler at {self.address}"
+        return ""
 
 
-def _run_on_worker(cell: Cell, files: dict[str, bytes]) -> CellOutcome:
+def _files_to_send(cells: list[Cell], home: Path) -> list[Files]:
+    """Read the files of each cell."""
+    read = cache(Path.read_bytes)
+    sent = []
+    for cell in cells:
+        paths = {name: home / name for name in (*cell.files, *cell.given)}
+        for file, name, path in modules_in(cell.code, home):
+            paths[str(Path(file).parent / name)] = path
+        for name in paths:
+            if Path(name).is_absolute() or ".." in Path(name).parts:
+                raise SynthError(
+                    f"to be sent to the workers, {name} must lie under the sweep file's folder"
+                )
+        sent.append(Files({name: read(path) for name, path in paths.items()}))
+    return sent
+
+
+def _modules_found_here(missing: dict[str, set[str]], home: Path) -> Files:
+    """Read the modules that a worker looked for beside the user's files, as far as they are there."""
+    found: Files = {}
+    for file, modules in missing.items():
+        folder = (home / file).resolve().parent
+        for module in modules:
+            if not all(map(str.isidentifier, module.split("."))):
+                continue  # The name comes from another machine, and must not lead out of the folder.
+            stem = module.replace(".", "/")
+            for name in (stem, f"{stem}.py", f"{stem}/__init__.py"):
+                path = folder / name
+                if path.is_dir():
+                    found[str(Path(file).parent / name)] = None
+                elif path.is_file() and path.suffix == ".py":
+                    found[str(Path(file).parent / name)] = path.read_bytes()
+    return found
+
+
+def _run_on_worker(cell: Cell, files: Files) -> CellOutcome:
     """Run a cell on a Dask worker, which shares no disk with the sweep."""
     import distributed
 
@@ -111,6 +171,9 @@ def _run_on_worker(cell: Cell, files: dict[str, bytes]) -> CellOutcome:
     with tempfile.TemporaryDirectory() as home:
         for name, content in files.items():
             path = Path(home, name)
-            path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_bytes(content)
+            if content is None:
+                path.mkdir(parents=True, exist_ok=True)
+            else:
+                path.parent.mkdir(parents=True, exist_ok=True)
+                path.write_bytes(content)
         return run_cell(cell, Path(home), stop_if_cancelled)

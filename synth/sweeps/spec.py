@@ -19,12 +19,12 @@ from more_itertools import collapse
 
 from synth.engines import ENGINES
 from synth.errors import SynthError, TooLargeError
-from synth.files.disk import read_whole
+from synth.files.disk import digest_of, read_whole
 from synth.files.documents import plain
 from synth.files.game_cases import finds_the_deck
 from synth.files.game_source import game_class, require_settings
 from synth.games import GALLERY
-from synth.sweeps.folder import digest_of
+from synth.sweeps.code import code_in
 from synth.sweeps.given import names_in, with_evidence
 from synth.sweeps.records import LARGEST_TABLE, Cell
 from synth.sweeps.titles import title_for
@@ -176,16 +176,20 @@ class _Grid:
     def _cells_of_tricks(self, home: Path) -> Iterator[Cell]:
         strategies = [name for group in self.axes.get("strategies", []) for name in group]
         digests = {file: digest_of(home / file) for file in files_named_by(strategies)}
+        # A strategy's file is run only in its cell, which then notes the modules that it loads.
+        code = {file: {Path(file).name: digests[file]} for file in digests if file.endswith(".py")}
         for options in _every_choice(self.axes):
             own = {file: digests[file] for file in files_named_by(options.get("strategies", []))}
-            yield Cell(self.command, options, self.time_limit, own)
+            own_code = {file: code[file] for file in own if file in code}
+            yield Cell(self.command, options, self.time_limit, own, code=own_code)
 
     def _cells_of_game(self, home: Path) -> Iterator[Cell]:
         digests = {file: digest_of(home / file) for file in files_named_by([self.game])}
+        code = code_in(digests, home)
         for options in _every_choice(self.axes):
             for settings in _every_choice(self.settings):
                 stated = {"game": self.game, "set": settings, **options}
-                yield Cell(self.command, stated, self.time_limit, digests)
+                yield Cell(self.command, stated, self.time_limit, digests, code=code)
 
 
 def _every_choice(axes: Axes) -> Iterator[Table]:

@@ -8,13 +8,14 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from synth.files.disk import write_text
 from synth.files.documents import Json
 from synth.files.spreadsheets import as_csv_cell, every_option
 from synth.referee.reading import STRICTLY
 from synth.sweeps.folder import digests_of, read_index, write_index
+from synth.sweeps.ownership import folder_of_outputs
 from synth.sweeps.records import Record
 
+TABLES = ("results.json", "results.csv")
 SOLVE_DEFAULTS = {
     "engine": "auto",
     "symmetry": "none",
@@ -40,7 +41,7 @@ def _row(record: Record, solve_defaults: Json) -> Json:
     return {
         "command": cell.command,
         **dict(_flattened(options)),
-        **_without(record.document["cell"], "options", "name", "digest"),
+        **_without(record.document["cell"], "options", "name", "digest", "code"),
         **dict(_flattened(_without(record.document, "cell", "trick", "game", "results"))),
         "evidence": record.certificate,
         "cell": record.run.name,
@@ -105,9 +106,9 @@ def _read_csv_cell(text: str) -> Any:
 
 def write_tables(folder: Path, records: list[Record]) -> None:
     """Write both tables, and then enter their digests in the index."""
-    texts = table_texts(records)
-    for name, text in texts.items():
-        write_text(folder / name, text)
+    folder_of_outputs(folder).write(
+        {name: text.encode(errors="replace") for name, text in table_texts(records).items()}
+    )
     index = read_index(folder)
-    index.files |= digests_of(folder / name for name in texts)
+    index.files |= digests_of(folder / name for name in TABLES)
     write_index(folder, index)

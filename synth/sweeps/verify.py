@@ -14,19 +14,20 @@ from synth.check.findings import Counterexample, FaultError
 from synth.errors import SynthError
 from synth.files.disk import read_bytes, read_whole
 from synth.files.sources import TrickOptions
+from synth.referee.claims import Request
 from synth.results import Verification
 from synth.runtime.watch import Watch
 from synth.sweeps.folder import Index, read_index, read_record, record_path
 from synth.sweeps.rebuild import Verify, check_digest, check_record, require
 from synth.sweeps.records import Record
 from synth.sweeps.report import PAGES, REPORT_FILES, can_plot, report_files
-from synth.sweeps.tables import read_table, table_texts
+from synth.sweeps.tables import TABLES, read_table, table_texts
 from synth.words import plural
 
-TABLES = ("results.json", "results.csv")
 
-
-def verify_sweep(path: Path, game: TrickOptions, verify: Verify, watch: Watch) -> Verification:
+def verify_sweep(
+    path: Path, game: TrickOptions | Request, verify: Verify, watch: Watch
+) -> Verification:
     """Recheck a sweep, given its folder or its index, or one cell, given its record.
 
     `game` is the user's own, if the sweep has one, and `verify` checks a certificate.
@@ -57,6 +58,8 @@ def _verification(audit: "_Audit", subject: str, fault: Counterexample | None) -
     open_cells = [name for name in audit.cells if name in audit.gaps]
     rechecked = len(audit.cells) - len(open_cells)
     said = [f"Rechecked {rechecked:,} of {plural(len(audit.cells), 'cell')} from the rules."]
+    if audit.left_over:
+        said.append(f"Not in the sweep, so not read: {', '.join(audit.left_over)}.")
     if audit.has_earlier_report:
         said.append(
             "The report is from release 0.1.0, some of whose citations were wrong: "
@@ -80,7 +83,9 @@ def _verification(audit: "_Audit", subject: str, fault: Counterexample | None) -
 class _Audit:
     """One check of a folder. It raises FaultError at the first fault, and gathers the gaps."""
 
-    def __init__(self, folder: Path, game: TrickOptions, verify: Verify, watch: Watch) -> None:
+    def __init__(
+        self, folder: Path, game: TrickOptions | Request, verify: Verify, watch: Watch
+    ) -> None:
         self.folder = folder
         self.game = game
         self.verify = verify
@@ -90,6 +95,7 @@ class _Audit:
         self.cells: list[str] = []
         self.records: dict[str, Record] = {}
         self.gaps: dict[str, list[str]] = {}
+        self.left_over: list[str] = []
         self.has_earlier_report = False
 
     def check_folder(self, index: Index) -> None:
@@ -98,13 +104,20 @@ class _Audit:
         for name, digest in index.files.items():
             require(name in (*TABLES, *REPORT_FILES), f"{name!r:.60} is no file of a sweep")
             check_digest(self.folder, name, digest)
-        # A sweep that is run again with a narrower grid leaves records that the index does not list.
+        # A sweep that is run again with a narrower grid, or with edited rules, leaves
+        # records that the index does not list.
         left_over = {path.stem for path in self._files_in("cells")}.difference(index.cells)
-        self.check_cells([*index.cells, *sorted(left_over)])
+        self.left_over = [name for name in sorted(left_over) if self._is_of_users_game(name)]
+        self.check_cells([*index.cells, *sorted(left_over.difference(self.left_over))])
         records = [self.records[name] for name in index.cells if name in self.records]
         self._check_tables(index, records)
         self._check_reports(index, records)
         self._name_stray_evidence()
+
+    def _is_of_users_game(self, name: str) -> bool:
+        """Such a record may be about an earlier version of the rules."""
+        record = read_record(self.folder, name)
+        return record is not None and ".py:" in record.cell.options.get("game", "")
 
     def check_cells(self, names: list[str]) -> None:
         self.cells = names
@@ -166,7 +179,7 @@ class _Audit:
         named = {name for record in self.records.values() for name in record.run.evidence}
         for path in self._files_in("evidence"):
             name = f"evidence/{path.name}"
-            if name not in named:
+            if name not in named and path.name.partition(".")[0] not in self.left_over:
                 self.gaps[name] = ["no cell names it"]
 
     def _files_in(self, part: str) -> Iterator[Path]:

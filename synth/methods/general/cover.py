@@ -78,6 +78,37 @@ class Cover:
         works[self.view_move[~answered]] = False
         return works
 
+    def count_served(self, given: Array) -> int:
+        """Count the situations that have a move which works with these guesses."""
+        return len(np.unique(self.move_situation[self.working(given)]))
+
+    def greedy_guesses(self) -> Array:
+        """Give each situation in turn its first move for which the sights still have guesses."""
+        views_of = np.searchsorted(self.view_move, np.arange(len(self.move_situation) + 1)).tolist()
+        rights_of = np.searchsorted(self.right_view, np.arange(len(self.view_move) + 1)).tolist()
+        right_guess = self.right_guess.tolist()
+        view_sight = self.view_sight.tolist()
+        given = bytearray(len(self.guess_sight))
+        left = [self.guesses] * self.sights
+        last_served = -1
+        usable = np.flatnonzero(self.usable)
+        for move, situation in zip(
+            usable.tolist(), self.move_situation[usable].tolist(), strict=True
+        ):
+            if situation == last_served:
+                continue
+            needed = {}
+            for view in range(views_of[move], views_of[move + 1]):
+                right = right_guess[rights_of[view] : rights_of[view + 1]]
+                if not any(map(given.__getitem__, right)):
+                    needed[view_sight[view]] = right[0]
+            if all(left[sight] for sight in needed):
+                last_served = situation
+                for sight, guess in needed.items():
+                    given[guess] = True
+                    left[sight] -= 1
+        return np.frombuffer(given, bool)
+
     @cached_property
     def usable(self) -> Array:
         """A mask of the moves that could work: each of their views has some right guess."""

@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from synth.engines import SMALL, choose
-from synth.errors import SynthError, TooLargeError
+from synth.errors import TooLargeError
 from synth.game import Game, Value, defines, takes_move
 from synth.guard import (
     MOST_ENTRIES,
@@ -317,6 +317,3 @@ def require_steady(game: Game, watch: Watch) -> None:
         if not first or set(first) != set(listed(game, "situations", (), game.situations())):
             raise mistake(game, "situations", (), "changes from one call to the next")
         _ask_again(game, first, watch)
-    raise SynthError(
-        "the checker met other rules than the search did: the game's rules change between calls"
-    )

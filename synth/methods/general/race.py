@@ -1,5 +1,6 @@
 """The general methods that search take turns, since none knows beforehand which will succeed."""
 
+import contextlib
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
@@ -57,18 +58,21 @@ def require_room_for_formula(question: Question) -> None:
 
 
 def with_best_partial(question: Question, refuted: Certified) -> Certified:
-    """Under `--partial`, add the best partial strategy that CP-SAT finds in the time that is left."""
+    """Under `--partial`, add the best partial strategy that is found in the time that is left."""
     if not question.partial:
         return refuted
     watch = question.watch
     seconds = None if watch.time_limit is None else max(0.8 * watch.left - 1, 0.1)
     listing = question.listing
     arguments = (partial(_formula_of_cover, listing.cover), True, seconds, question.seed)
-    try:
+    given, finished = None, False
+    with contextlib.suppress(OutOfTimeError):
         given, finished = in_child(solve_by_cpsat, arguments, watch)
-    except OutOfTimeError:
-        return refuted
-    if given is None:
-        return refuted
+    cover = listing.cover
+    if not finished:
+        # CP-SAT may not even have loaded the game in that time.
+        found = [] if given is None else [given]
+        given = max([*found, cover.greedy_guesses()], key=cover.count_served)
+    assert given is not None
     strategy = listing.strategy(given)
     return replace(refuted, partial=PartialStrategy(strategy, "CP-SAT" if finished else None))

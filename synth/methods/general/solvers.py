@@ -1,11 +1,14 @@
 """CaDiCaL on a game's formula, in runs of limited length."""
 
+import os
 import random
+import tempfile
 from types import TracebackType
 from typing import NamedTuple, Self
 
 from pysat.solvers import Solver
 
+from synth.errors import DiskError
 from synth.files.dimacs import as_dimacs
 from synth.methods.general.cover import Cover
 from synth.methods.general.formulas import GameFormula, formula_of_cover
@@ -87,7 +90,17 @@ class Cadical:
         return self.game.guesses_in(set(self._solver.get_model()))
 
     def proof(self) -> Proof:
-        return Proof(as_dimacs(self.game.formula), "\n".join([*self._solver.get_proof(), "0", ""]))
+        lemmas = self._solver.get_proof()
+        # The solver ignores a failed write, and leaves its proof cut short. One more write shows that.
+        file = self._solver.solver.prfile
+        try:
+            os.lseek(file.fileno(), 0, os.SEEK_END)
+            for _ in range(2):  # The first may only fill the last block of a full disk.
+                os.write(file.fileno(), bytes(1 << 12))
+        except OSError as error:
+            where = f"the solver's proof in {tempfile.gettempdir()}"
+            raise DiskError(f"cannot write {where}: {error.strerror}") from None
+        return Proof(as_dimacs(self.game.formula), "\n".join([*lemmas, "0", ""]))
 
 
 def solve_game(cover: Cover, seed: int) -> Steps[Array | Proof]:
