@@ -1,6 +1,7 @@
 """What a referee needs beside a sweep's evidence: the games' source, a checker, and a page on both."""
 
 import os
+import sys
 from dataclasses import replace
 from pathlib import Path
 
@@ -74,7 +75,13 @@ def _digests_if_run(main: Path, file: str, record: Record, is_kept: bool) -> dic
     if replace(record.cell, files={file: digest_of(main)}).name != record.run.name:
         return {}
     paths = main.parent.rglob("*.py") if is_kept else [main]
-    return {path.relative_to(main.parent).as_posix(): digest_of(path) for path in paths}
+    digests = {path.relative_to(main.parent).as_posix(): digest_of(path) for path in paths}
+    # It also kept the user's namesakes of standard modules, which no game can load.
+    return {
+        name: digest
+        for name, digest in digests.items()
+        if name == main.name or Path(Path(name).parts[0]).stem not in sys.stdlib_module_names
+    }
 
 
 def pages_for_referees(folder: Path, target: Path, has_games: bool) -> dict[str, bytes]:
