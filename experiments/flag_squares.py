@@ -18,11 +18,11 @@ import scs
 from scipy import sparse
 
 from synth import Trick
-from synth.face_down.certificates import Squares, SumOfSquares
-from synth.face_down.patterns import patterns, shares, subsets_of
-from synth.face_down.squares import turan_shares
 from synth.files.documents import write_certificate
 from synth.model.orders import capacity_of
+from synth.search.face_down.certificates import Squares, SumOfSquares
+from synth.search.face_down.patterns import patterns, shares, subsets_of
+from synth.search.face_down.squares import turan_shares
 
 
 def moments(free, points, m, roots):

@@ -20,11 +20,11 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
 from synth import Conventions, Trick
-from synth.face_down.layer_search import pairs_round
-from synth.face_down.layer_table import LayerTable
-from synth.face_down.layers import LayerBuilder, share_out
 from synth.files.tables import save
+from synth.model.face_down.layer_table import LayerTable
 from synth.runtime.watch import Watch
+from synth.search.face_down.layer_search import pairs_round
+from synth.search.face_down.layers import LayerBuilder, share_out
 
 BLOCKS = {6: [[6], [3, 3]], 7: [[7], [7], [3, 4]], 8: [[8], [8], [4, 4]], 9: [[9]]}
 

@@ -10,12 +10,12 @@ from itertools import permutations
 from pathlib import Path
 
 from synth.files.documents import write_certificate
-from synth.methods.parts.packing import bound_packing
-from synth.methods.relabelling.hall import certify, largest_deck
 from synth.model.capacity import Capacities
 from synth.model.packing import Packing
+from synth.rules.trick import Trick
 from synth.runtime.watch import Watch
-from synth.trick import Trick
+from synth.search.parts.packing import bound_packing
+from synth.search.relabelling.hall import certify, largest_deck
 
 
 def main(effort: int = 105, hand: int = 7) -> None:

@@ -11,11 +11,11 @@ from pathlib import Path
 
 from synth import Conventions, Trick
 from synth.cli.console import progress
-from synth.face_down.affine import AffineMaps
-from synth.face_down.affine_search import build
-from synth.face_down.groups import deck_of
 from synth.files.tables import save
+from synth.model.face_down.affine import AffineMaps
+from synth.model.face_down.groups import deck_of
 from synth.runtime.watch import Watch
+from synth.search.face_down.affine_search import build
 
 hand, modulus, multiplier, sweeps, seed = map(int, sys.argv[1:])
 maps = AffineMaps(modulus, multiplier)

@@ -1,118 +1,56 @@
 """Find, refute and check strategies for Fitch Cheney's card trick and its variants.
 
-To add a public name, import it under TYPE_CHECKING and list it in `__all__`. Those imports are not
-run at the start: `__getattr__` carries each out on first use, so a command loads only what it needs.
+Each public name is loaded on first use, so that a command loads only what it needs. To add one,
+list it here and in `__init__.pyi`.
 """
 
-import ast
-from functools import cache
 from importlib import import_module
-from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from synth.version import __version__
+_NAMES_IN = {
+    "commands.alternatives": ["Alternatives", "alternatives"],
+    "commands.checker": ["checker"],
+    "commands.comparison.compare": ["Comparison", "compare"],
+    "commands.convert": ["convert"],
+    "commands.count": ["Count", "count"],
+    "commands.end_picking": ["EndPicking", "EndPickingScan", "end_picking", "scan_end_picking"],
+    "commands.gallery": ["Gallery", "gallery"],
+    "commands.graph": ["draw", "graph"],
+    "commands.limit": ["limit"],
+    "commands.limit_game": ["GameLimit"],
+    "commands.limit_grid": ["LimitGrid", "limit_grid"],
+    "commands.perform": ["decode", "encode"],
+    "commands.results": ["Conversion", "Decision", "Limit", "Result", "Verification"],
+    "commands.solve": ["prove", "solve"],
+    "commands.sources.resolve": ["load"],
+    "commands.verify": ["verify"],
+    "errors": ["SynthError", "TooLargeError"],
+    "files.game_source": ["load_game"],
+    "learning.identify": ["Identification", "identify"],
+    "learning.practice": ["practice"],
+    "learning.rules": ["FoundRules", "rules"],
+    "rules.card_game": ["CardGame"],
+    "rules.game": ["Game", "Verdict"],
+    "rules.hands": ["Answer", "Display", "Situation"],
+    "rules.trick": ["Trick"],
+    "strategies.cards": ["Conventions"],
+    "sweeps.report": ["Report", "report"],
+    "sweeps.run": ["Sweep", "sweep"],
+    "version": ["__version__"],
+}
+_MODULE_OF = {name: module for module, names in _NAMES_IN.items() for name in names}
+__all__ = sorted(_MODULE_OF)
 
-if TYPE_CHECKING:
-    from synth.card_game import CardGame
-    from synth.commands.checker import checker
-    from synth.commands.convert import convert
-    from synth.commands.end_picking import EndPicking, EndPickingScan, end_picking, scan_end_picking
-    from synth.commands.gallery import Gallery, gallery
-    from synth.commands.graph import draw, graph
-    from synth.commands.limit import limit
-    from synth.commands.limit_game import GameLimit
-    from synth.commands.limit_grid import LimitGrid, limit_grid
-    from synth.commands.perform import decode, encode
-    from synth.commands.solve import prove, solve
-    from synth.commands.verify import verify
-    from synth.comparison.compare import Comparison, compare
-    from synth.errors import SynthError, TooLargeError
-    from synth.files.game_source import load_game
-    from synth.files.sources import load
-    from synth.game import Game, Verdict
-    from synth.hands import Answer, Display, Situation
-    from synth.learning.identify import Identification, identify
-    from synth.learning.practice import practice
-    from synth.learning.rules import FoundRules, rules
-    from synth.restricted.alternatives import Alternatives, alternatives
-    from synth.restricted.count import Count, count
-    from synth.results import Conversion, Decision, Limit, Result, Verification
-    from synth.strategies.cards import Conventions
-    from synth.sweeps.report import Report, report
-    from synth.sweeps.run import Sweep, sweep
-    from synth.trick import Trick
-
-__all__ = [
-    "Alternatives",
-    "Answer",
-    "CardGame",
-    "Comparison",
-    "Conventions",
-    "Conversion",
-    "Count",
-    "Decision",
-    "Display",
-    "EndPicking",
-    "EndPickingScan",
-    "FoundRules",
-    "Gallery",
-    "Game",
-    "GameLimit",
-    "Identification",
-    "Limit",
-    "LimitGrid",
-    "Report",
-    "Result",
-    "Situation",
-    "Sweep",
-    "SynthError",
-    "TooLargeError",
-    "Trick",
-    "Verdict",
-    "Verification",
-    "__version__",
-    "alternatives",
-    "checker",
-    "compare",
-    "convert",
-    "count",
-    "decode",
-    "draw",
-    "encode",
-    "end_picking",
-    "gallery",
-    "graph",
-    "identify",
-    "limit",
-    "limit_grid",
-    "load",
-    "load_game",
-    "practice",
-    "prove",
-    "report",
-    "rules",
-    "scan_end_picking",
-    "solve",
-    "sweep",
-    "verify",
-]
-
-
-@cache
-def _homes() -> dict[str, str]:
-    """Read from the imports above which module holds each public name."""
-    homes = {}
-    for node in ast.walk(ast.parse(Path(__file__).read_bytes())):
-        if isinstance(node, ast.ImportFrom) and node.module:
-            for imported in node.names:
-                homes[imported.name] = node.module
-    return homes
+# The function `rules` has the name of the package `rules/`. Python binds a package's name here when
+# it first loads that package, and never again. So it is loaded now, and the name is freed.
+import_module("synth.rules")
+globals().pop("rules", None)
 
 
 def __getattr__(name: str) -> Any:
     if name not in __all__:
         raise AttributeError(f"module 'synth' has no attribute {name!r}")
-    return getattr(import_module(_homes()[name]), name)
+    return getattr(import_module(f"synth.{_MODULE_OF[name]}"), name)
 
 
 def __dir__() -> list[str]:

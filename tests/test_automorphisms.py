@@ -7,8 +7,8 @@ import numpy as np
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from synth.methods.general.automorphisms import ColouredGraph
-from synth.methods.general.permutations import orbits
+from synth.search.general.automorphisms import ColouredGraph
+from synth.search.general.permutations import orbits
 
 SEEDS = st.integers(0, 10**6)
 

@@ -15,12 +15,12 @@ from test_referee import places_in
 
 import synth
 from synth import SynthError
-from synth.check.card_tables import check_card_rows
+from synth.check.core.games.reference import play
+from synth.check.fast.card_tables import check_card_rows
 from synth.check.findings import FaultError
 from synth.check.forms import Play
 from synth.commands.checker import joined_source
 from synth.model.card_table import CardTable
-from synth.referee.reference import play
 from synth.runtime.watch import Watch
 
 SAMPLES = Path(__file__).parent / "samples" / "cards"

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 import synth
-from synth.referee.drawn_cards import CARD_NAME
+from synth.rules.cards.drawn import CARD_NAME
 from synth.strategies.cards import NAME, Conventions
 
 BASE = """\

@@ -9,10 +9,10 @@ from card_games import Announced, Cheney, Heckled, MissingSuit
 from test_sweep_evidence import forge
 
 import synth
-from synth.check import card_games as guarded
 from synth.errors import Interrupted, SynthError
 from synth.files.game_source import game_class
-from synth.sweeps.folder import read_records
+from synth.files.sweep_folder import read_records
+from synth.rules.guard import templates as guarded
 
 HECKLED = f"{card_games.__file__}:Heckled"
 ANNOUNCED = f"{card_games.__file__}:Announced"

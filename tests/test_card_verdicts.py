@@ -7,9 +7,9 @@ from ortools.sat.python import cp_model
 from random_card_games import Listed, RandomCardGame, most_served
 
 import synth
-from synth.methods.cards.certificates import CardFlow, CardViolator, CommutingMagician
-from synth.methods.cards.decide import UNEVEN_BLOCKS
-from synth.referee.reference import play
+from synth.check.core.games.reference import play
+from synth.search.cards.certificates import CardFlow, CardViolator, CommutingMagician
+from synth.search.cards.decide import UNEVEN_BLOCKS
 
 MOST_SITUATIONS = 70
 PATHS = {CardFlow: "flow", CardViolator: "violator", CommutingMagician: "commuting"}

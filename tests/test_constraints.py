@@ -15,16 +15,16 @@ from pysat.solvers import Solver
 
 import synth
 from synth import Trick
-from synth.check.prices import Prices, RowDemand, least_cost
-from synth.check.restricted import FixedHand, MeetsRestrictions, PricedConflict, TableToCheck
+from synth.check.live.prices import Prices, RowDemand, least_cost
+from synth.check.live.restricted import FixedHand, MeetsRestrictions, PricedConflict, TableToCheck
 from synth.commands.judge import judge
 from synth.errors import CrashError
-from synth.hands import Situation
-from synth.methods.evidence import Found, NoneRestricted
-from synth.methods.question import Question
 from synth.model.ranking import shown_sets_of
-from synth.restricted.cheapest import cheapest
+from synth.rules.hands import Situation
 from synth.runtime.watch import Watch
+from synth.search.evidence import Found, NoneRestricted
+from synth.search.question import Question
+from synth.search.restricted.cheapest import cheapest
 
 TRICKS = [
     Trick(4, 3),
@@ -38,7 +38,7 @@ TRICKS = [
 @pytest.fixture
 def in_process(monkeypatch):
     monkeypatch.setattr(
-        "synth.restricted.constrained.in_child", lambda work, given, _: work(*given, Watch())
+        "synth.search.restricted.constrained.in_child", lambda work, given, _: work(*given, Watch())
     )
 
 

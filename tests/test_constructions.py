@@ -64,7 +64,7 @@ def test_rows_that_name_a_card_on_the_table():
 
 @pytest.mark.parametrize("trick", [Trick(40327, 8), Trick(10**18, 21)], ids=str)
 def test_berlekamps_rule_is_proved_on_decks_too_large_to_play(trick, monkeypatch):
-    monkeypatch.setattr("synth.check.plays.SAMPLES", 2000)
+    monkeypatch.setattr("synth.check.live.plays.SAMPLES", 2000)
     result = synth.verify("berlekamp", trick)
     assert (result.valid, result.check) == (True, "certificate")
     assert result.served == math.comb(trick.deck, trick.hand)
@@ -76,7 +76,7 @@ def test_a_construction_that_is_not_the_rule_that_it_states_is_invalid(monkeypat
 
 
 def test_any_other_sample_is_no_verdict(cli, monkeypatch):
-    monkeypatch.setattr("synth.check.plays.SAMPLES", 2000)
+    monkeypatch.setattr("synth.check.live.plays.SAMPLES", 2000)
     outcome = cli("verify gap --deck 10087 --hand 8")
     assert outcome.status == 3 and outcome.out.startswith("unknown")
 
@@ -198,7 +198,7 @@ def test_notes_from_the_encoder_do_not_help(cli):
 
 
 def test_a_sample_of_a_users_strategy_is_no_proof(cli, monkeypatch):
-    monkeypatch.setattr("synth.check.trick_strategies.MOST_PLAYED", 2)
+    monkeypatch.setattr("synth.check.live.procedures.MOST_PLAYED", 2)
     Path("own.py").write_text(OWN)
     assert cli("verify own.py:Next --deck 3 --hand 2 --json").json["valid"] is None
     seeds = (

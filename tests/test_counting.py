@@ -14,9 +14,9 @@ import synth
 from synth import Trick
 from synth.check.findings import FaultError
 from synth.check.sum_rules import check_rule
-from synth.learning.hiding_rule import HidingRule, HidingRuleText
-from synth.learning.rule_loads import loads
+from synth.model.hiding_rules.rule import HidingRule, HidingRuleText
 from synth.runtime.watch import Watch
+from synth.search.hiding_rules.loads import loads
 
 COUNTS = {
     (3, 2): 2,

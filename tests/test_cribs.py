@@ -10,7 +10,7 @@ import pytest
 import synth
 from synth import Conventions, SynthError, Trick
 from synth.files.notation import Notation
-from synth.hands import Display, Situation
+from synth.rules.hands import Display, Situation
 from synth.strategies import CONSTRUCTIONS
 
 STRATEGIES = [

@@ -14,20 +14,20 @@ from hypothesis import strategies as st
 
 import synth
 from synth import Trick
-from synth.check.tables import check_table
-from synth.engines import ENGINES
-from synth.methods.matching.sizing import start_engine_early
+from synth.check.fast.tables import check_table
 from synth.model.build import capacities_of_sets, graph_of, table_of
 from synth.model.capacity import Capacities
 from synth.model.graph import NOWHERE, ListedGraph
 from synth.runtime import pipes
 from synth.runtime.watch import Watch
+from synth.search.engines import ENGINES
+from synth.search.matching.sizing import start_engine_early
 
 engines = pytest.mark.parametrize("name", ENGINES)
 
 
 def search(name, graph, seed=0):
-    return import_module(f"synth.engines.{name}").search(graph, seed, Watch())
+    return import_module(f"synth.search.engines.{name}").search(graph, seed, Watch())
 
 
 def assert_violates(graph, matching):
@@ -128,7 +128,7 @@ def test_the_classic_trick_takes_a_byte_a_hand(tmp_path):
 
 def test_warming_up_leaves_nothing_to_compile_during_the_search():
     script = (
-        "from synth.engines import native;"
+        "from synth.search.engines import native;"
         "native.warm_up('hands'); r, i = native.repair, native.hands;"
         "print([len(k.signatures) for k in (r.widen, r.propose, i.place_greedily, i.deal)])"
     )
@@ -139,8 +139,8 @@ def test_the_ways_that_vast_tricks_take(monkeypatch):
     """Several hidden cards on two threads, an array handed over, and a bit for each sight."""
     trick, capacities = Trick(31, 6, hidden=2), Capacities(Trick(31, 6, hidden=2), Watch())
     graph = graph_of(trick, capacities_of_sets(trick, capacities.at_least))
-    monkeypatch.setattr("synth.engines.native.schedule.FEWEST_HANDS", 0)
-    monkeypatch.setattr("synth.check.tables.MOST_BYTES", 0)
+    monkeypatch.setattr("synth.search.engines.native.schedule.FEWEST_HANDS", 0)
+    monkeypatch.setattr("synth.check.fast.tables.MOST_BYTES", 0)
     monkeypatch.setattr("synth.runtime.pipes.CHUNK", 1 << 16)
     usual = search("native", graph).codes
     handed, pipe = pipes.zeros_to_hand_over(len(usual), usual.dtype), io.BytesIO()
@@ -158,10 +158,10 @@ def test_solvers_reach_the_tight_trick_of_27_cards(name):
 
 
 def test_the_native_engine_says_only_once_that_it_is_loading(monkeypatch):
-    monkeypatch.setattr("synth.engines._loaded_kernels", set())
+    monkeypatch.setattr("synth.search.engines._loaded_kernels", set())
     for here in ("get_ready", "in_child"):
         monkeypatch.setattr(
-            f"synth.engines.{here}", lambda function, given, *_: function(*given, watch)
+            f"synth.search.engines.{here}", lambda function, given, *_: function(*given, watch)
         )
     said = []
     watch = Watch(progress=lambda doing, *_: said.append(doing))
@@ -182,13 +182,13 @@ def test_the_native_engine_says_only_once_that_it_is_loading(monkeypatch):
 )
 def test_only_an_engine_that_will_be_needed_starts_early(trick, name, starts, monkeypatch):
     jobs = []
-    monkeypatch.setattr("synth.engines.get_ready", lambda *job: jobs.append(job))
+    monkeypatch.setattr("synth.search.engines.get_ready", lambda *job: jobs.append(job))
     start_engine_early(trick, name)
     assert bool(jobs) == starts
 
 
 def test_cached_kernels_run_without_setting_up_the_compiler():
-    warm_up = "from synth.engines.native import warm_up; warm_up('listed')"
+    warm_up = "from synth.search.engines.native import warm_up; warm_up('listed')"
     report = "import sys; print('numba.typed.dictimpl' in sys.modules)"
     command = [sys.executable, "-c", f"{warm_up}; {report}"]
     subprocess.run(command, check=True, capture_output=True)  # This may have to compile them.

@@ -14,23 +14,23 @@ from side_files import side_file
 
 import synth
 from synth import Trick
+from synth.check.core.certificates import Checker
+from synth.check.core.tricks.counting import counting_refutes
 from synth.check.findings import FaultError
 from synth.check.layers import check_layers
-from synth.check.plays import Plan, check_plays
+from synth.check.live.plays import Plan, check_plays
 from synth.check.table_rules import TableRules
-from synth.face_down import decide
-from synth.face_down.counting import first_refuted
-from synth.face_down.covering import covering_formula
-from synth.face_down.displays import display_numbering
-from synth.face_down.floors import by_floors, highest_floor
-from synth.face_down.layer_search import build
-from synth.face_down.table import COUNT, FIRST, NAMED, START
-from synth.methods.question import Question
+from synth.model.face_down.displays import display_numbering
+from synth.model.face_down.table import COUNT, FIRST, NAMED, START
 from synth.model.orders import capacity_of
-from synth.referee.certificates import Checker
-from synth.referee.counting import counting_refutes
+from synth.rules.variants.layout import LAYOUTS
 from synth.runtime.watch import Watch
-from synth.variants.layout import LAYOUTS
+from synth.search.face_down import decide
+from synth.search.face_down.counting import first_refuted
+from synth.search.face_down.covering import covering_formula
+from synth.search.face_down.floors import by_floors, highest_floor
+from synth.search.face_down.layer_search import build
+from synth.search.question import Question
 
 RECORDS = sorted((Path(__file__).parent.parent / "experiments" / "records").glob("hand[345]*"))
 """`make records` also checks the large ones, and those for a hand of six."""

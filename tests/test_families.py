@@ -16,15 +16,15 @@ from scipy.stats import chisquare
 import synth
 from synth import Trick
 from synth.errors import CrashError
-from synth.hands import as_order, display_of
-from synth.methods.question import Question
 from synth.model.listed import shift_cards, shift_order, table_from
-from synth.restricted.counting import CountingPlan
-from synth.restricted.drawing import every_choice, walk
-from synth.restricted.enumeration import every_strategy
-from synth.restricted.family import family_of
-from synth.restricted.pools import Pools
+from synth.rules.hands import as_order, display_of
 from synth.runtime.watch import Watch
+from synth.search.question import Question
+from synth.search.restricted.counting import CountingPlan
+from synth.search.restricted.drawing import every_choice, walk
+from synth.search.restricted.enumeration import every_strategy
+from synth.search.restricted.family import family_of
+from synth.search.restricted.pools import Pools
 
 SMALL = [
     Trick(4, 3),
@@ -216,6 +216,6 @@ def test_the_judge_holds_alternatives_to_their_pins(monkeypatch, tmp_path):
     def ignoring_the_pins(question, cyclic, constraints, *others):
         return family_of(question, cyclic, [], *others)
 
-    monkeypatch.setattr("synth.restricted.alternatives.family_of", ignoring_the_pins)
+    monkeypatch.setattr("synth.commands.alternatives.family_of", ignoring_the_pins)
     with pytest.raises(CrashError, match="ignores a constraint"):
         synth.alternatives(Trick(7, 3), 20, tmp_path, pin=["0 1 2: 1 0"])

@@ -14,14 +14,14 @@ from test_sweep_evidence import record_of, redigest, reseal
 import synth
 from synth.errors import CrashError, SynthError, TooLargeError
 from synth.files import game_orbits
-from synth.games.coins import Coins
-from synth.methods.evidence import Found
-from synth.model.about import about
+from synth.files.sweep_folder import digest_of
 from synth.model.certificate import Certificate
 from synth.model.strategy import GameStrategy
 from synth.model.symmetry import Symmetry
-from synth.printing import symmetries as printing
-from synth.sweeps.folder import digest_of
+from synth.rules.about import about
+from synth.rules.games.coins import Coins
+from synth.search.evidence import Found
+from synth.search.general import symmetries_in_words as printing
 
 SAMPLES = Path(__file__).parent / "samples" / "symmetric"
 GAMES = {"added": synth.load_game("added", deck=9, k=2), "coins": Coins(2)}

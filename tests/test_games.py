@@ -18,9 +18,10 @@ from test_files import validate
 
 import synth
 from synth import Game, SynthError, TooLargeError
-from synth.methods.general.cover import distinct_pairs, numbered_pairs
+from synth.rules.guard import guarded
+from synth.rules.values import from_json, parse_value, text_of, to_json
 from synth.runtime.watch import Watch
-from synth.values import from_json, parse_value, text_of, to_json
+from synth.search.general.cover import distinct_pairs, numbered_pairs
 
 COINS = re.search(
     r"# coins.py\n(.*?)```", (Path(__file__).parents[1] / "docs/games.md").read_text(), re.S
@@ -31,7 +32,7 @@ COINS = re.search(
 def in_process(monkeypatch):
     for module in ("general.by_solver", "general.race"):
         monkeypatch.setattr(
-            f"synth.methods.{module}.in_child", lambda work, given, _: work(*given, Watch())
+            f"synth.search.{module}.in_child", lambda work, given, _: work(*given, Watch())
         )
 
 
@@ -293,7 +294,7 @@ def test_a_situation_with_no_move_is_named():
 
 
 def test_giant_and_stuck_games_are_stopped(monkeypatch):
-    monkeypatch.setattr("synth.guard.guarded.MOST_BYTES", 1 << 26)
+    monkeypatch.setattr(guarded, "MOST_BYTES", 1 << 26)
     game = Listed({}, 1)
     game.situations = lambda: product(product((0, 1), repeat=60))
     with pytest.raises(TooLargeError, match="outgrows the memory"):

@@ -12,9 +12,10 @@ from hypothesis import strategies as st
 
 import synth
 from synth import Game, TooLargeError, Trick
-from synth.guard.trick_size import size_of
-from synth.methods.general.listing import list_game
+from synth.rules.guard import calls
+from synth.rules.guard.trick_size import size_of
 from synth.runtime.watch import Watch
+from synth.search.general.listing import list_game
 
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="only Linux caps memory")
 STRATEGY = {"format": "synth-strategy", "version": 1, "answers": []}
@@ -126,7 +127,7 @@ def strategy_file(game, moves):
 @pytest.mark.parametrize("built", [0, 1])
 def test_one_call_may_not_outgrow_its_memory(built, heavy, monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("synth.guard.calls.MOST_BYTES_A_CALL", 32 << 20)
+    monkeypatch.setattr(calls, "MOST_BYTES_A_CALL", 32 << 20)
     game = Giant(built=built, heavy=heavy)
     size = "32.0 MiB" if built else r"over [\d,]+ values"
     path = strategy_file(game, [[n, n] for n in game.situations()])
@@ -150,7 +151,7 @@ class Bulky(Game):
 
 @on_linux
 def test_many_small_calls_are_not_taken_for_one_large_one(monkeypatch):
-    monkeypatch.setattr("synth.guard.calls.MOST_BYTES_A_CALL", 16 << 20)
+    monkeypatch.setattr(calls, "MOST_BYTES_A_CALL", 16 << 20)
     assert len(list_game(Bulky(), Watch()).moves) == 100_000
 
 

@@ -17,15 +17,15 @@ from test_propagation import (
 
 import synth
 from synth.check import hints as asking
+from synth.check.core.drat import proofs as drat
+from synth.check.core.drat.hints import hints_refute
+from synth.check.core.drat.propagation import Refutation, Step
 from synth.errors import OutOfTimeError
-from synth.referee import drat
-from synth.referee.hints import hints_refute
-from synth.referee.propagation import Refutation, Step
-from synth.referee.reading import InvalidError
+from synth.reading import InvalidError
 from synth.runtime.lazy import deferred
 from synth.runtime.watch import Watch
 
-search = pytest.importorskip("synth.methods.hints.search")
+search = pytest.importorskip("synth.search.hints.search")
 
 
 def quiet(*_):
@@ -164,7 +164,7 @@ def test_hints_alone_decide_a_long_proof(every_proof_is_long, monkeypatch):
 
 
 def test_a_search_that_cannot_load_changes_no_verdict(every_proof_is_long, monkeypatch):
-    monkeypatch.setattr(asking, "_find_hints", deferred("synth.methods.hints.missing:find_hints"))
+    monkeypatch.setattr(asking, "_find_hints", deferred("synth.search.hints.missing:find_hints"))
     assert (
         synth.solve(synth.load_game("intruder", deck=7, hand=4, given=2), engine="sat").verdict
         == "impossible"

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 import synth
 from synth import Trick
-from synth.check import large_tables, tables
+from synth.check.fast import large_tables, tables
 from synth.check.findings import FaultError
 from synth.check.table_rules import TableRules
 from synth.runtime.watch import Watch

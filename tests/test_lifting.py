@@ -9,15 +9,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import synth
+from synth.check.fast.symmetries import check_symmetries
 from synth.check.findings import FaultError
 from synth.check.forms import ListedMoves
-from synth.check.symmetries import check_symmetries
-from synth.games.coins import Coins
-from synth.methods.general.lifting import declared_symmetry, say_what_commutes, symmetries_from
-from synth.methods.general.listing import list_game
 from synth.model.strategy import GameStrategy
 from synth.model.symmetry import KINDS, Symmetry
+from synth.rules.games.coins import Coins
 from synth.runtime.watch import Watch
+from synth.search.general.lifting import declared_symmetry, say_what_commutes, symmetries_from
+from synth.search.general.listing import list_game
 
 
 class Listed(synth.Game):

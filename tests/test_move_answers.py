@@ -12,9 +12,9 @@ from test_games import Listed, in_process, some_rules  # noqa: F401
 
 import synth
 from synth import Game, SynthError, Trick
-from synth.game import takes_move
-from synth.hands import Situation, as_order, display_of
-from synth.referee.crowds import needs_of
+from synth.check.core.games.crowds import needs_of
+from synth.rules.game import takes_move
+from synth.rules.hands import Situation, as_order, display_of
 
 BARE_ORDERS = Path(__file__).parent / "samples" / "bare_orders"
 pytestmark = pytest.mark.usefixtures("in_process")

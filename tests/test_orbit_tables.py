@@ -11,14 +11,14 @@ from hypothesis import strategies as st
 
 import synth
 from synth import Conventions, Trick
-from synth.check.plays import Plan, check_plays
-from synth.face_down import affine_settings
-from synth.face_down.affine import AffineMaps
-from synth.face_down.affine_search import build
-from synth.face_down.affine_table import AffineTable
-from synth.face_down.groups import deck_of
+from synth.check.live.plays import Plan, check_plays
 from synth.files.tables import save
+from synth.model.face_down.affine import AffineMaps
+from synth.model.face_down.affine_table import AffineTable
+from synth.model.face_down.groups import deck_of
 from synth.runtime.watch import Watch
+from synth.search.face_down import affine_settings
+from synth.search.face_down.affine_search import build
 
 
 @cache

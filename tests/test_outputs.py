@@ -8,8 +8,8 @@ import pytest
 
 import synth
 import synth.sweeps.verify
-from synth.games import coins
-from synth.methods.general.cover import Cover
+from synth.rules.games import coins
+from synth.search.general.cover import Cover
 
 ROOT = Path(__file__).parent.parent
 RECORDS = ROOT / "experiments" / "records"
@@ -175,7 +175,7 @@ def test_settled_cases_outlast_a_shorter_run(cli):
 def test_a_better_rule_outlasts_a_shorter_search(cli, monkeypatch):
     cli("rules --hand 3 -o r.json")
     before = contents()
-    monkeypatch.setattr("synth.learning.rule_search._moduli_for", lambda size: [1])
+    monkeypatch.setattr("synth.search.hiding_rules.search._moduli_for", lambda size: [1])
     assert "left as it is" in cli("rules --hand 3 -o r.json").out and contents() == before
 
 
@@ -183,7 +183,7 @@ def test_a_better_partial_table_outlasts_a_shorter_search(cli, monkeypatch):
     words = "solve --game coins --set n=3 --partial -o best.json --json"
     best = cli(words).json["success_rate"]
     before = contents()
-    monkeypatch.setattr("synth.methods.general.race.in_child", lambda *_: (None, False))
+    monkeypatch.setattr("synth.search.general.race.in_child", lambda *_: (None, False))
     greedy = cli("solve --game coins --set n=3 --partial --json").json
     assert 0 < greedy["success_rate"] <= best and greedy["served"] is None
     monkeypatch.setattr(Cover, "greedy_guesses", lambda cover: cover.guess_sight < 0)

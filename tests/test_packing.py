@@ -13,11 +13,11 @@ from hypothesis import strategies as st
 from msgspec import to_builtins
 
 import synth
-from synth.methods.parts import packing
-from synth.methods.parts.packing import bound_packing
-from synth.referee.cases import PackingProblem, check_tree
-from synth.referee.main import main
+from synth.check.core.cases import PackingProblem, check_tree
+from synth.check.core.main import main
 from synth.runtime.watch import Watch
+from synth.search.parts import packing
+from synth.search.parts.packing import bound_packing
 
 SAMPLES = Path(__file__).parent / "samples" / "v1"
 
@@ -61,7 +61,7 @@ def problems(draw):
 @given(problem=problems())
 def test_both_bounds_against_brute_force(limits, problem):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("synth.methods.parts.symmetric_packings.MOST_DRAWS", 10)
+        patch.setattr("synth.search.parts.symmetric_packings.MOST_DRAWS", 10)
         for name, value in limits.items():
             patch.setattr(packing, name, value)
         largest = largest_by_brute_force(*problem)

@@ -12,18 +12,18 @@ from test_files import SAMPLES, validate
 
 import synth
 from synth import SynthError
+from synth.check.core.cases import FIRST_CASE, CoveringProblem, PackingProblem, check_tree
+from synth.check.core.games.crowds import Need, needs_of
+from synth.check.core.main import main
 from synth.commands.checker import joined_source
-from synth.games.coins import Coins
-from synth.games.flips import Flips
-from synth.games.liar import Liar
-from synth.printing.bounds import say_what_classes_need
-from synth.referee.cases import FIRST_CASE, CoveringProblem, PackingProblem, check_tree
-from synth.referee.crowds import Need, needs_of
-from synth.referee.main import main
-from synth.referee.reading import InvalidError
+from synth.reading import InvalidError
+from synth.rules.games.coins import Coins
+from synth.rules.games.flips import Flips
+from synth.rules.games.liar import Liar
+from synth.search.general.bounds_in_words import say_what_classes_need
 
 ROOT = Path(__file__).parent.parent
-GALLERY = ROOT / "synth" / "games"
+GALLERY = ROOT / "synth" / "rules" / "games"
 
 
 @pytest.fixture(scope="module")
@@ -183,7 +183,7 @@ def test_a_huge_bound_is_refused(verdicts):
 
 
 def test_a_giant_game_is_refused(tmp_path, monkeypatch, capsys):
-    monkeypatch.setattr("synth.referee.games.MOST_VALUES_PLAYED", 10**4)
+    monkeypatch.setattr("synth.check.core.games.moves.MOST_VALUES_PLAYED", 10**4)
     document = sample("blocks")
     document["game"]["set"]["n"] = 60
     (tmp_path / "c.json").write_text(json.dumps(document))
@@ -192,7 +192,7 @@ def test_a_giant_game_is_refused(tmp_path, monkeypatch, capsys):
 
 
 def test_a_short_tree_cannot_fill_the_memory(monkeypatch):
-    monkeypatch.setattr("synth.referee.cases.MOST_ITEMS_HELD", 1000)
+    monkeypatch.setattr("synth.check.core.cases.MOST_ITEMS_HELD", 1000)
     problem = PackingProblem([1], {(0,)})
     deep = {"bound": 1, "permutations": [], "tree": [{"take": 0, "by": []}] * 100}
     for proof in (deep, deep | {"permutations": [[0]] * 1001}):

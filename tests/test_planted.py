@@ -17,21 +17,22 @@ from hypothesis import strategies as st
 from scipy import optimize, sparse
 
 from synth import Game
-from synth.guard import GuardedGame
-from synth.methods.general.formulas import formula_of_cover
-from synth.methods.general.listing import list_game
-from synth.methods.general.solvers import Cadical
-from synth.methods.parts import problems
-from synth.methods.parts.decide import _certified
-from synth.methods.parts.search import refute_by_blocks, refute_by_classes
-from synth.methods.parts.tree import prove
-from synth.methods.subgroups.search import search_subgroups
-from synth.referee import game_formulas, reference
-from synth.referee.cases import CoveringProblem, PackingProblem, check_tree
-from synth.referee.games import usable_moves
-from synth.referee.parts import check_parts, covering_problems, packing_problems
-from synth.referee.reading import InvalidError
+from synth.check.core.cases import CoveringProblem, PackingProblem, check_tree
+from synth.check.core.games import formulas as game_formulas
+from synth.check.core.games import reference
+from synth.check.core.games.moves import usable_moves
+from synth.check.core.games.parts import check_parts, covering_problems, packing_problems
+from synth.reading import InvalidError
+from synth.rules.guard import GuardedGame
 from synth.runtime.watch import Watch
+from synth.search.general.formulas import formula_of_cover
+from synth.search.general.listing import list_game
+from synth.search.general.solvers import Cadical
+from synth.search.parts import problems
+from synth.search.parts.decide import _certified
+from synth.search.parts.search import refute_by_blocks, refute_by_classes
+from synth.search.parts.tree import prove
+from synth.search.subgroups.search import search_subgroups
 
 SIGHTS = 5
 SEEDS = st.integers(0, 10**6)

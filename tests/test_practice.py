@@ -8,8 +8,8 @@ import pytest
 from practice_page import data_of
 
 import synth
-from synth.learning.trick_words import HOW_THEY_LIE
-from synth.variants.layout import LAYOUTS
+from synth.model.trick_words import HOW_THEY_LIE
+from synth.rules.variants.layout import LAYOUTS
 
 
 def test_the_page_stands_alone_and_its_deals_are_right(cli):

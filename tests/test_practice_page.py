@@ -20,8 +20,8 @@ from selenium.webdriver.support.wait import WebDriverWait
 import synth
 from synth import SynthError, Trick
 from synth.files.notation import Notation
-from synth.hands import Situation
 from synth.learning.deals import Dealer
+from synth.rules.hands import Situation
 from synth.strategies.cards import Conventions
 
 CONSTRUCTIONS = {

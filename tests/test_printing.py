@@ -12,14 +12,14 @@ import pytest
 from programs import installed
 
 import synth
-from synth.game import Verdict
+from synth.files.sweep_folder import digest_of
+from synth.files.sweep_records import Cell
 from synth.printing.closed_forms import closed_form
 from synth.printing.entries import LimitEntry, VerdictEntry
 from synth.printing.latex import as_latex, as_mathematics, in_latex
 from synth.printing.markup import Section
 from synth.printing.pivot import AXES, Pivot
-from synth.sweeps.folder import digest_of
-from synth.sweeps.records import Cell
+from synth.rules.game import Verdict
 from synth.sweeps.titles import title_for
 
 

@@ -10,9 +10,9 @@ import pytest
 from pysat.solvers import Solver
 
 import synth
+from synth.check.core.drat import proofs as drat
 from synth.errors import OutOfTimeError
-from synth.referee import drat
-from synth.referee.reading import InvalidError
+from synth.reading import InvalidError
 
 SQUARE = [[1, 2], [1, -2], [-1, 2], [-1, -2]]
 

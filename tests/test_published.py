@@ -3,7 +3,7 @@
 import pytest
 
 from synth import Trick
-from synth.sweeps.findings import LITERATURE, _published_figures
+from synth.printing.findings import LITERATURE, _published_figures
 
 FRIEDMAN = "closes the range in Friedman, Math Magic, March 2006"
 

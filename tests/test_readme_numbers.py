@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from synth import Trick
-from synth.files.given import read_given
+from synth.commands.sources.given import read_given
 
 ROOT = Path(__file__).parent.parent
 ROW = re.compile(r"^\|.*\| \*\*(.+)\*\* \| `synth (limit .*)` \|", re.MULTILINE)

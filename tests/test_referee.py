@@ -18,9 +18,9 @@ from test_files import SAMPLES
 
 import synth
 from synth import SynthError, Trick
+from synth.check.core.main import main
+from synth.check.core.tricks.rules import TrickRules
 from synth.commands.checker import joined_source
-from synth.referee.main import main
-from synth.referee.rules import TrickRules
 
 
 def statuses(path):
@@ -245,7 +245,7 @@ def save(body, kind="certificate"):
 
 def test_the_joined_file_has_each_module_and_defines_no_name_twice():
     source = joined_source()
-    for module in Path(synth.referee.__file__).parent.glob("[a-z]*.py"):
+    for module in Path(synth.check.core.__file__).parent.glob("[a-z]*.py"):
         assert ast.get_docstring(ast.parse(module.read_text())) in source, module
     assert source.index("Theorem (Hall)") < source.index("Plotkin") < source.index("Bollobás")
     names, tree = Counter(), ast.parse(source)

@@ -12,10 +12,10 @@ from pathlib import Path
 import pytest
 
 import synth
-from synth.referee.main import main
-from synth.referee.reading import parse_json
-from synth.sweeps.folder import digest_of, read_index, read_records, write_index
-from synth.sweeps.records import Record, seal_of
+from synth.check.core.main import main
+from synth.files.sweep_folder import digest_of, read_index, read_records, write_index
+from synth.files.sweep_records import Record, seal_of
+from synth.reading import parse_json
 from synth.sweeps.tables import write_tables
 
 SIGNALS = """

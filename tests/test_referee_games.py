@@ -15,12 +15,12 @@ from test_referee_folders import ALPHABET, CHENEY, SIGNALS
 
 import synth
 from synth import Trick
-from synth.game import answers_by_move
-from synth.referee.main import main
-from synth.referee.rules import TrickRules
-from synth.referee.trick_games import TrickGame
+from synth.check.core.main import main
+from synth.check.core.tricks.as_games import TrickGame
+from synth.check.core.tricks.rules import TrickRules
+from synth.rules.game import answers_by_move
 
-COINS = f"{Path(synth.__file__).parent}/games/coins.py:Coins"
+COINS = f"{Path(synth.__file__).parent}/rules/games/coins.py:Coins"
 
 
 def run_alone(*arguments, flags=("-I", "-S")):

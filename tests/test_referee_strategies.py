@@ -19,9 +19,9 @@ from test_referee import mutations
 
 import synth
 from synth import SynthError, Trick
-from synth.referee import pacing
-from synth.referee.reading import InvalidError
-from synth.referee.strategies import MODULE_FOR_KIND, check_strategy_file, kind_of_strategy
+from synth.check.core import pacing
+from synth.check.core.tables.kinds import MODULE_FOR_KIND, check_strategy_file, kind_of_strategy
+from synth.reading import InvalidError
 
 RECORDS = Path(__file__).parents[1] / "experiments" / "records"
 SAMPLE_OF_KIND = {
@@ -318,7 +318,9 @@ def test_a_csv_needs_the_options_of_its_trick(cli):
 def test_long_work_is_announced_before_its_progress(name, monkeypatch, capsys):
     options = {"deck": 8, "hand": 3}
     # Berlekamp's steps are proved at once, so have them walked like any others.
-    monkeypatch.setattr("synth.referee.hiding_rules.candidates_at_most", lambda deck, *_: deck)
+    monkeypatch.setattr(
+        "synth.check.core.tables.hiding_rules.candidates_at_most", lambda deck, *_: deck
+    )
     played(SAMPLES / name, options)
     assert capsys.readouterr().err == ""
     slow_clock = count(step=60)

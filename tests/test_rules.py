@@ -13,18 +13,18 @@ from hypothesis import strategies as st
 
 import synth
 from synth import Conventions, Trick
+from synth.check.core.certificates import Checker
+from synth.check.core.tables.hiding_rules import most_candidates_by_gaps
+from synth.check.core.tricks.rules import TrickRules
+from synth.check.fast.gap_rules import check_rule_on_gaps
 from synth.check.findings import FaultError
-from synth.check.gap_rules import check_rule_on_gaps
-from synth.check.plays import Plan, check_plays, one_at_a_time
+from synth.check.live.plays import Plan, check_plays, one_at_a_time
 from synth.check.sum_rules import check_rule
-from synth.learning.hiding_rule import HidingRule, HidingRuleText, HidingStep
+from synth.model.hiding_rules.rule import HidingRule, HidingRuleText, HidingStep
 from synth.model.orders import number_of, order_at, orders
 from synth.model.strategy import Strategy
-from synth.referee.certificates import Checker
-from synth.referee.hiding_rules import most_candidates_by_gaps
-from synth.referee.rules import TrickRules
+from synth.rules.variants.layout import LAYOUTS
 from synth.runtime.watch import Watch
-from synth.variants.layout import LAYOUTS
 
 REACH = {
     (4, 2): 7,

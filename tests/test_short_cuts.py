@@ -14,13 +14,13 @@ from synth.errors import SynthError
 from synth.files import csv_table
 from synth.files.card_words import read_words
 from synth.files.notation import Notation
-from synth.hands import Situation
-from synth.learning.hiding_rule import HidingRule, HidingRuleText
-from synth.learning.rule_arithmetic import classes, completions
-from synth.learning.rule_loads import MOST_REPORTED, load_terms, most_overloaded
 from synth.model.dealing import Dealer
+from synth.model.hiding_rules.arithmetic import classes, completions
+from synth.model.hiding_rules.rule import HidingRule, HidingRuleText
 from synth.model.orders import shape_of
+from synth.rules.hands import Situation
 from synth.runtime.watch import Watch
+from synth.search.hiding_rules.loads import MOST_REPORTED, load_terms, most_overloaded
 
 TRICKS = [
     Trick(6, 3),

@@ -14,13 +14,13 @@ from hypothesis import strategies as st
 
 import synth
 from synth import Trick
-from synth.face_down import squares
-from synth.face_down.patterns import patterns
-from synth.referee import squares as referee
-from synth.referee.counting import counting_refutes
-from synth.referee.main import main
-from synth.referee.rules import TrickRules
+from synth.check.core.main import main
+from synth.check.core.tricks import squares as referee
+from synth.check.core.tricks.counting import counting_refutes
+from synth.check.core.tricks.rules import TrickRules
 from synth.runtime.watch import Watch
+from synth.search.face_down import squares
+from synth.search.face_down.patterns import patterns
 
 FOUR = Trick(100, 4, face_down=True)
 

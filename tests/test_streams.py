@@ -20,9 +20,9 @@ from synth import Trick
 from synth.cli import stream
 from synth.errors import SynthError
 from synth.files.notation import LONGEST_LINE, Notation
-from synth.hands import Answer, Display, Situation, as_order
 from synth.model.ranking import hands_of
 from synth.model.table import Table
+from synth.rules.hands import Answer, Display, Situation, as_order
 from synth.strategies.cards import Conventions
 
 SAMPLES = Path(__file__).parent / "samples" / "v1"

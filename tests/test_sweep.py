@@ -210,7 +210,7 @@ def test_refused_cells_big_numbers_and_any_script(cli):
 
 
 NAMESAKES = """
-from synth.games.coins import Coins
+from synth.rules.games.coins import Coins
 
 class Namesakes(Coins):
     def __init__(this, hand, output, game, self, seed=0, start=0, progress=0):

@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 import synth
-from synth.sweeps.folder import digest_of, read_records, write_record
-from synth.sweeps.records import Record, seal_of
+from synth.files.sweep_folder import digest_of, read_records, write_record
+from synth.files.sweep_records import Record, seal_of
 from synth.sweeps.tables import write_tables
 
 SPEC = {
@@ -183,7 +183,7 @@ def test_files_that_the_index_leaves_out_are_checked_too(folder, cli):
 
 def test_a_game_that_raises_is_not_rechecked(cli):
     Path("bad.py").write_text(
-        "from synth.games.coins import Coins\n"
+        "from synth.rules.games.coins import Coins\n"
         "class Bad(Coins):\n"
         "    def moves(self, situation):\n"
         "        return super().moves(situation) if self.n == 2 else 1 / 0\n"

@@ -18,9 +18,9 @@ import synth
 from synth.check.sizes import largest_flow
 from synth.errors import SynthError
 from synth.files.game_source import game_class
+from synth.files.sweep_folder import digest_of, read_records, record_path
+from synth.files.sweep_records import Cell, seal_of
 from synth.runtime.watch import Watch
-from synth.sweeps.folder import digest_of, read_records, record_path
-from synth.sweeps.records import Cell, seal_of
 
 KINDS = {
     "limit": {"command": "limit", "hand": 3},

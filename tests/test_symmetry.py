@@ -80,5 +80,5 @@ def test_searching_and_checking_on_orbits_alone(trick, tmp_path, monkeypatch):
     for spoiled in tables:
         spoiled.codes[random.integers(len(table.codes))] = random.choice(table.codes)
     verdicts = [synth.verify(spoiled).valid for spoiled in tables]
-    monkeypatch.setattr("synth.check.cyclic_tables._orbits_stay_apart", lambda *_: False)
+    monkeypatch.setattr("synth.check.fast.cyclic_tables._orbits_stay_apart", lambda *_: False)
     assert verdicts == [synth.verify(spoiled).valid for spoiled in tables] and not all(verdicts)

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 import synth
-from synth.sweeps.folder import read_records
+from synth.files.sweep_folder import read_records
 
 GAME = """
 from itertools import permutations

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 import synth
 from synth import Answer, Display, Trick
 from synth.check.strategies import check_strategy
-from synth.hands import DOWN, as_order, display_of, order_and_hidden
+from synth.rules.hands import DOWN, as_order, display_of, order_and_hidden
 from synth.runtime.watch import Watch
 
 # The encoder plays a valid table, so only the decoders' way of knowing the answer is at fault.
@@ -186,7 +186,7 @@ def test_a_decoder_in_memory_cannot_read_its_encoders_notes(kind):
 
 
 def test_where_no_copy_can_be_made_an_object_is_not_called_valid(monkeypatch):
-    monkeypatch.setattr("synth.check.trick_strategies.CAN_FORK", False)
+    monkeypatch.setattr("synth.check.live.procedures.CAN_FORK", False)
     assert synth.verify(KeepsNotes(), Trick(3, 3)).valid is None
 
 

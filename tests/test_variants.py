@@ -15,9 +15,9 @@ from hypothesis import strategies as st
 
 import synth
 from synth import Game, SynthError, Trick
-from synth.check.tables import check_table
-from synth.hands import as_order
-from synth.referee import reference
+from synth.check.core.games import reference
+from synth.check.fast.tables import check_table
+from synth.rules.hands import as_order
 from synth.runtime.watch import Watch
 
 
@@ -113,7 +113,9 @@ def test_a_subclass_with_rules_of_its_own_is_not_taken_for_a_trick():
 def test_a_variant_is_one_file(tmp_path):
     package = shutil.copytree(Path(synth.__file__).parent, tmp_path / "synth")
     shutil.copytree(Path(__file__).parents[1] / "strategies", tmp_path / "strategies")
-    shutil.copy(package / "variants" / "_template.py", package / "variants" / "rising.py")
+    shutil.copy(
+        package / "rules/variants" / "_template.py", package / "rules/variants" / "rising.py"
+    )
 
     def run(words):
         command = [sys.executable, "-m", "synth", *words.split(), "--json"]

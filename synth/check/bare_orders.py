@@ -7,10 +7,10 @@ have bare orders for its moves, or a proof about the game that has them.
 from collections.abc import Collection, Iterable, Mapping
 from typing import cast
 
-from synth.game import Game, Value, answers_by_move
-from synth.guard import GuardedGame
-from synth.hands import Hiding, Order, order_and_hidden
-from synth.trick import Trick
+from synth.rules.game import Game, Value, answers_by_move
+from synth.rules.guard import GuardedGame
+from synth.rules.hands import Hiding, Order, order_and_hidden
+from synth.rules.trick import Trick
 
 
 def applies_to(game: Game) -> bool:

@@ -1,22 +1,22 @@
 """Count the slots of a card game, and find what keeps it from having a flow, on its small pack.
 
-A sweep's records state these things beside their certificates. `synth/referee/card_flows.py` defines
+A sweep's records state these things beside their certificates. `synth/check/core/cards/flows.py` defines
 blocks and slots.
 """
 
 from collections import defaultdict
 from functools import cached_property
 
-from synth.card_game import DealtGame
-from synth.check.card_games import templates_of
+from synth.check.core.cards.flows import Blocks, Capacities
+from synth.check.core.cards.orbits import SmallPack
+from synth.check.core.games.moves import UsableMoves, helping_guesses
 from synth.check.sizes import OutOfReachError, most_disjoint
-from synth.game import Value
-from synth.referee.card_flows import Blocks, Capacities
-from synth.referee.card_orbits import SmallPack
-from synth.referee.cards import cards_in
-from synth.referee.games import UsableMoves, helping_guesses
-from synth.referee.reading import Json
-from synth.referee.templates import template_of, templates_in_orbit
+from synth.reading import Json
+from synth.rules.card_game import DealtGame
+from synth.rules.cards.templates import template_of, templates_in_orbit
+from synth.rules.cards.tokens import cards_in
+from synth.rules.game import Value
+from synth.rules.guard.templates import templates_of
 from synth.runtime.watch import Watch
 
 MOST_REACHES = 30

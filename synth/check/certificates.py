@@ -4,26 +4,26 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import NamedTuple, cast
 
-from synth.card_game import CardGame, DealtGame
-from synth.check.card_games import require_listable, require_situations, templates_of
+from synth.check.core.certificates import Checker
+from synth.check.core.drat.hints import Hints
+from synth.check.core.drat.proofs import Clauses
+from synth.check.core.tricks.matchings import Crowd, Runs
+from synth.check.core.tricks.rules import TrickRules
 from synth.check.findings import Checked, FaultError, Method, translated
 from synth.check.games import check_refutation
 from synth.check.hints import hints_for
 from synth.check.table_rules import KNOWN, TableRules
 from synth.errors import SynthError
-from synth.game import Game
-from synth.referee.card_rules import TemplateGame
-from synth.referee.certificates import Checker
-from synth.referee.drat import Clauses
-from synth.referee.hints import Hints
-from synth.referee.matchings import Crowd, Runs
-from synth.referee.reading import Json, only
-from synth.referee.rules import TrickRules
+from synth.reading import Json, only
+from synth.rules.card_game import CardGame, DealtGame
+from synth.rules.cards.definition import TemplateGame
+from synth.rules.game import Game
+from synth.rules.guard.templates import require_listable, require_situations, templates_of
+from synth.rules.trick import Trick
 from synth.runtime.lazy import deferred
 from synth.runtime.watch import Watch
-from synth.trick import Trick
 
-trapped_in: Callable[..., Crowd] = deferred("synth.check.violators:trapped_in")
+trapped_in: Callable[..., Crowd] = deferred("synth.check.fast.violators:trapped_in")
 """It needs NumPy, which most certificates do not."""
 
 FOR_ANY_VARIANT = {"table", "general", "face_up"}

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any, Literal, Required, TypedDict, cast
 
 from synth.errors import SynthError, TooLargeError
-from synth.referee.reading import InvalidError
+from synth.reading import InvalidError
 
 Method = Literal["exhaustive", "certificate", "sampled", "unchecked"]
 

@@ -12,11 +12,11 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from synth.card_game import DealtGame
-from synth.game import Game, Value
-from synth.hands import Answer, Display, Situation
+from synth.rules.card_game import DealtGame
+from synth.rules.game import Game, Value
+from synth.rules.hands import Answer, Display, Situation
+from synth.rules.trick import Trick
 from synth.runtime.watch import Watch
-from synth.trick import Trick
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray

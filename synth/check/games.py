@@ -11,23 +11,23 @@ import functools
 from collections.abc import Callable, Collection, Mapping
 from typing import Any
 
-from synth.card_game import DealtGame
 from synth.check import bare_orders
-from synth.check.card_games import require_listable
+from synth.check.core.drat.proofs import Clauses, check_drat
+from synth.check.core.games import reference
+from synth.check.core.games.crowds import check_crowd, crowd_in, needs_of
+from synth.check.core.games.formulas import game_formula
+from synth.check.core.games.moves import usable_moves
+from synth.check.core.games.parts import check_parts, has_parts
 from synth.check.findings import Checked, FaultError
 from synth.check.hints import hints_for
-from synth.game import Game, Value
-from synth.guard import GuardedGame, playing_rules, require_room
-from synth.referee import reference
-from synth.referee.crowds import check_crowd, crowd_in, needs_of
-from synth.referee.drat import Clauses, check_drat
-from synth.referee.game_formulas import game_formula
-from synth.referee.games import usable_moves
-from synth.referee.parts import check_parts, has_parts
-from synth.referee.reading import InvalidError, only, require
+from synth.reading import InvalidError, only, require
+from synth.rules.card_game import DealtGame
+from synth.rules.game import Game, Value
+from synth.rules.guard import GuardedGame, playing_rules, require_room
+from synth.rules.guard.templates import require_listable
+from synth.rules.values import text_of
 from synth.runtime.machine import require_memory
 from synth.runtime.watch import Watch
-from synth.values import text_of
 from synth.words import roughly
 
 BYTES_A_VIEW = 500

@@ -6,14 +6,14 @@ that the referee reads, and the time limit or Ctrl-C ends it at once.
 
 from collections.abc import Callable
 
+from synth.check.core.drat.hints import Hints
+from synth.check.core.drat.proofs import Clauses
 from synth.errors import CrashError, TooLargeError
-from synth.referee.drat import Clauses
-from synth.referee.hints import Hints
 from synth.runtime.child import in_child
 from synth.runtime.lazy import deferred
 from synth.runtime.watch import Watch
 
-_find_hints: Callable[..., Hints] = deferred("synth.methods.hints.search:find_hints")
+_find_hints: Callable[..., Hints] = deferred("synth.search.hints.search:find_hints")
 
 LONG_PROOF = 1_000_000
 """A proof of fewer bytes would gain too little to repay starting a child and loading Numba."""

@@ -18,13 +18,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from synth.check.fast.hands import Array, Ranker, all_hands
 from synth.check.findings import Checked, FaultError
-from synth.check.hands import Array, Ranker, all_hands
 from synth.check.table_rules import TableRules
+from synth.rules.support import FACE_DOWN
+from synth.rules.trick import Trick
 from synth.runtime.machine import require_memory
 from synth.runtime.watch import Watch
-from synth.support import FACE_DOWN
-from synth.trick import Trick
 
 
 class _Entries(NamedTuple):

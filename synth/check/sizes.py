@@ -12,9 +12,9 @@ from math import comb, lgamma, log, log1p
 from typing import Any, NamedTuple
 
 from synth.check.table_rules import TableRules
-from synth.game import Game, Value
-from synth.guard import GuardedGame, users_code
-from synth.hands import Cards, Display, Situation, as_order
+from synth.rules.game import Game, Value
+from synth.rules.guard import GuardedGame, users_code
+from synth.rules.hands import Cards, Display, Situation, as_order
 from synth.runtime.watch import Watch
 
 MOST_LISTED = 3_000_000

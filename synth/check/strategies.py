@@ -9,9 +9,9 @@ from synth.runtime.lazy import deferred
 from synth.runtime.watch import Watch
 
 check_moves: Callable[..., Checked] = deferred("synth.check.games:check_moves")
-check_card_rows: Callable[..., Checked] = deferred("synth.check.card_tables:check_card_rows")
-check_form: Callable[..., Checked] = deferred("synth.check.trick_strategies:check_form")
-check_symmetries: Callable[..., None] = deferred("synth.check.symmetries:check_symmetries")
+check_card_rows: Callable[..., Checked] = deferred("synth.check.fast.card_tables:check_card_rows")
+check_form: Callable[..., Checked] = deferred("synth.check.live.procedures:check_form")
+check_symmetries: Callable[..., None] = deferred("synth.check.fast.symmetries:check_symmetries")
 """Each is loaded only by a command that checks such a strategy. All but the first need NumPy."""
 
 

@@ -17,14 +17,14 @@ from math import comb, prod
 
 import numpy as np
 
+from synth.check.core.tables.hiding_rules import candidates_at_most
+from synth.check.fast.hands import Array
 from synth.check.findings import Checked, FaultError, listing
-from synth.check.hands import Array
 from synth.check.table_rules import TableRules
 from synth.errors import TooLargeError
-from synth.referee.hiding_rules import candidates_at_most
+from synth.rules.support import known
+from synth.rules.trick import Trick
 from synth.runtime.watch import Watch
-from synth.support import known
-from synth.trick import Trick
 
 KNOWN = known("hide", "secret", "hidden", "layout", "rotations", "chooser", "guesses")
 

@@ -3,12 +3,12 @@
 from functools import cached_property
 from itertools import combinations
 
+from synth.check.core.tricks.rules import TrickRules
+from synth.check.core.tricks.shapes import Cards
 from synth.check.findings import translated
-from synth.referee.reading import at_most
-from synth.referee.rules import TrickRules
-from synth.referee.shapes import Cards
-from synth.support import MATCHING, known
-from synth.trick import Trick
+from synth.reading import at_most
+from synth.rules.support import MATCHING, known
+from synth.rules.trick import Trick
 
 KNOWN = MATCHING | known("face_down", "one_card")
 """The variants that the referee's rules cover."""

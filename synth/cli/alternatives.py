@@ -7,7 +7,7 @@ import click
 
 import synth
 from synth.cli import console, options
-from synth.trick import Trick
+from synth.rules.trick import Trick
 
 
 @click.command()

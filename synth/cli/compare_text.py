@@ -8,9 +8,9 @@ from math import ceil
 from statistics import mean
 
 from synth.cli import console
-from synth.comparison.agreement import Measures, Pair
-from synth.comparison.compare import Comparison
-from synth.comparison.matrix import KEY
+from synth.commands.comparison.agreement import Measures, Pair
+from synth.commands.comparison.compare import Comparison
+from synth.commands.comparison.matrix import KEY
 from synth.words import spell
 
 MOST_STRATEGIES_LISTED = 8

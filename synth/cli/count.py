@@ -8,8 +8,8 @@ import click
 import synth
 from synth.cli import console, options
 from synth.errors import TooLargeError
+from synth.rules.trick import Trick
 from synth.runtime.watch import Progress
-from synth.trick import Trick
 from synth.words import digits
 
 

@@ -5,14 +5,14 @@ from itertools import product
 from pathlib import Path
 from typing import Any, cast
 
-from synth.card_game import CardGame
 from synth.cli import console, options
 from synth.commands.limit_game import GameLimit, as_label, limit_game, pivot_of_verdicts
 from synth.commands.limit_grid import LimitGrid, card_game_grid, limit_grid, pivot_of
 from synth.errors import SynthError
-from synth.game import Game
 from synth.printing.entries import LimitEntry
 from synth.printing.pivot import Pivot
+from synth.rules.card_game import CardGame
+from synth.rules.game import Game
 from synth.runtime.watch import Progress
 
 

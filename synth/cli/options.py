@@ -16,13 +16,13 @@ from typing import Any, NamedTuple
 import click
 
 import synth
-from synth.card_game import CardGame
 from synth.errors import SynthError
-from synth.game import Game
+from synth.rules.card_game import CardGame
+from synth.rules.game import Game
+from synth.rules.trick import OPTIONS, SIZES, Trick
+from synth.rules.variants import Option
 from synth.runtime.lazy import deferred
 from synth.strategies.cards import Conventions
-from synth.trick import OPTIONS, SIZES, Trick
-from synth.variants import Option
 from synth.words import flag, number_range, read_setting
 
 read_whole = deferred("synth.files.disk:read_whole")

@@ -11,8 +11,8 @@ import click
 from synth.cli import console, options
 from synth.cli.stream import Line, answer_in_notation, typed_blocks
 from synth.commands.perform import LinePlayer, sized_by
+from synth.commands.sources.resolve import is_file, load
 from synth.errors import SynthError
-from synth.files.sources import is_file, load
 from synth.strategies.cards import SYMBOLS, Conventions
 
 

@@ -13,7 +13,7 @@ from synth.words import spell
 ENGINES = ("auto", "native", "ortools", "networkx", "sat", "cpsat")
 RESTRICTIONS = ("symmetry", "pin", "forbid", "near", "balanced")
 
-_start_engine_early = deferred("synth.methods.matching.sizing:start_engine_early")
+_start_engine_early = deferred("synth.search.matching.sizing:start_engine_early")
 
 _explain = click.option(
     "--explain",

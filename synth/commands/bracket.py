@@ -7,18 +7,18 @@ from pathlib import Path
 
 from synth.check.findings import FaultError
 from synth.commands.judge import judge
+from synth.commands.results import Decision, Limit
 from synth.commands.saving import certificate_of
+from synth.commands.sources.given import Lead
 from synth.files.documents import write_certificate
-from synth.files.given import Lead
-from synth.game import Verdict
-from synth.methods.evidence import Evidence
-from synth.methods.question import Question
-from synth.model.about import about_every_deck, hand_of, situation_noun
 from synth.model.certificate import Certificate, LimitCertificate
-from synth.results import Decision, Limit
+from synth.rules.about import about_every_deck, hand_of, situation_noun
+from synth.rules.game import Verdict
+from synth.rules.support import MATCHING
+from synth.rules.trick import ONE_CARD, as_trick
 from synth.runtime.lazy import deferred
-from synth.support import MATCHING
-from synth.trick import ONE_CARD, as_trick
+from synth.search.evidence import Evidence
+from synth.search.question import Question
 from synth.words import plural, spell
 
 _check_unsaved = deferred("synth.check.certificates:check_unsaved_certificate")

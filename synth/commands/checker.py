@@ -9,15 +9,67 @@ from collections.abc import Iterable
 from importlib.resources import files
 from pathlib import Path
 
+from synth.check.core.tables.kinds import MODULE_FOR_KIND
 from synth.commands.checker_needs import needs_of_evidence
+from synth.commands.results import Conversion
 from synth.errors import SynthError
 from synth.files.disk import SUFFIXES, PathLike, write_text
 from synth.files.outputs import require_output
-from synth.games import GALLERY
-from synth.referee.strategies import MODULE_FOR_KIND
-from synth.results import Conversion
+from synth.rules.games import GALLERY
 
-PACKAGE = "synth.referee"
+PACKAGE = "synth."
+HOMES = {
+    "commuting": "synth.check.core.cards.commuting",
+    "card_flows": "synth.check.core.cards.flows",
+    "card_limits": "synth.check.core.cards.limits",
+    "card_orbits": "synth.check.core.cards.orbits",
+    "cases": "synth.check.core.cases",
+    "certificates": "synth.check.core.certificates",
+    "claims": "synth.check.core.claims",
+    "hints": "synth.check.core.drat.hints",
+    "drat": "synth.check.core.drat.proofs",
+    "propagation": "synth.check.core.drat.propagation",
+    "crowds": "synth.check.core.games.crowds",
+    "game_formulas": "synth.check.core.games.formulas",
+    "game_files": "synth.check.core.games.loading",
+    "games": "synth.check.core.games.moves",
+    "parts": "synth.check.core.games.parts",
+    "reference": "synth.check.core.games.reference",
+    "game_strategies": "synth.check.core.games.strategies",
+    "main": "synth.check.core.main",
+    "pacing": "synth.check.core.pacing",
+    "folders": "synth.check.core.sweeps.folders",
+    "affine_tables": "synth.check.core.tables.affine",
+    "arrays": "synth.check.core.tables.arrays",
+    "coded_tables": "synth.check.core.tables.coded",
+    "coded_orbits": "synth.check.core.tables.coded_orbits",
+    "csv_tables": "synth.check.core.tables.csv_rows",
+    "cyclic_tables": "synth.check.core.tables.cyclic",
+    "groups": "synth.check.core.tables.groups",
+    "hiding_rules": "synth.check.core.tables.hiding_rules",
+    "strategies": "synth.check.core.tables.kinds",
+    "layers": "synth.check.core.tables.layers",
+    "tables": "synth.check.core.tables.rows",
+    "trick_games": "synth.check.core.tricks.as_games",
+    "counting": "synth.check.core.tricks.counting",
+    "formulas": "synth.check.core.tricks.formulas",
+    "matchings": "synth.check.core.tricks.matchings",
+    "packings": "synth.check.core.tricks.packings",
+    "rules": "synth.check.core.tricks.rules",
+    "shapes": "synth.check.core.tricks.shapes",
+    "squares": "synth.check.core.tricks.squares",
+    "reading": "synth.reading",
+    "card_rules": "synth.rules.cards.definition",
+    "drawn_cards": "synth.rules.cards.drawn",
+    "look_alikes": "synth.rules.cards.look_alikes",
+    "numbered_games": "synth.rules.cards.numbered",
+    "templates": "synth.rules.cards.templates",
+    "cards": "synth.rules.cards.tokens",
+    "mistakes": "synth.rules.mistakes",
+    "notation": "synth.rules.notation",
+    "user_code": "synth.rules.user_code",
+}
+SECTIONS = {module: name for name, module in HOMES.items()}
 PROOFS = (
     *MODULE_FOR_KIND.values(),
     "strategies",
@@ -66,7 +118,9 @@ class RefereeSection:
     """One module of the referee, taken apart into its imports and the rest."""
 
     def __init__(self, name: str) -> None:
-        source = files(PACKAGE).joinpath(f"{name}.py").read_text("utf-8")
+        source = (
+            files("synth").joinpath(HOMES[name][6:].replace(".", "/") + ".py").read_text("utf-8")
+        )
         tree = ast.parse(source)
         self.name = name
         self.title = str(ast.get_docstring(tree)).splitlines()[0]
@@ -81,7 +135,7 @@ class RefereeSection:
         names = {}
         for node in self.imports:
             if isinstance(node, ast.ImportFrom) and str(node.module).startswith(PACKAGE):
-                names[str(node.module).rpartition(".")[2]] = [alias.name for alias in node.names]
+                names[SECTIONS[str(node.module)]] = [alias.name for alias in node.names]
         return names
 
 
@@ -144,7 +198,7 @@ def _sections_for(wanted: set[str]) -> list[RefereeSection]:
 
 
 def _gallery_entry(name: str) -> str:
-    source = files("synth.games").joinpath(f"{name}.py").read_text("utf-8")
+    source = files("synth.rules.games").joinpath(f"{name}.py").read_text("utf-8")
     return f"\n\nGALLERY_RULES[\"{name}\"] = r'''{source}'''\n"
 
 

@@ -7,12 +7,12 @@ import zipfile
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from synth.check.core.claims import document_in, lists_moves
+from synth.check.core.sweeps.folders import sweep_folder_of
+from synth.check.core.tables.kinds import MODULE_FOR_KIND, kind_of_strategy
 from synth.errors import SynthError
-from synth.games import GALLERY
-from synth.referee.claims import document_in, lists_moves
-from synth.referee.folders import sweep_folder_of
-from synth.referee.reading import InvalidError, Json, file_in
-from synth.referee.strategies import MODULE_FOR_KIND, kind_of_strategy
+from synth.reading import InvalidError, Json, file_in
+from synth.rules.games import GALLERY
 
 MODULES_FOR_KEY = {
     "packings": ["packings"],

@@ -3,15 +3,15 @@
 from pathlib import Path
 
 from synth.check.findings import FaultError
+from synth.commands.results import Conversion
 from synth.commands.saving import save_strategy
+from synth.commands.sources.resolve import Source, TrickOptions, header_of, is_file, resolve
 from synth.errors import SynthError
 from synth.files.disk import PathLike, suffix_of
 from synth.files.documents import STRATEGY
 from synth.files.outputs import require_output
-from synth.files.sources import Source, TrickOptions, header_of, is_file, resolve
 from synth.files.tables import TableFile, write_rows
 from synth.model.strategy import GameStrategy
-from synth.results import Conversion
 from synth.runtime.watch import Progress, Watch
 from synth.strategies.cards import Conventions
 

@@ -9,17 +9,17 @@ from itertools import product
 from math import comb
 from typing import TypedDict
 
-from synth.check.end_picking import MOST_SEQUENCES, Play, can_force, find_force
+from synth.check.live.end_picking import MOST_SEQUENCES, Play, can_force, find_force
+from synth.commands.results import Result
 from synth.errors import CrashError, OutOfTimeError, SynthError, TooLargeError
-from synth.game import Verdict
-from synth.results import Result
+from synth.rules.game import Verdict
 from synth.runtime.child import in_child
 from synth.runtime.lazy import deferred
 from synth.runtime.watch import Progress, Watch
 from synth.strategies.end_picking import forced_card, outcomes
 from synth.words import spell
 
-search_for_row = deferred("synth.methods.end_picking:search_for_row")
+search_for_row = deferred("synth.search.end_picking:search_for_row")
 
 LONGEST_ROW = 5000
 LONGEST_SEARCHED_ROW = 500

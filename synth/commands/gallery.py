@@ -4,9 +4,9 @@ import sys
 from dataclasses import dataclass
 from typing import TypedDict
 
+from synth.commands.results import Result
 from synth.files.game_source import game_class, parameters_of
-from synth.games import GALLERY
-from synth.results import Result
+from synth.rules.games import GALLERY
 
 
 class Exhibit(TypedDict):

@@ -8,16 +8,16 @@ import networkx as nx
 from synth.commands.solve import solve
 from synth.errors import SynthError, TooLargeError
 from synth.files.notation import Notation
-from synth.game import Game, Value, answers_by_move
-from synth.guard import GuardedGame, playing_rules, renew_allowance, require_room
-from synth.guard.trick_size import size_of
-from synth.hands import Display, Node, Situation, display_of
-from synth.model.about import about, describe_game, situation_noun
+from synth.rules.about import about, describe_game, situation_noun
+from synth.rules.game import Game, Value, answers_by_move
+from synth.rules.guard import GuardedGame, playing_rules, renew_allowance, require_room
+from synth.rules.guard.trick_size import size_of
+from synth.rules.hands import Display, Node, Situation, display_of
+from synth.rules.trick import as_trick
+from synth.rules.values import text_of
 from synth.runtime.extras import new_figure
 from synth.runtime.machine import require_memory
 from synth.runtime.watch import Watch
-from synth.trick import as_trick
-from synth.values import text_of
 from synth.words import roughly
 
 MOST_EDGES = 5 * 10**6

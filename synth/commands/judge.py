@@ -7,9 +7,16 @@ from typing import NamedTuple, cast
 
 from synth.check.findings import Checked, FaultError, on_the_word_of
 from synth.check.strategies import check_strategy
+from synth.commands.results import Decision, ViolatorSize
 from synth.errors import CrashError, OutOfTimeError
-from synth.game import Game, Verdict
-from synth.methods.evidence import (
+from synth.model.certificate import HallViolator, SolversProof
+from synth.model.strategy import Strategy
+from synth.rules.about import about, hand_of, situation_noun
+from synth.rules.game import Game, Verdict
+from synth.rules.trick import as_trick
+from synth.runtime.lazy import deferred
+from synth.runtime.watch import Watch
+from synth.search.evidence import (
     Certified,
     Evidence,
     Found,
@@ -17,21 +24,14 @@ from synth.methods.evidence import (
     PartialStrategy,
     Undecided,
 )
-from synth.methods.question import Question
-from synth.methods.relabelling.network import has_orbits
-from synth.methods.sizes import count_displays, count_situations
-from synth.methods.table import find_evidence
-from synth.model.about import about, hand_of, situation_noun
-from synth.model.certificate import HallViolator, SolversProof
-from synth.model.strategy import Strategy
-from synth.results import Decision, ViolatorSize
-from synth.runtime.lazy import deferred
-from synth.runtime.watch import Watch
-from synth.trick import as_trick
+from synth.search.question import Question
+from synth.search.relabelling.network import has_orbits
+from synth.search.sizes import count_displays, count_situations
+from synth.search.table import find_evidence
 from synth.words import plural, spell
 
 _check_unsaved = deferred("synth.check.certificates:check_unsaved_certificate")
-_blame_the_rules = deferred("synth.methods.general.listing:require_steady")
+_blame_the_rules = deferred("synth.search.general.listing:require_steady")
 
 
 class _SearchReport(NamedTuple):

@@ -3,24 +3,24 @@
 from dataclasses import replace
 from typing import Any
 
-from synth.card_game import CardGame
 from synth.commands.bracket import JudgedBracket
 from synth.commands.limit_game import also_for_games
+from synth.commands.results import Limit
 from synth.commands.saving import certificate_path
+from synth.commands.sources.given import read_given
+from synth.commands.sources.resolve import Source
 from synth.commands.start import start_from
 from synth.errors import Interrupted, OutOfTimeError, SynthError, TooLargeError
 from synth.files.disk import PathLike
-from synth.files.given import read_given
-from synth.files.sources import Source
-from synth.game import Game
-from synth.methods.question import GRACE, Question
-from synth.methods.table import narrow
-from synth.results import Limit
+from synth.rules.card_game import CardGame
+from synth.rules.game import Game
+from synth.rules.trick import Trick
 from synth.runtime.lazy import deferred
 from synth.runtime.watch import Progress, Watch
-from synth.trick import Trick
+from synth.search.question import GRACE, Question
+from synth.search.table import narrow
 
-_templates_of = deferred("synth.check.card_games:templates_of")
+_templates_of = deferred("synth.rules.guard.templates:templates_of")
 
 
 @also_for_games

@@ -12,31 +12,31 @@ from numbers import Integral, Real
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol, TypedDict, cast, overload
 
-from synth.card_game import CardGame, DealtGame
 from synth.commands.judge import judge
+from synth.commands.results import NOT_IN_JSON, Decision, Limit, Result
 from synth.commands.saving import certificate_of, certificate_path
+from synth.commands.sources.given import leads_in_output
+from synth.commands.sources.resolve import Source, is_file
 from synth.commands.start import earlier_case
 from synth.errors import Interrupted, NoGameError, SynthError, TooLargeError
 from synth.files.disk import PathLike
 from synth.files.documents import Json, write_certificate
 from synth.files.game_cases import CaseMaker, axes_in, family_name, finds_the_deck
 from synth.files.game_source import game_class, load_game, parameters_of
-from synth.files.given import leads_in_output
-from synth.files.sources import Source, is_file
-from synth.game import Game, Verdict
-from synth.methods.question import GRACE, Question
-from synth.model.about import GameName
 from synth.model.certificate import CaseList, Certificate
 from synth.model.strategy import Strategy
 from synth.printing.entries import VerdictEntry
 from synth.printing.markup import Section
 from synth.printing.pivot import Pivot
-from synth.results import NOT_IN_JSON, Decision, Limit, Result
+from synth.rules.about import GameName
+from synth.rules.card_game import CardGame, DealtGame
+from synth.rules.game import Game, Verdict
+from synth.rules.trick import Trick
+from synth.rules.values import are_values, text_of
 from synth.runtime.extras import data_frame
 from synth.runtime.lazy import deferred
 from synth.runtime.watch import Progress, Watch
-from synth.trick import Trick
-from synth.values import are_values, text_of
+from synth.search.question import GRACE, Question
 
 _limit_card_game = deferred("synth.commands.limit:limit_card_game")
 _card_game_grid = deferred("synth.commands.limit_grid:card_game_grid")

@@ -7,25 +7,25 @@ from itertools import product
 from math import prod
 from typing import Any, NamedTuple, cast
 
-from synth.card_game import CardGame
 from synth.commands.limit import limit, limit_card_game, not_tried
 from synth.commands.limit_game import Skipped, as_label, row_of_game
+from synth.commands.results import NOT_IN_JSON, Limit, Result
+from synth.commands.sources.given import Given, read_given
+from synth.commands.sources.resolve import Source
 from synth.errors import GivenEvidenceError, Interrupted, NoGameError, SynthError, TooLargeError
 from synth.files.documents import Json
 from synth.files.game_cases import axes_in, family_name
 from synth.files.game_source import load_game
-from synth.files.given import Given, read_given
-from synth.files.sources import Source
 from synth.files.spreadsheets import every_option
-from synth.game import Game
-from synth.model.about import GameName
 from synth.printing.entries import LimitEntry
 from synth.printing.markup import Section
 from synth.printing.pivot import Conjecture, Pivot
-from synth.results import NOT_IN_JSON, Limit, Result
+from synth.rules.about import GameName
+from synth.rules.card_game import CardGame
+from synth.rules.game import Game
+from synth.rules.trick import Trick
 from synth.runtime.extras import data_frame
 from synth.runtime.watch import Progress, Watch
-from synth.trick import Trick
 from synth.words import spell
 
 MOST_CELLS = 10_000

@@ -8,17 +8,17 @@ import contextlib
 from collections.abc import Container, Iterator, Mapping, Sequence, Set
 from typing import Any
 
+from synth.commands.results import GamePerformance, Performance
+from synth.commands.sources.resolve import USUAL_CONVENTIONS, Source, TrickOptions, is_file, load
 from synth.errors import SynthError
 from synth.files.notation import Notation, Typed
-from synth.files.sources import USUAL_CONVENTIONS, Source, TrickOptions, is_file, load
 from synth.files.typed_cards import as_display, as_situation, read_cards
-from synth.game import Value
-from synth.hands import Answer, Display, Row
 from synth.model.strategy import NO_WORKING, GameStrategy, Strategy
-from synth.results import GamePerformance, Performance
+from synth.rules.game import Value
+from synth.rules.hands import Answer, Display, Row
+from synth.rules.trick import Trick
+from synth.rules.values import KINDS, are_values, parse_value, text_of, to_json
 from synth.strategies.cards import DECK, Conventions
-from synth.trick import Trick
-from synth.values import KINDS, are_values, parse_value, text_of, to_json
 
 
 def encode(

@@ -5,15 +5,15 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from synth.commands.results import Decision
 from synth.errors import SynthError
 from synth.files import game_table
 from synth.files.disk import PathLike, write_text
 from synth.files.documents import CERTIFICATE, write_certificate
 from synth.files.outputs import document_at, require_output, require_own, save_side_file
-from synth.model.about import About
 from synth.model.certificate import Certificate, SavedStrategy, SolversProof
 from synth.model.strategy import GameStrategy, Strategy
-from synth.results import Decision
+from synth.rules.about import About
 from synth.runtime.lazy import deferred
 from synth.runtime.watch import Watch
 from synth.strategies.cards import Conventions

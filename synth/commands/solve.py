@@ -6,31 +6,31 @@ from dataclasses import replace
 from pathlib import Path
 
 from synth.commands.judge import judge
+from synth.commands.results import Decision
 from synth.commands.saving import certificate_path, save_certificate, save_strategy
-from synth.engines import choose
+from synth.commands.sources.resolve import Source
 from synth.errors import SynthError
 from synth.files.disk import PathLike, suffix_of
 from synth.files.game_table import require_text_format
 from synth.files.outputs import require_output
-from synth.files.sources import Source
-from synth.game import Game, Verdict
-from synth.methods.evidence import Evidence
-from synth.methods.question import Question
-from synth.methods.restrictions import Pin, Restrictions
-from synth.methods.table import find_evidence
 from synth.model.strategy import GameStrategy
-from synth.printing.symmetries import explain_in_full
-from synth.results import Decision
+from synth.rules.game import Game, Verdict
 from synth.runtime.lazy import deferred
 from synth.runtime.watch import Progress, Watch
+from synth.search.engines import choose
+from synth.search.evidence import Evidence
+from synth.search.general.symmetries_in_words import explain_in_full
+from synth.search.question import Question
+from synth.search.restrictions import Pin, Restrictions
+from synth.search.table import find_evidence
 from synth.strategies.cards import Conventions
 
 SIDE_QUESTION_SECONDS = 5.0
 """After a restricted search has failed, the general methods get this long for the game itself."""
 
 _verify = deferred("synth.commands.verify:verify")
-_export_matching = deferred("synth.restricted.constrained:export_formula")
-_export_covering = deferred("synth.face_down.covering:export_formula")
+_export_matching = deferred("synth.search.restricted.constrained:export_formula")
+_export_covering = deferred("synth.search.face_down.covering:export_formula")
 
 
 def solve(

@@ -8,20 +8,20 @@ from synth.check.findings import FaultError
 from synth.check.table_rules import TableRules
 from synth.commands.bracket import JudgedBracket
 from synth.commands.judge import judge
+from synth.commands.results import Decision
+from synth.commands.sources.given import Given, Lead, invalid, leads_in_output
+from synth.commands.sources.resolve import load
 from synth.errors import CrashError, GivenEvidenceError, SynthError, TooLargeError
 from synth.files.disk import read_whole
 from synth.files.game_source import is_about
-from synth.files.given import Given, Lead, invalid, leads_in_output
 from synth.files.headers import read_header
-from synth.files.sources import load
-from synth.game import Game
-from synth.methods.evidence import Certified, Found
-from synth.methods.question import Question
-from synth.model.about import about
 from synth.model.certificate import Certificate, Keys, SolversProof
 from synth.model.strategy import GameStrategy
-from synth.results import Decision
+from synth.rules.about import about
+from synth.rules.game import Game
 from synth.runtime.lazy import deferred
+from synth.search.evidence import Certified, Found
+from synth.search.question import Question
 
 _card_figures = deferred("synth.check.card_figures:CardFigures")
 _trick_sizes = deferred("synth.check.sizes:TrickSizes")

@@ -5,6 +5,10 @@ import os
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
+from synth.check.core.claims import Request
+from synth.check.core.games.loading import sources_for
+from synth.commands.results import Verification
+from synth.commands.sources.resolve import Source, TrickOptions, header_of, is_file, is_named
 from synth.commands.verify_certificate import verify_certificate
 from synth.commands.verify_strategy import verify_strategy, verify_strategy_file
 from synth.errors import SynthError
@@ -12,11 +16,7 @@ from synth.files.disk import PathLike
 from synth.files.documents import CERTIFICATE, RESULT, game_named_in
 from synth.files.game_source import game_class
 from synth.files.headers import read_header
-from synth.files.sources import Source, TrickOptions, header_of, is_file, is_named
-from synth.games import GALLERY
-from synth.referee.claims import Request
-from synth.referee.game_files import sources_for
-from synth.results import Verification
+from synth.rules.games import GALLERY
 from synth.runtime.lazy import deferred
 from synth.runtime.watch import Progress, Watch
 from synth.strategies import CONSTRUCTIONS

@@ -4,22 +4,22 @@ import functools
 import re
 from pathlib import Path
 
-from synth.card_game import CardGame, DealtGame
 from synth.check.certificates import NamedFiles, check_certificate
 from synth.check.findings import Checked, FaultError, of_every_case
+from synth.commands.results import Verification
+from synth.commands.sources.resolve import TrickOptions, header_of, open_strategy
 from synth.commands.verify_strategy import check_as_stated
 from synth.errors import SynthError
 from synth.files.disk import read_all_bytes
 from synth.files.documents import Json, as_shape, game_named_in, has_deck, trick_in
 from synth.files.game_source import game_in, is_about, is_game_source, kind_and_settings
-from synth.files.sources import TrickOptions, header_of, open_strategy
-from synth.game import Game
-from synth.guard import GuardedGame
-from synth.model.about import GameName, describe_game, hand_of
-from synth.results import Verification
+from synth.rules.about import GameName, describe_game, hand_of
+from synth.rules.card_game import CardGame, DealtGame
+from synth.rules.game import Game
+from synth.rules.guard import GuardedGame
+from synth.rules.trick import as_trick
 from synth.runtime.watch import Watch
 from synth.strategies.cards import Conventions
-from synth.trick import as_trick
 from synth.words import as_integer, spell
 
 LARGEST_PROOF = 1 << 30

@@ -4,21 +4,21 @@ import math
 from dataclasses import replace
 from pathlib import Path
 
-from synth.card_game import DealtGame
 from synth.check.findings import Checked, FaultError
 from synth.check.strategies import check_strategy
+from synth.commands.results import Verification
+from synth.commands.sources.resolve import Source, TrickOptions, open_strategy, resolve
 from synth.files.documents import Json, game_named_in, trick_in
 from synth.files.game_source import game_in
 from synth.files.notation import Notation
-from synth.files.sources import Source, TrickOptions, open_strategy, resolve
-from synth.guard import GuardedGame
-from synth.model.about import GameName, hand_of
 from synth.model.strategy import GameStrategy, Strategy
-from synth.results import Verification
+from synth.rules.about import GameName, hand_of
+from synth.rules.card_game import DealtGame
+from synth.rules.guard import GuardedGame
+from synth.rules.trick import Trick, as_trick
 from synth.runtime.lazy import deferred
 from synth.runtime.watch import Watch
 from synth.strategies.cards import Conventions
-from synth.trick import Trick, as_trick
 from synth.words import plural, spell
 
 has_names = deferred("synth.files.csv_table:has_names")  # Its module needs NumPy.

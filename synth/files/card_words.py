@@ -12,8 +12,8 @@ import numpy as np
 
 from synth.errors import SynthError
 from synth.files.notation import Notation
-from synth.hands import DOWN
 from synth.model.ranking import Array
+from synth.rules.hands import DOWN
 
 PUNCTUATION = ",;[](){}"
 END_OF_CELL = "\0"

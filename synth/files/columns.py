@@ -10,10 +10,10 @@ from itertools import chain
 import numpy as np
 
 from synth.check.findings import FaultError
-from synth.hands import DOWN
 from synth.model.ranking import Array
 from synth.model.strategy import Rows
-from synth.trick import Trick
+from synth.rules.hands import DOWN
+from synth.rules.trick import Trick
 
 CARD_COLUMNS = ("hand", "show", "hide")
 ALL_COLUMNS = (*CARD_COLUMNS, "turns", "secret")

@@ -8,19 +8,19 @@ import numpy as np
 
 from synth.check import forms
 from synth.errors import SynthError
-from synth.face_down.affine import AffineMaps
-from synth.face_down.affine_table import HANDS, AffineTable
-from synth.face_down.displays import require_tabulable
-from synth.face_down.layer_table import LayerTable
-from synth.face_down.table import FaceDownTable
 from synth.files import npz
 from synth.files.documents import Json, as_shape, refuse_other_keys
 from synth.model.cyclic import CyclicTable
+from synth.model.face_down.affine import AffineMaps
+from synth.model.face_down.affine_table import HANDS, AffineTable
+from synth.model.face_down.displays import require_tabulable
+from synth.model.face_down.layer_table import LayerTable
+from synth.model.face_down.table import FaceDownTable
 from synth.model.matching import code_type
 from synth.model.ranking import Array, hands_of
 from synth.model.table import Table
+from synth.rules.trick import Trick
 from synth.runtime.machine import require_memory
-from synth.trick import Trick
 from synth.words import unknown
 
 KINDS: dict[type, str] = {

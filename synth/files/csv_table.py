@@ -30,12 +30,12 @@ from synth.files.csv_records import Header, Record, columns_in, find_header, lin
 from synth.files.disk import read_text
 from synth.files.notation import LONGEST_LINE, Notation, Typed
 from synth.files.templates import fill, plain_numbers
-from synth.hands import DOWN
 from synth.model.dealing import Dealer
 from synth.model.ranking import Array
 from synth.model.strategy import Rows
+from synth.rules.hands import DOWN
+from synth.rules.trick import Trick
 from synth.strategies.cards import NAME, Conventions
-from synth.trick import Trick
 
 SAMPLE_LINES = 50
 """So many lines after the header decide whether the file has card names, or lists orbits."""

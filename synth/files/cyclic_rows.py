@@ -4,17 +4,17 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from synth.check.cyclic_tables import KNOWN
+from synth.check.fast.cyclic_tables import KNOWN
+from synth.check.fast.rows import RowChecker
 from synth.check.findings import FaultError
-from synth.check.rows import RowChecker
 from synth.errors import SynthError
-from synth.hands import Order, Situation
 from synth.model.cyclic import CyclicTable
 from synth.model.listed import lowest_shift, shift_order, table_from
 from synth.model.ranking import BLOCK, hands_of
 from synth.model.strategy import Rows, Strategy
 from synth.model.table import Table
-from synth.trick import Trick
+from synth.rules.hands import Order, Situation
+from synth.rules.trick import Trick
 
 
 def rows_of_orbits(table: Strategy) -> Iterator[Rows]:

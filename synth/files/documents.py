@@ -14,10 +14,10 @@ import msgspec
 
 from synth.errors import ForeignFileError, SynthError
 from synth.files.disk import write_text
-from synth.model.about import GameName
 from synth.model.certificate import Certificate
-from synth.referee.reading import STRICTLY
-from synth.trick import Trick
+from synth.reading import STRICTLY
+from synth.rules.about import GameName
+from synth.rules.trick import Trick
 from synth.words import digits, unknown
 
 VERSION = 2

@@ -8,12 +8,12 @@ from itertools import product
 from math import prod
 from typing import Any, cast
 
-from synth.card_game import CardGame, DealtGame
 from synth.errors import NoGameError, SynthError
 from synth.files.game_source import load_game
-from synth.game import Game
-from synth.model.about import GameName, class_name
-from synth.values import are_values, to_json
+from synth.rules.about import GameName, class_name
+from synth.rules.card_game import CardGame, DealtGame
+from synth.rules.game import Game
+from synth.rules.values import are_values, to_json
 from synth.words import LONGEST_RANGE, spell
 
 

@@ -17,6 +17,7 @@ from functools import cache
 from pathlib import Path
 from typing import IO
 
+from synth.check.core.games.moves import depth_of
 from synth.check.findings import FaultError
 from synth.errors import SynthError, TooLargeError
 from synth.files.csv_records import Header, Record, find_header, lines_of, records_in
@@ -24,11 +25,10 @@ from synth.files.disk import read_text
 from synth.files.game_orbits import expanded, stated_symmetry
 from synth.files.notation import LONGEST_LINE
 from synth.files.spreadsheets import as_csv_cell
-from synth.game import Game, Value
-from synth.model.about import about
 from synth.model.strategy import GameStrategy
-from synth.referee.games import depth_of
-from synth.values import parse_value, text_of
+from synth.rules.about import about
+from synth.rules.game import Game, Value
+from synth.rules.values import parse_value, text_of
 
 ASSISTANT = ("situation", "move")
 MAGICIAN = ("sight", "answer")

@@ -11,11 +11,11 @@ from synth.check.findings import FaultError
 from synth.errors import TooLargeError
 from synth.files.documents import STRATEGY, Json, as_shape, stamped
 from synth.files.game_orbits import expanded, stated_symmetry
-from synth.game import Game, Value
-from synth.model.about import About, GameName
 from synth.model.strategy import GameStrategy
 from synth.model.symmetry import Symmetry
-from synth.values import from_json, text_of, to_json
+from synth.rules.about import About, GameName
+from synth.rules.game import Game, Value
+from synth.rules.values import from_json, text_of, to_json
 
 DEEPEST = 400
 """Values are handled by recursion, so a file may nest its lists and objects only so deeply."""

@@ -9,10 +9,10 @@ from dataclasses import replace
 
 from synth.check.findings import FaultError
 from synth.errors import SynthError, TooLargeError
-from synth.game import Value
 from synth.model.strategy import GameStrategy
 from synth.model.symmetry import INTEGERS, KINDS, Symmetry, representatives
-from synth.values import text_of
+from synth.rules.game import Value
+from synth.rules.values import text_of
 from synth.words import unknown
 
 MOST_PARTS = 10**7

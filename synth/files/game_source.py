@@ -8,12 +8,8 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any, TypeGuard, cast
 
-from synth.card_game import CardGame, rules_of
 from synth.errors import SynthError
-from synth.game import Game
-from synth.games import GALLERY
-from synth.guard import MOST_BYTES, refuse_deck_setting, require_rules, users_code
-from synth.model.about import (
+from synth.rules.about import (
     GameName,
     PythonObject,
     as_setting,
@@ -22,7 +18,11 @@ from synth.model.about import (
     read_settings,
     settings_of,
 )
-from synth.referee.user_code import UserCode, path_of_module
+from synth.rules.card_game import CardGame, rules_of
+from synth.rules.game import Game
+from synth.rules.games import GALLERY
+from synth.rules.guard import MOST_BYTES, refuse_deck_setting, require_rules, users_code
+from synth.rules.user_code import UserCode, path_of_module
 from synth.runtime.watch import Watch
 from synth.words import unknown
 
@@ -34,7 +34,7 @@ def game_class(source: str | type[Game]) -> type[Game]:
     """Return the class of a game of the gallery, or of `file.py:Class`. A class stands for itself."""
     found: object
     if source in GALLERY:
-        found = getattr(import_module(f"synth.games.{source}"), str(source).capitalize())
+        found = getattr(import_module(f"synth.rules.games.{source}"), str(source).capitalize())
     elif isinstance(source, str):
         found = _defined_in_file(source)
     else:

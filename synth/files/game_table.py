@@ -6,8 +6,8 @@ from pathlib import Path
 from synth.errors import SynthError
 from synth.files.disk import suffix_of, write_atomically
 from synth.files.documents import Json
-from synth.game import Game
 from synth.model.strategy import GameStrategy
+from synth.rules.game import Game
 from synth.runtime.lazy import deferred
 
 _WRITERS = {

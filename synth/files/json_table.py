@@ -25,9 +25,9 @@ from synth.files.headers import row_texts
 from synth.files.templates import fill, plain_numbers
 from synth.model.ranking import Array
 from synth.model.strategy import Rows
-from synth.referee.reading import STRICTLY
+from synth.reading import STRICTLY
+from synth.rules.trick import Trick
 from synth.runtime.machine import in_parallel
-from synth.trick import Trick
 
 
 class _JsonRow(msgspec.Struct, gc=False, forbid_unknown_fields=True):

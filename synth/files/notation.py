@@ -7,9 +7,9 @@ from functools import cached_property, lru_cache
 from typing import Any, Literal
 
 from synth.errors import SynthError
+from synth.rules.trick import Trick
 from synth.strategies import cards
 from synth.strategies.cards import Conventions
-from synth.trick import Trick
 from synth.words import digits
 
 LONGEST_LINE = 1 << 16

@@ -13,13 +13,13 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import partial
 from pathlib import Path
 
-from synth.card_game import rules_of
 from synth.errors import SynthError
 from synth.files.disk import check_writable, digest_of, make_folder, write_atomically, write_text
 from synth.files.documents import Json
 from synth.files.game_source import files_of_game
 from synth.files.headers import read_header
-from synth.game import Game
+from synth.rules.card_game import rules_of
+from synth.rules.game import Game
 
 LEDGER = ".synth-written"
 """In a folder of outputs, this file holds the digest of each one that the tool has written."""

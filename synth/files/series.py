@@ -12,7 +12,7 @@ from synth.files.disk import check_writable, make_folder
 from synth.files.documents import STRATEGY, game_named_in, trick_in
 from synth.files.game_source import is_about
 from synth.files.outputs import document_at, require_own
-from synth.game import Game
+from synth.rules.game import Game
 
 NAME = re.compile(r"strategy-[0-9]+\.(json|npz)")
 

@@ -5,7 +5,7 @@ import re
 from typing import Any
 
 from synth.files.documents import Json
-from synth.trick import OPTIONS, SIZES
+from synth.rules.trick import OPTIONS, SIZES
 
 _FORMULA = re.compile(r"[=+\-@\t\r]")
 _DATE_OR_TIME = re.compile(r"[0-9]+[/,:-][0-9/,:-]+$")

@@ -11,11 +11,9 @@ from typing import Any, Literal
 
 import msgspec
 
+from synth.check.fast.rows import RowChecker, gather_displays, gather_moves
 from synth.check.findings import FaultError
-from synth.check.rows import RowChecker, gather_displays, gather_moves
 from synth.errors import SynthError
-from synth.face_down.layer_table import LayerTable
-from synth.face_down.table import FaceDownTable
 from synth.files import compact, csv_table, json_table
 from synth.files.columns import CARD_COLUMNS, Columns
 from synth.files.cyclic_rows import rows_of_orbits, table_of_orbits
@@ -29,15 +27,17 @@ from synth.files.documents import (
     trick_in,
     write_document,
 )
-from synth.learning.hiding_rule import HidingRule, HidingRuleText
+from synth.model.face_down.layer_table import LayerTable
+from synth.model.face_down.table import FaceDownTable
+from synth.model.hiding_rules.rule import HidingRule, HidingRuleText
 from synth.model.ranking import hands_of
 from synth.model.strategy import Rows, Strategy
 from synth.model.table import Table
 from synth.model.trick_strategy import TrickStrategy
+from synth.rules.support import FACE_DOWN, MATCHING
+from synth.rules.trick import Trick
 from synth.runtime.watch import Watch
 from synth.strategies.cards import Conventions
-from synth.support import FACE_DOWN, MATCHING
-from synth.trick import Trick
 
 _KEYS_OF_A_RULE = ("trick", "rule", "words")
 _KEYS_OF_A_TABLE = ("trick", "cards", "partial", "success_rate", "symmetry", "rows")

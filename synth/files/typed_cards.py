@@ -7,9 +7,9 @@ from typing import Any
 
 from synth.errors import SynthError
 from synth.files.notation import NamedCard, Notation, Typed
-from synth.hands import Display, Situation
+from synth.rules.hands import Display, Situation
+from synth.rules.trick import Trick
 from synth.strategies.cards import Conventions
-from synth.trick import Trick
 from synth.words import as_integer, plural
 
 

@@ -14,15 +14,15 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from synth.errors import SynthError
-from synth.hands import DOWN
 from synth.learning.performances import Performances
 from synth.model.constructions import KnownStrategy
 from synth.model.ranking import Array
+from synth.rules.hands import DOWN
+from synth.rules.trick import Trick
 from synth.runtime.lazy import deferred
 from synth.strategies import CONSTRUCTIONS, FACE_DOWN
 from synth.strategies.arithmetic import order_number
 from synth.strategies.cards import RANKS, Conventions
-from synth.trick import Trick
 
 linear_sum_assignment = deferred("scipy.optimize:linear_sum_assignment")
 

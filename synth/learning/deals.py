@@ -7,11 +7,11 @@ from random import Random
 from synth.errors import SynthError, TooLargeError
 from synth.files.documents import Json
 from synth.files.notation import Notation
-from synth.hands import DOWN, Answer, Cards, Display, Order, Situation, as_order, display_of
 from synth.learning.table_crib import Lookup
 from synth.model.strategy import NO_WORKING, Strategy
+from synth.rules.hands import DOWN, Answer, Cards, Display, Order, Situation, as_order, display_of
+from synth.rules.trick import Trick
 from synth.runtime.watch import Watch
-from synth.trick import Trick
 
 MOST_DISPLAYS = 10**6
 MOST_COPIES = 10**6

@@ -17,6 +17,7 @@ import numpy as np
 from more_itertools import interleave_longest
 
 from synth.commands.perform import perform
+from synth.commands.results import Result
 from synth.errors import SynthError
 from synth.files.disk import PathLike
 from synth.learning.conventions import Fit, Performer, fits
@@ -29,10 +30,9 @@ from synth.learning.performances import (
 )
 from synth.learning.telling_hand import telling_hand
 from synth.model.constructions import KnownStrategy
-from synth.results import Result
+from synth.rules.trick import Trick
 from synth.strategies import CONSTRUCTIONS, FACE_DOWN
 from synth.strategies.cards import DECK, Conventions
-from synth.trick import Trick
 from synth.words import flag
 
 MOST_LINES = 2000

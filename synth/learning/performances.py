@@ -15,8 +15,8 @@ import numpy as np
 from synth.errors import SynthError, TooLargeError
 from synth.files.disk import read_whole
 from synth.files.notation import Notation, Typed
-from synth.hands import DOWN
 from synth.model.ranking import Array
+from synth.rules.hands import DOWN
 from synth.strategies.cards import JOKERS, Conventions
 from synth.words import plural
 

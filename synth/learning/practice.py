@@ -11,20 +11,20 @@ from pathlib import Path
 from random import Random
 from string import Template
 
+from synth.commands.results import Conversion
+from synth.commands.sources.resolve import Source, TrickOptions, load
 from synth.errors import SynthError, TooLargeError
 from synth.files.disk import PathLike, write_text
 from synth.files.documents import Json
 from synth.files.notation import Notation
 from synth.files.outputs import require_output
-from synth.files.sources import Source, TrickOptions, load
 from synth.learning.crib_html import crib_html
 from synth.learning.deals import Dealer
 from synth.learning.table_crib import Lookup
-from synth.learning.trick_words import caution
-from synth.results import Conversion
+from synth.model.trick_words import caution
+from synth.rules.trick import Trick
 from synth.runtime.watch import Progress, Watch
 from synth.strategies.cards import Conventions
-from synth.trick import Trick
 
 MOST_HANDS = 5000
 MOST_CARDS = 10**4

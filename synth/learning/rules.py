@@ -6,20 +6,20 @@ from pathlib import Path
 from typing import TypedDict
 
 from synth.check.strategies import check_strategy
+from synth.commands.results import NOT_IN_JSON, Result
+from synth.commands.sources.resolve import load
 from synth.errors import Interrupted, OutOfTimeError, SynthError, TooLargeError
 from synth.files.disk import PathLike, check_writable
 from synth.files.documents import Json, plain
 from synth.files.outputs import document_at
-from synth.files.sources import load
 from synth.files.tables import save_rule
-from synth.learning.hiding_rule import HidingRule
-from synth.learning.rule_search import CheckedRule, RuleSearch
-from synth.learning.rule_text import require_playable
-from synth.methods.relabelling.hall import largest_deck
 from synth.model.capacity import Capacities
-from synth.results import NOT_IN_JSON, Result
+from synth.model.hiding_rules.rule import HidingRule
+from synth.model.hiding_rules.text import require_playable
+from synth.rules.trick import Trick
 from synth.runtime.watch import Progress, Watch
-from synth.trick import Trick
+from synth.search.hiding_rules.search import CheckedRule, RuleSearch
+from synth.search.relabelling.hall import largest_deck
 from synth.words import spell
 
 MOST_CARDS = 5046

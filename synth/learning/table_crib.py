@@ -7,12 +7,12 @@ from dataclasses import dataclass
 from itertools import groupby, islice
 
 from synth.files.notation import Notation
-from synth.hands import Answer, Display, Order, Situation, as_order, display_of
-from synth.learning.trick_words import what_happens
 from synth.model.playing import right_answer
 from synth.model.strategy import Strategy
+from synth.model.trick_words import what_happens
+from synth.rules.hands import Answer, Display, Order, Situation, as_order, display_of
+from synth.rules.trick import Trick
 from synth.strategies.construction import Crib, CribTable
-from synth.trick import Trick
 
 MOST_LISTED = 230
 """The most rows that a crib lists."""

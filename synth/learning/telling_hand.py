@@ -9,10 +9,10 @@ from typing import NamedTuple
 import numpy as np
 
 from synth.files.notation import Notation
-from synth.hands import DOWN
 from synth.learning.conventions import Performer
 from synth.model.constructions import KnownStrategy
 from synth.model.ranking import Array
+from synth.rules.hands import DOWN
 
 TRIED_HANDS = 200
 TRIED_PERFORMERS = 24

@@ -11,7 +11,6 @@ from itertools import combinations
 
 import numpy as np
 
-from synth.hands import DOWN, Cards, Order
 from synth.model.capacity import Capacities
 from synth.model.graph import Graph, HandGraph, ListedGraph
 from synth.model.matching import code_type
@@ -26,8 +25,9 @@ from synth.model.ranking import (
     ties,
 )
 from synth.model.table import Table
+from synth.rules.hands import DOWN, Cards, Order
+from synth.rules.trick import Trick
 from synth.runtime.watch import Watch
-from synth.trick import Trick
 
 AMPLE = 2**31 - 1
 """Capacities are cut down to this. No graph that fits in memory could use more."""

@@ -8,11 +8,11 @@ must then make do with `at_least`, and a refutation must allow for `at_most`.
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from synth.hands import DOWN, Order
 from synth.model.orders import Shape, count_orders, orders, shape_of, turnings
 from synth.model.packing import Packer, Packing
+from synth.rules.hands import DOWN, Order
+from synth.rules.trick import Trick
 from synth.runtime.watch import Watch
-from synth.trick import Trick
 
 
 class Capacities:

@@ -4,13 +4,13 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import repeat
 
-from synth.card_game import DealtGame
 from synth.check.forms import CardRows, Play, TemplateRows
-from synth.game import Value
-from synth.model.about import about
 from synth.model.matching import groups
 from synth.model.strategy import GameStrategy
-from synth.referee.cards import Card
+from synth.rules.about import about
+from synth.rules.card_game import DealtGame
+from synth.rules.cards.tokens import Card
+from synth.rules.game import Value
 from synth.runtime.machine import require_memory
 from synth.words import spell
 

@@ -11,9 +11,9 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 import msgspec
 
-from synth.game import Game
-from synth.model.about import About, situation_noun
-from synth.trick import as_trick
+from synth.rules.about import About, situation_noun
+from synth.rules.game import Game
+from synth.rules.trick import as_trick
 from synth.words import plural, spell
 
 Keys = dict[str, Any]

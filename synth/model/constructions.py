@@ -10,17 +10,17 @@ import numpy as np
 
 from synth.check import forms
 from synth.errors import SynthError
-from synth.hands import Answer, Cards, Display, Situation, as_order
-from synth.learning.hiding_rule import HidingRule, HidingRuleText, HidingStep, fewest_candidates
+from synth.model.hiding_rules.rule import HidingRule, HidingRuleText, HidingStep, fewest_candidates
 from synth.model.orders import capacity_of
 from synth.model.procedure import Procedure
 from synth.model.ranking import Array
 from synth.model.strategy import Spell
+from synth.rules.hands import Answer, Cards, Display, Situation, as_order
+from synth.rules.support import known
+from synth.rules.trick import Trick
 from synth.strategies import CONSTRUCTIONS, FACE_DOWN
 from synth.strategies.cards import Conventions
 from synth.strategies.construction import Construction, Crib
-from synth.support import known
-from synth.trick import Trick
 
 
 class KnownStrategy(Procedure):

@@ -13,9 +13,9 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from synth.check.forms import CyclicRows
-from synth.hands import Situation
 from synth.model.ranking import Array, SortedHands, hands_of
 from synth.model.table import Table, first_option
+from synth.rules.hands import Situation
 
 
 def shifted(cards: Array, place: int, deck: int) -> Array:

@@ -12,14 +12,14 @@ from typing import NamedTuple
 import numpy as np
 
 from synth.errors import SynthError
-from synth.hands import DOWN, Cards
 from synth.model.build import AMPLE, Moves, lay
 from synth.model.capacity import Capacities
 from synth.model.matching import groups, turns_in_queue
 from synth.model.orders import Shape, shape_of
 from synth.model.ranking import Array, lowest_hand, ties
+from synth.rules.hands import DOWN, Cards
+from synth.rules.trick import Trick
 from synth.runtime.watch import Watch
-from synth.trick import Trick
 
 
 class Overload(NamedTuple):

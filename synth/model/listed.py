@@ -7,15 +7,15 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from synth.hands import DOWN, Cards, Order, Situation
 from synth.model.build import Moves, lay
 from synth.model.capacity import Capacities
 from synth.model.cyclic import CyclicTable
 from synth.model.matching import code_type
 from synth.model.ranking import Array, hands_of
 from synth.model.table import Table, row_of
+from synth.rules.hands import DOWN, Cards, Order, Situation
+from synth.rules.trick import Trick
 from synth.runtime.watch import Watch
-from synth.trick import Trick
 
 
 def shift_cards(cards: Cards, by: int, deck: int) -> Cards:

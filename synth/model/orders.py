@@ -14,10 +14,10 @@ from math import comb, perm, prod
 from more_itertools import distinct_permutations
 
 from synth.errors import TooLargeError
-from synth.hands import DOWN, Order
+from synth.rules.hands import DOWN, Order
+from synth.rules.trick import Trick
+from synth.rules.variants.layout import Layout
 from synth.strategies.arithmetic import arrange, order_number
-from synth.trick import Trick
-from synth.variants.layout import Layout
 
 Shape = tuple[int, ...]
 """How often each face occurs in a hand or shown set, largest first."""

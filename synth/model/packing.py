@@ -12,16 +12,16 @@ from itertools import combinations_with_replacement, product
 from math import comb
 
 from synth.errors import TooLargeError
-from synth.hands import DOWN, Cards, Order
 from synth.model.certificate import CertificateObject
 from synth.model.orders import Shape, count_orders, shape_of
+from synth.rules.hands import DOWN, Cards, Order
+from synth.rules.trick import Trick
 from synth.runtime.child import in_child
 from synth.runtime.lazy import deferred
 from synth.runtime.watch import Watch
-from synth.trick import Trick
 from synth.words import spell
 
-search_for_packing = deferred("synth.methods.packing_search:search_for_packing")
+search_for_packing = deferred("synth.search.packing_search:search_for_packing")
 
 MOST_ORDERS = 5040
 """The most orders that a search lists and chooses from."""

@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterable
 from functools import cache
 
 from synth.errors import SynthError, TooLargeError
-from synth.hands import Answer, Hiding, Order, Situation, order_and_hidden
-from synth.trick import Trick, most_moves
+from synth.rules.hands import Answer, Hiding, Order, Situation, order_and_hidden
+from synth.rules.trick import Trick, most_moves
 from synth.words import roughly
 
 MOST_DISPLAYS = 10**6

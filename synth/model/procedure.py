@@ -9,12 +9,22 @@ import numpy as np
 
 from synth.check.forms import Performer
 from synth.errors import SynthError
-from synth.hands import DOWN, Answer, Cards, Display, Order, Row, Situation, as_order, display_of
 from synth.model.playing import moves_of
 from synth.model.ranking import Array
 from synth.model.strategy import Rows
 from synth.model.trick_strategy import TrickStrategy
-from synth.trick import Trick
+from synth.rules.hands import (
+    DOWN,
+    Answer,
+    Cards,
+    Display,
+    Order,
+    Row,
+    Situation,
+    as_order,
+    display_of,
+)
+from synth.rules.trick import Trick
 
 
 class Procedure(TrickStrategy):

@@ -15,7 +15,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from synth.trick import Trick
+from synth.rules.trick import Trick
 
 Array = NDArray[Any]
 BLOCK = 1 << 16

@@ -16,16 +16,24 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from synth import words
 from synth.check.forms import Form, ListedMoves
 from synth.errors import SynthError
-from synth.game import Game, Value
-from synth.hands import Answer, Display, Row, Situation, as_order, display_of, order_and_hidden
-from synth.model.about import About
 from synth.model.playing import orders_read_rightly, right_answer
 from synth.model.symmetry import Symmetry
+from synth.rules.about import About
+from synth.rules.game import Game, Value
+from synth.rules.hands import (
+    Answer,
+    Display,
+    Row,
+    Situation,
+    as_order,
+    display_of,
+    order_and_hidden,
+)
+from synth.rules.trick import Trick, as_trick
+from synth.rules.values import text_of
 from synth.runtime.extras import data_frame
 from synth.runtime.machine import require_memory
 from synth.strategies.construction import Crib
-from synth.trick import Trick, as_trick
-from synth.values import text_of
 
 if TYPE_CHECKING:
     from synth.model.ranking import Array

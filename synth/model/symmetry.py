@@ -11,8 +11,8 @@ situations, and one for each orbit of sights, give a whole strategy.
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
-from synth.game import Value
-from synth.values import in_order
+from synth.rules.game import Value
+from synth.rules.values import in_order
 
 INTEGERS = "integers"
 KINDS = ("situations", "moves", "sights", "answers")

@@ -15,14 +15,14 @@ import numpy as np
 
 from synth.check.forms import CodedRows, CyclicRows
 from synth.errors import SynthError
-from synth.hands import DOWN, Answer, Display, Order, Row, Situation, as_order, display_of
 from synth.model.orders import heckled
 from synth.model.playing import moves_of, orders_read_rightly
 from synth.model.ranking import Array, hands_of
 from synth.model.strategy import Rows
 from synth.model.trick_strategy import TrickStrategy
+from synth.rules.hands import DOWN, Answer, Display, Order, Row, Situation, as_order, display_of
+from synth.rules.trick import Trick
 from synth.runtime.machine import require_memory
-from synth.trick import Trick
 from synth.words import spell
 
 TRIALS_AT_ONCE = 1 << 14

@@ -7,10 +7,20 @@ import numpy as np
 
 from synth.check.forms import TrickForm
 from synth.errors import SynthError
-from synth.hands import DOWN, Answer, Cards, Display, Order, Row, Situation, as_order, display_of
 from synth.model.ranking import Array, hands_of
 from synth.model.strategy import Rows, Strategy
-from synth.trick import Trick
+from synth.rules.hands import (
+    DOWN,
+    Answer,
+    Cards,
+    Display,
+    Order,
+    Row,
+    Situation,
+    as_order,
+    display_of,
+)
+from synth.rules.trick import Trick
 
 
 class TrickStrategy(Strategy):

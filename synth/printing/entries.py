@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from synth.game import Verdict
+from synth.rules.game import Verdict
 from synth.words import digits, grouped
 
 NOTES = {

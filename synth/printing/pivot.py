@@ -19,7 +19,7 @@ from synth.printing import latex, markup
 from synth.printing.closed_forms import closed_form, source_of
 from synth.printing.entries import NOTES, Entry, LimitEntry, VerdictEntry
 from synth.printing.markup import FormulaNote, Section
-from synth.trick import OPTIONS
+from synth.rules.trick import OPTIONS
 from synth.words import digits, flag, plural, unknown
 
 FORMATS = ("csv", "markdown", "latex", "bfile")

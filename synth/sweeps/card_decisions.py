@@ -3,12 +3,12 @@
 from functools import cached_property
 from typing import Any
 
-from synth.card_game import DealtGame
 from synth.check.card_figures import CardFigures
 from synth.check.claims import Computed, Figures, OneOf
 from synth.files.documents import Json
+from synth.rules.card_game import DealtGame
+from synth.rules.values import text_of
 from synth.sweeps.decisions import ProvedGame
-from synth.values import text_of
 from synth.words import plural
 
 

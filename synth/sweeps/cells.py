@@ -8,6 +8,8 @@ from pathlib import Path
 
 import synth
 from synth.commands.limit_game import limit_game
+from synth.commands.results import Limit, Result
+from synth.commands.sources.resolve import is_file
 from synth.errors import (
     CrashError,
     DiskError,
@@ -18,16 +20,14 @@ from synth.errors import (
     TooLargeError,
 )
 from synth.files.documents import Json
-from synth.files.sources import is_file
-from synth.methods.matching.sizing import estimate
-from synth.referee.user_code import noting_runs
-from synth.results import Limit, Result
+from synth.files.sweep_records import Cell, Status
+from synth.rules.trick import OPTIONS
+from synth.rules.user_code import noting_runs
 from synth.runtime.child import end_idle_children, in_children
 from synth.runtime.watch import Progress, Watch
+from synth.search.matching.sizing import estimate
 from synth.sweeps.code import Code, with_runs
 from synth.sweeps.evidence import evidence_files
-from synth.sweeps.records import Cell, Status
-from synth.trick import OPTIONS
 
 if sys.platform == "linux":
     import resource

@@ -13,8 +13,8 @@ from pathlib import Path
 from synth.errors import SynthError
 from synth.files.disk import digest_of, read_bytes
 from synth.files.outputs import OutputFolder
-from synth.guard import MOST_BYTES, users_code
-from synth.referee.user_code import UserCode, path_of_module
+from synth.rules.guard import MOST_BYTES, users_code
+from synth.rules.user_code import UserCode, path_of_module
 from synth.runtime.watch import Watch
 
 Code = dict[str, dict[str, str]]

@@ -21,31 +21,31 @@ from synth.check.claims import (
     Unproved,
     differences,
 )
+from synth.check.core.games.crowds import Need, needs_of
+from synth.check.core.games.parts import points_of
 from synth.check.findings import FaultError
 from synth.check.sizes import GameSizes, OutOfReachError, TrickSizes, measure_game
 from synth.check.table_rules import KNOWN, TableRules
+from synth.commands.results import Result
+from synth.commands.sources.resolve import load
 from synth.errors import TooLargeError
 from synth.files import game_table
 from synth.files.documents import RESULT, Json
 from synth.files.headers import read_header
-from synth.files.sources import load
-from synth.game import Game, Value, defines
-from synth.guard import users_code
-from synth.hands import Display, Situation
 from synth.model.strategy import GameStrategy
 from synth.model.symmetry import INTEGERS, integers_in, representatives
-from synth.printing.bounds import (
+from synth.rules.game import Game, Value, defines
+from synth.rules.guard import users_code
+from synth.rules.hands import Display, Situation
+from synth.rules.trick import as_trick
+from synth.rules.values import from_json, text_of
+from synth.runtime.watch import Watch
+from synth.search.general.bounds_in_words import (
     MOST_CLASSED_SITUATIONS,
     say_what_blocks_serve,
     say_what_classes_need,
 )
-from synth.printing.symmetries import say_what_commutes
-from synth.referee.crowds import Need, needs_of
-from synth.referee.parts import points_of
-from synth.results import Result
-from synth.runtime.watch import Watch
-from synth.trick import as_trick
-from synth.values import from_json, text_of
+from synth.search.general.symmetries_in_words import say_what_commutes
 from synth.words import as_integer
 
 MOST_REPLAYED = 100_000

@@ -4,16 +4,16 @@ from dataclasses import replace
 from pathlib import Path
 
 from synth.commands.judge import judge
+from synth.commands.results import Decision, Limit, Result
 from synth.commands.saving import certificate_of
 from synth.files.documents import files_named_in, write_certificate
 from synth.files.headers import read_header
-from synth.game import Verdict
-from synth.methods.question import Question
-from synth.methods.relabelling.network import has_orbits
 from synth.model.card_table import CardTable
 from synth.model.certificate import LimitCertificate
-from synth.results import Decision, Limit, Result
+from synth.rules.game import Verdict
 from synth.runtime.watch import Watch
+from synth.search.question import Question
+from synth.search.relabelling.network import has_orbits
 
 LEAST_BYTES_FOR_A_ROW = 10
 """No situation and its move take less in a game's table."""

@@ -5,11 +5,11 @@ import sys
 from dataclasses import replace
 from pathlib import Path
 
+from synth.check.core.sweeps.folders import WAY_TO_SWEEP
 from synth.commands.checker import source_for
 from synth.files.disk import digest_of
-from synth.referee.folders import WAY_TO_SWEEP
+from synth.files.sweep_records import Record
 from synth.sweeps.code import GAMES, copies_of, folder_for, is_unchanged
-from synth.sweeps.records import Record
 
 COMMAND = "python3 -I -S check.py ."
 PAGE = """# How to check these results
@@ -33,7 +33,7 @@ A cell that is missing or has no evidence is named, and is never shown as checke
 needs, and each kind of proof opens with its theorem.
 """
 ON_GAMES = """
-`--games games` lets the checker run the Python files in `games/`, which state the rules of the authors'
+`--games games` lets the checker run the Python files in `rules/games/`, which state the rules of the authors'
 own games. Read them first: the verdicts are about the rules as they are written there. Without that
 option none of them is run, and their cells are named as unchecked.
 """

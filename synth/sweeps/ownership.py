@@ -7,11 +7,11 @@ import base64
 import contextlib
 from pathlib import Path
 
+from synth.check.core.sweeps.folders import WAY_TO_SWEEP
 from synth.errors import SynthError
 from synth.files.disk import digest_of, read_bytes
 from synth.files.outputs import OutputFolder, document_at, require_own
-from synth.referee.folders import WAY_TO_SWEEP
-from synth.sweeps.folder import INDEX, read_index
+from synth.files.sweep_folder import INDEX, read_index
 
 OPENINGS = {
     "results.csv": (b"command,", b"\n"),

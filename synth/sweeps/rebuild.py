@@ -11,7 +11,6 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
-from synth.card_game import CardGame, DealtGame
 from synth.check.claims import (
     Computed,
     Difference,
@@ -23,30 +22,31 @@ from synth.check.claims import (
     Unproved,
     differences,
 )
+from synth.check.core.claims import Request
+from synth.check.core.sweeps.folders import CellCheck
 from synth.check.findings import FaultError, translated
-from synth.check.recount import recount
+from synth.check.live.recount import recount
+from synth.commands.results import Verification
+from synth.commands.sources.resolve import TrickOptions
 from synth.errors import NoGameError, SynthError, TooLargeError
 from synth.files.disk import digest_of
 from synth.files.documents import CERTIFICATE, Json, files_named_in
 from synth.files.game_cases import CaseMaker, axes_in, finds_the_deck
 from synth.files.game_source import game_class, is_game_source, kind_and_settings, load_game
 from synth.files.headers import read_header
-from synth.files.sources import TrickOptions
-from synth.game import Game
-from synth.games import GALLERY
-from synth.guard import situations_of
-from synth.model.about import about, class_name
-from synth.referee.claims import Request
-from synth.referee.folders import CellCheck
-from synth.results import Verification
+from synth.files.sweep_folder import FILE_NAME
+from synth.files.sweep_records import Record, seal_of
+from synth.rules.about import about, class_name
+from synth.rules.card_game import CardGame, DealtGame
+from synth.rules.game import Game
+from synth.rules.games import GALLERY
+from synth.rules.guard import situations_of
+from synth.rules.trick import Trick
+from synth.rules.values import from_json, to_json
 from synth.runtime.watch import Watch
 from synth.sweeps.card_decisions import ProvedCardGame
 from synth.sweeps.decisions import ProvedGame, heading
-from synth.sweeps.folder import FILE_NAME
-from synth.sweeps.records import Record, seal_of
 from synth.sweeps.spec import COMMANDS, is_value_of
-from synth.trick import Trick
-from synth.values import from_json, to_json
 from synth.words import as_integer
 
 Verify = Callable[[Path, TrickOptions], Verification]

@@ -7,22 +7,22 @@ from dataclasses import dataclass
 from importlib.util import find_spec
 from pathlib import Path
 
+from synth.check.core.sweeps.folders import sweep_folder_of
+from synth.commands.results import Result
 from synth.errors import SynthError
 from synth.files.disk import PathLike, write_text
 from synth.files.outputs import require_output
+from synth.files.sweep_folder import Index, digests_of, read_index, read_records, write_index
+from synth.files.sweep_records import Record
 from synth.printing import latex, markup
+from synth.printing.findings import LITERATURE, grids_in, sections, verdict_grids_in
 from synth.printing.markup import Picture, Section
 from synth.printing.pivot import IntegerSequence, Pivot
-from synth.referee.folders import sweep_folder_of
-from synth.results import Result
 from synth.runtime.lazy import deferred
 from synth.sweeps.code import keep_copies
 from synth.sweeps.earlier_report import EARLIER_LITERATURE, earlier_pages
-from synth.sweeps.findings import LITERATURE, grids_in, sections, verdict_grids_in
-from synth.sweeps.folder import Index, digests_of, read_index, read_records, write_index
 from synth.sweeps.for_referees import games_for_referees, pages_for_referees
 from synth.sweeps.ownership import folder_of_outputs
-from synth.sweeps.records import Record
 from synth.sweeps.tables import TABLES
 from synth.words import plural, unknown
 
@@ -34,7 +34,7 @@ ABOUT_LINKS = "Each linked number or verdict leads to its certificate, in the fo
 MOST_NAMED = 20
 """The most rows that a refusal lists."""
 
-_draw_pictures = deferred("synth.sweeps.plots:pictures")
+_draw_pictures = deferred("synth.commands.plots:pictures")
 """It needs Matplotlib, which is an extra."""
 
 

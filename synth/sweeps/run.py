@@ -10,17 +10,10 @@ from typing import Any
 
 from msgspec import UNSET, structs
 
+from synth.commands.results import Result
 from synth.errors import SynthError
 from synth.files.disk import PathLike, digest_of, make_folder, write_atomically
-from synth.printing.markup import Section
-from synth.results import Result
-from synth.runtime.extras import data_frame
-from synth.runtime.machine import cores
-from synth.runtime.watch import Progress, Watch
-from synth.sweeps.cells import CellOutcome
-from synth.sweeps.code import Code, copies_of, is_unchanged, keep_copies, modules_in
-from synth.sweeps.findings import sections
-from synth.sweeps.folder import (
+from synth.files.sweep_folder import (
     Index,
     read_index,
     read_record,
@@ -28,9 +21,16 @@ from synth.sweeps.folder import (
     write_index,
     write_record,
 )
+from synth.files.sweep_records import STATUSES, Cell, Record, Run
+from synth.printing.findings import sections
+from synth.printing.markup import Section
+from synth.runtime.extras import data_frame
+from synth.runtime.machine import cores
+from synth.runtime.watch import Progress, Watch
+from synth.sweeps.cells import CellOutcome
+from synth.sweeps.code import Code, copies_of, is_unchanged, keep_copies, modules_in
 from synth.sweeps.given import require_apart
 from synth.sweeps.ownership import folder_of_outputs, require_index_or_none
-from synth.sweeps.records import STATUSES, Cell, Record, Run
 from synth.sweeps.runners import run_here, run_on_dask
 from synth.sweeps.spec import read_spec
 from synth.sweeps.tables import TABLES, flat_rows, write_tables

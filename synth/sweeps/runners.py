@@ -16,10 +16,10 @@ from pathlib import Path
 from typing import Any
 
 from synth.errors import SynthError
+from synth.files.sweep_records import Cell
 from synth.runtime.machine import free_memory
 from synth.sweeps.cells import CellOutcome, failure, memory_for, run_cell
 from synth.sweeps.code import modules_in
-from synth.sweeps.records import Cell
 
 Outcomes = Generator[CellOutcome, None, None]
 Files = dict[str, bytes | None]

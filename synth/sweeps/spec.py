@@ -17,18 +17,18 @@ from typing import Any
 
 from more_itertools import collapse
 
-from synth.engines import ENGINES
 from synth.errors import SynthError, TooLargeError
 from synth.files.disk import digest_of, read_whole
 from synth.files.documents import plain
 from synth.files.game_cases import finds_the_deck
 from synth.files.game_source import game_class, require_settings
-from synth.games import GALLERY
+from synth.files.sweep_records import LARGEST_TABLE, Cell
+from synth.rules.games import GALLERY
+from synth.rules.trick import OPTIONS
+from synth.search.engines import ENGINES
 from synth.sweeps.code import code_in
 from synth.sweeps.given import names_in, with_evidence
-from synth.sweeps.records import LARGEST_TABLE, Cell
 from synth.sweeps.titles import title_for
-from synth.trick import OPTIONS
 from synth.words import as_integer, number_range, read_setting, spell, unknown
 
 Table = dict[str, Any]

@@ -10,10 +10,10 @@ from typing import Any
 
 from synth.files.documents import Json
 from synth.files.spreadsheets import as_csv_cell, every_option
-from synth.referee.reading import STRICTLY
-from synth.sweeps.folder import digests_of, read_index, write_index
+from synth.files.sweep_folder import digests_of, read_index, write_index
+from synth.files.sweep_records import Record
+from synth.reading import STRICTLY
 from synth.sweeps.ownership import folder_of_outputs
-from synth.sweeps.records import Record
 
 TABLES = ("results.json", "results.csv")
 SOLVE_DEFAULTS = {

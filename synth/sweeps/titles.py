@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import Any
 
+from synth.files.sweep_records import Cell
 from synth.printing.pivot import as_word
-from synth.sweeps.records import Cell
 
 SUBJECTS = {
     "limit": "largest decks",

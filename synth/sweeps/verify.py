@@ -10,16 +10,16 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from synth.check.claims import differences
+from synth.check.core.claims import Request
 from synth.check.findings import Counterexample, FaultError
+from synth.commands.results import Verification
+from synth.commands.sources.resolve import TrickOptions
 from synth.errors import SynthError
 from synth.files.disk import read_bytes, read_whole
-from synth.files.sources import TrickOptions
-from synth.referee.claims import Request
-from synth.results import Verification
+from synth.files.sweep_folder import Index, read_index, read_record, record_path
+from synth.files.sweep_records import Record
 from synth.runtime.watch import Watch
-from synth.sweeps.folder import Index, read_index, read_record, record_path
 from synth.sweeps.rebuild import Verify, check_digest, check_record, require
-from synth.sweeps.records import Record
 from synth.sweeps.report import PAGES, REPORT_FILES, can_plot, report_files
 from synth.sweeps.tables import TABLES, read_table, table_texts
 from synth.words import plural

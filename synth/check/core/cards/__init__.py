@@ -1,0 +1,1 @@
+"""The proofs about a card game that hold at any deck size."""

@@ -1,0 +1,1 @@
+"""Proofs from a SAT solver, in the format DRAT."""

@@ -1,0 +1,1 @@
+"""The evidence about any game, which is checked by playing its own rules."""

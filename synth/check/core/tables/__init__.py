@@ -1,0 +1,1 @@
+"""The kinds of strategy that only a trick has."""

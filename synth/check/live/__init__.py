@@ -1,0 +1,1 @@
+"""Checks of what no file holds: code that plays, prices, and a second count."""

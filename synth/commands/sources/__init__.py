@@ -1,0 +1,1 @@
+"""From whatever a user offers as a strategy or as evidence, to what the commands work on."""

@@ -1,0 +1,273 @@
+"""From a *source*, which is whatever a user offers as a strategy, to a Strategy.
+
+`KINDS_OF_SOURCE` lists what a source can be, and how each is opened. The readers that need NumPy
+are deferred, since `verify` comes here for a certificate too, and checks that without it.
+"""
+
+import os
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from synth.check.findings import FaultError
+from synth.errors import SynthError
+from synth.files import game_table
+from synth.files.disk import SUFFIXES, suffix_of
+from synth.files.documents import CERTIFICATE, STRATEGY, Json, game_named_in, trick_in
+from synth.files.game_source import GameMaker, game_in, is_game_source, kind_and_settings, load_game
+from synth.files.headers import read_header
+from synth.model.strategy import Strategy
+from synth.rules.about import about
+from synth.rules.card_game import CardGame
+from synth.rules.game import Game
+from synth.rules.support import known
+from synth.rules.trick import ONE_CARD, OPTIONS, Trick, as_trick
+from synth.runtime.lazy import deferred
+from synth.runtime.watch import Progress, Watch
+from synth.strategies import CONSTRUCTIONS, FACE_DOWN
+from synth.strategies.cards import Conventions
+from synth.words import unknown
+
+if TYPE_CHECKING:  # It loads NumPy.
+    from synth.model.trick_strategy import TrickStrategy
+
+Source = Any
+"""A file or a name; a strategy; an object with `encode` and `decode`; or a dict, or a matching."""
+TrickOptions = Game | GameMaker | Mapping[str, Any] | None
+"""A trick, or as many of its options as the user gave; or else a game."""
+
+USUAL_CONVENTIONS = Conventions()
+
+Reader = Callable[..., Strategy]
+_has_moves = deferred("synth.files.game_csv:has_moves")
+_read_table: Reader = deferred("synth.files.tables:read_table")
+_known_strategy: Reader = deferred("synth.model.constructions:KnownStrategy")
+_repeated_berlekamp: Reader = deferred("synth.model.constructions:RepeatedBerlekamp.of")
+_user_strategy: Reader = deferred("synth.commands.sources.user_strategy:UserStrategy")
+_pairs_for_game: Reader = deferred("synth.commands.sources.mappings:for_game")
+_pairs_for_trick: Reader = deferred("synth.commands.sources.mappings:for_trick")
+_pairs_in = deferred("synth.commands.sources.mappings:pairs_in")
+_sizes_in = deferred("synth.commands.sources.mappings:sizes_in")
+_require_rows: Callable[[Strategy], "TrickStrategy"] = deferred("synth.files.tables:require_rows")
+
+
+# The kinds of source.
+
+
+class _Request(NamedTuple):
+    """All that the user gave besides the source."""
+
+    trick: TrickOptions
+    conventions: Conventions
+    watch: Watch
+    partial: bool
+    lenient: bool
+
+
+def is_named(source: Source) -> bool:
+    """Whether the source is a name or a path, and no object in memory."""
+    return isinstance(source, str | os.PathLike)
+
+
+def is_file(source: Source) -> Path | None:
+    """Return the path of a source that names a .json, .csv or .npz file, and otherwise None."""
+    if is_named(source) and Path(source).suffix.lower() in SUFFIXES:
+        return Path(str(source))
+    return None
+
+
+def _is_strategy(source: Source) -> bool:
+    return isinstance(source, Strategy)
+
+
+def _is_construction(source: Source) -> bool:
+    return is_named(source) and str(source) in CONSTRUCTIONS
+
+
+def _is_users_code(source: Source) -> bool:
+    """Whether this is `file.py:object`, or in memory a player or something that makes one."""
+    if is_named(source):
+        return ".py:" in str(source)
+    return hasattr(source, "encode") or callable(source)
+
+
+def _is_in_memory(source: Source) -> bool:
+    return not is_named(source)
+
+
+def _from_strategy(strategy: Strategy, request: _Request) -> Strategy:
+    if strategy.trick and request.trick is not None:
+        check_agreement("the strategy", strategy.trick, request.trick)
+    return strategy
+
+
+def _from_file(source: Source, request: _Request) -> Strategy:
+    path = Path(str(source))
+    header = header_of(path, request.trick, request.partial)
+    stated = game_named_in(path, header) if request.trick else None
+    game = game_in(path, stated, request.trick) if stated else None
+    return open_strategy(path, header, game, request.conventions, request.watch, request.lenient)
+
+
+def _from_construction(source: Source, request: _Request) -> Strategy:
+    name = str(source)
+    implied = {"face_down": True} if name in FACE_DOWN else {}
+    trick = trick_for(implied | given(request.trick), request.conventions)
+    if name == "berlekamp" and not trick.is_within(known("hide", ONE_CARD)):
+        return _repeated_berlekamp(trick)
+    return _known_strategy(name, trick, request.conventions)
+
+
+def _from_users_code(source: Source, request: _Request) -> Strategy:
+    code = str(source) if is_named(source) else source
+    return _user_strategy(code, trick_for(request.trick, request.conventions))
+
+
+def _from_pairs(source: Source, request: _Request) -> Strategy:
+    """Read a dict of situations and moves, or a matching of a game's graph."""
+    pairs = _pairs_in(source)
+    if isinstance(request.trick, Game) and not as_trick(request.trick):
+        return _pairs_for_game(pairs, request.trick, request.partial)
+    trick = trick_for(_sizes_in(pairs) | given(request.trick), request.conventions)
+    return _pairs_for_trick(pairs, trick, request.conventions, request.partial, request.lenient)
+
+
+KINDS_OF_SOURCE = (
+    (_is_strategy, _from_strategy),
+    (is_file, _from_file),
+    (_is_construction, _from_construction),
+    (_is_users_code, _from_users_code),
+    (_is_in_memory, _from_pairs),
+)
+"""How to recognise each kind, and how to open it. The first that fits is taken."""
+
+
+def resolve(
+    source: Source,
+    trick: TrickOptions,
+    conventions: Conventions,
+    watch: Watch,
+    partial: bool = False,
+    lenient: bool = False,
+) -> Strategy:
+    """Return the strategy that a source stands for.
+
+    A row that breaks the rules raises FaultError, unless `lenient`.
+    """
+    for fits, open_source in KINDS_OF_SOURCE:
+        if fits(source):
+            return open_source(source, _Request(trick, conventions, watch, partial, lenient))
+    name = str(source)
+    if "." in name or Path(name).exists():
+        raise SynthError(
+            f"{name}: a strategy file is .json, .csv or .npz, and your own is file.py:object"
+        )
+    raise unknown("strategy", name, CONSTRUCTIONS)
+
+
+def resolve_for(
+    source: Source, trick: Trick, conventions: Conventions, watch: Watch, lenient: bool = False
+) -> "TrickStrategy":
+    """Return a strategy that plays blocks: for this trick, or for the one that the source states."""
+    path = is_file(source)
+    options: TrickOptions
+    if isinstance(source, Strategy):
+        options = None
+    elif path and suffix_of(path) != ".csv":
+        options = {"deck": trick.deck} if "rule" in header_of(path, None) else None
+    else:
+        options = given(trick)
+    return _require_rows(resolve(source, options, conventions, watch, lenient=lenient))
+
+
+def load(
+    source: Source,
+    trick: TrickOptions = None,
+    *,
+    conventions: Conventions | None = None,
+    partial: bool = False,
+    progress: Progress | None = None,
+) -> Strategy:
+    """Open a strategy once, to play it many times. This does not verify it."""
+    watch = Watch(None, progress)
+    try:
+        strategy = resolve(source, trick, conventions or USUAL_CONVENTIONS, watch, partial)
+    except FaultError as fault:
+        raise SynthError(f"{source!s:.200} is not a valid table: {fault}") from None
+    strategy.require_reach()
+    return strategy
+
+
+# The trick that the user asks for.
+
+
+def given(trick: TrickOptions) -> dict[str, Any]:
+    """Return the options of a trick that the user gave: all of them, if they gave a Trick."""
+    whole_trick = as_trick(trick)
+    if whole_trick:
+        return {name: whole_trick.option(name) for name in OPTIONS}
+    if not isinstance(trick, Mapping | None):
+        raise SynthError("that is for a trick, and not for this game")
+    return dict(trick or {})
+
+
+def trick_for(trick: TrickOptions, conventions: Conventions) -> Trick:
+    """Return the trick for a strategy that brings none: by default Cheney's, with the whole pack."""
+    return Trick.from_dict({"deck": len(conventions.pack), "hand": 5} | given(trick))
+
+
+def check_agreement(name: object, stated: Trick, trick: TrickOptions) -> None:
+    """Refuse options that contradict the trick which a file or a strategy states."""
+    if Trick.from_dict(given(stated) | given(trick)) != stated:
+        raise SynthError(f"{name} is for {stated}, which is not the trick asked for")
+
+
+# Files.
+
+
+def header_of(path: Path, trick: TrickOptions, partial: bool = False) -> Json:
+    """Return a file's header. A .csv file has none, so one is made from the options."""
+    if suffix_of(path) == ".csv":
+        return {"format": STRATEGY, **_subject_of_csv(path, trick), "partial": partial}
+    header = read_header(path)
+    if header["format"] not in (STRATEGY, CERTIFICATE) or game_named_in(path, header):
+        return header
+    if "rule" in header and "deck" in given(trick):  # A hiding rule fits any deck.
+        header["trick"] = trick_in(path, header).with_deck(given(trick)["deck"]).to_dict()
+    if "trick" in header:
+        check_agreement(path, trick_in(path, header), trick)
+    return header
+
+
+def _subject_of_csv(path: Path, trick: TrickOptions) -> Json:
+    """Make the keys that say what a .csv file is for. `moves` marks any game's kind of strategy."""
+    if is_game_source(trick) and not as_trick(trick):
+        kind, settings = kind_and_settings(trick)
+        game = trick if isinstance(trick, Game) else load_game(kind, **settings)
+        if isinstance(game, CardGame):
+            raise SynthError(f"a .csv file does not state its deck: give --deck for {path}")
+        return {**about(game), "moves": []}
+    has_moves = _has_moves(path)
+    if {"deck", "hand"} <= given(trick).keys():
+        return {"trick": given(trick), "moves": []} if has_moves else {"trick": given(trick)}
+    if has_moves:
+        raise SynthError(
+            f"a .csv file does not state its game: give --game, or --deck and --hand, for {path}"
+        )
+    raise SynthError(f"a .csv file does not state its trick: give --deck and --hand for {path}")
+
+
+def open_strategy(
+    path: Path,
+    header: Json,
+    game: Game | None,
+    conventions: Conventions,
+    watch: Watch,
+    lenient: bool = False,
+) -> Strategy:
+    """Read the strategy in a file whose header is in hand."""
+    if header["format"] != STRATEGY:
+        raise SynthError(f"{path} is a {header['format']}, not a strategy")
+    if "game" in header or "moves" in header:
+        return game_table.read(path, header, game if "game" in header else trick_in(path, header))
+    return _read_table(path, header, conventions, watch, lenient)

@@ -1,0 +1,1 @@
+"""Hiding rules: strategies that say what to hide, and need no table."""

@@ -1,0 +1,64 @@
+"""What the audience sees happen in a trick, in the sentences with which a crib begins."""
+
+from collections.abc import Iterator
+
+from synth.rules.trick import Trick
+from synth.words import plural
+
+HOW_THEY_LIE = {
+    "row": "in a row",
+    "circle": "in a circle, which has no first card and is written clockwise",
+    "inline": "in a row, with whatever is hidden lying face down among them, written _",
+    "necklace": "in a circle, which may be seen from any card and either way round",
+    "reversible": "in a row, which may be seen from either end",
+    "pile": "in a pile, which may be shuffled",
+}
+"""How the shown cards lie under each layout."""
+
+
+def what_happens(trick: Trick) -> str:
+    return " ".join(_events(trick))
+
+
+def caution(trick: Trick) -> str:
+    """Tell the magician how the cards may differ from the row that the assistant chose."""
+    sentences = []
+    if trick.layout != "row":
+        sentences.append(f"The cards lie {HOW_THEY_LIE[trick.layout]}.")
+    if trick.swaps:
+        sentences.append(_heckling(trick))
+    return " ".join(sentences)
+
+
+def _events(trick: Trick) -> Iterator[str]:
+    yield f"The audience gives the assistant a hand of {plural(trick.hand, 'card')} from {_deck(trick)}."
+    if trick.secret > 1:
+        yield f"It also tells the assistant a secret, a number from 0 to {trick.secret - 1}."
+    if trick.chooser == "audience":
+        yield f"It picks {trick.hidden} of the cards to be hidden: that is its pick."
+    facing = "face up or face down" if trick.face_down else "face up"
+    yield (
+        f"The assistant hides {plural(trick.hidden, 'card')}, and lays the other {trick.shown} "
+        f"{facing} {HOW_THEY_LIE[trick.layout]}."
+    )
+    if trick.swaps:
+        yield _heckling(trick)
+    hidden = "the hidden card" if trick.hidden == 1 else "the hidden cards"
+    secret = " and the secret" if trick.secret > 1 else ""
+    yield f"The magician sees only what is laid out, and names {hidden}{secret}."
+    if trick.guesses > 1:
+        yield f"The magician has {trick.guesses} guesses, of which one must be right."
+
+
+def _deck(trick: Trick) -> str:
+    deck = f"a deck of {trick.deck}"
+    if trick.copies > 1:
+        deck += f" different cards, with {trick.copies} copies of each"
+    if trick.jokers:
+        deck += f", and {plural(trick.jokers, 'joker')} besides"
+    return deck
+
+
+def _heckling(trick: Trick) -> str:
+    which = "neighbours" if trick.swap_kind == "adjacent" else "any two cards"
+    return f"A heckler may make {plural(trick.swaps, 'swap')} of {which}."

@@ -1,0 +1,1 @@
+"""The rules of the games: all that the search and the checker share."""

@@ -1,0 +1,1 @@
+"""The definition of a card game by its templates. It needs only the standard library."""

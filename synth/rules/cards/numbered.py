@@ -1,0 +1,100 @@
+"""A card game at one deck size, as a game like any other, in which each card is its number."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping
+from functools import cache
+from operator import itemgetter
+from typing import Any
+
+from synth.check.core.games.moves import Value
+from synth.rules.cards.definition import TemplateGame
+from synth.rules.cards.templates import raisings
+from synth.rules.cards.tokens import Card, cards_in, like, renamed
+
+Numbers = Mapping[Card, int]
+Writer = Callable[[Numbers], Value]
+"""Writes one template, with a number for each of its cards."""
+Views = dict[Value, list[Value]]
+"""The sights of one move, each with its right answers."""
+
+
+def writer_of(template: Value) -> Writer:
+    """Prepare to write a template many times, which is then far quicker than renaming it."""
+    if type(template) is Card:
+        return itemgetter(template)
+    if not cards_in(template):
+        return lambda numbers: template
+    if type(template) is tuple and len(template) > 1 and set(map(type, template)) == {Card}:
+        return itemgetter(*template)
+    writers = list(map(writer_of, template))
+    return lambda numbers: like(template, [write(numbers) for write in writers])
+
+
+class WrittenPlays:
+    """The plays of one situation, in numbers. The sights of a move are written when they are needed."""
+
+    def __init__(self, game: "NumberedGame", situation: Value) -> None:
+        """`situation` is in numbers too."""
+        self.situation = situation
+        self.writer_of = game.writer_of
+        self.moves: dict[Value, list[tuple[Any, Numbers]]] = defaultdict(list)
+        """For each move, the sights of the templates that give it, with their numbers."""
+        self.views: dict[Value, Views] = {}
+        for plays, raising in game.templates.deals_of(game.with_cards[situation], game.deck):
+            numbers = {low: card.number for low, card in raising.items()}
+            for move, views in plays.items():
+                self.moves[self.writer_of(move)(numbers)].append((views, numbers))
+
+    def views_of(self, move: Value) -> Views:
+        """Write the sights of a move, with their answers."""
+        if move not in self.views:
+            written: Views = {}
+            for views, numbers in self.moves.get(move, ()):
+                for sight, right in views.items():
+                    answers = written.setdefault(self.writer_of(sight)(numbers), [])
+                    answers += [self.writer_of(answer)(numbers) for answer in right]
+            self.views[move] = written
+        return self.views[move]
+
+
+class NumberedGame:
+    """It carries the templates to the deck, and never asks the rules."""
+
+    def __init__(self, templates: TemplateGame, deck: int) -> None:
+        """Nothing is listed yet, since the deck may be far too large for that."""
+        self.templates = templates
+        self.deck = deck
+        self.guesses = templates.guesses
+        self.writer_of = cache(writer_of)
+        self.with_cards: dict[Value, Value] = {}  # The situations that have been listed so far.
+        self.last_plays: WrittenPlays | None = None
+
+    def situations(self) -> Iterator[Value]:
+        """Give all that the audience may decide."""
+        for template in self.templates.situations:
+            write = self.writer_of(template)
+            for raising in raisings(cards_in(template), self.deck, self.templates.suits):
+                written = write({low: card.number for low, card in raising.items()})
+                self.with_cards[written] = renamed(template, raising)
+                yield written
+
+    def moves(self, situation: Value) -> list[Value]:
+        """Give all that the assistant may do."""
+        return list(self.plays_in(situation).moves)
+
+    def sights(self, situation: Value, move: Value) -> list[Value]:
+        """Give all that the magician may then see."""
+        return list(self.plays_in(situation).views_of(move))
+
+    def answers(self, situation: Value, sight: Value, move: Value) -> list[Value]:
+        """Give the answers that count as right."""
+        return list(dict.fromkeys(self.plays_in(situation).views_of(move).get(sight, ())))
+
+    def plays_in(self, situation: Value) -> WrittenPlays:
+        """Write the plays of a situation, unless it is the one that was last asked about."""
+        plays = self.last_plays
+        if plays is None or plays.situation != situation:
+            if situation not in self.with_cards and situation not in self.situations():
+                raise ValueError(f"{situation!r:.60} is none of the game's situations")
+            plays = self.last_plays = WrittenPlays(self, situation)
+        return plays

@@ -1,0 +1,75 @@
+"""A game's values as text, and the order of those texts, which numbers a formula's variables."""
+
+import ast
+import json
+import re
+from collections.abc import Iterable
+from decimal import Decimal
+from operator import index
+
+from synth.check.core.games.moves import Value
+from synth.rules.cards.tokens import Card
+
+WHAT_VALUES_ARE = "a value is None, an integer, a string, or a tuple or frozenset of values"
+
+
+def text_of(value: Value) -> str:
+    """Write a value as in Python, with sets in order. Equal values, and only those, have equal texts.
+
+    >>> text_of((frozenset({2, 1}), ("a",), None))
+    '({1, 2}, ("a",), None)'
+    """
+    if isinstance(value, tuple):
+        items = ", ".join(map(text_of, value))
+        return f"({items},)" if len(value) == 1 else f"({items})"
+    if isinstance(value, frozenset):
+        members = sorted(map(text_of, value), key=short_first)
+        return "{" + ", ".join(members) + "}"
+    if isinstance(value, str):
+        return json.dumps(value, ensure_ascii=False)
+    if isinstance(value, Card):
+        return str(value.number)
+    return "None" if value is None else f"{Decimal(index(value)):f}"
+
+
+def short_first(text: str) -> tuple[int, str]:
+    """Sort short texts first, so that 9 comes before 10."""
+    return len(text), text
+
+
+def in_order(values: Iterable[Value]) -> list[Value]:
+    """Each value once, in an order that is the same in every process."""
+    return sorted(set(values), key=lambda value: short_first(text_of(value)))
+
+
+def typed_value(text: str) -> Value:
+    """Read a value in Python or JSON. A bare word is a string, and several words make a tuple.
+
+    >>> typed_value("[0, 1], {2}"), typed_value("3 heads null")
+    (((0, 1), frozenset({2})), (3, 'heads', None))
+    """
+    try:
+        return value_of_syntax(ast.parse(text.strip(), mode="eval").body)
+    except (SyntaxError, ValueError, TypeError, RecursionError, MemoryError):
+        words = text.split()
+        has_brackets = re.search(r"[][(){}]", text)
+        if len(words) > 1 and not has_brackets:
+            return tuple(typed_value(word.strip(",")) for word in words)
+        raise ValueError(f"cannot read {text.strip()!r:.80}: {WHAT_VALUES_ARE}") from None
+
+
+def value_of_syntax(node: ast.expr) -> Value:
+    """Read a value from a parsed expression, which is never run."""
+    match node:
+        case ast.Tuple(items) | ast.List(items):
+            return tuple(map(value_of_syntax, items))
+        case ast.Set(items) | ast.Call(ast.Name("frozenset"), [ast.Set(items) | ast.List(items)]):
+            return frozenset(map(value_of_syntax, items))
+        case ast.Dict([], []) | ast.Call(ast.Name("frozenset"), []):
+            return frozenset()
+        case ast.Name(word):
+            return None if word == "null" else word
+    value = ast.literal_eval(node)
+    if not isinstance(value, int | str | None):
+        raise ValueError(value)
+    return value

@@ -1,6 +1,0 @@
-"""`--guesses G`: the magician may give G answers. Every Game has that number, so no rule is needed."""
-
-from synth.variants import Option
-
-OPTIONS = [Option("guesses", 1, "Answers that the magician may give.", least=1)]
-SHRINKS = True
