@@ -10,10 +10,10 @@ from itertools import permutations
 from pathlib import Path
 
 from synth.files.documents import write_certificate
-from synth.model.capacity import Capacities
 from synth.model.packing import Packing
 from synth.rules.trick import Trick
 from synth.runtime.watch import Watch
+from synth.search.capacities import searched_capacities
 from synth.search.parts.packing import bound_packing
 from synth.search.relabelling.hall import certify, largest_deck
 
@@ -29,7 +29,7 @@ def main(effort: int = 105, hand: int = 7) -> None:
 
     shape = (1,) * trick.places
     packing = Packing([orders[index] for index in chosen], tree.bound, 1, {shape: tree})
-    capacities = Capacities(trick, watch)
+    capacities = searched_capacities(trick, watch)
     capacities.packings[shape] = packing
     deck = largest_deck(trick, capacities.at_most, watch) + 1
     certificate = certify(trick.with_deck(deck), capacities)

@@ -16,10 +16,10 @@ from synth.commands.gallery import Gallery as Gallery
 from synth.commands.gallery import gallery as gallery
 from synth.commands.graph import draw as draw
 from synth.commands.graph import graph as graph
+from synth.commands.grids import GameLimit as GameLimit
+from synth.commands.grids import LimitGrid as LimitGrid
 from synth.commands.limit import limit as limit
-from synth.commands.limit_game import GameLimit as GameLimit
-from synth.commands.limit_grid import LimitGrid as LimitGrid
-from synth.commands.limit_grid import limit_grid as limit_grid
+from synth.commands.limit import limit_grid as limit_grid
 from synth.commands.perform import decode as decode
 from synth.commands.perform import encode as encode
 from synth.commands.results import Conversion as Conversion
@@ -33,7 +33,6 @@ from synth.commands.sources.resolve import load as load
 from synth.commands.verify import verify as verify
 from synth.errors import SynthError as SynthError
 from synth.errors import TooLargeError as TooLargeError
-from synth.files.game_source import load_game as load_game
 from synth.learning.identify import Identification as Identification
 from synth.learning.identify import identify as identify
 from synth.learning.practice import practice as practice
@@ -42,6 +41,7 @@ from synth.learning.rules import rules as rules
 from synth.rules.card_game import CardGame as CardGame
 from synth.rules.game import Game as Game
 from synth.rules.game import Verdict as Verdict
+from synth.rules.guard.loading import load_game as load_game
 from synth.rules.hands import Answer as Answer
 from synth.rules.hands import Display as Display
 from synth.rules.hands import Situation as Situation

@@ -1,8 +1,25 @@
 """The tool's own exceptions. A user is to blame only for SynthError and its subclasses."""
 
+from typing import Any
+
 
 class SynthError(ValueError):
     """Bad input. The message names the cause."""
+
+
+class FaultError(SynthError):
+    """Some evidence does not prove its claim. `counterexample` has the first thing found wrong."""
+
+    def __init__(self, fault: str, message: str, **details: Any) -> None:
+        super().__init__(message)
+        self.counterexample = {"fault": fault, "message": message, **details}
+
+    def __reduce__(self) -> Any:
+        return FaultError, ("", str(self)), vars(self)
+
+
+class NoRulesError(SynthError):
+    """A file is about a game whose rules were not given. A file never runs code."""
 
 
 class TooLargeError(SynthError):

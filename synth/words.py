@@ -61,6 +61,16 @@ def plural(number: int, noun: str) -> str:
     return f"{spell(number)} {noun}{ending}"
 
 
+def listing(cards: Iterable[int | None]) -> str:
+    """Write cards for a message, as in [3 _ 7]. None is a card that lies face down."""
+    return "[" + " ".join("_" if card is None else str(card) for card in cards) + "]"
+
+
+def on_the_word_of(engine: str, claim: str) -> str:
+    """Word a step that only a solver vouches for, as a result lists it under `trusted`."""
+    return f"That {claim} rests on {engine}'s word."
+
+
 def flag(name: str) -> str:
     """Spell an option as on the command line: `face_down` is `--face-down`."""
     return f"--{name.replace('_', '-')}"

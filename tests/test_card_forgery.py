@@ -16,10 +16,10 @@ from test_referee import places_in
 import synth
 from synth import SynthError
 from synth.check.core.games.reference import play
-from synth.check.fast.card_tables import check_card_rows
-from synth.check.findings import FaultError
+from synth.check.entry import check
 from synth.check.forms import Play
-from synth.commands.checker import joined_source
+from synth.commands.checker import source_for
+from synth.errors import FaultError
 from synth.model.card_table import CardTable
 from synth.runtime.watch import Watch
 
@@ -38,7 +38,7 @@ def card(number):
 @pytest.fixture(scope="module")
 def script(tmp_path_factory):
     path = tmp_path_factory.mktemp("referee") / "check.py"
-    path.write_text(joined_source(), "utf-8")
+    path.write_text(source_for(None), "utf-8")
     return path
 
 
@@ -160,7 +160,7 @@ def test_a_game_that_larger_decks_make_easier_has_no_certified_limit(tmp_path):
     side = json.loads(path.read_text())
     header = {key: side.pop(key) for key in ("format", "version")}
     game = {"name": "added", "set": {"k": 2}}
-    forged = {"game": game, "claim": "limit", "lower": 0, "upper": 0, "impossible": side}
+    forged = {"game": game, "claim": "limit", "lower": 0, "upper": 1, "impossible": side}
     path.write_text(json.dumps(header | forged))
     assert "need not serve a smaller deck" in synth.verify(path).counterexample["message"]
 
@@ -272,7 +272,7 @@ def with_one_play_for_all(rows):
 )
 def test_a_spoiled_table_is_rejected(table, spoil, fault):
     with pytest.raises(FaultError) as caught:
-        check_card_rows(spoil(table.form()), Watch())
+        check(spoil(table.form()), Watch(), table.game)
     assert caught.value.counterexample["fault"] == fault
 
 
@@ -283,10 +283,11 @@ def test_a_table_with_one_move_changed_is_judged_as_the_reference_judges_it(tabl
         chosen = rows.parts[0].chosen.copy()
         chosen[random.randrange(len(chosen))] = random.randrange(len(rows.parts[0].plays))
         changed = CardTable(table.game, with_first_part(rows, chosen=chosen).parts)
-        by_reference = play(table.game, changed.moves, changed.answers, partial=False)
         try:
-            checked = check_card_rows(changed.form(), Watch())
-        except FaultError as fault:
-            assert fault.counterexample["fault"] == by_reference.kind
+            hands = play(table.game, changed.moves, changed.answers, partial=False)
+        except FaultError as expected:
+            with pytest.raises(FaultError) as caught:
+                check(changed.form(), Watch(), table.game)
+            assert caught.value.counterexample["fault"] == expected.counterexample["fault"]
         else:
-            assert (checked.served, checked.hands) == by_reference
+            assert check(changed.form(), Watch(), table.game).served == hands

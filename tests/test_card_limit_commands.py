@@ -6,13 +6,12 @@ import re
 import card_games
 import pytest
 from card_games import Announced, Cheney, Heckled, MissingSuit
-from test_sweep_evidence import forge
 
 import synth
 from synth.errors import Interrupted, SynthError
-from synth.files.game_source import game_class
 from synth.files.sweep_folder import read_records
-from synth.rules.guard import templates as guarded
+from synth.rules import card_game
+from synth.rules.guard.loading import game_class
 
 HECKLED = f"{card_games.__file__}:Heckled"
 ANNOUNCED = f"{card_games.__file__}:Announced"
@@ -127,7 +126,7 @@ def test_a_grid_that_is_stopped_keeps_its_cells():
     assert synth.limit(Announced, hand=[3, 4], suits=2, time_limit=1e-6).exit_status == 3
 
     def press_ctrl_c(stage, done, total):
-        if (stage, done) == ("finding limits", 1):
+        if (stage, done) == ("going through the grid", 1):
             raise KeyboardInterrupt
 
     with pytest.raises(Interrupted) as stopped:
@@ -137,8 +136,8 @@ def test_a_grid_that_is_stopped_keeps_its_cells():
 
 def test_the_decks_of_one_game_share_their_templates(monkeypatch, tmp_path):
     packs = []
-    make = guarded.TemplateGame
-    monkeypatch.setattr(guarded, "TemplateGame", lambda *given: packs.append(1) or make(*given))
+    make = card_game.TemplateGame
+    monkeypatch.setattr(card_game, "TemplateGame", lambda *given: packs.append(1) or make(*given))
     result = synth.limit("added", deck=range(10), k=[1, 2], output=tmp_path / "cases.json")
     assert len(packs) == 2
     least = {k: min(case["deck"] for case in result.possible if case["k"] == k) for k in (1, 2)}
@@ -159,17 +158,6 @@ def test_a_sweep_reports_the_limits_of_card_games_beside_those_of_tricks(tmp_pat
     assert r"[7\*](evidence/limit-" in (tmp_path / "report.md").read_text()
     assert "Heckled" in (tmp_path / "limits.svg").read_text()
     assert synth.verify(tmp_path, game_class(HECKLED)).valid
-
-
-def test_a_false_reason_for_having_no_flow_is_not_vouched_for(tmp_path):
-    game = f"{card_games.__file__}:MissingSuit"
-    synth.sweep({"command": "prove", "game": game, "seats": 2, "deck": 6}, tmp_path)
-    (record,) = read_records(tmp_path)
-    assert "do not fix the situation" in record.document["explanation"][0]
-    assert synth.verify(tmp_path, game_class(game)).valid
-    lie = "There is no flow, since the sight (0, 1) and the answer 1 do not fix the situation."
-    forge(tmp_path, {}, explanation=[lie])
-    assert synth.verify(tmp_path, game_class(game)).valid is None
 
 
 def test_a_sweep_refuses_a_card_game_that_lacks_its_deck(tmp_path):

@@ -46,7 +46,8 @@ def hold_against_listing(seed, deck, folder, **options):
             synth.load(folder / name, game, partial=partial) for name in ("table.json", "table.csv")
         ]
         for table in (solved.strategy, *saved):
-            assert play(plain, table.moves, table.answers, partial) == (most, situations)
+            assert play(plain, table.moves, table.answers, partial) == situations
+            assert len(table.moves) == most
     return path_of(proved)
 
 

@@ -15,12 +15,12 @@ from pysat.solvers import Solver
 
 import synth
 from synth import Trick
-from synth.check.live.prices import Prices, RowDemand, least_cost
-from synth.check.live.restricted import FixedHand, MeetsRestrictions, PricedConflict, TableToCheck
+from synth.check.forms import FixedHand, PricedConflict, Prices, Restricted
+from synth.check.live.prices import least_cost
 from synth.commands.judge import judge
 from synth.errors import CrashError
 from synth.model.ranking import shown_sets_of
-from synth.rules.hands import Situation
+from synth.rules.hands import RowDemand, Situation
 from synth.runtime.watch import Watch
 from synth.search.evidence import Found, NoneRestricted
 from synth.search.question import Question
@@ -199,9 +199,9 @@ def test_the_judge_believes_no_method_about_restrictions():
     assert decision.check is None and decision.trusted == ["That none exists rests on a's word."]
     table = synth.solve(trick, pin="0 1 2: 0 1").strategy
     other_pin = RowDemand(True, Situation((0, 1, 2)), ((1, 0), (0, 0)))
-    parts = TableToCheck(table.encode, table.rows_of, table.codes, table.places)
+    claimed = Restricted(table.form(), table.encode, table.rows_of, [other_pin])
     with pytest.raises(CrashError, match="ignores a constraint"):
-        judged(Found, strategy=table, meets=MeetsRestrictions(parts, [other_pin]))
+        judged(Found, strategy=table, meets=claimed)
 
 
 def test_pins_as_tuples():

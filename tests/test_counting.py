@@ -12,8 +12,10 @@ from hypothesis import strategies as st
 
 import synth
 from synth import Trick
-from synth.check.findings import FaultError
-from synth.check.sum_rules import check_rule
+from synth.check.core.context import Context
+from synth.check.core.tables.hiding_rules import check_hiding_rule
+from synth.check.core.tricks.rules import TrickRules
+from synth.errors import FaultError
 from synth.model.hiding_rules.rule import HidingRule, HidingRuleText
 from synth.runtime.watch import Watch
 from synth.search.hiding_rules.loads import loads
@@ -117,7 +119,9 @@ def test_the_proof_of_a_sum_rule_agrees_with_playing_it(places, deck):
     trick = Trick(deck, 3)
     played = synth.verify(HidingRule(trick, HidingRuleText("sum", places)).table(Watch())).valid
     try:
-        proved = check_rule(trick, places, [], Watch()).method == "certificate"
+        rule = {"family": "sum", "places": places}
+        check_hiding_rule(TrickRules(trick.to_dict()), {"rule": rule}, Context(Path()))
+        proved = True
     except FaultError:
         proved = False
     assert proved == played

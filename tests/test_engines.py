@@ -14,12 +14,12 @@ from hypothesis import strategies as st
 
 import synth
 from synth import Trick
-from synth.check.fast.tables import check_table
+from synth.check.entry import check
 from synth.model.build import capacities_of_sets, graph_of, table_of
-from synth.model.capacity import Capacities
 from synth.model.graph import NOWHERE, ListedGraph
 from synth.runtime import pipes
 from synth.runtime.watch import Watch
+from synth.search.capacities import searched_capacities
 from synth.search.engines import ENGINES
 from synth.search.matching.sizing import start_engine_early
 
@@ -48,7 +48,7 @@ def assert_violates(graph, matching):
 def test_engines_match_brute_force(name, trick, seed):
     served, hands = brute.most_served(trick)
     assume(ENGINES[name].maximises or served == hands or hands < 12)
-    capacities = Capacities(trick, Watch())
+    capacities = searched_capacities(trick, Watch())
     graph = graph_of(trick, capacities_of_sets(trick, capacities.at_least))
     matching = search(name, graph, seed)
     if matching is None:
@@ -56,7 +56,7 @@ def test_engines_match_brute_force(name, trick, seed):
         return
     assert_violates(graph, matching)
     table = table_of(trick, matching.codes, capacities, Watch())
-    checked = check_table(trick, table.codes, table.places, table.turns, True, Watch())
+    checked = check(table.form()._replace(partial=True), Watch(), trick)
     assert (checked.served, checked.hands) == (served, hands)
 
 
@@ -137,7 +137,7 @@ def test_warming_up_leaves_nothing_to_compile_during_the_search():
 
 def test_the_ways_that_vast_tricks_take(monkeypatch):
     """Several hidden cards on two threads, an array handed over, and a bit for each sight."""
-    trick, capacities = Trick(31, 6, hidden=2), Capacities(Trick(31, 6, hidden=2), Watch())
+    trick, capacities = Trick(31, 6, hidden=2), searched_capacities(Trick(31, 6, hidden=2), Watch())
     graph = graph_of(trick, capacities_of_sets(trick, capacities.at_least))
     monkeypatch.setattr("synth.search.engines.native.schedule.FEWEST_HANDS", 0)
     monkeypatch.setattr("synth.check.fast.tables.MOST_BYTES", 0)

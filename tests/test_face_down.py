@@ -14,12 +14,13 @@ from side_files import side_file
 
 import synth
 from synth import Trick
-from synth.check.core.certificates import Checker
+from synth.check.core.context import Context
+from synth.check.core.evidence import check_file
+from synth.check.core.tables.layers import check_layers
 from synth.check.core.tricks.counting import counting_refutes
-from synth.check.findings import FaultError
-from synth.check.layers import check_layers
+from synth.check.core.tricks.rules import TrickRules
 from synth.check.live.plays import Plan, check_plays
-from synth.check.table_rules import TableRules
+from synth.errors import FaultError
 from synth.model.face_down.displays import display_numbering
 from synth.model.face_down.table import COUNT, FIRST, NAMED, START
 from synth.model.orders import capacity_of
@@ -182,7 +183,7 @@ def test_the_bound_is_the_exact_count_on_cliques(hand, rotations):
         unjoined = [comb(cliques, size) * clique**size for size in range(hand + 1)]
         too_few = displays_are_too_few(trick, cards, unjoined)
         assert too_few == (spares + cards >= bound)
-        assert too_few == counting_refutes(TableRules(trick), spares + cards, "too-few")
+        assert too_few == counting_refutes(TrickRules(trick.to_dict()), spares + cards, "too-few")
 
 
 def test_spoiled_refutations(cli):
@@ -236,7 +237,9 @@ def test_the_certificate_for_layers_accepts_only_what_plays(random, row):
     layer = table.layers[2]
     layer[row, random.randrange(layer.shape[1])] = random.randrange(5)
     try:
-        check_layers(trick, table.spares, table.group, table.layers, Watch())
+        header = {"spares": table.spares, "group": table.group}
+        layers = [list(zip(*each.tolist(), strict=True)) for each in table.layers]
+        check_layers(TrickRules(trick.to_dict()), header, layers, False, lambda *_: None)
     except FaultError:
         assert not np.array_equal(layer, build(trick, 1, 0, Watch()).layers[2])
     else:
@@ -256,7 +259,11 @@ def test_displays_are_counted_and_numbered_as_the_rules_show_them(hand, rotation
     sights = {trick.as_seen(move) for move in trick.moves(next(trick.situations()))}
     for up in range(hand):
         mine = [s for s in sights if sorted(c for c, _ in s if c >= 0) == list(range(up))]
-        assert len(mine) * trick.guesses == capacity_of(trick, up) == TableRules(trick).capacity(up)
+        assert (
+            len(mine) * trick.guesses
+            == capacity_of(trick, up)
+            == TrickRules(trick.to_dict()).capacity(up)
+        )
         cards, numbers = display_numbering(trick, up).numbers(*np.array(mine).T)
         assert sorted(numbers) == list(range(len(mine)))
         laid = np.array(display_numbering(trick, up).displays(cards, numbers)).T.tolist()
@@ -272,7 +279,7 @@ def test_layouts_and_guesses_with_a_hand_of_three(variant, largest, cli):
     assert cli(f"limit {options} -o l.json --json").json["max_deck"] == largest
     assert cli(f"solve --deck {largest} {options} -o s.json").status == 0
     assert cli("verify l.json").status == cli("verify s.json").status == 0
-    Checker(Path()).file(Path("s.json"), "synth-strategy")
+    assert check_file(Context(Path("s.json"))).verdict == "possible"
     display = cli("encode s.json 1 4 7").out
     assert {"1", "4", "7"} - set(display.split()) & set(cli(f"decode s.json {display}").out.split())
 
@@ -293,7 +300,7 @@ def test_three_circles_meet_razborovs_bound(cli):
 def test_floors(cli):
     for deck, named in ((896, "mulcahy"), (897, None)):
         found = by_floors(Question(face_down(deck, 6), 0, Watch()))
-        assert (found and found.certificate.construction) == named
+        assert (found and found.certificate.to_json()["construction"]) == named
     assert [highest_floor(Question(face_down(n, n), 0, Watch())) for n in range(2, 8)] == [
         max(synth.load("mulcahy", face_down(n, n)).reach, synth.limit(n).max_deck)
         for n in range(2, 8)

@@ -174,7 +174,7 @@ def test_broken_files_are_refused(cause, tmp_path):
 
 def test_a_pickle_is_not_loaded(tmp_path):
     np.savez(tmp_path / "t.npz", **{**np.load(SAMPLES / "table.npz"), "codes": np.array([{}] * 56)})
-    with pytest.raises(SynthError, match="codes is object"):
+    with pytest.raises(SynthError, match="is not an array of integers"):
         synth.verify(tmp_path / "t.npz")
 
 

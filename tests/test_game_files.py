@@ -12,14 +12,14 @@ from test_files import validate
 from test_sweep_evidence import record_of, redigest, reseal
 
 import synth
+from synth.check.core.games import strategies as core_strategies
 from synth.errors import CrashError, SynthError, TooLargeError
-from synth.files import game_orbits
-from synth.files.sweep_folder import digest_of
+from synth.files.disk import digest_of
 from synth.model.certificate import Certificate
 from synth.model.strategy import GameStrategy
-from synth.model.symmetry import Symmetry
 from synth.rules.about import about
 from synth.rules.games.coins import Coins
+from synth.rules.symmetry import Symmetry
 from synth.search.evidence import Found
 from synth.search.general import symmetries_in_words as printing
 
@@ -115,7 +115,7 @@ def test_orbits_are_not_saved_if_they_would_give_another_magician(cli):
         ({"integers": [["a", "b"]]}, "no integer"),
         ({"integers": [[0, 1]], "moves": []}, "nothing besides"),
         ({"sight": []}, "did you mean 'sights'"),
-        ({"sights": [0, 1]}, "Expected `array`"),
+        ({"sights": [0, 1]}, "expected a list"),
         ({"sights": [[0.5]]}, "no value"),
     ],
 )
@@ -152,10 +152,10 @@ def test_solve_reports_no_symmetry_that_is_false(finds):
 
 @pytest.mark.parametrize("limit", ["MOST_PARTS", "MOST_STEPS"])
 def test_an_orbit_cannot_expand_without_bound(cli, monkeypatch, limit):
-    monkeypatch.setattr(game_orbits, limit, 10**4)
+    monkeypatch.setattr(core_strategies, limit, 10**4)
     every_permutation = [{"integers": [[0, 1]]}, {"integers": [list(range(30))]}]
     forge("added-orbits.json", symmetries=every_permutation, moves=[[list(range(30)), 0]])
-    with pytest.raises(TooLargeError, match="expand to over"):
+    with pytest.raises(TooLargeError, match="values in the orbits of the"):
         synth.load("forged.json")
 
 
@@ -269,25 +269,22 @@ def test_explain_prints_what_a_certificate_has_to_add(cli, monkeypatch):
     assert "->" in cli(f"prove {COINS} --explain").out
 
 
-def test_a_sweep_rebuilds_what_is_said_of_a_symmetric_strategy(tmp_path):
+def test_a_sweep_checks_the_symmetry_of_a_strategy(tmp_path):
     cell = {"command": "solve", "game": "added", "deck": 9, "k": 2, "symmetry": "cyclic"}
     folder = synth.sweep({"grid": [cell]}, tmp_path / "out").output
     document = record_of(folder, {"command": "solve"}).document
     [table] = [name for name in document["cell"]["evidence"] if ".game." in name]
     [record] = folder.glob("cells/*")
 
-    def verified(strategy, explanation, rows=8):
+    def verified(strategy, rows=8):
         synth.convert(strategy, folder / table)
         document["cell"]["evidence"][table] = digest_of(folder / table)
-        reseal(folder, document | {"explanation": explanation, "rows": rows})
+        reseal(folder, document | {"rows": rows})
         redigest(folder)
         return synth.verify(record).valid
 
     strategy = sample("added.json")
-    said = ["Found a symmetric strategy of 8 rows.", *printing.say_what_commutes(strategy)]
-    assert verified(strategy, said) is True
-    assert verified(strategy, [said[1].replace("8 orbits", "7 orbits")]) is None
-    assert verified(strategy, [said[2].replace("(0 1 2", "(1 0 2")]) is None
-    assert verified(strategy, [], rows=9) is False
+    assert verified(strategy) is True
+    assert verified(strategy, rows=9) is False
     by_three = Symmetry({"integers": {card: (card + 3) % 9 for card in range(9)}})
-    assert verified(replace(strategy, symmetries=(by_three,)), [], rows=24) is False
+    assert verified(replace(strategy, symmetries=(by_three,)), rows=24) is False

@@ -19,7 +19,8 @@ from test_files import validate
 import synth
 from synth import Game, SynthError, TooLargeError
 from synth.rules.guard import guarded
-from synth.rules.values import from_json, parse_value, text_of, to_json
+from synth.rules.notation import text_of, typed_value
+from synth.rules.values import from_json, to_json
 from synth.runtime.watch import Watch
 from synth.search.general.cover import distinct_pairs, numbered_pairs
 
@@ -325,7 +326,7 @@ values = st.recursive(
 
 @given(values)
 def test_values_survive_text_and_json(value):
-    assert parse_value(text_of(value)) == value == from_json(json.loads(json.dumps(to_json(value))))
+    assert typed_value(text_of(value)) == value == from_json(json.loads(json.dumps(to_json(value))))
 
 
 def test_a_users_strategies_py_does_not_hide_ours(tmp_path):

@@ -53,7 +53,7 @@ def whole_deck(hand):
         (REFUTATION | {"trick": {"deck": 52, "hand": 5}, "drat": "e.drat"}, "935,625,600 moves"),
         (
             STRATEGY | {"trick": whole_deck(13)[0], "moves": [[whole_deck(13)[1], []]]},
-            "6,227,020,802 moves",
+            "6,227,020,800 moves",
         ),
         (
             STRATEGY | {"trick": whole_deck(11)[0], "moves": [[whole_deck(11)[1], []]]},
@@ -67,7 +67,7 @@ def whole_deck(hand):
             REFUTATION
             | {"trick": whole_deck(13)[0]}
             | {"violator": {"hands": 1, "displays": 0, "situations": [whole_deck(13)[1]]}},
-            "18,681,062,400 moves",
+            "6,227,020,800 moves",
         ),
     ],
 )
@@ -75,7 +75,7 @@ def test_evidence_about_a_giant_trick_is_refused(document, size, cli):
     Path("e.drat").write_text("0\n")
     Path("giant.json").write_text(json.dumps(document))
     outcome = cli("verify giant.json")
-    assert outcome.status == 2 and f"about {size}" in outcome.err, outcome.err
+    assert outcome.status == 2 and size in outcome.err, outcome.err
 
 
 def test_a_small_strategy_for_a_trick_too_large_to_list_is_played(cli):

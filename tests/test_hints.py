@@ -16,12 +16,11 @@ from test_propagation import (
 )
 
 import synth
-from synth.check import hints as asking
 from synth.check.core.drat import proofs as drat
 from synth.check.core.drat.hints import hints_refute
 from synth.check.core.drat.propagation import Refutation, Step
-from synth.errors import OutOfTimeError
-from synth.reading import InvalidError
+from synth.commands import checking
+from synth.errors import FaultError, OutOfTimeError
 from synth.runtime.lazy import deferred
 from synth.runtime.watch import Watch
 
@@ -42,7 +41,7 @@ def confirmed(formula, proof, hints):
 
 @pytest.fixture
 def every_proof_is_long(monkeypatch):
-    monkeypatch.setattr(asking, "LONG_PROOF", 0)
+    monkeypatch.setattr(checking, "LONG_PROOF", 0)
 
 
 def test_no_random_hints_refute_a_satisfiable_formula():
@@ -103,7 +102,7 @@ def test_spoiled_hints(proof, hints, expected):
 
 
 def test_hints_do_not_excuse_an_unreadable_end():
-    with pytest.raises(InvalidError, match="cannot be read"):
+    with pytest.raises(FaultError, match="cannot be read"):
         confirmed(SQUARE, b"1 0 0 x", {4: [0, 1], 5: [4, 2, 3]})
 
 
@@ -150,7 +149,7 @@ def test_bad_hints_leave_the_outcome_to_the_plain_check():
 
     assert check(b"1 0 0") == []
     assert check(b"3 0 -3 1 0 0") == [drat.NEEDS_RAT]
-    with pytest.raises(InvalidError):
+    with pytest.raises(FaultError):
         check(b"0")
 
 
@@ -164,7 +163,7 @@ def test_hints_alone_decide_a_long_proof(every_proof_is_long, monkeypatch):
 
 
 def test_a_search_that_cannot_load_changes_no_verdict(every_proof_is_long, monkeypatch):
-    monkeypatch.setattr(asking, "_find_hints", deferred("synth.search.hints.missing:find_hints"))
+    monkeypatch.setattr(checking, "_find_hints", deferred("synth.search.hints.missing:find_hints"))
     assert (
         synth.solve(synth.load_game("intruder", deck=7, hand=4, given=2), engine="sat").verdict
         == "impossible"
@@ -172,8 +171,8 @@ def test_a_search_that_cannot_load_changes_no_verdict(every_proof_is_long, monke
 
 
 def test_a_short_proof_starts_no_child(monkeypatch):
-    monkeypatch.delattr(asking, "in_child")
-    assert asking.hints_for(SQUARE, b"1 0 0", Watch()) == {}
+    monkeypatch.delattr(checking, "in_child")
+    assert checking.hints_for(SQUARE, b"1 0 0", Watch()) == {}
 
 
 @pytest.mark.parametrize("stop", [OutOfTimeError, KeyboardInterrupt])
@@ -183,4 +182,4 @@ def test_the_search_reports_progress_and_can_be_stopped(stop, every_proof_is_lon
             raise stop
 
     with pytest.raises(stop):
-        asking.hints_for(SQUARE, b"1 0 0", Watch(None, progress))
+        checking.hints_for(SQUARE, b"1 0 0", Watch(None, progress))

@@ -7,9 +7,10 @@ from hypothesis import strategies as st
 
 import synth
 from synth import Trick
+from synth.check.core.tricks.rules import TrickRules
+from synth.check.entry import check
 from synth.check.fast import large_tables, tables
-from synth.check.findings import FaultError
-from synth.check.table_rules import TableRules
+from synth.errors import FaultError
 from synth.runtime.watch import Watch
 
 TRICKS = [
@@ -31,7 +32,7 @@ def form(request):
 
 def is_valid(form, codes):
     try:
-        tables.check_table(form.trick, codes, form.places, form.turns, False, Watch())
+        check(form._replace(codes=codes), Watch(), form.trick)
     except FaultError:
         return False
     return True
@@ -49,7 +50,7 @@ def test_it_confirms_just_the_valid_tables(form, data):
         # Short blocks go to both records, and start at every kind of hand.
         patch.setattr(large_tables, "ROWS_AT_ONCE", data.draw(st.integers(7, 60)))
         confirmed = large_tables.sights_all_differ(
-            TableRules(form.trick), codes, form.places.astype(int), form.turns, Watch()
+            TrickRules(form.trick.to_dict()), codes, form.places.astype(int), form.turns, Watch()
         )
     assert confirmed == is_valid(form, codes)
     assert confirmed or edits
@@ -61,6 +62,6 @@ def test_a_large_table_goes_to_it_and_a_fault_is_still_named(monkeypatch):
     spoiled = form.codes.copy()
     spoiled[5] = spoiled[5] % (len(form.places) - 1) + 1
     with pytest.raises(FaultError, match="share the display"):
-        tables.check_table(form.trick, spoiled, form.places, form.turns, False, Watch())
+        check(form._replace(codes=spoiled), Watch(), form.trick)
     monkeypatch.delattr(tables, "play_all")
     assert is_valid(form, form.codes)

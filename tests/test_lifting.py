@@ -9,12 +9,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import synth
-from synth.check.fast.symmetries import check_symmetries
-from synth.check.findings import FaultError
+from synth.check.entry import check
 from synth.check.forms import ListedMoves
+from synth.errors import FaultError
 from synth.model.strategy import GameStrategy
-from synth.model.symmetry import KINDS, Symmetry
 from synth.rules.games.coins import Coins
+from synth.rules.symmetry import KINDS, Symmetry
 from synth.runtime.watch import Watch
 from synth.search.general.lifting import declared_symmetry, say_what_commutes, symmetries_from
 from synth.search.general.listing import list_game
@@ -64,7 +64,7 @@ def lift(game, on_guess):
 
 def is_accepted(game, symmetry):
     try:
-        check_symmetries(ListedMoves(game, {}, {}, True, [symmetry.permutations]), Watch())
+        check(ListedMoves({}, {}, True, [symmetry]), Watch(), game)
     except FaultError:
         return False
     return True

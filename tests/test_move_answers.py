@@ -242,36 +242,30 @@ def test_a_proof_about_bare_orders_refutes_no_other_trick(cli):
     assert cli("verify c.json").status in (1, 3)
 
 
-def test_a_subclass_whose_answers_take_no_move_keeps_bare_orders():
+def test_a_subclass_whose_answers_take_no_move_is_refused():
     class Lenient(Trick):
         def answers(self, situation, sight):
             return super().answers(situation, sight)
 
-    game = Lenient(3, 3, swaps=1, face_down=True)
-    situation, order = Situation((0, 1, 2)), ((0, 0), (-1, 0))
-    assert order in game.moves(situation)
-    assert sorted(answer.hide for answer in game.answers(situation, order)) == [(1,), (2,)]
-    assert synth.solve(game).verdict == "possible"
+    with pytest.raises(synth.SynthError, match=r"Lenient.answers\(self, situation, sight, move\)"):
+        Lenient(3, 3, swaps=1, face_down=True)
+    assert synth.solve(Lenient(3, 3, swaps=1)).verdict == synth.solve(Trick(3, 3, swaps=1)).verdict
 
 
-class FirstFaceUp(Trick):
-    def moves(self, situation):
-        return [order for order in super().moves(situation) if order[0][0] >= 0]
+def test_a_subclass_that_changes_nothing_has_the_verdict_of_the_trick():
+    class Same(Trick):
+        def moves(self, situation):
+            return super().moves(situation)
+
+    for deck in (4, 5):
+        sizes = {"deck": deck, "hand": 3, "swaps": 1, "face_down": True}
+        assert set(Same(**sizes).moves(Situation((0, 1, 2)))) == set(
+            Trick(**sizes).moves(Situation((0, 1, 2)))
+        )
+        assert synth.solve(Same(**sizes)).verdict == synth.solve(Trick(**sizes)).verdict
 
 
-class MayBeReversed(Trick):
-    def sights(self, situation, move):
-        return [*super().sights(situation, move), tuple((card, turn) for card, turn in move[::-1])]
-
-
-@pytest.mark.parametrize("kind", [FirstFaceUp, MayBeReversed])
-def test_a_subclass_with_only_its_own_moves_or_sights_keeps_bare_orders(kind):
-    game = kind(6, 3, swaps=1, face_down=True)
-    assert ((0, 0), (-1, 0)) in game.moves(Situation((0, 1, 2)))
-    assert synth.verify(synth.solve(game).strategy, game).valid
-
-
-def test_a_subclass_gets_pairs_by_asking_for_the_move():
+def test_the_moves_of_a_subclass_say_what_is_hidden():
     class Strict(Trick):
         def moves(self, situation):
             return [move for move in super().moves(situation) if move.hide != (0,)]

@@ -32,7 +32,7 @@ def served(table, most):
     played = check_plays(
         table.trick, table.encode_all, table.decode_all, Plan(most, tally=True), Watch()
     )
-    return played.served == played.hands
+    return played.served == played.situations
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,6 @@ from pathlib import Path
 import pytest
 
 import synth
-import synth.sweeps.verify
 from synth.rules.games import coins
 from synth.search.general.cover import Cover
 
@@ -29,7 +28,7 @@ def assert_is_refused(cli, words, cause):
 
 @pytest.fixture
 def project(cli, monkeypatch):
-    monkeypatch.setattr("synth.sweeps.report.can_plot", lambda: False)
+    monkeypatch.setattr("synth.commands.report_pages.can_plot", lambda: False)
     shutil.copy(coins.__file__, "coins.py")
     Path("s.toml").write_text('command = "prove"\ngame = "coins.py:Coins"\nn = 2\n')
 

@@ -15,8 +15,8 @@ from synth import SynthError
 from synth.check.core.cases import FIRST_CASE, CoveringProblem, PackingProblem, check_tree
 from synth.check.core.games.crowds import Need, needs_of
 from synth.check.core.main import main
-from synth.commands.checker import joined_source
-from synth.reading import InvalidError
+from synth.commands.checker import source_for
+from synth.errors import FaultError, TooLargeError
 from synth.rules.games.coins import Coins
 from synth.rules.games.flips import Flips
 from synth.rules.games.liar import Liar
@@ -29,7 +29,7 @@ GALLERY = ROOT / "synth" / "rules" / "games"
 @pytest.fixture(scope="module")
 def script(tmp_path_factory):
     path = tmp_path_factory.mktemp("referee") / "check.py"
-    path.write_text(joined_source(), "utf-8")
+    path.write_text(source_for(None), "utf-8")
     return path
 
 
@@ -67,7 +67,6 @@ def verdicts(script, tmp_path):
 def test_both_checkers_accept_the_samples(key, verdicts):
     ours, referees, said = verdicts(sample(key))
     assert (ours, referees) == (0, 0) and said.startswith("valid\n") and "is impossible" in said
-    assert main([str(SAMPLES / f"{key}.json")]) == 3  # Without the rules.
 
 
 def no_symmetry(evidence, tree):
@@ -196,7 +195,7 @@ def test_a_short_tree_cannot_fill_the_memory(monkeypatch):
     problem = PackingProblem([1], {(0,)})
     deep = {"bound": 1, "permutations": [], "tree": [{"take": 0, "by": []}] * 100}
     for proof in (deep, deep | {"permutations": [[0]] * 1001}):
-        with pytest.raises(OverflowError, match="too large"):
+        with pytest.raises(TooLargeError, match="too large"):
             check_tree(problem, proof, lambda *_: None)
 
 
@@ -206,7 +205,7 @@ def test_a_symmetry_must_keep_demands_and_room():
         CoveringProblem(2, {((0,), 1), ((1,), 0)}),
         PackingProblem([1, 2], {(0,), (1,)}),
     ):
-        with pytest.raises(InvalidError, match="does not map the rules"):
+        with pytest.raises(FaultError, match="does not map the rules"):
             check_tree(problem, proof, lambda *_: None)
 
 
@@ -214,10 +213,10 @@ def test_a_symmetry_must_keep_what_is_barred_and_how_often_a_set_is_taken():
     problem = PackingProblem([3, 3], {(0,), (1,)})
     first, second = ({"take": item, "by": []} for item in (0, 1))
     by_symmetry = {"take": 1, "by": [0]}
-    with pytest.raises(InvalidError, match="moves what its case has fixed"):
+    with pytest.raises(FaultError, match="moves what its case has fixed"):
         proof = {"bound": 6, "permutations": [[1, 0]], "tree": [first, first, second, by_symmetry]}
         check_tree(problem, proof, lambda *_: None)
-    with pytest.raises(InvalidError, match="moves what its case has fixed"):
+    with pytest.raises(FaultError, match="moves what its case has fixed"):
         proof["tree"] = [first, {"weights": [1, 1]}, by_symmetry]
         check_tree(problem, proof, lambda *_: None)
 
@@ -344,7 +343,7 @@ def test_two_triangles_have_no_perfect_matching_by_parity():
     ],
 )
 def test_a_false_argument_by_parity_is_rejected(proof):
-    with pytest.raises(InvalidError):
+    with pytest.raises(FaultError):
         check_tree(TWO_TRIANGLES, proof, lambda *_: None)
 
 

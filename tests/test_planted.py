@@ -7,6 +7,7 @@ import copy
 from collections import Counter
 from itertools import combinations, product
 from math import prod
+from pathlib import Path
 from random import Random
 
 import msgspec
@@ -18,11 +19,13 @@ from scipy import optimize, sparse
 
 from synth import Game
 from synth.check.core.cases import CoveringProblem, PackingProblem, check_tree
+from synth.check.core.context import Context
 from synth.check.core.games import formulas as game_formulas
 from synth.check.core.games import reference
 from synth.check.core.games.moves import usable_moves
 from synth.check.core.games.parts import check_parts, covering_problems, packing_problems
-from synth.reading import InvalidError
+from synth.check.core.games.subjects import GameSubject
+from synth.errors import FaultError
 from synth.rules.guard import GuardedGame
 from synth.runtime.watch import Watch
 from synth.search.general.formulas import formula_of_cover
@@ -145,6 +148,11 @@ def is_true(bound, problem, best):
     return bound <= best if isinstance(problem, CoveringProblem) else bound >= best
 
 
+def check_in_core(game, certificate):
+    subject = GameSubject({"name": "planted", "set": {}}, game, "")
+    check_parts(subject, certificate.to_json(), Context(Path()))
+
+
 def refutations_of(game):
     """Refute a game in both ways, check each refutation and each of its bounds, and yield it."""
     listing = list_game(game, Watch()).in_order
@@ -154,7 +162,7 @@ def refutations_of(game):
         if refutation is None:
             continue
         certificate = _certified(listing, refutation).certificate
-        check_parts(situations, game.guesses, certificate.to_json(), quietly)
+        check_in_core(game, certificate)
         assert not game.has_strategy()
         parts = [points for _, points in certificate.parts]
         if refutation.by_classes:
@@ -191,7 +199,8 @@ def strategy_under_a_subgroup(game):
         return None
     strategy = listing.strategy(magician.given)
     count = len(game.rules)
-    assert reference.play(game, strategy.moves, strategy.answers, False) == (count, count)
+    assert len(strategy.moves) == count
+    assert reference.play(game, strategy.moves, strategy.answers, False) == count
     for symmetry in magician.kept_by:
         assert np.array_equal(magician.given[symmetry], magician.given)
     return strategy
@@ -297,8 +306,7 @@ def test_parts_refute_a_game_just_when_the_optimum_does():
         game = kind(sets, most + 1)
         listing = list_game(game, Watch()).in_order
         certificate = _certified(listing, outcome_of(refute(listing.cover))).certificate
-        situations = [moves for _, moves in usable_moves(game, game.situations())]
-        check_parts(situations, 1, certificate.to_json(), quietly)
+        check_in_core(game, certificate)
         with_symmetry[kind] += any(tree.permutations for tree in certificate.kinds)
     assert len(+with_symmetry) == 2
 
@@ -343,5 +351,5 @@ def test_no_tree_proves_a_false_bound(seed):
     proof = msgspec.to_builtins(outcome_of(prove(searched, best)))
     for _ in range(100):
         forged = mutated(luck, stated, proof) | {"bound": best + searched.sense}
-        with pytest.raises(InvalidError):
+        with pytest.raises(FaultError):
             check_tree(stated, forged, quietly)

@@ -12,7 +12,7 @@ import pytest
 from programs import installed
 
 import synth
-from synth.files.sweep_folder import digest_of
+from synth.files.disk import digest_of
 from synth.files.sweep_records import Cell
 from synth.printing.closed_forms import closed_form
 from synth.printing.entries import LimitEntry, VerdictEntry
@@ -261,11 +261,12 @@ def released(tmp_path):
     return shutil.copytree(Path(__file__).parent / "samples" / "report", tmp_path / "report")
 
 
-def test_a_report_in_the_released_form_verifies(released):
+def test_an_earlier_report_is_named_and_its_cells_are_checked(released):
     assert ",'" in (released / "results.csv").read_text()
     assert "Conjecture" in (released / "report.tex").read_text()
     result = synth.verify(released)
-    assert result.valid is True and "citations were wrong" in result.explanation[-1]
+    assert result.valid is None and result.without_evidence == []
+    assert all("run `synth report` again" in gap for gap in result.trusted)
     synth.report(released)
     result = synth.verify(released)
     assert result.valid is True and len(result.explanation) == 1

@@ -11,8 +11,7 @@ from pysat.solvers import Solver
 
 import synth
 from synth.check.core.drat import proofs as drat
-from synth.errors import OutOfTimeError
-from synth.reading import InvalidError
+from synth.errors import FaultError, OutOfTimeError
 
 SQUARE = [[1, 2], [1, -2], [-1, 2], [-1, -2]]
 
@@ -20,8 +19,8 @@ SQUARE = [[1, 2], [1, -2], [-1, 2], [-1, -2]]
 def outcome(formula, proof, tick=lambda *_: None):
     try:
         unchecked = drat.check_drat(formula, None, proof, tick)
-    except InvalidError as error:
-        assert error.args[0] == "proof"
+    except FaultError as error:
+        assert error.counterexample["fault"] == "proof"
         return "wrong"
     return "unchecked" if unchecked else "refuted"
 

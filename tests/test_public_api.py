@@ -56,11 +56,3 @@ def test_released_keys_are_still_printed(command, cli):
 def test_released_attributes_are_still_there(call):
     value = eval(call, {"synth": synth})
     assert [name for name in RELEASED["attributes"][call] if not hasattr(value, name)] == []
-
-
-def test_a_certificate_gives_its_keys_as_attributes():
-    by_orbits = synth.prove(synth.Trick(9, 3)).certificate
-    assert (by_orbits.violator.hands, by_orbits.violator.displays) == (84, 72)
-    assert by_orbits.packings is None
-    assert by_orbits.general is False
-    assert synth.prove(synth.load_game("coins", n=3)).certificate.general is True

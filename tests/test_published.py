@@ -3,7 +3,7 @@
 import pytest
 
 from synth import Trick
-from synth.printing.findings import LITERATURE, _published_figures
+from synth.printing.findings import _published_figures
 
 FRIEDMAN = "closes the range in Friedman, Math Magic, March 2006"
 
@@ -21,4 +21,4 @@ FRIEDMAN = "closes the range in Friedman, Math Magic, March 2006"
     ],
 )
 def test_credits(trick, limit, credits):
-    assert list(_published_figures(trick, limit, limit, LITERATURE)) == credits
+    assert list(_published_figures(trick, limit, limit)) == credits

@@ -5,7 +5,7 @@ import copy
 import json
 import subprocess
 import sys
-from collections import Counter
+from collections import defaultdict
 from itertools import combinations_with_replacement
 from pathlib import Path
 
@@ -19,8 +19,9 @@ from test_files import SAMPLES
 import synth
 from synth import SynthError, Trick
 from synth.check.core.main import main
+from synth.check.core.proofs import PROOFS
 from synth.check.core.tricks.rules import TrickRules
-from synth.commands.checker import joined_source
+from synth.commands.checker import source_for
 
 
 def statuses(path):
@@ -243,27 +244,30 @@ def save(body, kind="certificate"):
     return "f.json"
 
 
-def test_the_joined_file_has_each_module_and_defines_no_name_twice():
-    source = joined_source()
-    for module in Path(synth.check.core.__file__).parent.glob("[a-z]*.py"):
-        assert ast.get_docstring(ast.parse(module.read_text())) in source, module
-    assert source.index("Theorem (Hall)") < source.index("Plotkin") < source.index("Bollobás")
-    names, tree = Counter(), ast.parse(source)
-    for node in tree.body:
+def test_the_joined_file_has_each_theorem_and_gives_no_name_two_meanings():
+    source = source_for(None)
+    core = Path(synth.check.core.__file__).parent
+    for proof in PROOFS:
+        module = (core / f"{proof.module}.py").read_text()
+        assert "Theorem" in module, proof.name
+        about = ast.get_docstring(ast.parse(module))
+        assert about.partition("\n")[2].strip() in source, proof.name
+    meanings = defaultdict(set)
+    for node in ast.parse(source).body:
         if isinstance(node, ast.FunctionDef | ast.ClassDef):
-            names[node.name] += 1
+            names = [node.name]
         elif isinstance(node, ast.Assign | ast.AnnAssign):
-            names.update(map(ast.unparse, getattr(node, "targets", None) or [node.target]))
-        elif isinstance(node, ast.Import | ast.ImportFrom):
-            names.update(alias.asname or alias.name for alias in node.names)
-    assert [name for name, times in names.items() if times > 1] == []
-    functions = [node for node in ast.walk(tree) if isinstance(node, ast.FunctionDef)]
-    assert [node.name for node in functions if not ast.get_docstring(node)] == []
+            names = map(ast.unparse, getattr(node, "targets", None) or [node.target])
+        else:
+            names = [alias.asname or alias.name for alias in getattr(node, "names", ())]
+        for name in names:
+            meanings[name].add(ast.unparse(node))
+    assert [name for name, texts in meanings.items() if len(texts) > 1] == []
 
 
 def test_a_checker_for_some_kinds_of_proof_refuses_the_others(tmp_path):
     script = tmp_path / "check.py"
-    script.write_text(joined_source(["matchings"]), "utf-8")
+    script.write_text(source_for(SAMPLES / "limit.json"), "utf-8")
     assert "class Squares" not in script.read_text("utf-8")
     assert run_alone(script, SAMPLES / "limit.json").returncode == 0
     for name in ("squares.json", "heckler.json", "table.json"):

@@ -13,8 +13,10 @@ import pytest
 
 import synth
 from synth.check.core.main import main
-from synth.files.sweep_folder import digest_of, read_index, read_records, write_index
-from synth.files.sweep_records import Record, seal_of
+from synth.check.core.sweeps.records import seal_of
+from synth.files.disk import digest_of
+from synth.files.sweep_folder import read_index, read_records, write_index
+from synth.files.sweep_records import Record
 from synth.reading import parse_json
 from synth.sweeps.tables import write_tables
 
@@ -87,7 +89,12 @@ TABLE = [
     ["prove", "deck 2, hand 3", "no claim"],
     ["prove", "deck 9, hand 3", "impossible: at best 72 of the 84 situations (85.71%)", "checked"],
     ["limit", "signals.py:Signals, n 2", "possible", "checked"],
-    ["limit", "signals.py:Signals, n 3", "impossible", "checked"],
+    [
+        "limit",
+        "signals.py:Signals, n 3",
+        "impossible: at best 2 of the 3 situations (66.66%)",
+        "checked",
+    ],
     ["limit", "cards/cheney.py:Cheney, hand 3", "8", "checked"],
 ]
 PLAIN, FACE_DOWN, REFUSED, REFUTED, CASES, CARDS = range(6)
@@ -105,7 +112,7 @@ def paper(tmp_path_factory):
     synth.sweep(home / "sweep.toml", folder, jobs=1)
     shutil.rmtree(home)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("synth.sweeps.report.can_plot", lambda: False)
+        patch.setattr("synth.commands.report_pages.can_plot", lambda: False)
         synth.report(folder)
         synth.report(folder, folder.with_name("report"))
     return folder
@@ -212,21 +219,23 @@ def test_a_forger_who_changes_nothing_is_not_caught(cell, folder, capsys):
 @pytest.mark.parametrize(
     ("cell", "change", "complaint"),
     [
-        (PLAIN, in_record(max_deck=28), "max_deck 28"),
-        (PLAIN, in_record(lower=None), "lower None"),
+        (PLAIN, in_record(max_deck=28), "max_deck is 28"),
+        (PLAIN, in_record(lower=None), "lower is None"),
         (PLAIN, in_record(unbounded=True), "unbounded"),
-        (PLAIN, in_record(trick={"hand": 5}), "differ in the trick"),
+        (PLAIN, in_record(trick={"hand": 5}), "trick is"),
         (PLAIN, in_options(hand=5), "about something else"),
         (PLAIN, a_larger_limit, "flow"),
         (FACE_DOWN, in_options(face_down=False), "about something else"),
+        (REFUSED, in_record(verdict="possible"), "verdict has no meaning"),
+        (REFUTED, in_record(max_deck=9), "max_deck has no meaning"),
         (REFUTED, in_record(verdict="possible"), "verdict"),
-        (REFUTED, in_record(served=83), "served 83"),
+        (REFUTED, in_record(served=83), "served is 83"),
         (REFUTED, in_record(success_rate=0.99), "success_rate"),
         (CASES, in_record(possible=[2, 3], impossible=[]), "possible"),
         (CASES, a_case_turned_round, "verdict"),
         (CASES, in_options(set={"n": [2, 3], "gestures": 3}), "did not ask for"),
         (CARDS, in_options(set={"hand": 4}), "about something else"),
-        (CARDS, in_record(upper=9), "upper 9"),
+        (CARDS, in_record(upper=9), "upper is 9"),
     ],
 )
 def test_a_forged_cell_is_invalid(cell, change, complaint, folder, capsys):
@@ -241,7 +250,6 @@ def test_a_forged_cell_is_invalid(cell, change, complaint, folder, capsys):
     [
         (PLAIN, lambda record, certificate: record["cell"].update(evidence={})),
         (PLAIN, lambda record, certificate: record["cell"].update(evidence={}, status="unknown")),
-        (REFUSED, in_record(verdict="possible")),
     ],
 )
 def test_a_claim_without_evidence_is_named_and_gets_no_value(cell, change, folder, capsys):
@@ -288,7 +296,7 @@ def test_rules_that_have_changed_are_named(folder, capsys):
 
 
 def test_a_report_says_how_to_supply_a_game_that_it_cannot_find(folder, monkeypatch):
-    monkeypatch.setattr("synth.sweeps.report.can_plot", lambda: False)
+    monkeypatch.setattr("synth.commands.report_pages.can_plot", lambda: False)
     (folder / "games/signals.py").unlink()
     (place,) = re.findall(r"Copy it to (.*), and run", " ".join(synth.report(folder).explanation))
     Path(place).write_text(SIGNALS)

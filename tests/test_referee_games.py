@@ -108,7 +108,7 @@ def test_a_trimmed_checker_says_what_it_lacks_and_the_whole_one_has_it(cli):
     synth.checker("check.py", evidence=SAMPLES / "limit.json")
     for other in (SAMPLES / "squares.json", SAMPLES / "classes.json", SAMPLES):
         status, said = run_alone(other)
-        assert status == 2 and "lacks the section" in said and "NameError" not in said
+        assert status == 2 and "has only these proofs" in said and "NameError" not in said
     cli(re.findall("`synth (.*?)`", said)[0])
     assert run_alone(SAMPLES / "squares.json")[0] == run_alone(SAMPLES / "classes.json")[0] == 0
 
@@ -171,7 +171,7 @@ def test_a_drat_proof_must_refute_the_game_itself(cli):
     cli("prove --game intruder --set deck=7 --set hand=4 --set given=2 -o c.json")
     rules = ["--game", COINS.replace("coins.py:Coins", "intruder.py:Intruder")]
     assert main(["c.json", *rules]) == 0
-    assert main(["c.json", *rules, "--set", "deck=8"]) == 1
+    assert main(["c.json", *rules, "--set", "deck=8"]) == 2
     side_file("c.game.drat").write_text("0\n")
     assert main(["c.json", *rules]) == 1
 
@@ -184,15 +184,15 @@ def test_following_the_advice_on_games_works(cli, games):
     assert run_alone("e.json", *re.findall(r"(--game) (\S+)", said)[0])[0] == 0
 
     cli("solve --game cheney.py:Cheney --set hand=3 --deck 5 -o e.csv")
-    assert "give one --game with its --set" in run_alone("e.csv")[1]
+    assert "give --game" in run_alone("e.csv")[1]
     arguments = ["e.csv", "--game", "cheney.py:Cheney"]
     for setting, value in (("hand", 3), ("deck", 5)):
-        assert f"give --set {setting}=..." in run_alone(*arguments)[1]
+        assert re.search(f"--(set )?{setting}", run_alone(*arguments)[1])
         arguments += ["--set", f"{setting}={value}"]
     assert run_alone(*arguments)[0] == 0
 
     cli("solve --deck 5 --hand 3 -o t.csv")
-    assert "give --deck, --hand" in run_alone("t.csv")[1]
+    assert "give --deck and --hand" in run_alone("t.csv")[1]
     assert run_alone("t.csv", "--deck", 5, "--hand", 3)[0] == 0
 
 
@@ -209,7 +209,7 @@ def test_following_the_advice_on_imports_works(cli, games):
     assert run_alone(*arguments, flags=())[0] == 0
     for line in ("from synth import Trick", "import synth; synth.Trick"):
         Path("signals.py").write_text(line + SIGNALS)
-        assert "`synth verify` has the rest" in run_alone(*arguments)[1]
+        assert "`synth verify` has Trick" in run_alone(*arguments)[1]
         assert cli(f"verify {' '.join(arguments)}").status == 0
     Path("signals.py").write_text("raise SystemExit(0)")
     assert run_alone(*arguments)[0] == 2

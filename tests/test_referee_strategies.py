@@ -20,8 +20,10 @@ from test_referee import mutations
 import synth
 from synth import SynthError, Trick
 from synth.check.core import pacing
-from synth.check.core.tables.kinds import MODULE_FOR_KIND, check_strategy_file, kind_of_strategy
-from synth.reading import InvalidError
+from synth.check.core.context import Context
+from synth.check.core.evidence import check_file
+from synth.errors import FaultError, TooLargeError
+from synth.reading import plain_errors
 
 RECORDS = Path(__file__).parents[1] / "experiments" / "records"
 SAMPLE_OF_KIND = {
@@ -37,13 +39,14 @@ SAMPLE_OF_KIND = {
 
 
 def played(path, options=None, partial=False):
-    return check_strategy_file(Path(path), options, lambda *_: None, partial)
+    with plain_errors(Path(path)):
+        return check_file(Context(Path(path), options=options or {}, partial=partial))
 
 
 def referee_accepts(path):
     try:
         played(path)
-    except (InvalidError, ValueError, OverflowError):
+    except SynthError:
         return False
     return True
 
@@ -60,17 +63,15 @@ def as_header(header):
 
 
 def test_each_kind_has_a_sample_that_passes():
-    assert SAMPLE_OF_KIND.keys() == MODULE_FOR_KIND.keys()
     for kind, name in SAMPLE_OF_KIND.items():
         result = played(SAMPLES / name, {"deck": 8, "hand": 3} if kind == "csv" else None)
-        assert kind_of_strategy(SAMPLES / name) == kind
-        assert result.served == result.situations > 0
+        assert result.served == result.hands > 0
 
 
 @pytest.mark.parametrize("name", ["hand3-rotations2-deck61", "hand4-rotations2-deck694"])
 def test_records(name):
     result = played(RECORDS / f"{name}.npz")
-    assert result.served == result.situations and f"deck{result.rules.deck}" in name
+    assert result.served == result.hands and f"deck{result.about['trick']['deck']}" in name
 
 
 @settings(max_examples=15)
@@ -79,7 +80,7 @@ def test_the_best_table_has_its_share_in_every_format(trick, tmp_path):
     for name in ("t.npz", "t.json", "t.csv"):
         best = synth.solve(trick, partial=True, output=tmp_path / name)
         result = played(tmp_path / name, trick.to_dict(), partial=True)
-        assert (result.served, result.situations) == (best.served, best.hands)
+        assert (result.served, result.hands) == (best.served, best.hands)
 
 
 @pytest.mark.parametrize(
@@ -97,7 +98,7 @@ def test_cyclic_tables_in_every_format(options, cli):
     whole = played("t.npz")
     for name in ("t.json", "t.csv"):
         cli(f"convert t.npz --orbits {name}")
-        assert played(name, whole.rules.options).served == whole.served == whole.situations
+        assert played(name, whole.about["trick"]).served == whole.served == whole.hands
 
 
 @pytest.mark.parametrize(
@@ -181,7 +182,7 @@ def test_a_missing_orbit_of_free_sets_overloads_the_others(tmp_path):
     for size, complaint in ((2, "not free"), (3, "guesses, and have")):
         fewer = {name: arrays[name][..., 1:] for name in (f"free{size}", f"prices{size}")}
         np.savez(tmp_path / "s.npz", **(arrays | fewer))
-        with pytest.raises(InvalidError, match=complaint):
+        with pytest.raises(FaultError, match=complaint):
             played(tmp_path / "s.npz")
 
 
@@ -189,7 +190,7 @@ def test_a_missing_orbit_of_free_sets_overloads_the_others(tmp_path):
 def test_every_field_is_checked_or_refused(name, tmp_path):
     for place, spoiled in mutations(json.loads((SAMPLES / name).read_text())):
         (tmp_path / name).write_text(json.dumps(spoiled))
-        with pytest.raises((InvalidError, ValueError, OverflowError, TypeError, AttributeError)):
+        with pytest.raises(SynthError):
             print(place, played(tmp_path / name))
 
 
@@ -221,14 +222,14 @@ def test_the_share_of_a_partial_table_in_layers(tmp_path):
     arrays |= {"header": as_header(header), "layer2": arrays["layer2"][:, 1:]}
     np.savez(tmp_path / "s.npz", **arrays)
     result = played(tmp_path / "s.npz")
-    assert (result.served, result.situations, result.partial) == (510, 560, True)
+    assert (result.served, result.hands, result.verdict) == (510, 560, "partial")
 
 
 def test_face_down_rows_with_turns(cli):
     cli("solve --deck 7 --hand 2 --rotations 2 --face-down -o t.npz")
     for name in ("t.csv", "t.json"):
         cli(f"convert t.npz {name}")
-        assert played(name, played("t.npz").rules.options).served == 21
+        assert played(name, played("t.npz").about["trick"]).served == 21
 
 
 def test_arrays_stored_by_columns_or_big_endian(tmp_path):
@@ -237,25 +238,25 @@ def test_arrays_stored_by_columns_or_big_endian(tmp_path):
         for key in arrays.keys() - {"header"}:
             arrays[key] = np.asfortranarray(arrays[key].astype(">i4"))
         np.savez(tmp_path / name, **arrays)
-        assert played(tmp_path / name)[1:] == played(SAMPLES / name)[1:]
+        assert played(tmp_path / name) == played(SAMPLES / name)
 
 
 def test_pickles_bombs_and_giants_are_refused(tmp_path):
     path = tmp_path / "s.npz"
     arrays = dict(np.load(SAMPLES / "table.npz"))
     np.savez(path, **(arrays | {"codes": arrays["codes"].astype(object)}))
-    with pytest.raises(ValueError, match="not an array of integers"):
+    with pytest.raises(SynthError, match="not an array of integers"):
         played(path)
     np.savez_compressed(path, **(arrays | {"places": np.zeros((1 << 22, 2), np.int8)}))
-    with pytest.raises(OverflowError, match="8,388,608 entries"):
+    with pytest.raises(TooLargeError, match="8,388,608 entries"):
         played(path)
     header = json.loads(arrays["header"].tobytes()) | {"trick": {"deck": 725, "hand": 6}}
     np.savez(path, **(arrays | {"header": as_header(header)}))
-    with pytest.raises(OverflowError, match=r"too large: [0-9,]+ rows"):
+    with pytest.raises(SynthError, match="does not fit"):
         played(path)
     with zipfile.ZipFile(path, "w", zipfile.ZIP_BZIP2) as archive:
         archive.writestr("header.npy", b"")
-    with pytest.raises(ValueError, match="compressed"):
+    with pytest.raises(SynthError, match="compressed"):
         played(path)
 
 
@@ -278,7 +279,7 @@ def test_the_advice_on_other_names_for_the_cards_works(style, cause, cli):
 
 
 def follow_advice(cli, options, cause, style):
-    with pytest.raises(ValueError, match=cause) as refusal:
+    with pytest.raises(SynthError, match=cause) as refusal:
         played("t.csv", options)
     command = str(refusal.value).split("`")[1].removeprefix("synth ")
     assert cli(f"{command} --deck 8 --hand 3 {style}").status == 0
@@ -308,15 +309,15 @@ def test_a_csv_needs_the_options_of_its_trick(cli):
         ({"deck": 4, "hand": 2}, "--secret"),
         ({"deck": 4, "hand": 2, "secret": 2}, "--rotations"),
     ):
-        with pytest.raises(ValueError, match=advice):
+        with pytest.raises(SynthError, match=advice):
             played("t.csv", options)
-    with pytest.raises(InvalidError, match="missing"):
+    with pytest.raises(FaultError, match="missing"):
         played("t.csv", {"deck": 5, "hand": 2, "secret": 2, "rotations": 3})
 
 
 @pytest.mark.parametrize("name", sorted(set(SAMPLE_OF_KIND.values())))
 def test_long_work_is_announced_before_its_progress(name, monkeypatch, capsys):
-    options = {"deck": 8, "hand": 3}
+    options = {"deck": 8, "hand": 3} if name.endswith(".csv") else {}
     # Berlekamp's steps are proved at once, so have them walked like any others.
     monkeypatch.setattr(
         "synth.check.core.tables.hiding_rules.candidates_at_most", lambda deck, *_: deck
@@ -325,6 +326,7 @@ def test_long_work_is_announced_before_its_progress(name, monkeypatch, capsys):
     assert capsys.readouterr().err == ""
     slow_clock = count(step=60)
     monkeypatch.setattr(pacing, "monotonic", lambda: next(slow_clock))
-    check_strategy_file(SAMPLES / name, options, lambda *_: print("tick", file=sys.stderr))
+    monkeypatch.setattr(Context, "tick", lambda *_: print("tick", file=sys.stderr))
+    played(SAMPLES / name, options)
     lines = capsys.readouterr().err.splitlines()
     assert "should take about" in lines[0] and lines[-1] == "tick"

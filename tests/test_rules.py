@@ -13,13 +13,13 @@ from hypothesis import strategies as st
 
 import synth
 from synth import Conventions, Trick
-from synth.check.core.certificates import Checker
-from synth.check.core.tables.hiding_rules import most_candidates_by_gaps
+from synth.check.core.context import Context
+from synth.check.core.main import main
+from synth.check.core.tables.hiding_rules import check_hiding_rule
 from synth.check.core.tricks.rules import TrickRules
-from synth.check.fast.gap_rules import check_rule_on_gaps
-from synth.check.findings import FaultError
+from synth.check.fast.gap_rules import screen_rule_on_gaps
 from synth.check.live.plays import Plan, check_plays, one_at_a_time
-from synth.check.sum_rules import check_rule
+from synth.errors import FaultError
 from synth.model.hiding_rules.rule import HidingRule, HidingRuleText, HidingStep
 from synth.model.orders import number_of, order_at, orders
 from synth.model.strategy import Strategy
@@ -60,7 +60,7 @@ def test_rules_for_other_variants(options, cli):
     result = cli(f"rules {options} -o r.json --json").json
     assert result["rules"][0]["max_deck"] == result["limit"]
     assert cli("verify r.json").status == cli("convert r.json t.json").status == 0
-    assert Checker(Path()).file(Path("t.json"), "synth-strategy")
+    assert main(["t.json"]) == 0
     assert cli(f"verify r.json --deck {result['limit'] + 1}").status == 1
     assert cli("practice r.json --hands 5 -o p.html").status == 0
 
@@ -75,6 +75,11 @@ def test_orders_are_numbered_as_they_are_listed(layout, hidden):
         assert {number_of(trick, seen) for seen in trick.arrangement.group(order)} == {number}
 
 
+def check_in_core(trick, family, places, **steps):
+    rule = {"family": family, "places": places, **steps}
+    check_hiding_rule(TrickRules(trick.to_dict()), {"rule": rule}, Context(Path()))
+
+
 @settings(max_examples=40)
 @given(
     deck=st.integers(5, 9),
@@ -86,13 +91,13 @@ def test_orders_are_numbered_as_they_are_listed(layout, hidden):
 def test_a_rule_that_is_proved_also_plays(deck, first, second, radix, guesses):
     trick = Trick(deck, 5, 2, guesses=guesses)
     try:
-        check_rule(trick, first, [(second, radix)], Watch())
+        check_in_core(trick, "sum", first, then=[{"places": second, "candidates": radix}])
     except FaultError:
         assume(False)
     rule = HidingRule(trick, HidingRuleText("sum", first, [HidingStep(second, radix)]))
     encode, decode = one_at_a_time(trick, rule.encode, rule.guesses, Watch())
     checked = check_plays(trick, encode, decode, Plan(999, encode_first=True), Watch())
-    assert checked.method == "exhaustive"
+    assert checked.were_all
 
 
 def test_spoiled_rules(cli):
@@ -206,10 +211,11 @@ def test_the_loads_of_a_rule_on_gaps_are_those_of_every_hand(hand, spare, guesse
         loads[cards[:place] + cards[place + 1 :]] += 1
     trick = Trick(deck, hand, guesses=guesses)
     most = max(loads.values())
-    assert most_candidates_by_gaps(TrickRules(trick.to_dict()), places, lambda *_: None) == most
+    screening = screen_rule_on_gaps(TrickRules(trick.to_dict()), places, most, Watch())
+    assert screening.confirmed and loads[screening.suspects[0]] == most
     try:
-        check_rule_on_gaps(trick, places, Watch())
+        check_in_core(trick, "gaps", places)
     except FaultError as fault:
-        assert loads[tuple(fault.counterexample["display"])] == most > guesses * factorial(hand - 1)
+        assert loads[tuple(fault.counterexample["display"])] > guesses * factorial(hand - 1)
     else:
         assert most <= guesses * factorial(hand - 1)

@@ -20,6 +20,7 @@ from synth.model.hiding_rules.rule import HidingRule, HidingRuleText
 from synth.model.orders import shape_of
 from synth.rules.hands import Situation
 from synth.runtime.watch import Watch
+from synth.search.capacities import searched_capacities
 from synth.search.hiding_rules.loads import MOST_REPORTED, load_terms, most_overloaded
 
 TRICKS = [
@@ -39,7 +40,7 @@ def test_dealing_blocks_is_dealing_each_row_in_turn(trick, seed):
     # Some rows are faulty: they repeat a card, leave the deck, or hide what they do not hold.
     hands = random.integers(-1, 4, (trick.hand, 40))
     hidden = random.integers(-1, 4, (trick.hidden, 40))
-    dealer = Dealer(trick)
+    dealer = Dealer(searched_capacities(trick, Watch()))
     blocks = [dealer.deal(hands[:, rows], hidden[:, rows]) for rows in np.split(np.arange(40), [9])]
 
     loads = Counter()

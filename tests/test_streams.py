@@ -17,9 +17,10 @@ from hypothesis import strategies as st
 
 import synth
 from synth import Trick
+from synth.check.core.csv_records import LONGEST_LINE
 from synth.cli import stream
 from synth.errors import SynthError
-from synth.files.notation import LONGEST_LINE, Notation
+from synth.files.notation import Notation
 from synth.model.ranking import hands_of
 from synth.model.table import Table
 from synth.rules.hands import Answer, Display, Situation, as_order

@@ -227,7 +227,9 @@ def test_a_setting_may_have_any_name(cli):
 
     Path("names.py").write_text(NAMESAKES)
     ones = dict.fromkeys(["hand", "output", "game", "self", "start", "progress"], 1)
-    assert synth.limit("names.py:Namesakes", seed=[-3, -2], **ones).possible == [-2]
+    assert synth.limit("names.py:Namesakes", set=ones | {"seed": [-3, -2]}).possible == [-2]
+    with pytest.raises(synth.SynthError, match=r"Give the game's as set=\{'seed'"):
+        synth.limit("names.py:Namesakes", seed=[-3, -2], set=ones)
     grid = {"game": "names.py:Namesakes", "set": {"seed": 1, **ones, "hand": [-3, -2]}}
     rows = synth.sweep({"command": "prove", "grid": grid}, "out").to_pandas()
     assert rows.verdict.tolist() == ["impossible", "possible"]

@@ -3,7 +3,6 @@
 import copy
 import csv
 import json
-import re
 import shutil
 from pathlib import Path
 
@@ -15,12 +14,13 @@ from networkx import DiGraph, maximum_flow_value
 from test_sweep_evidence import record_of, redigest, reseal
 
 import synth
-from synth.check.sizes import largest_flow
+from synth.check.core.sweeps.records import seal_of
+from synth.check.core.upgrade import size_of_matching
 from synth.errors import SynthError
-from synth.files.game_source import game_class
-from synth.files.sweep_folder import digest_of, read_records, record_path
-from synth.files.sweep_records import Cell, seal_of
-from synth.runtime.watch import Watch
+from synth.files.disk import digest_of
+from synth.files.sweep_folder import read_records, record_path
+from synth.files.sweep_records import Cell
+from synth.rules.guard.loading import game_class
 
 KINDS = {
     "limit": {"command": "limit", "hand": 3},
@@ -51,7 +51,10 @@ KINDS = {
 }
 AMOUNTS = {"seconds", "wall_seconds", "peak_mib", "time_limit"}
 LABELS = {"versions", "engine"}
-SWAPS = {"possible": "impossible", "impossible": "possible", "exhaustive": "certificate"}
+PROSE = {"explanation", "reason"}
+"""Nothing vouches for these, and no report prints them. They must only stay text."""
+NOTES = {*PROSE, *AMOUNTS, "versions", "trusted"} - {"time_limit"}
+SWAPS = {"possible": "impossible", "impossible": "possible"}
 
 
 @pytest.fixture(scope="module")
@@ -73,28 +76,28 @@ def passes(path, game=None):
 
 def lies_for(value, path):
     """Yield false values to put in the place of this one."""
-    if isinstance(value, dict):
+    if PROSE.intersection(path):
+        yield {"max_deck": 999}
+    elif isinstance(value, dict):
         yield value | {"largest_deck": 999}
         for key in value:
-            if path[-1:] != ("versions",):  # A library need not be installed.
+            # To omit a note, or an empty list of files, is no lie.
+            if not NOTES.intersection([*path, key]) and value[key] != {}:
                 yield {other: item for other, item in value.items() if other != key}
     elif isinstance(value, list):
         yield [*value, "999 cards"]
-        if value and "explanation" not in path:
+        if value:
             yield value[1:]
     elif AMOUNTS.intersection(path) or LABELS.intersection(path):
         yield from ("999 cards", "impossible")
     elif isinstance(value, bool):
         yield from (not value, int(value), None)
+    elif path[-2:] == ("provenance", "seed") or (path[-1] == "version" and "results" in path):
+        yield 999
     elif isinstance(value, int | float):
         yield from (value + 1, None)
     elif value is None:
         yield 999
-    elif {"explanation", "reason"}.intersection(path):
-        yield value + " So 999 cards will do."
-        sentence = value.rpartition(".py, line ")[2].partition(": ")[2] or value
-        for number in re.finditer(r"[0-9]+", sentence):
-            yield value.replace(sentence, f"{sentence[: number.end()]}99{sentence[number.end() :]}")
     else:
         yield from (SWAPS.get(value, value + "9"), None)
 
@@ -233,16 +236,15 @@ def test_no_change_to_a_table_passes(tmp_path):
 
 
 @given(
-    st.lists(st.tuples(st.integers(0, 6), st.sets(st.integers(0, 4))), min_size=1, max_size=7),
-    st.lists(st.integers(0, 6), min_size=5, max_size=5),
+    st.lists(st.sets(st.integers(0, 4)), min_size=1, max_size=12),
+    st.lists(st.integers(0, 3), min_size=5, max_size=5),
 )
-def test_the_checkers_flow_is_the_largest(sources, room):
+def test_the_checkers_matching_is_the_largest(reach, room):
     graph = DiGraph()
-    for source, (amount, sinks) in enumerate(sources):
-        graph.add_edge("start", ("source", source), capacity=amount)
+    for source, sinks in enumerate(reach):
+        graph.add_edge("start", ("source", source), capacity=1)
         graph.add_edges_from((("source", source), sink) for sink in sinks)
     for sink, amount in enumerate(room):
         graph.add_edge(sink, "end", capacity=amount)
-    supply, reach = (dict(enumerate(column)) for column in zip(*sources, strict=True))
-    found = largest_flow(supply, dict(enumerate(room)), reach, Watch())
+    found = size_of_matching(dict(enumerate(reach)), dict(enumerate(room)), lambda *_: None)
     assert found == maximum_flow_value(graph, "start", "end")

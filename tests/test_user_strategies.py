@@ -12,8 +12,8 @@ from hypothesis import strategies as st
 
 import synth
 from synth import Answer, Display, Trick
-from synth.check.strategies import check_strategy
-from synth.rules.hands import DOWN, as_order, display_of, order_and_hidden
+from synth.commands.checking import check_strategy
+from synth.rules.hands import DOWN, as_order, display_of
 from synth.runtime.watch import Watch
 
 # The encoder plays a valid table, so only the decoders' way of knowing the answer is at fault.
@@ -228,10 +228,10 @@ class Erratic:
                     guesses.append(Answer(hide, situation.secret))
 
     def legal_orders(self, situation):
-        return [order_and_hidden(move)[0] for move in self.trick.moves(situation)]
+        return [self.trick.order_of(move) for move in self.trick.moves(situation)]
 
     def sights(self, move):
-        return self.trick.sights(None, move)
+        return self.trick.sights(None, (move, ()) if self.trick.moves_say_hidden else move)
 
     def encode(self, hand, pick=(), secret=0):
         return display_of(self.moves[tuple(hand), tuple(pick), secret], self.trick.rotations)

@@ -16,7 +16,8 @@ from hypothesis import strategies as st
 import synth
 from synth import Game, SynthError, Trick
 from synth.check.core.games import reference
-from synth.check.fast.tables import check_table
+from synth.check.entry import check
+from synth.errors import FaultError
 from synth.rules.hands import as_order
 from synth.runtime.watch import Watch
 
@@ -40,7 +41,11 @@ def by_reference(trick, strategy):
         moves[situation] = move = as_order(strategy.encode(situation))
         for sight in trick.sights(situation, move):
             answers[sight].update(trick.answers(situation, sight))
-    return not isinstance(reference.play(trick, moves, answers, False), reference.Fault)
+    try:
+        reference.play(trick, moves, answers, False)
+    except FaultError:
+        return False
+    return True
 
 
 @settings(max_examples=70)
@@ -94,12 +99,12 @@ def test_jokers_and_guesses_in_play(cli):
 
 def test_a_checker_refuses_what_it_does_not_know():
     table = synth.solve(Trick(4, 2, guesses=2)).strategy
-    arrays = (table.codes, table.places, table.turns, False, Watch())
-    with pytest.raises(SynthError, match="not supported with --face-down"):
-        check_table(replace(table.trick, face_down=True), *arrays)
+    face_down = replace(table.trick, face_down=True)
+    with pytest.raises(SynthError, match="face"):
+        check(table.form()._replace(trick=face_down), Watch(), face_down)
     object.__setattr__(table.trick, "layout", "spiral")
-    with pytest.raises(SynthError, match="no trick that the checker knows"):
-        check_table(table.trick, *arrays)
+    with pytest.raises(SynthError, match="spiral"):
+        check(table.form(), Watch(), table.trick)
 
 
 def test_a_subclass_with_rules_of_its_own_is_not_taken_for_a_trick():

@@ -12,11 +12,10 @@ from synth.errors import SynthError
 from synth.runtime.lazy import deferred
 from synth.words import digits
 
-limit_game = deferred("synth.commands.limit_game:limit_game")
-finds_the_deck = deferred("synth.files.game_cases:finds_the_deck")
-game_class = deferred("synth.files.game_source:game_class")
+limit_game = deferred("synth.commands.limit:limit_game")
+finds_the_deck = deferred("synth.commands.cases:finds_the_deck")
+game_class = deferred("synth.rules.guard.loading:game_class")
 run_grid = deferred("synth.cli.limit_grid:run_grid")
-run_verdicts = deferred("synth.cli.limit_grid:run_verdicts")
 
 
 @click.command()
@@ -91,10 +90,8 @@ def _run_game(
 ) -> int:
     """Print a card game's largest deck, or a grid of them, or else the verdict on each case."""
     is_limit = finds_the_deck(kind, given)
-    if is_limit and _is_a_grid(given, printing):
+    if printing or (is_limit and _is_a_grid(given, printing)):
         return int(run_grid(kind, given, printing, as_json, **settings))
-    if printing:
-        return int(run_verdicts(kind, given, printing, as_json, **settings))
     in_words: Any = describe if is_limit else describe_game
     return console.run(
         lambda progress: limit_game(kind, given, progress=progress, **settings), as_json, in_words

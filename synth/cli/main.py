@@ -28,6 +28,7 @@ from synth.cli import (
     verify,
 )
 from synth.errors import CrashError, SynthError
+from synth.runtime.lazy import own_this_process
 from synth.version import __version__
 
 # Exit statuses. A result gives its own: 0 for yes, 1 for no, and 3 for unknown.
@@ -124,6 +125,7 @@ def _complain(message: str, status: int) -> int:
 
 def main() -> NoReturn:
     """Set up the process, run the command on its command line, and exit."""
+    own_this_process()
     gc.set_threshold(300_000)  # Collecting while the libraries load would slow every start.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Unused here, and slow to start.
     for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):

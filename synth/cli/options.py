@@ -26,7 +26,7 @@ from synth.strategies.cards import Conventions
 from synth.words import flag, number_range, read_setting
 
 read_whole = deferred("synth.files.disk:read_whole")
-game_class = deferred("synth.files.game_source:game_class")
+game_class = deferred("synth.rules.guard.loading:game_class")
 
 Command = Callable[..., Any]
 Decorator = Callable[[Command], Command]

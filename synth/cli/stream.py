@@ -17,9 +17,9 @@ from functools import partial
 from itertools import chain
 from typing import IO
 
+from synth.check.core.csv_records import LONGEST_LINE
 from synth.errors import SynthError
-from synth.files.disk import as_text
-from synth.files.notation import LONGEST_LINE
+from synth.reading import as_text
 from synth.strategies.cards import NAME
 
 PATIENCE = 1.0

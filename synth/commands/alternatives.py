@@ -10,8 +10,8 @@ from typing import TypedDict
 
 import numpy as np
 
+from synth.check.core.tricks.rules import TrickRules
 from synth.check.live.plays import as_seen
-from synth.check.table_rules import TableRules
 from synth.commands.judge import judge
 from synth.commands.results import Result
 from synth.commands.saving import save_strategy
@@ -219,7 +219,7 @@ def _fingerprints(table: Table) -> Array:
     """Hash each row's display. Tables whose hashes differ are certainly distinct."""
     trick = table.trick
     hands = hands_of(trick)
-    rules = TableRules(trick)
+    rules = TrickRules(trick.to_dict())
     weights = np.random.default_rng(0).integers(2**63, size=2 * trick.places, dtype=np.uint64)
     fingerprints = np.empty(hands.count * trick.slots, np.uint32)
     for start, block in hands.blocks(trick.slots):

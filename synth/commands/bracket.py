@@ -5,23 +5,22 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from synth.check.findings import FaultError
+from synth.check.core.claims import Claim, figures_of
+from synth.check.entry import check
+from synth.check.forms import LimitSides
 from synth.commands.judge import judge
 from synth.commands.results import Decision, Limit
 from synth.commands.saving import certificate_of
 from synth.commands.sources.given import Lead
+from synth.errors import FaultError
 from synth.files.documents import write_certificate
 from synth.model.certificate import Certificate, LimitCertificate
 from synth.rules.about import about_every_deck, hand_of, situation_noun
 from synth.rules.game import Verdict
-from synth.rules.support import MATCHING
-from synth.rules.trick import ONE_CARD, as_trick
-from synth.runtime.lazy import deferred
+from synth.rules.trick import as_trick
 from synth.search.evidence import Evidence
 from synth.search.question import Question
 from synth.words import plural, spell
-
-_check_unsaved = deferred("synth.check.certificates:check_unsaved_certificate")
 
 
 class JudgedBracket:
@@ -106,10 +105,16 @@ class JudgedBracket:
         return True
 
     def _hold_for_every_deck(self) -> None:
-        certificate = replace(self._certificate(), unbounded=True)
-        question = self.question.with_deck(self.low)
-        _check_unsaved(certificate.to_json(), question.game, {}, question.watch.untimed())
+        self._claim(unbounded=True)
         self.unbounded = True
+
+    def _claim(self, unbounded: bool) -> Claim:
+        """Have the checker state the limit that follows from the two sides."""
+        decks = {Verdict.POSSIBLE: self.low, Verdict.IMPOSSIBLE: self.high or 0}
+        sides = {decks[verdict]: side.claim for verdict, side in self._decisions.items()}
+        if not sides:  # The rules may not even have been asked yet.
+            return Claim({}, "limit")
+        return check(LimitSides(sides, unbounded), self._clock.untimed(), self.question.game)
 
     def _keep(self, side: Decision, deck: int) -> None:
         """Save a better side at once, so that a run that is killed loses nothing."""
@@ -121,7 +126,9 @@ class JudgedBracket:
         write_certificate(self.path, self._certificate())
         if replaced is None:
             return
-        outdated = set(replaced.files()) - set(self._certificates[side.verdict].files())
+        outdated = set(replaced.files.values()) - set(
+            self._certificates[side.verdict].files.values()
+        )
         for name in outdated - self._files_before:
             self.path.with_name(name).unlink(missing_ok=True)
 
@@ -137,23 +144,12 @@ class JudgedBracket:
                 files["lower" if lead.works else "upper"] = str(lead.path)
         return files
 
-    @property
-    def _lower(self) -> int:
-        """The lower bound as results state it: 0 until some deck works."""
-        return self.low if Verdict.POSSIBLE in self._decisions else 0
-
-    @property
-    def _upper(self) -> int | None:
-        """The upper bound as results state it: 0 if even the smallest deck fails."""
-        if self.high is None:
-            return None
-        return self.high - 1 if self.high > self.smallest_deck else 0
-
     def _certificate(self) -> LimitCertificate:
+        claim = self._claim(self.unbounded)
         return LimitCertificate(
             about=about_every_deck(self.question.game),
-            lower=self._lower,
-            upper=self._upper,
+            lower=claim.lower,
+            upper=claim.upper,
             possible=self._certificates.get(Verdict.POSSIBLE),
             impossible=self._certificates.get(Verdict.IMPOSSIBLE),
             unbounded=self.unbounded,
@@ -162,25 +158,21 @@ class JudgedBracket:
     def result(self) -> Limit:
         """Report what has been shown so far."""
         sides = self.sides
-        settled = self._lower == self._upper
-        steps = (step for side in sides for step in side.trusted)
+        claim = self._claim(self.unbounded)
+        settled = claim.lower == claim.upper
         result = Limit(
             command="limit",
             trick=self.trick,
             game=about_every_deck(self.question.game).get("game"),
             cards_drawn=hand_of(self.question.game),
             seed=self.question.seed,
-            lower=self._lower,
-            upper=self._upper,
-            max_deck=self._lower if settled else None,
-            tight=settled and self._uses_every_display(),
+            **figures_of(claim),
             check=None,
             seconds=self._clock.elapsed,
             reason=None if settled or self.unbounded else self.reason,
-            unbounded=self.unbounded,
             given=self._given_bounds(),
             explanation=[self._explain(side) for side in sides],
-            trusted=list(dict.fromkeys(steps)),
+            trusted=list(claim.unchecked),
             output=None,
             certificate=None,
         )
@@ -199,15 +191,6 @@ class JudgedBracket:
             output=self.path,
             certificate=self._certificate() if certified else None,
         )
-
-    def _uses_every_display(self) -> bool:
-        """Only in a matching does it follow from two equal counts that no display is left over."""
-        works = self._decisions.get(Verdict.POSSIBLE)
-        if self.trick:
-            is_matching = self.trick.is_within(MATCHING | {ONE_CARD})
-        else:
-            is_matching = all(side.engine == "orbits" for side in self.sides)
-        return is_matching and works is not None and works.hands == works.displays
 
     def _explain(self, side: Decision) -> str:
         """Give one side's deck, verdict and size, and the last sentence of its argument."""

@@ -1,142 +1,83 @@
-"""`checker`: join the modules of `synth.referee` into one file that runs alone.
+"""`checker`: write the core of the checker as one file that runs alone.
 
-The file may be *trimmed* to the modules that some evidence needs, so that there is less to read.
+The file may be *trimmed* to what some evidence needs, so that there is less to read. Nothing here
+has to be trusted, since the referee reads what comes out. A checker that lacks a part says so.
 """
 
-import ast
-from collections import defaultdict
-from collections.abc import Iterable
+import contextlib
+import re
+from collections.abc import Iterator
 from importlib.resources import files
 from pathlib import Path
+from string import Template
 
-from synth.check.core.tables.kinds import MODULE_FOR_KIND
-from synth.commands.checker_needs import needs_of_evidence
+from synth.check.core.documents import files_named_in, parts_of_certificate
+from synth.check.core.games.csv_rows import lists_moves
+from synth.check.core.proofs import PROOFS, Proof, proof_for
+from synth.check.core.sweeps.folders import sweep_folder_of
 from synth.commands.results import Conversion
 from synth.errors import SynthError
 from synth.files.disk import SUFFIXES, PathLike, write_text
+from synth.files.documents import CERTIFICATE, STRATEGY
+from synth.files.headers import read_header
+from synth.files.joining import Program
 from synth.files.outputs import require_output
+from synth.reading import Json, file_in, plain_errors
 from synth.rules.games import GALLERY
 
-PACKAGE = "synth."
-HOMES = {
-    "commuting": "synth.check.core.cards.commuting",
-    "card_flows": "synth.check.core.cards.flows",
-    "card_limits": "synth.check.core.cards.limits",
-    "card_orbits": "synth.check.core.cards.orbits",
-    "cases": "synth.check.core.cases",
-    "certificates": "synth.check.core.certificates",
-    "claims": "synth.check.core.claims",
-    "hints": "synth.check.core.drat.hints",
-    "drat": "synth.check.core.drat.proofs",
-    "propagation": "synth.check.core.drat.propagation",
-    "crowds": "synth.check.core.games.crowds",
-    "game_formulas": "synth.check.core.games.formulas",
-    "game_files": "synth.check.core.games.loading",
-    "games": "synth.check.core.games.moves",
-    "parts": "synth.check.core.games.parts",
-    "reference": "synth.check.core.games.reference",
-    "game_strategies": "synth.check.core.games.strategies",
-    "main": "synth.check.core.main",
-    "pacing": "synth.check.core.pacing",
-    "folders": "synth.check.core.sweeps.folders",
-    "affine_tables": "synth.check.core.tables.affine",
-    "arrays": "synth.check.core.tables.arrays",
-    "coded_tables": "synth.check.core.tables.coded",
-    "coded_orbits": "synth.check.core.tables.coded_orbits",
-    "csv_tables": "synth.check.core.tables.csv_rows",
-    "cyclic_tables": "synth.check.core.tables.cyclic",
-    "groups": "synth.check.core.tables.groups",
-    "hiding_rules": "synth.check.core.tables.hiding_rules",
-    "strategies": "synth.check.core.tables.kinds",
-    "layers": "synth.check.core.tables.layers",
-    "tables": "synth.check.core.tables.rows",
-    "trick_games": "synth.check.core.tricks.as_games",
-    "counting": "synth.check.core.tricks.counting",
-    "formulas": "synth.check.core.tricks.formulas",
-    "matchings": "synth.check.core.tricks.matchings",
-    "packings": "synth.check.core.tricks.packings",
-    "rules": "synth.check.core.tricks.rules",
-    "shapes": "synth.check.core.tricks.shapes",
-    "squares": "synth.check.core.tricks.squares",
-    "reading": "synth.reading",
-    "card_rules": "synth.rules.cards.definition",
-    "drawn_cards": "synth.rules.cards.drawn",
-    "look_alikes": "synth.rules.cards.look_alikes",
-    "numbered_games": "synth.rules.cards.numbered",
-    "templates": "synth.rules.cards.templates",
-    "cards": "synth.rules.cards.tokens",
-    "mistakes": "synth.rules.mistakes",
-    "notation": "synth.rules.notation",
-    "user_code": "synth.rules.user_code",
-}
-SECTIONS = {module: name for name, module in HOMES.items()}
-PROOFS = (
-    *MODULE_FOR_KIND.values(),
-    "strategies",
-    "matchings",
-    "packings",
-    "counting",
-    "squares",
-    "formulas",
-    "drat",
-    "game_files",
-    "trick_games",
-    "game_strategies",
-    "game_formulas",
-    "crowds",
-    "parts",
-    "numbered_games",
-    "card_flows",
-    "commuting",
-    "card_limits",
-    "folders",
-)
-"""The module for each kind of evidence, in the order in which a reader should meet them."""
-AFTER_THE_PROOFS = ("certificates", "folders", "main")
-DISPATCHERS = ("strategies", *AFTER_THE_PROOFS)
-"""These import many kinds of proof, but call on one only when a file holds it."""
 HEAD = '''"""Check the evidence of cardtrick-synth, with only Python's standard library.
 
-    python3 -I -S check.py FILE [--game FILE.py:Class]
-    python3 -I -S check.py FOLDER_OF_A_SWEEP [--games FOLDER]
+    python3 -I -S check.py FILE_OR_FOLDER [--game FILE.py:Class] [--games FOLDER]
 
 Exit status: 0 valid, 1 invalid, 2 unreadable or too large, 3 some step could not be checked here.
 
-This restates the rules, and believes no figure in the file. `synth verify` runs the same code on
-certificates. Each section uses only those before it, and each kind of proof opens with its theorem.
-The project's docs/formats.md defines the files.
-
-{contents}
+This restates the rules, and believes no figure in the file. Each section uses only those before it,
+and each kind of proof opens with its theorem. The project's docs/formats.md defines the files.
 """
 
 from __future__ import annotations
 '''
-RULER = "# " + "=" * 98
-
-
-class RefereeSection:
-    """One module of the referee, taken apart into its imports and the rest."""
-
-    def __init__(self, name: str) -> None:
-        source = (
-            files("synth").joinpath(HOMES[name][6:].replace(".", "/") + ".py").read_text("utf-8")
-        )
-        tree = ast.parse(source)
-        self.name = name
-        self.title = str(ast.get_docstring(tree)).splitlines()[0]
-        self.imports = [node for node in tree.body if isinstance(node, ast.Import | ast.ImportFrom)]
-        # The imports stand together, between the docstring and the code.
-        lines = source.splitlines(keepends=True)
-        self.docstring = "".join(lines[: self.imports[0].lineno - 1]).rstrip()
-        self.code = "".join(lines[self.imports[-1].end_lineno :])
-
-    def borrowed(self) -> dict[str, list[str]]:
-        """Map each other module of the referee that this one imports to the names that it takes."""
-        names = {}
-        for node in self.imports:
-            if isinstance(node, ast.ImportFrom) and str(node.module).startswith(PACKAGE):
-                names[SECTIONS[str(node.module)]] = [alias.name for alias in node.names]
-        return names
+MAIN = "synth.check.core.main"
+NEEDED_FOR = {
+    "game": ["game_subject", "errors_of_rules"],
+    "deck of a game": ["CardSubject", "TemplateGame", "NumberedGame"],
+    "trick": ["TrickSubject"],
+    "trick as a game": ["TrickGame"],
+    "cases": ["check_cases"],
+    "limit": ["largest_deck_in_words"],
+    "partial_table": ["with_partial_table", "named_table"],
+    "table": ["named_table"],
+    "check_counting_and_drat": ["check_counting", "check_face_down_drat"],
+    "packings": ["check_packings"],
+    "nodes": ["tree_from_nodes"],
+    "shown_sets": ["crowd_of_shown_sets"],
+    "flow": ["check_flow"],
+    "chooser": ["picks_by_orbit", "count_restricted_picks"],
+    "hide": ["hidable_positions"],
+    "layout": ["count_unlike_orders"],
+    "face_down": ["count_face_down_displays"],
+    "symmetries": ["check_symmetries", "symmetry_of_cycles", "with_orbits"],
+    "rows": ["split_off_rows"],
+    "success_rate": ["require_share"],
+    ".npz": ["ArrayFile"],
+    ".csv": [
+        "settings_of",
+        "errors_of_rules",
+        "csv_document",
+        "subject_asked_for",
+        "rows_in_csv",
+        "CsvTable",
+        "check_symmetries",
+        "with_orbits",
+    ],
+    "sweep": ["outcome_of_sweep", "count_sights", "require_own_symmetry", "count_hidden_places"],
+    "count": ["check_count"],
+    "version 1 record": ["restated_result", "most_matched"],
+}
+"""The parts that are left out unless the evidence has this key, or is of this kind."""
+LACKS_SOME = "This checker has only these proofs: {}. `synth checker -o check.py` writes them all."
+NEED_NO_DISPATCH = {"flow", "violator", "served", "counting", "construction"}
+"""A trick's certificate with no other evidence, and no listed sets, goes straight to its proof."""
 
 
 def checker(output: PathLike, *, evidence: PathLike | None = None) -> Conversion:
@@ -148,87 +89,121 @@ def checker(output: PathLike, *, evidence: PathLike | None = None) -> Conversion
     require_output(path, evidence)
     if path.suffix.lower() in SUFFIXES:
         raise SynthError(f"{path} names a file of evidence, and the checker is a Python program")
-    write_text(path, joined_source() if evidence is None else source_for(Path(evidence)))
+    write_text(path, source_for(None if evidence is None else Path(evidence)))
     return Conversion(command="checker", output=Path(output))
 
 
-def source_for(evidence: Path) -> str:
-    """Return the text of a checker that is trimmed to a file, or to the folder of a sweep."""
-    needs = needs_of_evidence(evidence)
-    return joined_source(needs.modules, needs.gallery)
-
-
-def joined_source(proofs: Iterable[str] = PROOFS, gallery: Iterable[str] = GALLERY) -> str:
-    """Return the text of a checker with these modules, and these games of the gallery."""
-    sections = _sections_for(set(proofs))
-    additions = {
-        "game_files": "".join(map(_gallery_entry, sorted(gallery))),
-        "certificates": _left_out_entries(sections),
+def source_for(evidence: Path | None) -> str:
+    """Return the text of the whole checker, or of one that is trimmed to a file or a sweep."""
+    optional = {name for names in NEEDED_FOR.values() for name in names}
+    optional |= {proof.check.__name__ for proof in PROOFS}
+    needs = {*NEEDED_FOR, *optional, *GALLERY} if evidence is None else _needs_of(evidence)
+    proofs = [proof for proof in PROOFS if proof.check.__name__ in needs]
+    lacks_some = LACKS_SOME.format(", ".join(proof.name for proof in proofs) or "nothing")
+    sources = "".join(
+        f"\n{name!r}: r'''{_rules_of(name)}''',\n" for name in GALLERY if name in needs
+    )
+    replaced = {
+        "synth.rules.games": _filled(
+            "gallery", names=GALLERY, sources=sources, lacks_some=lacks_some
+        )
     }
-    contents = [f"{number:2}. {section.title}" for number, section in enumerate(sections, 1)]
-    pieces = [HEAD.format(contents="\n".join(contents)), _standard_imports(sections)]
-    for number, section in enumerate(sections, 1):
-        banner = f"{RULER}\n# {number}. {section.name}\n{RULER}"
-        code = section.code + additions.get(section.name, "")
-        pieces.append(f"\n{banner}\n{section.docstring}\n{code}")
-    return "\n".join(pieces)
+    if "one proof" in needs and len(proofs) == 1 and "sweep" not in needs:
+        replaced[MAIN] = _command_for(proofs[0], lacks_some)
+        optional.add("Context")
+    needs |= {name for key in needs & NEEDED_FOR.keys() for name in NEEDED_FOR[key]}
+    text = Program(MAIN, optional - needs, replaced).joined(HEAD)
+    if evidence is None:
+        return text
+    return re.sub("LEFT_OUT: .*", f'LEFT_OUT = ["{lacks_some}"]', text, count=1)
 
 
-def _sections_for(wanted: set[str]) -> list[RefereeSection]:
-    """List these modules with all that they use, each after those that it imports."""
-    sections: dict[str, RefereeSection] = {}
-
-    def include(name: str) -> None:
-        if name in sections:
-            return
-        section = RefereeSection(name)
-        if name not in DISPATCHERS:
-            for module in section.borrowed():
-                include(module)
-        sections[name] = section
-
-    proofs = [name for name in PROOFS if name in wanted] + sorted(wanted.difference(PROOFS))
-    for name in ("rules", "claims", *proofs):
-        if name not in AFTER_THE_PROOFS:
-            include(name)
-    for name in AFTER_THE_PROOFS:
-        if name != "folders" or name in wanted:
-            include(name)
-    return list(sections.values())
+def _command_for(proof: Proof, lacks_some: str) -> str:
+    marks = dict(mark.partition("=")[::2] for mark in proof.marks.split())
+    keys = [key for key in (*marks, *proof.keys.split()) if key in NEED_NO_DISPATCH]
+    return _filled(
+        "one_proof",
+        module=proof.module.replace("/", "."),
+        function=proof.check.__name__,
+        keys=" ".join(dict.fromkeys(["format", "version", "trick", "claim", *keys])),
+        claim=marks["claim"],
+        lacks_some=lacks_some,
+    )
 
 
-def _gallery_entry(name: str) -> str:
-    source = files("synth.rules.games").joinpath(f"{name}.py").read_text("utf-8")
-    return f"\n\nGALLERY_RULES[\"{name}\"] = r'''{source}'''\n"
+def _filled(name: str, **values: object) -> str:
+    """Give the text of a module that exists only in `check.py`."""
+    template = files("synth.check.core").joinpath("templates", f"{name}.txt").read_text("utf-8")
+    return Template(template).substitute(values)
 
 
-def _left_out_entries(sections: list[RefereeSection]) -> str:
-    """Return the lines that list each name which these sections import from one that is left out."""
-    present = {section.name for section in sections}
-    lacking: dict[str, set[str]] = defaultdict(set)
-    for section in sections:
-        for module, names in section.borrowed().items():
-            if module not in present:
-                lacking[module].update(names)
-    lines = [
-        f'LEFT_OUT.update(dict.fromkeys({sorted(names)}, "{module}"))\n'
-        for module, names in sorted(lacking.items())
-    ]
-    return "\n\n" + "".join(lines) if lines else ""
+def _rules_of(name: str) -> str:
+    return files("synth.rules.games").joinpath(f"{name}.py").read_text("utf-8")
 
 
-def _standard_imports(sections: list[RefereeSection]) -> str:
-    """Return the lines that import, once, all that the sections take from the standard library."""
-    whole_modules = set()
-    names_from = defaultdict(set)
-    for section in sections:
-        for node in section.imports:
-            names = {ast.unparse(alias) for alias in node.names}
-            if isinstance(node, ast.Import):
-                whole_modules.update(names)
-            elif not str(node.module).startswith(PACKAGE):
-                names_from[str(node.module)].update(names)
-    lines = [f"import {module}\n" for module in sorted(whole_modules)]
-    for module, names in sorted(names_from.items()):
-        lines.append(f"from {module} import {', '.join(sorted(names))}\n")
-    return "".join(lines)
+def _needs_of(path: Path) -> set[str]:
+    """Gather the keys, the kinds, the proofs and the gallery's games that some evidence has."""
+    try:
+        with plain_errors(path):
+            if path.is_dir() or path.name == "sweep.json":
+                return set(_needs_of_sweep(sweep_folder_of(path if path.is_dir() else path.parent)))
+            return set(_needs_of_file(path))
+    except SynthError as error:
+        if str(error).startswith("cannot read"):
+            raise
+        raise SynthError(f"cannot tell which checker {path} needs: {error}") from None
+
+
+def _needs_of_sweep(folder: Path) -> Iterator[str]:
+    """A cell that is damaged is for the checker to name."""
+    yield from ("sweep", "limit", "trick")
+    for path in folder.glob("cells/[!.]*"):
+        with contextlib.suppress(SynthError), plain_errors(path):
+            record = read_header(path)
+            yield from (
+                record["command"],
+                f"version {record['version']} record",
+                *record["cell"]["options"],
+            )
+            yield from _needs_of_file(folder / "evidence" / path.name)
+
+
+def _needs_of_file(path: Path) -> Iterator[str]:
+    yield path.suffix.lower()
+    if path.suffix.lower() == ".csv":  # It does not say what it is for.
+        yield from ("trick", "chooser", "hide", "layout", "face_down")
+        if lists_moves(path):
+            yield from ("check_game_file", "game", "deck of a game", "trick as a game", *GALLERY)
+        else:
+            yield "check_rows_file"
+        return
+    document = read_header(path)
+    if document["format"] not in (STRATEGY, CERTIFICATE):
+        raise SynthError("it is no strategy and no certificate")
+    evidence = document.keys() - {"format", "version", "trick", "claim"}
+    if evidence <= NEED_NO_DISPATCH and "shown_sets" not in document.get("violator", ()):
+        yield "one proof"
+    for part in parts_of_certificate(document):
+        yield from _needs_of_part(part)
+    for name in files_named_in(document):
+        if Path(name).suffix.lower() in SUFFIXES:
+            yield from _needs_of_file(file_in(path.parent, name))
+
+
+def _needs_of_part(part: Json) -> Iterator[str]:
+    yield from (*part, str(part.get("claim")), *part.get("trick", ()), *part.get("violator", ()))
+    yield from (
+        key
+        for packing in part.get("packings", ())
+        for tree in packing.get("trees", ())
+        for key in tree
+    )
+    if "game" in part:
+        yield part["game"]["name"]
+        # Only the rules could tell whether a game with a deck is a card game.
+        if "deck" in part["game"]["set"]:
+            yield "deck of a game"
+    elif part.keys() & {"general", "moves"}:
+        yield "trick as a game"
+    if part.get("claim") != "cases":
+        yield proof_for(part, "trick" if "trick" in part else "cards").check.__name__

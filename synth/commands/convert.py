@@ -2,11 +2,17 @@
 
 from pathlib import Path
 
-from synth.check.findings import FaultError
 from synth.commands.results import Conversion
 from synth.commands.saving import save_strategy
-from synth.commands.sources.resolve import Source, TrickOptions, header_of, is_file, resolve
-from synth.errors import SynthError
+from synth.commands.sources.resolve import (
+    Source,
+    TrickOptions,
+    header_of,
+    is_file,
+    resolve,
+    table_file,
+)
+from synth.errors import FaultError, SynthError
 from synth.files.disk import PathLike, suffix_of
 from synth.files.documents import STRATEGY
 from synth.files.outputs import require_output
@@ -61,7 +67,6 @@ def _text_table(
     if not path:
         return None
     header = header_of(path, trick, partial)
-    has_rows = "rows" in header or suffix_of(path) == ".csv"
-    if has_rows and "moves" not in header and header["format"] == STRATEGY:
-        return TableFile.open(path, header, conventions)
+    if "rows" in header and "moves" not in header and header["format"] == STRATEGY:
+        return table_file(path, header, conventions, Watch())
     return None

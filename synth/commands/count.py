@@ -3,10 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from synth.check.live.recount import recount
+from synth.check import forms
+from synth.check.entry import check
 from synth.commands.judge import judge
 from synth.commands.results import Result
-from synth.errors import CrashError, Interrupted, OutOfTimeError
+from synth.errors import CrashError, FaultError, Interrupted, OutOfTimeError
+from synth.reading import Json
 from synth.rules.game import Verdict
 from synth.rules.support import ONE_ROW_A_DISPLAY, require_trick
 from synth.rules.trick import Trick
@@ -14,7 +16,6 @@ from synth.runtime.watch import Progress, Watch
 from synth.search.evidence import Evidence, Undecided
 from synth.search.question import Question
 from synth.search.relabelling.decide import by_orbits
-from synth.search.restricted.bounds import Bound, bounds
 from synth.search.restricted.counting import MOST_ROWS, CountingPlan
 from synth.search.restricted.pins import as_checked, constraints_in
 from synth.search.restricted.pools import Pools, count_rows
@@ -31,7 +32,7 @@ class Count(Result):
     scope: str = "all"
     count: int | None = None
     check: str | None = None
-    bounds: list[Bound] = field(default_factory=list)
+    bounds: list[Json] = field(default_factory=list)
     refused: bool = False
     reason: str | None = None
     seconds: float = 0.0
@@ -68,12 +69,21 @@ def count(
     scope = "restricted" if cyclic or constraints else "all"
     result = Count(command="count", trick=trick, engine="loads", scope=scope)
 
+    def checked(found: int | None) -> Count:
+        """Have the checker count again, or give only its bounds."""
+        try:
+            claim = check(forms.Count(found, cyclic, as_checked(constraints)), watch, trick)
+        except FaultError as fault:
+            raise CrashError(
+                f"two methods give different counts, which is a bug: {fault}"
+            ) from fault
+        how = None if found is None else claim.check
+        return replace(result, count=claim.strategies, check=how, bounds=list(claim.bounds))
+
     decision = judge("count", question, _on_the_orbits)
     if decision.verdict == Verdict.IMPOSSIBLE:
         return replace(result, engine="orbits", count=0, check=decision.check)
-    if scope == "all":
-        tight = decision.hands == decision.displays
-        result = replace(result, bounds=bounds(question.capacities, decision.hands or 0, tight))
+    result = checked(None)
 
     found = None
     try:
@@ -89,13 +99,12 @@ def count(
             found = plan.run(watch)
         else:  # Some row can get no display at all.
             found = 0
-        if found != recount(trick, watch, cyclic, as_checked(constraints)):
-            raise CrashError("two methods give different counts, which is a bug")
+        result = checked(found)
     except OutOfTimeError as error:
         return _stopped(result, str(error), found, watch)
     except KeyboardInterrupt as error:
         raise Interrupted(_stopped(result, str(error) or "interrupted", found, watch)) from None
-    return replace(result, count=found, check="exhaustive", seconds=watch.elapsed)
+    return replace(result, seconds=watch.elapsed)
 
 
 def _stopped(result: Count, reason: str, unconfirmed: int | None, watch: Watch) -> Count:

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from typing import TypedDict
 
 from synth.commands.results import Result
-from synth.files.game_source import game_class, parameters_of
 from synth.rules.games import GALLERY
+from synth.rules.guard.loading import game_class
+from synth.rules.loading import parameters_of
 
 
 class Exhibit(TypedDict):

@@ -13,8 +13,8 @@ from synth.rules.game import Game, Value, answers_by_move
 from synth.rules.guard import GuardedGame, playing_rules, renew_allowance, require_room
 from synth.rules.guard.trick_size import size_of
 from synth.rules.hands import Display, Node, Situation, display_of
+from synth.rules.notation import text_of
 from synth.rules.trick import as_trick
-from synth.rules.values import text_of
 from synth.runtime.extras import new_figure
 from synth.runtime.machine import require_memory
 from synth.runtime.watch import Watch

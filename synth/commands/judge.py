@@ -1,21 +1,20 @@
-"""Run a method, have the checker go over its evidence, and only then give a verdict."""
+"""Run a method, have the checker go over its evidence, and give as the verdict what that returns."""
 
 import time
 from collections.abc import Callable
 from dataclasses import replace
-from typing import NamedTuple, cast
 
-from synth.check.findings import Checked, FaultError, on_the_word_of
-from synth.check.strategies import check_strategy
-from synth.commands.results import Decision, ViolatorSize
-from synth.errors import CrashError, OutOfTimeError
-from synth.model.certificate import HallViolator, SolversProof
-from synth.model.strategy import Strategy
+from synth.check.core.claims import Claim, figures_of
+from synth.check.entry import check
+from synth.check.forms import Form, NoEvidence
+from synth.commands.checking import HELPERS
+from synth.commands.results import Decision
+from synth.errors import CrashError, FaultError, OutOfTimeError
+from synth.reading import Json
 from synth.rules.about import about, hand_of, situation_noun
 from synth.rules.game import Game, Verdict
 from synth.rules.trick import as_trick
 from synth.runtime.lazy import deferred
-from synth.runtime.watch import Watch
 from synth.search.evidence import (
     Certified,
     Evidence,
@@ -25,249 +24,180 @@ from synth.search.evidence import (
     Undecided,
 )
 from synth.search.question import Question
-from synth.search.relabelling.network import has_orbits
-from synth.search.sizes import count_displays, count_situations
 from synth.search.table import find_evidence
-from synth.words import plural, spell
+from synth.words import on_the_word_of, plural, spell
 
-_check_unsaved = deferred("synth.check.certificates:check_unsaved_certificate")
 _blame_the_rules = deferred("synth.search.general.listing:require_steady")
 
 
-class _SearchReport(NamedTuple):
-    """What a method found, and the size of the game as far as that became known."""
-
-    evidence: Evidence
-    situations: int | None
-    sights: int | None
-    was_listed: bool
-
-
 def judge(
-    command: str,
-    question: Question,
-    method: Callable[[Question], Evidence] = find_evidence,
-    counts_sizes: bool = True,
+    command: str, question: Question, method: Callable[[Question], Evidence] = find_evidence
 ) -> Decision:
     """Answer the question. By default the table of methods chooses how.
 
     Running out of time gives the verdict unknown. Evidence that the checker rejects gives no
-    verdict at all, but an error. Without `counts_sizes`, the decision has only the counts that the
-    check itself makes.
+    verdict at all, but an error.
     """
-    name = about(question.game).get("game")
+    about(question.game)  # This refuses a game that has changed since it was made.
     started = time.perf_counter()
-    evidence, situations, sights, was_listed = _search(question, method, counts_sizes)
-    searched = time.perf_counter()
-    decision = Decision(
-        command=command,
-        trick=as_trick(question.game),
-        game=name,
-        cards_drawn=hand_of(question.game),
-        engine=evidence.engine,
-        seed=question.seed,
-        verdict=Verdict.UNKNOWN,
-        hands=situations,
-        displays=sights,
-    )
+    evidence, was_listed = _search(question, method)
+    seconds = time.perf_counter() - started if evidence.seconds is None else evidence.seconds
     try:
-        decision = _rule_on(evidence, question, decision)
-    except OutOfTimeError as error:
-        decision = replace(decision, reason=str(error))
+        return rule_on(command, evidence, question, seconds)
     except FaultError as fault:
         if was_listed:
             _blame_the_rules(question.game, question.watch.untimed())
         raise CrashError(
             f"the checker rejected the search's answer, which is a bug: {fault}"
         ) from fault
-    search_seconds = searched - started if evidence.seconds is None else evidence.seconds
-    check_seconds = time.perf_counter() - searched
-    return replace(decision, seconds={"search": search_seconds, "check": check_seconds})
 
 
-def _search(
-    question: Question, method: Callable[[Question], Evidence], counts_sizes: bool
-) -> _SearchReport:
+def rule_on(
+    command: str, evidence: Evidence, question: Question, search_seconds: float = 0.0
+) -> Decision:
+    """Have some evidence checked, and state what it proves. This raises FaultError if it is false."""
+    started = time.perf_counter()
+    decision = Decision(
+        command=command,
+        trick=as_trick(question.game),
+        game=about(question.game).get("game"),
+        cards_drawn=hand_of(question.game),
+        engine=evidence.engine,
+        seed=question.seed,
+        verdict=Verdict.UNKNOWN,
+        explanation=list(evidence.notes),
+    )
+    try:
+        decision = _rule_on(evidence, question, decision)
+    except OutOfTimeError as error:
+        decision = _unknown(question, decision, str(error))
+    return replace(
+        decision, seconds={"search": search_seconds, "check": time.perf_counter() - started}
+    )
+
+
+def _search(question: Question, method: Callable[[Question], Evidence]) -> tuple[Evidence, bool]:
+    """Return what the method finds, and whether it listed the game."""
     # The methods get a copy, so that the game that they list is let go before the check.
     question = replace(question)
-    situations = None
-    sights = None
     try:
-        if counts_sizes and (has_orbits(question.game) or not question.needs_general_methods):
-            situations = count_situations(question.trick)
-            sights = count_displays(question.trick, question.capacities)
         evidence = method(question)
     except OutOfTimeError as error:
         engine = None if question.engine == "auto" else question.engine
         evidence = Undecided(engine=engine, reason=str(error))
-    if question.is_listed:
-        situations = question.listing.cover.situations
-        sights = question.listing.cover.sights
-    elif evidence.displays is not None:
-        sights = evidence.displays
-    return _SearchReport(evidence, situations, sights, question.is_listed)
+    return evidence, question.is_listed
 
 
-def _rule_on(evidence: Evidence, question: Question, unknown: Decision) -> Decision:
-    """Check each kind of evidence in its own way, and fill in the decision from what was checked."""
+def _checked(evidence: Json | Form, question: Question, unsaved: Json | None = None) -> Claim:
     watch = question.watch.extended(question.grace)
-    decision = replace(unknown, explanation=list(evidence.notes))
+    asked = {"balanced": question.restrictions.balanced}
+    return check(
+        evidence, watch, question.game, HELPERS, asked=asked, unsaved=unsaved or {}, is_listed=True
+    )
+
+
+def _stating(claim: Claim, decision: Decision) -> Decision:
+    """Fill in a decision with the figures of a claim."""
+    figures = figures_of(claim) | {"verdict": Verdict(claim.verdict)}
+    how = "unchecked" if claim.unchecked and claim.changed is None else claim.check
+    return replace(decision, **figures, check=how, trusted=list(claim.unchecked), claim=claim)
+
+
+def _unknown(question: Question, decision: Decision, reason: str) -> Decision:
+    if decision.trick:  # Its sizes follow from its rules.
+        decision = _stating(_checked(NoEvidence(), question), decision)
+    return replace(decision, check=None, reason=reason)
+
+
+def _rule_on(evidence: Evidence, question: Question, decision: Decision) -> Decision:
+    """Hand each kind of evidence to the checker in its own form."""
     match evidence:
         case Found():
-            decision = _rule_on_strategy(evidence, question, decision, watch)
-            return _rule_on_restrictions(evidence, question, decision, watch)
+            return _rule_on_strategy(evidence, question, decision)
         case Certified():
-            decision = _rule_on_certificate(evidence, question, decision, watch)
-            return _add_partial(evidence.partial, question, decision, watch)
+            return _rule_on_certificate(evidence, question, decision)
         case NoneRestricted():
-            return _rule_on_none_restricted(evidence, question, decision, watch)
+            decision = _stating(_checked(evidence.argument, question), decision)
+            how = None if decision.trusted else decision.check
+            return replace(decision, check=how, conflict=evidence.conflict)
         case Undecided():
-            decision = replace(decision, reason=evidence.reason)
-            return _add_partial(evidence.partial, question, decision, watch)
+            decision = _unknown(question, decision, evidence.reason)
+            if evidence.partial is None:
+                return decision
+            table = _checked(evidence.partial.strategy.form(), question)
+            sizes: Json = {"hands": table.hands, "displays": table.displays}
+            decision = replace(decision, **sizes, success_rate=figures_of(table)["success_rate"])
+            return _with_partial(evidence.partial, table, question, decision)
     raise AssertionError(f"there is no check for {type(evidence).__name__}")
 
 
-def _play(strategy: Strategy, decision: Decision, watch: Watch) -> Checked:
-    """Have a strategy checked on every situation. A sample will not do for a verdict."""
-    played = check_strategy(strategy, watch)
-    if played.method == "sampled" or decision.hands not in (None, played.hands):
-        raise FaultError("claim", "it counts other hands than the search does")
-    return played
+def _rule_on_strategy(found: Found, question: Question, decision: Decision) -> Decision:
+    if question.restrictions.constrained and found.meets is None:
+        raise FaultError("constraint", "the strategy does not claim to meet the restrictions")
+    claim = _checked(found.meets or found.strategy.form(), question)
+    if claim.verdict != "possible" or claim.check == "sampled":
+        raise FaultError("missing", "the strategy is not shown to serve every situation")
+    explanation = [_say_what_was_found(found, question.game, claim), *decision.explanation]
+    if claim.hidden_places is not None:
+        explanation.append(f"Times that each place is hidden: {claim.hidden_places}.")
+    if claim.changed is not None:
+        sentence = f"It changes {plural(claim.changed, 'row')} of the given strategy."
+        proof = "" if claim.unchecked else " Prices on the displays show that no fewer will do."
+        explanation.append(sentence + proof)
+    return replace(_stating(claim, decision), strategy=found.strategy, explanation=explanation)
 
 
-def _rule_on_strategy(
-    found: Found, question: Question, decision: Decision, watch: Watch
-) -> Decision:
-    played = _play(found.strategy, decision, watch)
-    if played.served != played.hands:
-        raise FaultError("missing", "the strategy does not serve every situation")
-    return replace(
-        decision,
-        verdict=Verdict.POSSIBLE,
-        check=played.method,
-        hands=played.hands,
-        served=played.served,
-        success_rate=1.0,
-        rows=found.orbits,
-        strategy=found.strategy,
-        explanation=[_say_what_was_found(found, question.game, played), *decision.explanation],
-    )
-
-
-def _say_what_was_found(found: Found, game: Game, played: Checked) -> str:
+def _say_what_was_found(found: Found, game: Game, claim: Claim) -> str:
     if found.engine is None:
         source = "Took the strategy given"
-    elif found.orbits:
-        source = f"Found a symmetric strategy of {plural(found.orbits, 'row')} with {found.engine}"
+    elif claim.rows:
+        source = f"Found a symmetric strategy of {plural(claim.rows, 'row')} with {found.engine}"
     else:
         source = f"Found a strategy with {found.engine}"
-    how = "played" if played.method == "exhaustive" else "proved, group by group, that it serves"
-    return f"{source}, and {how} all {plural(played.hands, situation_noun(game))}."
+    how = "played" if claim.check == "exhaustive" else "proved, group by group, that it serves"
+    return f"{source}, and {how} all {plural(claim.hands or 0, situation_noun(game))}."
 
 
-def _rule_on_restrictions(
-    found: Found, question: Question, decision: Decision, watch: Watch
-) -> Decision:
-    """Have the strategy checked against any pins, and report its balance and its changes."""
-    if found.meets is None:
-        if question.restrictions.constrained:
-            raise FaultError("constraint", "the strategy does not claim to meet the restrictions")
-        return decision
-    measured = found.meets.check(question.trick, watch)
-    explanation = list(decision.explanation)
-    trusted = []
-    if measured.hidden_places is not None:
-        explanation.append(f"Times that each place is hidden: {measured.hidden_places}.")
-    if measured.changed is not None:
-        sentence = f"It changes {plural(measured.changed, 'row')} of the given strategy."
-        if measured.fewest_is_proved:
-            sentence += " Prices on the displays show that no fewer will do."
-        else:
-            trusted.append(on_the_word_of(str(found.engine), "no fewer will do"))
-        explanation.append(sentence)
-    return replace(
-        decision,
-        hidden_places=measured.hidden_places,
-        changed=measured.changed,
-        explanation=explanation,
-        trusted=trusted,
-    )
-
-
-def _rule_on_certificate(
-    evidence: Certified, question: Question, decision: Decision, watch: Watch
-) -> Decision:
+def _rule_on_certificate(evidence: Certified, question: Question, decision: Decision) -> Decision:
     certificate = evidence.certificate
-    document = certificate.to_json()
     if certificate.about != about(question.game):
         raise FaultError("claim", "the certificate is about another game")
-    # A certificate states a trick in full, but it can only name any other game.
-    named_game = None if "trick" in document else question.game
-    checked: Checked = _check_unsaved(document, named_game, evidence.attachments, watch)
-    if checked.trusted and isinstance(certificate, SolversProof):
-        why = " ".join(checked.trusted)
-        return replace(decision, reason=f"the solver's proof could not be checked. {why}")
-
-    situations = decision.hands or checked.hands or None
-    served = document.get("served")
-    violator = certificate.size() if isinstance(certificate, HallViolator) else None
-    return replace(
-        decision,
-        verdict=Verdict(certificate.claim),
-        check=checked.method,
-        hands=situations,
-        served=served,
-        success_rate=None if served is None else served / checked.hands,
-        violator=cast(ViolatorSize | None, violator),
-        explanation=[*decision.explanation, *certificate.explain(question.game, situations)],
-        trusted=list(checked.trusted),
+    document = certificate.to_json()
+    unsaved: Json = dict(evidence.attachments)
+    if evidence.partial:
+        document["partial_table"] = "partial"
+        unsaved["partial"] = evidence.partial.strategy.form()
+    claim = _checked(document, question, unsaved)
+    if claim.unchecked and "drat" in document:
+        why = " ".join(claim.unchecked)
+        return _unknown(question, decision, f"the solver's proof could not be checked. {why}")
+    decision = replace(
+        _stating(claim, decision),
+        explanation=[*decision.explanation, *certificate.explain(question.game, claim.hands)],
         certificate=certificate,
         attachments=evidence.attachments,
     )
-
-
-def _rule_on_none_restricted(
-    evidence: NoneRestricted, question: Question, decision: Decision, watch: Watch
-) -> Decision:
-    checked = evidence.argument.check(question.game, watch)
-    return replace(
-        decision,
-        verdict=Verdict.IMPOSSIBLE,
-        check=None if checked.trusted else checked.method,
-        conflict=evidence.conflict,
-        trusted=list(checked.trusted),
+    return (
+        _with_partial(evidence.partial, claim, question, decision) if evidence.partial else decision
     )
 
 
-def _add_partial(
-    partial: PartialStrategy | None, question: Question, decision: Decision, watch: Watch
+def _with_partial(
+    partial: PartialStrategy, claim: Claim, question: Question, decision: Decision
 ) -> Decision:
-    """Have a partial strategy checked. The decision gives `served` only if none serves more."""
-    if partial is None:
-        return decision
-    played = _play(partial.strategy, decision, watch)
-    if played.served == played.hands:
+    """Add a partial strategy, which has been checked. `served` is given only if none serves more."""
+    if claim.served == claim.hands:
         raise FaultError("claim", "a strategy that was called partial serves every situation")
-    trusted = list(decision.trusted)
-    if partial.best_by == "violator":
-        violator = decision.certificate
-        assert isinstance(violator, HallViolator)
-        if played.hands - played.served != violator.hands - violator.displays:
-            raise FaultError("claim", "the partial strategy is not shown to be the best")
-    elif partial.best_by is not None:
-        trusted.insert(0, on_the_word_of(partial.best_by, "no strategy serves more"))
-    explanation = list(decision.explanation)
-    if partial.best_by is None and question.partial:
-        explanation.append(
-            f"The partial strategy serves {spell(played.served)}, and a better one may exist."
+    if decision.served is None and partial.best_by == "violator":
+        raise FaultError("claim", "the partial strategy is not shown to be the best")
+    if decision.served is None and partial.best_by:
+        step = on_the_word_of(partial.best_by, "no strategy serves more")
+        decision = replace(decision, served=claim.served, trusted=[step, *decision.trusted])
+    elif decision.served is None and question.partial:
+        said = (
+            f"The partial strategy serves {spell(claim.served or 0)}, and a better one may exist."
         )
-    success_rate = played.served / played.hands
-    partial.strategy.success_rate = success_rate
-    return replace(
-        decision,
-        served=played.served if partial.best_by else None,
-        success_rate=success_rate,
-        explanation=explanation,
-        trusted=trusted,
-        strategy=partial.strategy if question.partial else None,
-    )
+        decision = replace(decision, explanation=[*decision.explanation, said])
+    partial.strategy.success_rate = decision.success_rate
+    strategy = partial.strategy if question.partial else None
+    return replace(decision, strategy=strategy, partial_table=partial.strategy)

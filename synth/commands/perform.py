@@ -16,8 +16,9 @@ from synth.files.typed_cards import as_display, as_situation, read_cards
 from synth.model.strategy import NO_WORKING, GameStrategy, Strategy
 from synth.rules.game import Value
 from synth.rules.hands import Answer, Display, Row
+from synth.rules.notation import WHAT_VALUES_ARE, text_of, typed_value
 from synth.rules.trick import Trick
-from synth.rules.values import KINDS, are_values, parse_value, text_of, to_json
+from synth.rules.values import are_values, to_json
 from synth.strategies.cards import DECK, Conventions
 
 
@@ -73,7 +74,7 @@ def decode(
 
 def _require_value(value: Value) -> Value:
     if not are_values([value]):
-        raise SynthError(f"{value!r:.80} is no value: {KINDS}")
+        raise SynthError(f"{value!r:.80} is no value: {WHAT_VALUES_ARE}")
     return value
 
 
@@ -240,9 +241,9 @@ def _value_typed(line: str, known: Container[Value]) -> Value:
     """Read a line as a value. One of the game's own strings needs no quotes, unless it reads as another."""
     text = line.strip()
     if text not in known:
-        return parse_value(text)
+        return typed_value(text)
     with contextlib.suppress(SynthError):
-        if (value := parse_value(text)) in known:
+        if (value := typed_value(text)) in known:
             return value
     return text
 

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field, fields
 from functools import cache
 from pathlib import Path
 from textwrap import shorten
-from typing import TYPE_CHECKING, Any, NotRequired, TypedDict
+from typing import TYPE_CHECKING, Any, NotRequired, Required, TypedDict
 
-from synth.check.findings import Counterexample
+from synth.check.core.claims import Claim
 from synth.files.documents import RESULT, Json, stamped
 from synth.model.certificate import Certificate
 from synth.model.strategy import Strategy
@@ -16,6 +16,7 @@ from synth.rules.about import GameName, describe_game
 from synth.rules.game import Verdict
 from synth.rules.trick import Trick
 from synth.runtime.lazy import deferred
+from synth.search.evidence import ConflictingRow
 from synth.version import __version__
 from synth.words import StoredInteger
 
@@ -114,11 +115,25 @@ class ViolatorSize(TypedDict):
     needs: NotRequired[int]
 
 
-class ConflictingRow(TypedDict):
-    """One of some constraints, such as pins, that no strategy meets together."""
+class Counterexample(TypedDict, total=False):
+    """The kind of fault, and whichever of the other keys show it."""
 
-    kind: str
-    text: str
+    fault: Required[str]
+    message: Required[str]
+    hand: list[int]
+    hands: list[list[int]] | int
+    display: list[int | None]
+    displays: int
+    turns: list[int]
+    hide: list[int]
+    named: int
+    cards: list[int]
+    groups: list[int]
+    load: int
+    capacity: int
+    row: int
+    line: int
+    situation: str
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -148,6 +163,10 @@ class Decision(Result):
     output: Path | None = None
     strategy: Strategy | None = field(default=None, metadata=NOT_IN_JSON, repr=False)
     certificate: Certificate | None = field(default=None, metadata=NOT_IN_JSON, repr=False)
+    partial_table: Strategy | None = field(default=None, metadata=NOT_IN_JSON, repr=False)
+    """Beside a refutation, the strategy that serves the share which is stated."""
+    claim: Claim | None = field(default=None, metadata=NOT_IN_JSON, repr=False)
+    """What the checker returned. Every figure above comes from it."""
 
     @property
     def exit_status(self) -> int:

@@ -3,15 +3,14 @@
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 from synth.commands.results import Decision
 from synth.errors import SynthError
-from synth.files import game_table
 from synth.files.disk import PathLike, write_text
 from synth.files.documents import CERTIFICATE, write_certificate
+from synth.files.game_strategies import write_game_strategy
 from synth.files.outputs import document_at, require_output, require_own, save_side_file
-from synth.model.certificate import Certificate, SavedStrategy, SolversProof
+from synth.model.certificate import Certificate, SavedStrategy
 from synth.model.strategy import GameStrategy, Strategy
 from synth.rules.about import About
 from synth.runtime.lazy import deferred
@@ -30,7 +29,7 @@ def save_strategy(
 ) -> None:
     """Write a strategy in the format that the extension names. The time limit does not stop this."""
     if isinstance(strategy, GameStrategy):
-        game_table.write(path, strategy, orbits)
+        write_game_strategy(path, strategy, orbits)
     else:
         _save_table(path, strategy, watch.untimed(), conventions or Conventions(), orbits)
 
@@ -58,28 +57,34 @@ def save_certificate(path: Path | None, decision: Decision, watch: Watch) -> Dec
 
 
 def certificate_of(
-    decision: Decision, path: Path | None, watch: Watch, label: str = "game"
+    decision: Decision,
+    path: Path | None,
+    watch: Watch,
+    label: str = "game",
+    with_partial: bool = False,
 ) -> Certificate:
     """Give the certificate of a decision, and save any table or proof that it names beside `path`.
 
     Those files have their digests in their names, after the deck, or after `label` for other games.
+    `with_partial` also saves the partial table that shows how many situations can be served.
     """
     certificate = decision.certificate or SavedStrategy(about=_about(decision))
     if path is None:
         return certificate
     if decision.trick:
         label = f"deck{decision.trick.deck}"
-    if isinstance(certificate, SolversProof):
-        names: dict[str, Any] = {
-            kind: save_side_file(path, label, f".{kind}", partial(write_text, text=text))
-            for kind, text in decision.attachments.items()
-        }
-        return replace(certificate, **names)
-    if isinstance(certificate, SavedStrategy) and decision.strategy:
-        suffix = ".json" if isinstance(decision.strategy, GameStrategy) else ".npz"
-        save = partial(save_strategy, strategy=decision.strategy, watch=watch)
-        return replace(certificate, table=save_side_file(path, label, suffix, save))
-    return certificate
+    files = {
+        kind: save_side_file(path, label, f".{kind}", partial(write_text, text=text))
+        for kind, text in decision.attachments.items()
+    }
+    key, strategy = "table", decision.strategy
+    if decision.certificate:
+        key, strategy = "partial_table", decision.partial_table if with_partial else None
+    if strategy is not None:
+        suffix = ".json" if isinstance(strategy, GameStrategy) else ".npz"
+        save = partial(save_strategy, strategy=strategy, watch=watch)
+        files[key] = save_side_file(path, label, suffix, save)
+    return replace(certificate, files=files)
 
 
 def _about(decision: Decision) -> About:

@@ -8,12 +8,12 @@ from pathlib import Path
 from synth.commands.judge import judge
 from synth.commands.results import Decision
 from synth.commands.saving import certificate_path, save_certificate, save_strategy
-from synth.commands.sources.resolve import Source
+from synth.commands.sources.resolve import Source, resolve_for
 from synth.errors import SynthError
 from synth.files.disk import PathLike, suffix_of
-from synth.files.game_table import require_text_format
+from synth.files.game_strategies import require_text_format
 from synth.files.outputs import require_output
-from synth.model.strategy import GameStrategy
+from synth.model.strategy import GameStrategy, Strategy
 from synth.rules.game import Game, Verdict
 from synth.runtime.lazy import deferred
 from synth.runtime.watch import Progress, Watch
@@ -86,6 +86,9 @@ def solve(
             raise SynthError(f"--dimacs and -o both name {dimacs}")
 
     def export_and_search(question: Question) -> Evidence:
+        if near is not None:
+            opened = replace(restrictions, near=_strategy_to_stay_near(near, question))
+            question = replace(question, restrictions=opened)
         if dimacs is not None:
             export = _export_covering if question.trick.face_down else _export_matching
             export(Path(dimacs), question)
@@ -132,6 +135,17 @@ def prove(
     if explain:
         decision = _explained(decision, question.game)
     return save_certificate(path, decision, question.watch)
+
+
+def _strategy_to_stay_near(source: Source, question: Question) -> Strategy:
+    trick = question.trick
+    near = resolve_for(
+        source, trick, question.restrictions.conventions, question.watch, lenient=True
+    )
+    # Rows are matched up by their hands, so the deck and the places may differ.
+    if replace(near.trick, deck=trick.deck, hide=trick.hide) != trick:
+        raise SynthError(f"--near {source} is for another trick: {near.trick}")
+    return near
 
 
 def _holds_a_better_table(path: Path, decision: Decision, question: Question) -> bool:

@@ -4,38 +4,32 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from synth.check.findings import FaultError
-from synth.check.table_rules import TableRules
 from synth.commands.bracket import JudgedBracket
-from synth.commands.judge import judge
+from synth.commands.judge import rule_on
 from synth.commands.results import Decision
 from synth.commands.sources.given import Given, Lead, invalid, leads_in_output
 from synth.commands.sources.resolve import load
-from synth.errors import CrashError, GivenEvidenceError, SynthError, TooLargeError
+from synth.errors import GivenEvidenceError, SynthError, TooLargeError
 from synth.files.disk import read_whole
-from synth.files.game_source import is_about
 from synth.files.headers import read_header
-from synth.model.certificate import Certificate, Keys, SolversProof
+from synth.model.certificate import Certificate, Keys
 from synth.model.strategy import GameStrategy
 from synth.rules.about import about
 from synth.rules.game import Game
-from synth.runtime.lazy import deferred
+from synth.rules.guard.loading import is_about
 from synth.search.evidence import Certified, Found
 from synth.search.question import Question
-
-_card_figures = deferred("synth.check.card_figures:CardFigures")
-_trick_sizes = deferred("synth.check.sizes:TrickSizes")
 
 LARGEST_PROOF = 1 << 30
 """The most characters in a formula or a proof that a certificate names."""
 
 
 @dataclass(frozen=True, kw_only=True)
-class GivenRefutation(Certificate):
-    """A certificate of any kind, with its keys as they were read."""
+class GivenCertificate(Certificate):
+    """A certificate of any kind, with its keys as they were read. They include its claim."""
 
     keys: Keys
-    claim = "impossible"
+    claim = ""
 
     def evidence(self) -> Keys:
         return self.keys
@@ -45,21 +39,6 @@ class GivenRefutation(Certificate):
         theorems = [argument["theorem"] for argument in arguments if "theorem" in argument]
         cited = "".join(f" It rests on a published theorem: {name}." for name in theorems)
         return [f"Took the certificate given, and rechecked it from the rules.{cited}"]
-
-
-class GivenProofOfStrategy(GivenRefutation):
-    """The same for a flow, a construction or anything else that shows that a deck works."""
-
-    claim = "possible"
-
-
-@dataclass(frozen=True, kw_only=True)
-class GivenSolversProof(GivenRefutation, SolversProof):
-    """The same for a refutation that names files, which are saved again beside the limit."""
-
-    def evidence(self) -> Keys:
-        names = {"cnf": self.cnf, "drat": self.drat}
-        return self.keys | {key: name for key, name in names.items() if key in self.keys}
 
 
 def start_from(given: Given, bracket: JudgedBracket) -> None:
@@ -132,34 +111,16 @@ def _recheck_or_drop(lead: Lead, question: Question) -> Decision | None:
 
 def _recheck(lead: Lead, question: Question) -> Decision:
     try:
-        if lead.certificate is None:
-            found = _open_strategy(lead, question)
-            return judge("prove", question, lambda _: found)
-        certified = _open_certificate(lead, question.game)
-        # To count a heckler's displays would start the very search that the certificate spares.
-        decision = judge("prove", question, lambda _: certified, counts_sizes=False)
-        return _with_displays(decision, lead.certificate, question)
-    except CrashError as error:
-        if not isinstance(error.__cause__, FaultError):
-            raise
-        raise invalid(lead.path, error.__cause__) from None
+        evidence = (
+            _open_certificate(lead, question)
+            if lead.certificate
+            else _open_strategy(lead, question)
+        )
+        return rule_on("prove", evidence, question)
     except TooLargeError as error:
         raise GivenEvidenceError(f"--from {lead.path} cannot be rechecked: {error}") from error
     except SynthError as error:
         raise invalid(lead.path, error) from None
-
-
-def _with_displays(decision: Decision, certificate: Keys, question: Question) -> Decision:
-    """Count the displays of a flow from its own packings, since they show whether a limit is tight."""
-    if "orbits" in certificate:
-        figures = _card_figures(question.game, question.watch)
-        slots = figures.slots_of(certificate["orbits"]["blocks"])
-        return replace(decision, engine="orbits", displays=slots)
-    if "flow" in certificate and certificate["claim"] == "possible":
-        packings = certificate.get("packings", [])
-        sizes = _trick_sizes(TableRules(question.trick), packings, question.watch)
-        return replace(decision, displays=sizes.displays())
-    return decision
 
 
 def _open_strategy(lead: Lead, question: Question) -> Found:
@@ -176,16 +137,13 @@ def _open_strategy(lead: Lead, question: Question) -> Found:
     return Found(engine=None, strategy=strategy)
 
 
-def _open_certificate(lead: Lead, game: Game) -> Certified:
+def _open_certificate(lead: Lead, question: Question) -> Certified:
+    """Read a certificate and its proof, which will be saved again. Any partial table is left out."""
     assert lead.certificate is not None
-    heading = ("trick", "game", "claim")
-    keys = {key: value for key, value in lead.certificate.items() if key not in heading}
+    left_out = ("trick", "game", "partial_table")
+    keys = {key: value for key, value in lead.certificate.items() if key not in left_out}
     texts = {key: read_whole(path, LARGEST_PROOF) for key, path in lead.attachments.items()}
-    kind: type[GivenRefutation]
-    if lead.works:
-        kind = GivenProofOfStrategy
-    elif texts:
-        kind = GivenSolversProof
-    else:
-        kind = GivenRefutation
-    return Certified(engine=None, certificate=kind(about=about(game), keys=keys), attachments=texts)
+    certificate = GivenCertificate(
+        about=about(question.game), keys=keys | {key: key for key in texts}
+    )
+    return Certified(engine=None, certificate=certificate, attachments=texts)

@@ -1,30 +1,48 @@
-"""`verify`: see whether it is given a sweep, a certificate or a strategy, and have that checked."""
+"""`verify`: hand a file, a folder or a strategy to the checker, and report what that returns."""
 
-import functools
 import os
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial as bound
 from pathlib import Path
+from typing import Any, cast
 
-from synth.check.core.claims import Request
-from synth.check.core.games.loading import sources_for
-from synth.commands.results import Verification
-from synth.commands.sources.resolve import Source, TrickOptions, header_of, is_file, is_named
-from synth.commands.verify_certificate import verify_certificate
-from synth.commands.verify_strategy import verify_strategy, verify_strategy_file
-from synth.errors import SynthError
+from synth.check.core.claims import Claim
+from synth.check.core.proofs import require_share
+from synth.check.entry import check
+from synth.check.forms import Form
+from synth.commands.checking import HELPERS, check_strategy
+from synth.commands.results import Counterexample, Verification
+from synth.commands.sources.resolve import (
+    Source,
+    TrickOptions,
+    header_of,
+    is_file,
+    is_named,
+    open_strategy,
+    request_for,
+    resolve,
+)
+from synth.errors import FaultError, SynthError
 from synth.files.disk import PathLike
-from synth.files.documents import CERTIFICATE, RESULT, game_named_in
-from synth.files.game_source import game_class
+from synth.files.documents import CERTIFICATE, STRATEGY, game_named_in, has_deck, trick_in
 from synth.files.headers import read_header
+from synth.files.notation import Notation
+from synth.files.sweep_folder import INDEX
+from synth.model.strategy import GameStrategy, Strategy
+from synth.reading import Json
+from synth.rules.about import describe_game
 from synth.rules.games import GALLERY
+from synth.rules.guard.loading import game_of_file
+from synth.rules.trick import as_trick
 from synth.runtime.lazy import deferred
 from synth.runtime.watch import Progress, Watch
 from synth.strategies import CONSTRUCTIONS
 from synth.strategies.cards import Conventions
+from synth.words import plural, spell
 
-verify_sweep: Callable[..., Verification] = deferred("synth.sweeps.verify:verify_sweep")
-
-FORMATS_OF_A_SWEEP = (RESULT, "synth-sweep")
+_verify_sweep = deferred("synth.commands.verify_sweep:verify_sweep")
+_opening_of = deferred("synth.files.csv_table:opening_of")  # Its module needs NumPy.
 
 
 def verify(
@@ -43,27 +61,25 @@ def verify(
     names the code that may be run: each a `FILE.py:Class`, or a folder of such files.
     `partial` says that a .csv file or a dict, which cannot say so itself, is meant to leave hands out.
     """
-    watch = Watch(None, progress)
-    conventions = conventions or Conventions()
-    path = is_file(source)
-    allowed = _allowed_by(games)
-    if allowed and path and not _names_a_folder(source):
-        trick = _game_of_file(path, allowed, trick)
-    header = header_of(path, trick, partial) if path else {}
-
-    if header.get("format") in FORMATS_OF_A_SWEEP or _names_a_folder(source):
-        return verify_sweep(Path(source), allowed or trick, verify, watch)
+    run = _Run(conventions or Conventions(), seed, Watch(None, progress))
+    path = Path(source) if _names_a_folder(source) else is_file(source)
     if path is None:
-        return verify_strategy(source, trick, conventions, partial, seed, watch)
-    if header["format"] == CERTIFICATE:
-        return verify_certificate(path, header, trick, seed, watch)
-    return verify_strategy_file(path, header, trick, conventions, seed, watch)
+        return run.verify_strategy(source, trick, partial)
+    request = _request_for(trick, games) | {"partial": partial, "seed": seed}
+    helpers = HELPERS._replace(header=read_header, table=run.open_table)
+    header = {} if path.is_dir() else header_of(path, trick, partial, request)
+    if header.get("format", INDEX) == INDEX or "cell" in header:
+        return cast(Verification, _verify_sweep(path, run.watch, helpers, request))
+    # The header is read only once, since that can take a whole pass.
+    helpers = helpers._replace(
+        header=lambda other: dict(header) if other == path else read_header(other)
+    )
+    return run.verify_file(path, header, bound(check, path, run.watch, None, helpers, **request))
 
 
-def _allowed_by(games: PathLike | Sequence[PathLike]) -> Request | None:
+def _request_for(trick: TrickOptions, games: PathLike | Sequence[PathLike]) -> Json:
+    """Sort out what the user has given, as the checker takes it."""
     names = [os.fspath(games)] if is_named(games) else list(map(os.fspath, games))  # type: ignore[arg-type]
-    if not names:
-        return None
     sources = [name for name in names if ".py:" in name or name in GALLERY]
     folders = [Path(name) for name in names if name not in sources]
     for folder in folders:
@@ -71,18 +87,11 @@ def _allowed_by(games: PathLike | Sequence[PathLike]) -> Request | None:
             raise SynthError(f"--games takes a folder, and {folder} is none")
     if len(folders) > 1:
         raise SynthError("give only one folder of games")
-    return Request(sources, folders[0] if folders else None)
-
-
-def _game_of_file(path: Path, allowed: Request, settings: TrickOptions) -> TrickOptions:
-    """Choose the class that a file is about. `settings` are those that the user asks of it."""
-    if path.suffix.lower() == ".csv":
-        raise SynthError(f"a .csv file does not state its game: give just one --game for {path}")
-    stated = game_named_in(path, read_header(path))
-    sources = sources_for(allowed, stated["name"]) if stated else []
-    if not sources or not isinstance(settings, Mapping | None):
-        return settings
-    return functools.partial(game_class(sources[0]), **(settings or {}))
+    request = request_for(trick)
+    return request | {
+        "games": [*request["games"], *sources],
+        "games_folder": next(iter(folders), None),
+    }
 
 
 def _names_a_folder(source: Source) -> bool:
@@ -92,3 +101,125 @@ def _names_a_folder(source: Source) -> bool:
     if str(source) in CONSTRUCTIONS:
         return (Path(source) / "sweep.json").exists()
     return os.path.isdir(Path(source))  # noqa: PTH112 (Path's raises on long names)
+
+
+class _Run:
+    """One check, with what is needed to put its outcome into the user's words."""
+
+    def __init__(self, conventions: Conventions, seed: int, watch: Watch) -> None:
+        self.conventions = conventions
+        self.notation = Notation(0, conventions)
+        self.seed = seed
+        self.watch = watch
+        self.strategy: Strategy | None = None
+
+    def open_table(self, path: Path, header: Json) -> Form:
+        if path.suffix.lower() == ".csv":
+            has_names = _opening_of(path).has_names
+            self.notation = Notation.of(trick_in(path, header), self.conventions, has_names)
+        self.strategy = open_strategy(path, header, None, self.conventions, self.watch)
+        return self.strategy.form()
+
+    def verify_file(self, path: Path, header: Json, check_it: Callable[[], Claim]) -> Verification:
+        name = game_named_in(path, header)
+        is_evidence = header["format"] in (STRATEGY, CERTIFICATE)
+        result = self._result(
+            subject=header["format"].removeprefix("synth-"),
+            trick=trick_in(path, header) if is_evidence and not name else None,
+            game=name,
+            has_deck=has_deck(header),
+            partial=header.get("partial") is True,
+        )
+        try:
+            return self._accepted(check_it(), result)
+        except FaultError as fault:
+            return self._rejected(fault, result, is_in_cards="moves" not in header)
+
+    def verify_strategy(self, source: Source, given: TrickOptions, partial: bool) -> Verification:
+        """Check a construction, a user's code, or a strategy that is in memory."""
+        result = self._result(subject="strategy", trick=as_trick(given))
+        try:
+            self.strategy = strategy = resolve(source, given, self.conventions, self.watch, partial)
+            name = strategy.about.get("game") if isinstance(strategy, GameStrategy) else None
+            result = replace(
+                result, trick=strategy.trick, game=name, partial=bool(strategy.partial)
+            )
+            if isinstance(strategy, GameStrategy) and name and (given or not strategy.game):
+                strategy = replace(strategy, game=game_of_file(Path("the strategy"), name, given))
+            claim = check_strategy(strategy, self.watch, seed=self.seed)
+            require_share(claim, strategy.success_rate)
+        except FaultError as fault:
+            return self._rejected(
+                fault, result, is_in_cards=not isinstance(self.strategy, GameStrategy)
+            )
+        return self._accepted(claim, result)
+
+    def _result(self, **about_it: Any) -> Verification:
+        is_certificate = about_it["subject"] == "certificate"
+        how = "certificate" if is_certificate else "exhaustive"
+        return Verification(
+            command="verify", seed=self.seed, valid=False, check=how, seconds=0, **about_it
+        )
+
+    def _accepted(self, claim: Claim, result: Verification) -> Verification:
+        """Report a check that found no fault. It is no verdict if a step was left unchecked."""
+        result = replace(result, cards_drawn=claim.cards_drawn)
+        is_sampled = claim.check == "sampled"
+        if result.subject == "certificate":
+            how = "unchecked" if claim.unchecked else "certificate"
+            said = [
+                f"Rechecked from the rules: {_claim_in_words(case)}." for case in _cases_of(claim)
+            ]
+        else:
+            how = claim.check
+            said = [_what_was_played(claim, "hand" if result.trick else "situation")]
+        return replace(
+            result,
+            valid=None if claim.unchecked else True,
+            check=how,
+            hands=None if is_sampled else claim.hands,
+            served=None if is_sampled else claim.served,
+            sampled=claim.hands if is_sampled else None,
+            seconds=self.watch.elapsed,
+            explanation=[] if claim.unchecked else [*said, *claim.remarks],
+            trusted=list(claim.unchecked),
+        )
+
+    def _rejected(self, fault: FaultError, result: Verification, is_in_cards: bool) -> Verification:
+        """Report a fault. That of a trick's table is put into the user's notation."""
+        counterexample = cast(Counterexample, fault.counterexample)
+        working = []
+        if result.trick and is_in_cards and result.subject == "strategy":
+            counterexample["message"] = self.notation.respell(counterexample["message"])
+            if self.strategy and (hand := counterexample.get("hand")):
+                working = self.strategy.working_of_fault(hand, self.notation.cards)
+        return replace(
+            result, counterexample=counterexample, explanation=working, seconds=self.watch.elapsed
+        )
+
+
+def _cases_of(claim: Claim) -> Sequence[Claim]:
+    return claim.parts if claim.verdict == "cases" else [claim]
+
+
+def _claim_in_words(claim: Claim) -> str:
+    game = describe_game(claim.about["game"], claim.cards_drawn) if "game" in claim.about else ""
+    if claim.verdict != "limit":
+        return f"{game or 'the trick'} is {claim.verdict}"
+    for_the_game = f" for {game}" if game else ""
+    if claim.unbounded:
+        return f"every deck works{for_the_game}"
+    bounds = [f"at least {spell(claim.lower)}"] if claim.lower else []
+    if claim.upper is not None:
+        bounds.append(f"at most {spell(claim.upper)}")
+    return f"the largest deck is {' and '.join(bounds)}{for_the_game}"
+
+
+def _what_was_played(claim: Claim, noun: str) -> str:
+    served, hands = claim.served or 0, claim.hands or 1
+    if served < hands:
+        share = f"{spell(served)} of {spell(hands)} ({served / hands:.2%})"
+        return f"This partial table serves {share} of the {noun}s, so it shows no whole strategy."
+    if claim.check == "certificate":
+        return f"Proved for all {plural(hands, noun)}, without playing each."
+    return f"Played all {plural(hands, noun)}."

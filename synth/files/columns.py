@@ -9,9 +9,9 @@ from itertools import chain
 
 import numpy as np
 
-from synth.check.findings import FaultError
+from synth.check.forms import Rows
+from synth.errors import FaultError
 from synth.model.ranking import Array
-from synth.model.strategy import Rows
 from synth.rules.hands import DOWN
 from synth.rules.trick import Trick
 

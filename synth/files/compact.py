@@ -42,7 +42,7 @@ def _contents(table: Table | FaceDownTable) -> tuple[dict[str, int], dict[str, A
             return {}, {"codes": form.codes, "places": form.places, "turns": form.turns}
         case forms.CyclicRows():
             moves = {"codes": form.codes, "places": form.places, "turns": form.turns}
-            return {}, moves | {"steps": np.diff(form.orbits, prepend=0)}
+            return {}, moves | {"steps": form.steps}
         case forms.Layers():
             layers = {f"layer{up}": layer for up, layer in enumerate(form.layers)}
             return {"spares": form.spares, "group": form.group}, layers

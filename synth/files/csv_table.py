@@ -10,13 +10,22 @@ import io
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from pathlib import Path
-from typing import IO
+from typing import IO, NamedTuple
 
 import numpy as np
 from more_itertools import chunked
 
-from synth.check.findings import FaultError, listing
-from synth.errors import SynthError
+from synth.check.core.csv_records import (
+    LONGEST_LINE,
+    Header,
+    Record,
+    columns_in,
+    csv_lines,
+    find_header,
+    records_in,
+)
+from synth.check.forms import Rows
+from synth.errors import FaultError, SynthError
 from synth.files.card_words import read_words
 from synth.files.columns import (
     ALL_COLUMNS,
@@ -26,16 +35,16 @@ from synth.files.columns import (
     as_rows,
     lines_after,
 )
-from synth.files.csv_records import Header, Record, columns_in, find_header, lines_of, records_in
 from synth.files.disk import read_text
-from synth.files.notation import LONGEST_LINE, Notation, Typed
+from synth.files.notation import Notation, Typed
 from synth.files.templates import fill, plain_numbers
+from synth.model.capacity import Capacities
 from synth.model.dealing import Dealer
 from synth.model.ranking import Array
-from synth.model.strategy import Rows
 from synth.rules.hands import DOWN
 from synth.rules.trick import Trick
 from synth.strategies.cards import NAME, Conventions
+from synth.words import listing
 
 SAMPLE_LINES = 50
 """So many lines after the header decide whether the file has card names, or lists orbits."""
@@ -88,33 +97,30 @@ def _cell_templates(columns: Columns) -> dict[str, str]:
 # What the first lines tell.
 
 
-def lists_orbits(path: Path) -> bool:
-    """Tell whether each row stands for all its shifts."""
-    return any(cell.strip().lower() == "cyclic" for cell in _first_cells(path, "symmetry"))
+class Opening(NamedTuple):
+    """What the header and the first few lines of a file show."""
+
+    lists_orbits: bool
+    """Whether each row stands for all its shifts."""
+    has_names: bool
+    """Whether the cards are written by name, such as 7S, and not by number."""
+    lacks_displays: bool
+    """Whether the rows say only what is hidden, and leave the orders to be dealt."""
 
 
-def has_names(path: Path) -> bool:
-    """Tell whether the cards are written by name, such as 7S, and not by number."""
-    return any(NAME.search(cell.upper()) for cell in _first_cells(path, "hand"))
-
-
-def lacks_displays(path: Path) -> bool:
-    """Tell whether the rows say only what is hidden, and leave the orders to be dealt."""
+def opening_of(path: Path) -> Opening:
     with read_text(path) as file:
-        return "show" not in _find_header(path, lines_of(path, file)).names
-
-
-def _first_cells(path: Path, name: str) -> list[str]:
-    """Return the first few cells under a heading, or none if the file has no such column."""
-    with read_text(path) as file:
-        lines = lines_of(path, file)
+        lines = csv_lines(path, file)
         header = _find_header(path, lines)
-        if name not in header.names:
-            return []
-        index = header.names.index(name)
-        sample = islice(lines, SAMPLE_LINES)
-        rows = csv.reader(sample, delimiter=header.delimiter, skipinitialspace=True)
-        return [cells[index] for cells in rows if index < len(cells)]
+        sample = csv.reader(
+            islice(lines, SAMPLE_LINES), delimiter=header.delimiter, skipinitialspace=True
+        )
+        rows = [dict(zip(header.names, cells, strict=False)) for cells in sample]
+    return Opening(
+        lists_orbits=any(row.get("symmetry", "").strip().lower() == "cyclic" for row in rows),
+        has_names=any(NAME.search(row.get("hand", "").upper()) for row in rows),
+        lacks_displays="show" not in header.names,
+    )
 
 
 def _find_header(path: Path, lines: Iterator[str]) -> Header:
@@ -125,13 +131,13 @@ def _find_header(path: Path, lines: Iterator[str]) -> Header:
 
 
 def read_rows(
-    path: Path, trick: Trick, conventions: Conventions, lenient: bool = False
+    path: Path, capacities: Capacities, conventions: Conventions, lenient: bool = False
 ) -> Iterator[Rows]:
     """Yield the rows in blocks. Unless `lenient`, an overloaded shown set is a fault at the end."""
     with read_text(path) as file:
-        header = _find_header(path, lines_of(path, file))
-        reader = _RowReader(path, trick, conventions, header)
-        yield from _refusing_cards_from_one(path, trick, reader.blocks(file))
+        header = _find_header(path, csv_lines(path, file))
+        reader = _RowReader(path, capacities, conventions, header)
+        yield from _refusing_cards_from_one(path, capacities.trick, reader.blocks(file))
     overload = reader.dealer.first_overload() if reader.dealer else None
     if overload and not lenient:
         shown, load, capacity = overload
@@ -159,7 +165,10 @@ def _refusing_cards_from_one(path: Path, trick: Trick, blocks: Iterable[Rows]) -
 class _RowReader:
     """Reads the lines that follow the header."""
 
-    def __init__(self, path: Path, trick: Trick, conventions: Conventions, header: Header) -> None:
+    def __init__(
+        self, path: Path, capacities: Capacities, conventions: Conventions, header: Header
+    ) -> None:
+        trick = capacities.trick
         self.path = path
         self.header = header
         self.columns = Columns(trick)
@@ -168,7 +177,7 @@ class _RowReader:
         """The file's columns that mean something. Any others are passed over."""
         if "secret" in self.columns.needed and "secret" not in header.names:
             raise SynthError(f"{path}, line {header.line}: this trick needs a column named secret")
-        self.dealer = None if "show" in header.names else Dealer(trick)
+        self.dealer = None if "show" in header.names else Dealer(capacities)
         # Orders under another name must not pass for a table that leaves them open.
         others = set(header.names) - {"hand", "hide", "secret", ""}
         if self.dealer and others:
@@ -187,7 +196,7 @@ class _RowReader:
                 break
             yield rows
             done += len(rows)
-        lines = lines_of(self.path, io.StringIO(text), file, done=done)
+        lines = csv_lines(self.path, io.StringIO(text), file, done=done)
         records = records_in(self.path, self.header, lines, done)
         yield from map(self._parsed_block, chunked(records, ROWS_AT_ONCE))
 

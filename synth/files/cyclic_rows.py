@@ -4,16 +4,16 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from synth.check.fast.cyclic_tables import KNOWN
 from synth.check.fast.rows import RowChecker
-from synth.check.findings import FaultError
-from synth.errors import SynthError
+from synth.check.forms import Rows
+from synth.errors import FaultError, SynthError
 from synth.model.cyclic import CyclicTable
 from synth.model.listed import lowest_shift, shift_order, table_from
 from synth.model.ranking import BLOCK, hands_of
-from synth.model.strategy import Rows, Strategy
+from synth.model.strategy import Strategy
 from synth.model.table import Table
 from synth.rules.hands import Order, Situation
+from synth.rules.support import MATCHING
 from synth.rules.trick import Trick
 
 
@@ -34,7 +34,7 @@ def rows_of_orbits(table: Strategy) -> Iterator[Rows]:
 
 def table_of_orbits(trick: Trick, blocks: Iterable[Rows], unit: str) -> Table:
     """Make a cyclic table of rows that each stand for an orbit, by any one of its hands."""
-    trick.require_within(KNOWN, "a table of orbits")
+    trick.require_within(MATCHING - {"hide", "jokers"}, "a table of orbits")
     checker = RowChecker(trick, unit, whole=False)
     orders: dict[Situation, Order] = {}
     for block in blocks:

@@ -7,10 +7,8 @@ lock when the writer dies. `tempfile` does not clean up after a kill, and its fi
 their owner, so it is not used.
 """
 
-import codecs
 import contextlib
 import hashlib
-import io
 import math
 import os
 import shutil
@@ -22,6 +20,7 @@ from pathlib import Path
 from typing import IO
 
 from synth.errors import DiskError, SynthError, TooLargeError
+from synth.reading import opened, opened_as_text
 from synth.words import spell_bytes
 
 if sys.platform != "win32":
@@ -44,38 +43,12 @@ def suffix_of(path: Path) -> str:
 
 
 @contextlib.contextmanager
-def read_bytes(path: Path) -> Iterator[io.BufferedReader]:
-    """Open an ordinary file. A pipe or a device is refused, since it might never end."""
-    try:
-        if path.exists() and not path.is_file():
-            raise SynthError(f"cannot read {path}: it is not an ordinary file")
-        file = path.open("rb")
-    except OSError as error:
-        raise SynthError(f"cannot read {path}: {error.strerror}") from None
-    with file:
-        yield file
-
-
-def _encoding_of(start: bytes) -> str:
-    """Tell the encoding from a byte-order mark or, failing that, from the zero bytes of UTF-16."""
-    if start.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        return "utf-32"
-    if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "utf-16"
-    if 0 in start[:2]:
-        return "utf-16-be" if start[0] == 0 else "utf-16-le"
-    return "utf-8-sig"
-
-
-def as_text(file: io.BufferedReader) -> IO[str]:
-    """Decode a file. A stray byte becomes U+FFFD: harmless in a title, and elsewhere an error."""
-    return io.TextIOWrapper(file, _encoding_of(file.peek(4)), errors="replace")
-
-
-@contextlib.contextmanager
 def read_text(path: Path) -> Iterator[IO[str]]:
-    with read_bytes(path) as file:
-        yield as_text(file)
+    try:
+        with opened_as_text(path) as file:
+            yield file
+    except UnicodeError as error:
+        raise SynthError(f"cannot read {path}: {error}") from None
 
 
 def read_whole(path: Path, most: int) -> str:
@@ -87,17 +60,9 @@ def read_whole(path: Path, most: int) -> str:
     return text
 
 
-def read_all_bytes(path: Path, most: int) -> bytes:
-    """Return a file's bytes, unless it has over `most`."""
-    with read_bytes(path) as file:
-        if os.fstat(file.fileno()).st_size > most:
-            raise TooLargeError(f"too large: {path} is over {spell_bytes(most)}")
-        return file.read()
-
-
 def digest_of(path: Path) -> str:
     """Return the SHA-256 of a file."""
-    with read_bytes(path) as file:
+    with opened(path) as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 

@@ -8,20 +8,19 @@ import enum
 import json
 from collections.abc import Collection, Mapping
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import msgspec
 
-from synth.errors import ForeignFileError, SynthError
+from synth.check.core.documents import of_known_version, parts_of_certificate
+from synth.errors import SynthError
 from synth.files.disk import write_text
 from synth.model.certificate import Certificate
-from synth.reading import STRICTLY
+from synth.reading import STRICTLY, stored
 from synth.rules.about import GameName
 from synth.rules.trick import Trick
-from synth.words import digits, unknown
+from synth.words import unknown
 
-VERSION = 2
-"""The latest. A file states the lowest version that has all that it uses."""
 STRATEGY = "synth-strategy"
 CERTIFICATE = "synth-certificate"
 RESULT = "synth-result"
@@ -35,15 +34,13 @@ def plain(value: Any) -> Any:
     """Turn a value into JSON data. Integers past 2**53 become strings, lest a reader round them."""
     if isinstance(value, enum.Enum):
         return value.value
-    if isinstance(value, int) and abs(value) > 2**53:
-        return digits(value)
     if isinstance(value, dict):
         return {key: plain(item) for key, item in value.items()}
     if isinstance(value, list | tuple):
         return [plain(item) for item in value]
     if isinstance(value, msgspec.Struct):
         return plain(msgspec.to_builtins(value))
-    return str(value) if isinstance(value, Path) else value
+    return str(value) if isinstance(value, Path) else stored(value)
 
 
 def stamped(kind: str, body: Json, version: int = 1) -> Json:
@@ -54,16 +51,6 @@ def stamped(kind: str, body: Json, version: int = 1) -> Json:
     return {"format": kind, "version": version, **plain(body)}
 
 
-def files_named_in(certificate: Json) -> list[str]:
-    """List the files that a certificate, or any part of it, names."""
-    names = [certificate[key] for key in ("table", "cnf", "drat") if key in certificate]
-    sides = [certificate.get(key) for key in ("possible", "impossible", "face_up")]
-    for part in [*sides, *certificate.get("cases", [])]:
-        if isinstance(part, dict):
-            names += files_named_in(part)
-    return names
-
-
 def write_document(path: Path, document: Json) -> None:
     """Write a document with each of its keys on a line of its own."""
     lines = (f" {json.dumps(key)}: {json.dumps(value)}" for key, value in document.items())
@@ -71,7 +58,9 @@ def write_document(path: Path, document: Json) -> None:
 
 
 def write_certificate(path: Path, certificate: Certificate) -> None:
-    write_document(path, stamped(CERTIFICATE, certificate.to_json()))
+    body = certificate.to_json()
+    has_partial_table = any("partial_table" in part for part in parts_of_certificate(body))
+    write_document(path, stamped(CERTIFICATE, body, 2 if has_partial_table else 1))
 
 
 def parse_document(path: Path, text: str | bytes) -> Json:
@@ -82,18 +71,7 @@ def parse_document(path: Path, text: str | bytes) -> Json:
         raise SynthError(f"{path} is nested too deeply") from None
     except ValueError as error:
         raise SynthError(f"{path} is not valid JSON: {error}") from None
-    if not isinstance(document, dict) or not str(document.get("format")).startswith("synth-"):
-        raise ForeignFileError(
-            f'{path} is not a file of this tool: it has no "format": "synth-..."'
-        )
-    version = document.get("version")
-    if type(version) is not int or version < 1:
-        raise SynthError(f"{path} has no valid format version")
-    if version > VERSION:
-        raise SynthError(
-            f"{path} has format version {version}, and this release reads up to {VERSION}: upgrade"
-        )
-    return document
+    return cast(Json, of_known_version(document, path))
 
 
 def as_shape(path: Path, data: Any, model: type[Model]) -> Model:

@@ -18,13 +18,13 @@ import msgspec
 import numpy as np
 from msgspec import UNSET, UnsetType
 
+from synth.check.forms import Rows
 from synth.errors import SynthError
 from synth.files.columns import CARD_COLUMNS, HUGE_SECRET, Columns, as_rows, lines_after
 from synth.files.documents import Json
 from synth.files.headers import row_texts
 from synth.files.templates import fill, plain_numbers
 from synth.model.ranking import Array
-from synth.model.strategy import Rows
 from synth.reading import STRICTLY
 from synth.rules.trick import Trick
 from synth.runtime.machine import in_parallel

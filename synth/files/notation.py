@@ -6,13 +6,13 @@ from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from typing import Any, Literal
 
+from synth.check.core.csv_records import LONGEST_LINE
 from synth.errors import SynthError
 from synth.rules.trick import Trick
 from synth.strategies import cards
 from synth.strategies.cards import Conventions
 from synth.words import digits
 
-LONGEST_LINE = 1 << 16
 REMEMBERED_CARDS = 1 << 15
 """How many cards a notation remembers, once it has read or written them."""
 

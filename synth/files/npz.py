@@ -12,9 +12,9 @@ import numpy as np
 from numpy.lib import format as npy
 
 from synth.errors import SynthError, TooLargeError
-from synth.files.disk import read_bytes
 from synth.files.documents import Json, parse_document
 from synth.model.ranking import Array
+from synth.reading import opened
 from synth.runtime.machine import require_memory
 
 LONGEST_HEADER = 1 << 20
@@ -65,7 +65,7 @@ def read_array(path: Path, name: str, lengths: Lengths, most: int = 0) -> Array:
 @contextlib.contextmanager
 def _open_member(path: Path, name: str) -> Iterator[tuple[IO[bytes], int]]:
     """Open one array's file in the zip, with its size. Any failure in reading it is a SynthError."""
-    with read_bytes(path) as file:
+    with opened(path) as file:
         try:
             with zipfile.ZipFile(file) as archive, archive.open(f"{name}.npy") as member:
                 yield member, archive.getinfo(member.name).file_size
@@ -95,7 +95,7 @@ def _fits(found: tuple[int, ...], lengths: Lengths) -> bool:
 
 def refuse_other_arrays(path: Path, names: Iterable[str]) -> None:
     """Refuse a file unless it holds just its header and these arrays, each once."""
-    with read_bytes(path) as file, zipfile.ZipFile(file) as archive:
+    with opened(path) as file, zipfile.ZipFile(file) as archive:
         if sorted(archive.namelist()) != sorted(f"{name}.npy" for name in ("header", *names)):
             raise SynthError(f"{path} holds an array twice, or one that has no meaning there")
 

@@ -16,10 +16,10 @@ from pathlib import Path
 from synth.errors import SynthError
 from synth.files.disk import check_writable, digest_of, make_folder, write_atomically, write_text
 from synth.files.documents import Json
-from synth.files.game_source import files_of_game
 from synth.files.headers import read_header
 from synth.rules.card_game import rules_of
 from synth.rules.game import Game
+from synth.rules.loading import files_of_game
 
 LEDGER = ".synth-written"
 """In a folder of outputs, this file holds the digest of each one that the tool has written."""

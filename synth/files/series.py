@@ -10,9 +10,9 @@ from pathlib import Path
 from synth.errors import SynthError
 from synth.files.disk import check_writable, make_folder
 from synth.files.documents import STRATEGY, game_named_in, trick_in
-from synth.files.game_source import is_about
 from synth.files.outputs import document_at, require_own
 from synth.rules.game import Game
+from synth.rules.guard.loading import is_about
 
 NAME = re.compile(r"strategy-[0-9]+\.(json|npz)")
 

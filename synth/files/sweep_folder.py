@@ -6,6 +6,7 @@ from pathlib import Path
 
 import msgspec
 
+from synth.check.core.sweeps.tables import TABLES
 from synth.errors import SynthError
 from synth.files.disk import digest_of, read_whole
 from synth.files.documents import (
@@ -48,12 +49,14 @@ def read_index(folder: Path) -> Index:
     for name in index.cells:
         if not re.fullmatch(FILE_NAME, name):
             raise SynthError(f"{path}: {name!r:.60} is not the name of a cell")
+    if document["version"] == 1:  # The pages of an earlier release are out of date.
+        index.files = {name: digest for name, digest in index.files.items() if name in TABLES}
     return index
 
 
 def write_index(folder: Path, index: Index) -> None:
     body = msgspec.to_builtins(index) | {"files": index.files}
-    write_document(folder / "sweep.json", stamped(INDEX, body))
+    write_document(folder / "sweep.json", stamped(INDEX, body, version=2))
 
 
 def digests_of(paths: Iterable[Path]) -> dict[str, str]:

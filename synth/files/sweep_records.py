@@ -3,7 +3,6 @@
 On disk a record is the JSON result of the cell's command, with one more key, `cell`.
 """
 
-import hashlib
 import json
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -12,16 +11,19 @@ from typing import Any, Literal, get_args
 import msgspec
 from msgspec import UNSET, Struct, UnsetType
 
+from synth.check.core.sweeps.records import name_of_cell, seal_of
 from synth.errors import SynthError
 from synth.files.documents import Json, parse_document, plain
+from synth.reading import digest_of_json
 from synth.rules.about import GameName
 from synth.rules.trick import OPTIONS, Trick
-from synth.sweeps.code import Code
 from synth.words import StoredInteger
 
 Status = Literal["done", "unknown", "refused", "crashed"]
 STATUSES: tuple[Status, ...] = get_args(Status)
 LARGEST_TABLE = 8
+Code = dict[str, dict[str, str]]
+"""For each file that a sweep names, the digests of that file and of the modules that it loaded."""
 _OPTION_TYPES: dict[str, Any] = {
     "game": str,
     "set": dict[str, bool | int | str | list[int]],
@@ -52,19 +54,12 @@ class Cell:
     @property
     def given_digest(self) -> str | UnsetType:
         """One digest for all of `given`, by which a resumed sweep sees that it has changed."""
-        return _digest_of_json(self.given) if self.given else UNSET
+        return digest_of_json(self.given) if self.given else UNSET
 
     @property
     def name(self) -> str:
         """A name that stays the same whatever the time limit, and whatever else the sweep holds."""
-        sizes = [
-            f"{key}{plain(self.options[key])}" for key in ("deck", "hand") if key in self.options
-        ]
-        readable = "-".join([self.command, *sizes])[:60]
-        identity = plain([self.command, self.options, self.files])
-        name = f"{readable}-{_digest_of_json(identity)[:16]}"
-        has_modules = any(len(modules) > 1 for modules in self.code.values())
-        return f"{name}-{_digest_of_json(self.code)[:8]}" if has_modules else name
+        return name_of_cell(self.command, self.options, self.files, self.code)
 
     @property
     def is_of_a_game(self) -> bool:
@@ -182,9 +177,7 @@ class Record:
     @classmethod
     def sealed(cls, result: Json, run: Run) -> "Record":
         """Join a result and its run, and give them their digest."""
-        document = result | {"cell": plain(run)}
-        if run.code is not UNSET:
-            document["version"] = 2
+        document: Json = result | {"version": 2, "cell": plain(run)}
         # The digest is of the record as it will be read, when 1.0 comes back as 1.
         as_read = parse_document(Path(run.name), json.dumps(document))
         document["cell"]["digest"] = seal_of(as_read)
@@ -199,13 +192,3 @@ class Record:
         """Make the trick that the answer is about."""
         stated = self.answer.trick or {}
         return Trick.from_dict(stated, deck="deck" in stated)
-
-
-def seal_of(document: Json) -> str:
-    """Compute the digest of a record, which covers all but the digest itself."""
-    run = {key: value for key, value in document["cell"].items() if key != "digest"}
-    return _digest_of_json(document | {"cell": run})
-
-
-def _digest_of_json(data: Any) -> str:
-    return hashlib.sha256(json.dumps(data, sort_keys=True).encode()).hexdigest()

@@ -12,8 +12,8 @@ from typing import Any, Literal
 import msgspec
 
 from synth.check.fast.rows import RowChecker, gather_displays, gather_moves
-from synth.check.findings import FaultError
-from synth.errors import SynthError
+from synth.check.forms import Rows
+from synth.errors import FaultError, SynthError
 from synth.files import compact, csv_table, json_table
 from synth.files.columns import CARD_COLUMNS, Columns
 from synth.files.cyclic_rows import rows_of_orbits, table_of_orbits
@@ -24,14 +24,14 @@ from synth.files.documents import (
     as_shape,
     refuse_other_keys,
     stamped,
-    trick_in,
     write_document,
 )
+from synth.model.capacity import Capacities
 from synth.model.face_down.layer_table import LayerTable
 from synth.model.face_down.table import FaceDownTable
 from synth.model.hiding_rules.rule import HidingRule, HidingRuleText
 from synth.model.ranking import hands_of
-from synth.model.strategy import Rows, Strategy
+from synth.model.strategy import Strategy
 from synth.model.table import Table
 from synth.model.trick_strategy import TrickStrategy
 from synth.rules.support import FACE_DOWN, MATCHING
@@ -83,13 +83,19 @@ class TableFile:
     marks: Marks
     header: Mapping[str, Any]
     conventions: Conventions
+    capacities: Capacities
+    """With these, orders are dealt to the rows of a .csv file that says only what is hidden."""
+    is_dealt: bool
 
     @classmethod
-    def open(cls, path: Path, header: Json, conventions: Conventions) -> "TableFile":
+    def open(
+        cls, path: Path, header: Json, conventions: Conventions, capacities: Capacities
+    ) -> "TableFile":
         """Check what the header says. No row is checked yet."""
-        trick = trick_in(path, header)
+        trick = capacities.trick
         marks = as_shape(path, header, Marks)
-        if suffix_of(path) == ".csv" and csv_table.lists_orbits(path):
+        opening = csv_table.opening_of(path) if suffix_of(path) == ".csv" else None
+        if opening and opening.lists_orbits:
             marks.symmetry = "cyclic"
         _require_table_of_rows(trick)
         if suffix_of(path) != ".npz":
@@ -99,16 +105,24 @@ class TableFile:
             Conventions(**marks.naming)  # type: ignore[arg-type]
         except ValueError as error:
             raise SynthError(f"{path}: {error}") from None
-        return cls(path, trick, marks, header, conventions)
+        return cls(
+            path,
+            trick,
+            marks,
+            header,
+            conventions,
+            capacities,
+            bool(opening and opening.lacks_displays),
+        )
 
     @property
     def lists_rows(self) -> bool:
-        return suffix_of(self.path) == ".csv" or "rows" in self.header
+        return "rows" in self.header
 
     def rows(self, watch: Watch, lenient: bool = False) -> Iterator[Rows]:
         """Yield the rows of a .json or .csv file in blocks, unchecked."""
         if suffix_of(self.path) == ".csv":
-            blocks = csv_table.read_rows(self.path, self.trick, self.conventions, lenient)
+            blocks = csv_table.read_rows(self.path, self.capacities, self.conventions, lenient)
         else:
             blocks = json_table.read_rows(self.path, self.trick)
         return _watched(blocks, self.trick, f"reading {self.path.name}", watch)
@@ -128,20 +142,11 @@ class TableFile:
         return rule
 
     def _table_of_rows(self, watch: Watch, lenient: bool) -> TrickStrategy:
-        is_csv = suffix_of(self.path) == ".csv"
-        unit = "line" if is_csv else "row"
+        unit = "line" if suffix_of(self.path) == ".csv" else "row"
         if self.marks.symmetry:
             return table_of_orbits(self.trick, self.rows(watch), unit)
-        dealt = is_csv and csv_table.lacks_displays(self.path)
-        checker = RowChecker(self.trick, unit, lenient, dealt=dealt)
+        checker = RowChecker(self.trick, unit, lenient, dealt=self.is_dealt)
         return tabulate(checker, self.rows(watch, lenient))
-
-
-def read_table(
-    path: Path, header: Json, conventions: Conventions, watch: Watch, lenient: bool
-) -> TrickStrategy:
-    """Read the strategy in a file whose header is in hand."""
-    return TableFile.open(path, header, conventions).load(watch, lenient)
 
 
 def tabulate(checker: RowChecker, blocks: Iterable[Rows]) -> TrickStrategy:

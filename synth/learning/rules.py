@@ -3,22 +3,29 @@
 import contextlib
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TypedDict
+from typing import NamedTuple, TypedDict
 
-from synth.check.strategies import check_strategy
+from synth.commands.checking import check_strategy
 from synth.commands.results import NOT_IN_JSON, Result
 from synth.commands.sources.resolve import load
-from synth.errors import Interrupted, OutOfTimeError, SynthError, TooLargeError
+from synth.errors import (
+    CrashError,
+    FaultError,
+    Interrupted,
+    OutOfTimeError,
+    SynthError,
+    TooLargeError,
+)
 from synth.files.disk import PathLike, check_writable
 from synth.files.documents import Json, plain
 from synth.files.outputs import document_at
 from synth.files.tables import save_rule
-from synth.model.capacity import Capacities
 from synth.model.hiding_rules.rule import HidingRule
 from synth.model.hiding_rules.text import require_playable
 from synth.rules.trick import Trick
 from synth.runtime.watch import Progress, Watch
-from synth.search.hiding_rules.search import CheckedRule, RuleSearch
+from synth.search.capacities import searched_capacities
+from synth.search.hiding_rules.search import RuleSearch
 from synth.search.relabelling.hall import largest_deck
 from synth.words import spell
 
@@ -81,7 +88,7 @@ def rules(
     )
     require_playable(trick, "rules")
     watch = Watch(time_limit, progress)
-    ceiling = largest_deck(trick, Capacities(trick, watch).at_most, watch.untimed())
+    ceiling = largest_deck(trick, searched_capacities(trick, watch).at_most, watch.untimed())
     if ceiling > MOST_CARDS or hand > LARGEST_HAND:
         raise TooLargeError(
             f"too large: {trick.describe(deck=False)} allows up to {spell(ceiling)} cards; "
@@ -123,9 +130,27 @@ def _deck_of_saved_rule(path: Path, best: HidingRule, watch: Watch) -> int | Non
             saved = load(path)
             deck = saved.trick.deck if saved.trick else 0
             is_better = deck > best.trick.deck and saved.trick == best.trick.with_deck(deck)
-            if is_better and not check_strategy(saved, watch.untimed()).trusted:
+            if is_better and not check_strategy(saved, watch.untimed()).unchecked:
                 return deck
     return None
+
+
+class CheckedRule(NamedTuple):
+    rule: HidingRule
+    check: str
+    """How the checker confirmed it."""
+
+
+def _checked(rule: HidingRule, search: RuleSearch) -> CheckedRule:
+    try:
+        claim = check_strategy(rule, search.watch, seed=search.seed)
+    except FaultError as fault:
+        raise CrashError(
+            f"the checker rejected the search's rule, which is a bug: {fault}"
+        ) from fault
+    if claim.unchecked:
+        raise CrashError(f"a rule could not be proved, which is a bug: {claim.unchecked[0]}")
+    return CheckedRule(rule, claim.check)
 
 
 def _run(search: RuleSearch) -> tuple[list[CheckedRule], str | None]:
@@ -134,7 +159,7 @@ def _run(search: RuleSearch) -> tuple[list[CheckedRule], str | None]:
     reason = None
     try:
         for best in search.best_of_each_family():
-            found.append(best)
+            found.append(_checked(best, search))
     except OutOfTimeError as error:
         reason = str(error)
     except KeyboardInterrupt:

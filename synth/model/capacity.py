@@ -6,28 +6,28 @@ must then make do with `at_least`, and a refutation must allow for `at_most`.
 """
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from synth.model.orders import Shape, count_orders, orders, shape_of, turnings
-from synth.model.packing import Packer, Packing
+from synth.model.packing import Packing
 from synth.rules.hands import DOWN, Order
 from synth.rules.trick import Trick
-from synth.runtime.watch import Watch
 
 
 class Capacities:
     """The capacities of a trick, by shape. They are found on demand, and hold for any deck size."""
 
-    def __init__(self, trick: Trick, watch: Watch) -> None:
+    def __init__(self, trick: Trick, pack: Callable[[Shape], Packing] | None = None) -> None:
+        """Under a heckler, `pack` must find the packing for a shape."""
         self.trick = trick
-        self.watch = watch
         self.packings: dict[Shape, Packing] = {}
-        self._packer = Packer(trick, watch)
+        self._pack = pack
         self._unheckled: dict[Shape, int] = {}
 
     def _packing(self, shape: Shape) -> Packing:
         if shape not in self.packings:
-            self.packings[shape] = self._packer.pack(shape)
+            assert self._pack is not None
+            self.packings[shape] = self._pack(shape)
         return self.packings[shape]
 
     def at_least(self, shape: Shape) -> int:

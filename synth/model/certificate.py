@@ -6,8 +6,9 @@ them. None of this is trusted: the checker reads only the JSON.
 """
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, ClassVar
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, ClassVar
 
 import msgspec
 
@@ -19,13 +20,6 @@ from synth.words import plural, spell
 Keys = dict[str, Any]
 """Some keys of a certificate's file. One whose value is None is left out of it."""
 
-_READABLE_KEYS = {
-    *("trick", "game", "general", "served", "flow", "violator", "packings", "table"),
-    *("counting", "squares", "construction", "face_up", "cnf", "drat"),
-    *("lower", "upper", "possible", "impossible", "cases"),
-    *("orbits", "commuting", "unbounded"),
-}
-
 
 class CertificateObject(msgspec.Struct, omit_defaults=True, kw_only=True):
     """An object inside a certificate's file."""
@@ -36,6 +30,8 @@ class Certificate(ABC):
     """The evidence for a claim about a trick or another game."""
 
     about: About
+    files: Mapping[str, str] = field(default_factory=dict)
+    """The names of the files that lie beside it, by their keys."""
     claim: ClassVar[str]
 
     @abstractmethod
@@ -50,24 +46,9 @@ class Certificate(ABC):
         """Write out the whole argument, for `--explain`, if there is more than `explain` says."""
         return []
 
-    def files(self) -> list[str]:
-        """The names of the files that must lie beside this certificate."""
-        return []
-
     def to_json(self) -> Keys:
-        keys = {**self.about, "claim": self.claim, **self.evidence()}
+        keys = {**self.about, "claim": self.claim, **self.evidence(), **self.files}
         return {key: _as_json(value) for key, value in keys.items() if value is not None}
-
-    if not TYPE_CHECKING:
-
-        def __getattr__(self, key: str) -> Any:
-            """Users' programs read any key of the format as an attribute.
-
-            A key that is absent gives None, but for the flag `general`, which is then False.
-            """
-            if key not in _READABLE_KEYS:
-                raise AttributeError(key)
-            return {"general": False, **self.about, **self.evidence()}.get(key)
 
 
 def _as_json(value: Any) -> Any:
@@ -103,7 +84,7 @@ class HallViolator(Certificate):
     claim = "impossible"
 
     def size(self) -> Keys:
-        """The violator as a result reports it."""
+        """The figures that the key `violator` states."""
         return {"hands": self.hands, "displays": self.displays}
 
     def explain(self, game: Game, situations: int | None) -> list[str]:
@@ -132,29 +113,20 @@ class SolversProof(Certificate):
     Until the two files are saved, their names are their keys in `Decision.attachments`.
     """
 
-    cnf: str = "cnf"
-    drat: str = "drat"
     claim = "impossible"
 
     def evidence(self) -> Keys:
-        return {"cnf": self.cnf, "drat": self.drat}
-
-    def files(self) -> list[str]:
-        return [self.cnf, self.drat]
+        return {"cnf": "cnf", "drat": "drat"}
 
 
 @dataclass(frozen=True, kw_only=True)
 class SavedStrategy(Certificate):
-    """A strategy is its own evidence. This names its file, or None if it has not been saved."""
+    """A strategy is its own evidence. Once it is saved, its file is the `table`."""
 
-    table: str | None = None
     claim = "possible"
 
     def evidence(self) -> Keys:
-        return {"table": self.table}
-
-    def files(self) -> list[str]:
-        return [self.table] if self.table else []
+        return {}
 
 
 @dataclass(frozen=True, kw_only=True)

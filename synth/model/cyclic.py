@@ -81,7 +81,9 @@ class CyclicTable(Table):
     orbits: Array = field(kw_only=True)
 
     def form(self) -> CyclicRows:
-        return CyclicRows(self.trick, self.orbits, self.codes, self.places, self.turns)
+        return CyclicRows(
+            self.trick, np.diff(self.orbits, prepend=0), self.codes, self.places, self.turns
+        )
 
     def code_for(self, situation: Situation) -> tuple[tuple[int, ...], int]:
         hand = np.array(situation.hand)[:, None]

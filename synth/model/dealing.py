@@ -18,8 +18,6 @@ from synth.model.matching import groups, turns_in_queue
 from synth.model.orders import Shape, shape_of
 from synth.model.ranking import Array, lowest_hand, ties
 from synth.rules.hands import DOWN, Cards
-from synth.rules.trick import Trick
-from synth.runtime.watch import Watch
 
 
 class Overload(NamedTuple):
@@ -31,10 +29,11 @@ class Overload(NamedTuple):
 class Dealer:
     """Deals each shown set's orders in turn, and starts again if they run out."""
 
-    def __init__(self, trick: Trick) -> None:
+    def __init__(self, capacities: Capacities) -> None:
+        trick = capacities.trick
         if trick.face_down:
             raise SynthError("a face-down table needs a column named show")
-        self.capacities = Capacities(trick, Watch())
+        self.capacities = capacities
         self.moves = Moves(trick, self.capacities)
         self.size = trick.shown
         self.set_numbers: dict[bytes, int] = defaultdict(count().__next__)

@@ -15,7 +15,6 @@ from synth.model.ranking import Array, hands_of
 from synth.model.table import Table, row_of
 from synth.rules.hands import DOWN, Cards, Order, Situation
 from synth.rules.trick import Trick
-from synth.runtime.watch import Watch
 
 
 def shift_cards(cards: Cards, by: int, deck: int) -> Cards:
@@ -54,7 +53,7 @@ def table_from(
 
     With `cyclic`, each situation stands for its orbit under shifts, and must be the lowest in it.
     """
-    moves = Moves(trick, Capacities(trick, Watch()))
+    moves = Moves(trick, Capacities(trick))
     every_place = tuple(range(trick.hand))
     code_of_row = {
         row_of(trick, situation): moves.number(lay(situation.hand, every_place, order))

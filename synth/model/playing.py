@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from functools import cache
 
 from synth.errors import SynthError, TooLargeError
-from synth.rules.hands import Answer, Hiding, Order, Situation, order_and_hidden
+from synth.rules.hands import Answer, Hiding, Order, Situation
 from synth.rules.trick import Trick, most_moves
 from synth.words import roughly
 
@@ -15,29 +15,26 @@ Reader = Callable[[Order], Iterable[Answer]]
 
 def moves_of(trick: Trick, situation: Situation) -> list[Order]:
     """Return every order that the assistant may lay out, sorted."""
-    return _orders_of(_sorted_moves(trick, situation))
+    return _orders_of(trick, _sorted_moves(trick, situation))
 
 
 def orders_read_rightly(trick: Trick, magician: Reader, situation: Situation) -> list[Order]:
     """Return those of `moves_of` at which the magician is right, whatever a heckler does."""
     is_read_rightly = _judge_of_moves(trick, magician, situation)
-    return _orders_of(filter(is_read_rightly, _sorted_moves(trick, situation)))
+    return _orders_of(trick, filter(is_read_rightly, _sorted_moves(trick, situation)))
 
 
 def right_answer(
     trick: Trick, magician: Reader, situation: Situation, move: Order | Hiding
 ) -> Answer:
     """Return what a move hides. Where it leaves several cards unseen, the magician says which."""
-    order, _ = order_and_hidden(move)
+    order = trick.order_of(move)
     right = list(trick.answers(situation, order, move))
     if not right:
         raise SynthError("the strategy lays out cards that the rules do not allow for that hand")
     if len(right) == 1:
         return right[0]
     named = [answer for answer in magician(trick.as_seen(order)) if answer in right]
-    if trick.moves_say_hidden:
-        is_read_rightly = _judge_of_moves(trick, magician, situation)
-        named = [answer for answer in named if is_read_rightly(Hiding(order, answer.hide))]
     return named[0] if named else right[0]
 
 
@@ -48,9 +45,9 @@ def _sorted_moves(trick: Trick, situation: Situation) -> list[Order | Hiding]:
     return sorted(trick.moves(situation))
 
 
-def _orders_of(moves: Iterable[Order | Hiding]) -> list[Order]:
+def _orders_of(trick: Trick, moves: Iterable[Order | Hiding]) -> list[Order]:
     """Return the orders that these moves lay out, each once."""
-    return list(dict.fromkeys(order_and_hidden(move)[0] for move in moves))
+    return list(dict.fromkeys(map(trick.order_of, moves)))
 
 
 def _judge_of_moves(

@@ -7,11 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from synth.check.forms import Performer
+from synth.check.forms import Performer, Rows
 from synth.errors import SynthError
 from synth.model.playing import moves_of
 from synth.model.ranking import Array
-from synth.model.strategy import Rows
 from synth.model.trick_strategy import TrickStrategy
 from synth.rules.hands import (
     DOWN,

@@ -11,61 +11,27 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from math import comb
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from synth import words
 from synth.check.forms import Form, ListedMoves
 from synth.errors import SynthError
 from synth.model.playing import orders_read_rightly, right_answer
-from synth.model.symmetry import Symmetry
 from synth.rules.about import About
 from synth.rules.game import Game, Value
-from synth.rules.hands import (
-    Answer,
-    Display,
-    Row,
-    Situation,
-    as_order,
-    display_of,
-    order_and_hidden,
-)
+from synth.rules.hands import Answer, Display, Row, Situation, as_order, display_of
+from synth.rules.notation import text_of
+from synth.rules.symmetry import Symmetry
 from synth.rules.trick import Trick, as_trick
-from synth.rules.values import text_of
 from synth.runtime.extras import data_frame
 from synth.runtime.machine import require_memory
 from synth.strategies.construction import Crib
-
-if TYPE_CHECKING:
-    from synth.model.ranking import Array
 
 NO_WORKING = "This strategy has no working to show: the answer is looked up or computed whole."
 BYTES_FOR_A_RECORD = 700
 """Roughly what one row takes while a DataFrame is built."""
 Spell = Callable[..., str]
 """Writes cards, and any turns, as the user does."""
-
-
-@dataclass
-class Rows:
-    """Rows of a table, side by side: the last axis of each array runs over the rows."""
-
-    hand: "Array"
-    show: "Array"
-    """A face-down card is -1."""
-    hide: "Array"
-    turns: "Array"
-    secret: "Array"
-    served: "Array"
-    lines: "Array | None" = None
-    """Where each row stood in its file."""
-
-    def __len__(self) -> int:
-        return len(self.served)
-
-    def select(self, which: "Array") -> "Rows":
-        """Return the rows that a mask or a list of indices picks."""
-        arrays = [array for array in vars(self).values() if array is not None]
-        return Rows(*(array[..., which] for array in arrays))
 
 
 class Move(NamedTuple):
@@ -112,8 +78,8 @@ class Strategy(ABC):
 
     def encode(self, situation: Situation) -> Display:
         """Return the display for a situation, whose cards are sorted."""
-        order, _ = order_and_hidden(self.move_in(situation))
-        return display_of(order, self._trick().rotations)
+        trick = self._trick()
+        return display_of(trick.order_of(self.move_in(situation)), trick.rotations)
 
     def guesses(self, display: Display) -> tuple[Answer, ...]:
         """Return the magician's answers to a display, from whichever side it is read."""
@@ -127,7 +93,7 @@ class Strategy(ABC):
         """Return the display for a situation, together with what it hides."""
         trick = self._trick()
         move = self.move_in(situation)
-        order, _ = order_and_hidden(move)
+        order = trick.order_of(move)
         show, turns = display_of(order, trick.rotations)
         answer = right_answer(trick, self._answers, situation, move)
         return Row(situation.hand, show, answer.hide, turns, situation.secret)
@@ -246,8 +212,7 @@ class GameStrategy(Strategy):
     def form(self) -> ListedMoves:
         if self.game is None:
             raise SynthError("this strategy cannot be checked without its game")
-        symmetries = [symmetry.permutations for symmetry in self.symmetries]
-        return ListedMoves(self.game, self.moves, self.answers, self.partial, symmetries)
+        return ListedMoves(self.moves, self.answers, self.partial, self.symmetries)
 
     def rows(self) -> Iterator[Row | Move]:
         for situation, move in self.moves.items():

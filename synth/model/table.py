@@ -13,12 +13,11 @@ from typing import Any
 
 import numpy as np
 
-from synth.check.forms import CodedRows, CyclicRows
+from synth.check.forms import CodedRows, CyclicRows, Rows
 from synth.errors import SynthError
 from synth.model.orders import heckled
 from synth.model.playing import moves_of, orders_read_rightly
 from synth.model.ranking import Array, hands_of
-from synth.model.strategy import Rows
 from synth.model.trick_strategy import TrickStrategy
 from synth.rules.hands import DOWN, Answer, Display, Order, Row, Situation, as_order, display_of
 from synth.rules.trick import Trick

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from synth.check.forms import TrickForm
+from synth.check.forms import Rows, TrickForm
 from synth.errors import SynthError
 from synth.model.ranking import Array, hands_of
-from synth.model.strategy import Rows, Strategy
+from synth.model.strategy import Strategy
 from synth.rules.hands import (
     DOWN,
     Answer,

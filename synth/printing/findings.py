@@ -8,7 +8,6 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cache
 from importlib.resources import files
-from itertools import product
 from typing import Any
 
 from synth.errors import SynthError
@@ -18,10 +17,9 @@ from synth.printing.markup import Section
 from synth.printing.pivot import Pivot, deck_notes
 from synth.rules.about import describe_game
 from synth.rules.game import Verdict
+from synth.rules.grids import choices_of
 from synth.rules.trick import Trick
 from synth.words import StoredInteger, as_integer, spell
-
-LITERATURE = "published.toml"
 
 
 def sections(
@@ -29,17 +27,16 @@ def sections(
     rows: str | None = None,
     columns: str | None = None,
     way_back: str = "",
-    literature: str = LITERATURE,
 ) -> list[Section]:
     """Make every table that has a row.
 
-    `rows` and `columns` lay out the grids of limits. `literature` is the file of published figures.
+    `rows` and `columns` lay out the grids of limits.
     """
     limits = limits_in(records, way_back)
     pivots = grids_in(records, rows, columns, way_back)
     grids = [section for pivot in pivots for section in pivot.sections()]
     lists = [
-        _beside_published_figures(limits, literature),
+        _beside_published_figures(limits),
         _shares_served(records),
         _games(records),
         _other_verdicts(records),
@@ -94,8 +91,8 @@ def _verdict_entries(record: Record) -> Iterator[VerdictEntry]:
         if case.game
     }
     unknown = record.document.get("unknown", [])
-    for values in product(*axes.values()):
-        case = dict(zip(axes, values, strict=True))
+    for case in choices_of(axes):
+        values = tuple(case.values())
         if result := results.get(values):
             yield VerdictEntry(settings | case, Verdict(str(result.verdict)), bool(result.trusted))
         elif (case if len(axes) > 1 else values[0]) in unknown:
@@ -194,25 +191,23 @@ def variant_name(trick: Trick) -> str:
     return trick.describe(deck=False).partition(", ")[2] or "classic"
 
 
-def _beside_published_figures(limits: list[LimitEntry], literature: str) -> Section:
+def _beside_published_figures(limits: list[LimitEntry]) -> Section:
     rows = []
     for entry in limits:
         if entry.lower is None:
             continue
         trick = Trick.from_dict(entry.options, deck=False)
         ours = entry._replace(tight=False).text()
-        for figure, remark in _published_figures(trick, entry.lower, entry.upper, literature):
+        for figure, remark in _published_figures(trick, entry.lower, entry.upper):
             rows.append([variant_name(trick), str(trick.hand), ours, figure, remark])
     heads = ["Variant", "Hand", "Here", "Published", "Remarks"]
     return Section("Beside published figures", heads, rows, range(1, 4))
 
 
-def _published_figures(
-    trick: Trick, lower: int, upper: int | None, literature: str
-) -> Iterator[tuple[str, str]]:
+def _published_figures(trick: Trick, lower: int, upper: int | None) -> Iterator[tuple[str, str]]:
     """Yield each published figure for a trick, with a remark on how our bounds stand to it."""
     remark_on_agreement = {"range": "closes the range in", "bound": "meets the upper bound in"}
-    for published in _publications(literature):
+    for published in _publications():
         figure = published["decks"].get(str(trick.hand))
         if figure is None or published["trick"] != trick.variants():
             continue
@@ -231,8 +226,8 @@ def _published_figures(
 
 
 @cache
-def _publications(literature: str) -> list[dict[str, Any]]:
-    text = files("synth.printing").joinpath(literature).read_text()
+def _publications() -> list[dict[str, Any]]:
+    text = files("synth.printing").joinpath("published.toml").read_text()
     return list(tomllib.loads(text)["figures"])
 
 
@@ -315,12 +310,13 @@ def _comparisons(records: list[Record]) -> Section:
 
 
 def _cells_left_open(records: list[Record]) -> Section:
+    """The reasons are left to results.csv, since nothing vouches for their wording."""
     rows = [
-        [record.cell.command, _options(record), record.run.status, record.answer.reason or ""]
+        [record.cell.command, _options(record), record.run.status]
         for record in records
         if record.run.status != "done" and not record.cell.states_no_trick
     ]
-    return Section("Cells left open", ["Command", "Options", "Status", "Reason"], rows, range(0))
+    return Section("Cells left open", ["Command", "Options", "Status"], rows, range(0))
 
 
 def _evidence(records: list[Record], way_back: str) -> Section:

@@ -6,12 +6,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, TypedDict
 
-from synth.check.core.claims import with_hand
 from synth.errors import SynthError
 from synth.rules.card_game import CardGame, DealtGame, rules_of
 from synth.rules.game import Game, Value, names_set_from_outside
+from synth.rules.notation import text_of
 from synth.rules.trick import as_trick
-from synth.rules.values import are_values, from_json, text_of, to_json
+from synth.rules.values import are_values, from_json, to_json
 
 LONGEST_TEXT = 200
 
@@ -120,6 +120,10 @@ def read_settings(game: GameName) -> dict[str, Any]:
 def about(game: Game) -> About:
     if trick := as_trick(game):
         return {"trick": trick.to_dict()}
+    return about_game(game)
+
+
+def about_game(game: Game) -> About:
     settings = {name: setting_to_json(value) for name, value in settings_of(game).items()}
     return {"game": {"name": class_name(type(rules_of(game))), "set": settings}}
 
@@ -135,6 +139,13 @@ def hand_of(game: object) -> int | None:
     """Return the most cards that the audience draws, if this is a card game."""
     rules = rules_of(game) if isinstance(game, Game) else None
     return rules.hand if isinstance(rules, CardGame) else None
+
+
+def with_hand(settings: dict[str, Any], hand: int | None) -> dict[str, Any]:
+    """Add a card game's `hand` to its settings, for a printed claim, unless they state it."""
+    if hand is None or settings.get("hand") == hand:
+        return settings
+    return {**settings, "cards drawn" if "hand" in settings else "hand": hand}
 
 
 def describe_game(game: GameName, hand: int | None = None) -> str:

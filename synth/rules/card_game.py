@@ -11,6 +11,7 @@ from numbers import Integral
 from typing import TYPE_CHECKING, Any
 
 from synth.errors import SynthError
+from synth.reading import Tick
 from synth.rules.cards.definition import TemplateGame
 from synth.rules.cards.drawn import USE_A_PLAIN_GAME
 from synth.rules.cards.numbered import NumberedGame
@@ -87,12 +88,17 @@ class DealtGame(Game):
         self.guesses = rules.guesses
         self.findings = findings
 
+    def templates(self, tick: Tick) -> TemplateGame:
+        """Ask the rules about the templates, once for all the decks."""
+        if "templates" not in self.findings:
+            self.findings["templates"] = TemplateGame(self.rules, tick)
+        templates: TemplateGame = self.findings["templates"]
+        return templates
+
     @cached_property
     def _numbered(self) -> NumberedGame:
         # A command has asked the rules by now, under guard. This is for a caller of these methods.
-        if "templates" not in self.findings:
-            self.findings["templates"] = TemplateGame(self.rules, tick=lambda *_: None)
-        return NumberedGame(self.findings["templates"], self.deck)
+        return NumberedGame(self.templates(tick=lambda *_: None), self.deck)
 
     def situations(self) -> Iterable[Value]:
         return self._numbered.situations()

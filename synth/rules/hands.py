@@ -1,6 +1,6 @@
 """The situations, moves, sights and answers of Cheney's trick. A card is the number of its face."""
 
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 DOWN = -1
 """Stands for a face-down card wherever only integers will do."""
@@ -31,18 +31,6 @@ class Hiding(NamedTuple):
     hide: Cards
 
 
-def order_and_hidden(move: Order | Hiding) -> tuple[Order, Cards | None]:
-    """Split a move into its order and its hidden cards, which are None if it does not say them.
-
-    A file gives back plain tuples, so the two kinds of move are told apart by their shape:
-    an order starts with a card and a turn, and a Hiding starts with an order.
-    """
-    match move:
-        case (() | ((_, _), *_)) as order, hide:
-            return order, hide
-    return cast(Order, move), None
-
-
 class Display(NamedTuple):
     """An order as users give it: None is a face-down card, and `turns` is empty if none can turn."""
 
@@ -58,6 +46,15 @@ class Row(NamedTuple):
     hide: Cards
     turns: Cards = ()
     secret: int = 0
+
+
+class RowDemand(NamedTuple):
+    """A pin, or a forbidden row. It gives a display, or else what is hidden."""
+
+    pinned: bool
+    situation: Situation
+    laid: Order
+    hide: Cards = ()
 
 
 class Node(NamedTuple):

@@ -3,20 +3,26 @@
 import contextlib
 import inspect
 import reprlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from numbers import Number
 from typing import Any
 
-from synth.check.core.games.moves import Value, asks_for_the_move
+from synth.rules.game import Value, takes_move
 from synth.rules.notation import text_of
 
 Line = tuple[Value, ...]
 """One way in which play can start: a situation, and then perhaps a move, a sight and an answer."""
 RULES = ("situations", "moves", "sights", "answers")
 """The rule that gives each part of a line."""
+NO_WEIGHTS = (
+    "gives a dict of weights, but a game has no chance in it: the audience may pick anything "
+    "that is listed. Give a list"
+)
 
 
-class RuleError(ValueError):
-    """The rules state no game. The message says why."""
+def has_weights(given: object) -> bool:
+    """Whether a rule gave a dict with numbers beside its values. A game has no chance in it."""
+    return isinstance(given, Mapping) and any(isinstance(each, Number) for each in given.values())
 
 
 def brief(value: Any) -> str:
@@ -44,7 +50,7 @@ def about_line(rules: Any, line: Line) -> str:
     given = line[:-1]
     if len(given) == 3:
         situation, move, sight = given
-        given = (situation, sight, move) if asks_for_the_move(rules) else (situation, sight)
+        given = (situation, sight, move) if takes_move(rules) else (situation, sight)
     return about_call(rules, RULES[len(line) - 1], given)
 
 

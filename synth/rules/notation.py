@@ -7,8 +7,9 @@ from collections.abc import Iterable
 from decimal import Decimal
 from operator import index
 
-from synth.check.core.games.moves import Value
+from synth.errors import SynthError
 from synth.rules.cards.tokens import Card
+from synth.rules.game import Value
 
 WHAT_VALUES_ARE = "a value is None, an integer, a string, or a tuple or frozenset of values"
 
@@ -51,11 +52,15 @@ def typed_value(text: str) -> Value:
     try:
         return value_of_syntax(ast.parse(text.strip(), mode="eval").body)
     except (SyntaxError, ValueError, TypeError, RecursionError, MemoryError):
+        if re.search("[\udc80-\udcff]", text):  # What a byte that is no UTF-8 is read as.
+            raise SynthError(
+                "it has a letter in another encoding: save the file as UTF-8"
+            ) from None
         words = text.split()
         has_brackets = re.search(r"[][(){}]", text)
         if len(words) > 1 and not has_brackets:
             return tuple(typed_value(word.strip(",")) for word in words)
-        raise ValueError(f"cannot read {text.strip()!r:.80}: {WHAT_VALUES_ARE}") from None
+        raise SynthError(f"cannot read {text.strip()!r:.80}: {WHAT_VALUES_ARE}") from None
 
 
 def value_of_syntax(node: ast.expr) -> Value:

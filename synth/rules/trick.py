@@ -11,11 +11,11 @@ from functools import lru_cache
 from itertools import accumulate, chain, combinations, permutations
 from math import comb, factorial
 from types import ModuleType
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from synth.errors import SynthError, TooLargeError
 from synth.rules.game import MOST_VALUES, Game, takes_move
-from synth.rules.hands import DOWN, Answer, Cards, Hiding, Order, Situation, order_and_hidden
+from synth.rules.hands import DOWN, Answer, Cards, Hiding, Order, Situation
 from synth.rules.variants import Option, every_variant
 from synth.rules.variants.layout import LAYOUTS, Layout
 from synth.words import digits, flag, plural, roughly, spell, unknown
@@ -79,6 +79,11 @@ class Trick(Game):
             raise SynthError(
                 f"a hand of {self.hand} cannot be drawn from a deck of {plural(cards, 'card')}"
             )
+        if self.moves_say_hidden and not takes_move(self):
+            raise SynthError(
+                "with cards face down and a heckler, the right answer depends on the move: "
+                f"write {type(self).__name__}.answers(self, situation, sight, move)"
+            )
 
     # The rules. Each starts from the classic trick, and passes through the variants in force.
 
@@ -128,7 +133,11 @@ class Trick(Game):
         With cards face down, an order leaves open which card is hidden. That is harmless while a
         move has one sight. But under a heckler it has several, and all must name the same cards.
         """
-        return bool(self.face_down and self.swaps) and _expects_hidings(self)
+        return bool(self.face_down and self.swaps)
+
+    def order_of(self, move: Order | Hiding) -> Order:
+        """The way in which a move lays out the cards."""
+        return cast(Order, move[0] if self.moves_say_hidden else move)
 
     def moves(self, situation: Situation) -> Iterable[Order | Hiding]:
         _require_few_moves(self)
@@ -152,7 +161,7 @@ class Trick(Game):
         return dict.fromkeys(self._varied("moves", situation, classic=orders))
 
     def sights(self, situation: Situation | None, move: Order | Hiding) -> list[Order]:
-        order, _ = order_and_hidden(move)
+        order = self.order_of(move)
         seen = self._varied("sights", order, classic=[self.as_seen(order)])
         return list(dict.fromkeys(map(self.as_seen, seen)))
 
@@ -160,9 +169,7 @@ class Trick(Game):
         self, situation: Situation, sight: Order, move: Order | Hiding = ()
     ) -> Iterable[Answer]:
         """The cards that the move hides; if it does not say, any that the sight leaves possible."""
-        hidden = None
-        if self.moves_say_hidden:
-            _, hidden = order_and_hidden(move)
+        hidden = move[1] if move and self.moves_say_hidden else None
         _, _, secret = situation
         face_up = Counter(card for card, _ in sight if card != DOWN)
         right = [
@@ -267,7 +274,7 @@ class Trick(Game):
     def variants(self) -> dict[str, Any]:
         """The options that differ from the classic trick."""
         own = vars(self)
-        return {name: own[name] for name, default in _DEFAULTS.items() if own[name] != default}
+        return {name: own[name] for name, default in DEFAULTS.items() if own[name] != default}
 
     def is_within(self, known: Collection[str]) -> bool:
         """Whether it departs from the classic trick only in these options: see `synth.rules.support`."""
@@ -326,7 +333,8 @@ class Trick(Game):
 _BY_NAME = {option.name: option for option in (*SIZES, *_VARIANT_OPTIONS)}
 OPTIONS = {name: _BY_NAME[name] for name in Trick.__annotations__}
 """Every option by its name, in the order of Trick's arguments."""
-_DEFAULTS = {name: option.default for name, option in OPTIONS.items() if option not in SIZES}
+DEFAULTS = {name: option.default for name, option in OPTIONS.items() if option not in SIZES}
+"""The value of each option in the classic trick."""
 
 
 def _find_variants_in_force(trick: Trick) -> list[ModuleType]:
@@ -341,18 +349,6 @@ def _find_variants_in_force(trick: Trick) -> list[ModuleType]:
 
 # The cache hashes the trick, which can be done only once its options are settled.
 _variants_in_force = lru_cache(maxsize=64)(_find_variants_in_force)
-
-
-@lru_cache(maxsize=64)
-def _expects_hidings(trick: Trick) -> bool:
-    """Whether the trick's rules can deal with moves that say what is hidden.
-
-    Rules that a subclass writes deal in bare orders, unless its own `answers` asks for the move.
-    """
-    kind = type(trick)
-    if kind.answers is not Trick.answers:
-        return takes_move(trick)
-    return kind.moves is Trick.moves and kind.sights is Trick.sights
 
 
 def _multisets(copies: list[int], size: int) -> Iterator[Cards]:

@@ -1,19 +1,29 @@
-"""A game's values as text and as JSON. Situations, moves, sights and answers are all values."""
+"""A game's values, and their form in JSON. Situations, moves, sights and answers are all values."""
 
 from collections.abc import Iterable
 from itertools import chain
 from typing import Any
 
-from synth.check.core.games.moves import MOST_LEVELS
 from synth.errors import SynthError
-from synth.rules.cards.tokens import Card
+from synth.reading import number
+from synth.rules.cards.tokens import Card, card_numbered
 from synth.rules.game import Value
-from synth.rules.notation import WHAT_VALUES_ARE, typed_value
-from synth.rules.notation import in_order as in_order
-from synth.rules.notation import text_of as text_of
-from synth.words import as_integer, digits
+from synth.rules.notation import in_order
+from synth.words import digits
 
-KINDS = WHAT_VALUES_ARE
+MOST_LEVELS = 400
+"""The deepest that a value may be nested. Python recurses to hash one, and would crash."""
+
+
+def depth_of(value: Value) -> int:
+    """Count the levels of tuples and sets in a value, up to one past the most that are allowed."""
+    level = [value]
+    for depth in range(MOST_LEVELS + 1):
+        containers = {id(each): each for each in level if isinstance(each, tuple | frozenset)}
+        if not containers:
+            return depth
+        level = [part for container in containers.values() for part in container]
+    return MOST_LEVELS + 1
 
 
 def are_values(values: Iterable[Any]) -> bool:
@@ -43,14 +53,6 @@ def _is_plain(kind: type) -> bool:
     return integer or issubclass(kind, str | Card | None)
 
 
-def parse_value(text: str) -> Value:
-    """Read a value as a user types it: see `typed_value`."""
-    try:
-        return typed_value(text)
-    except ValueError as error:
-        raise SynthError(str(error)) from None
-
-
 def to_json(value: Value) -> Any:
     """Write a value for a file, tagging sets, cards, and integers that a JSON reader might round.
 
@@ -71,16 +73,18 @@ def to_json(value: Value) -> Any:
     return int(value) if abs(value) <= 2**53 else {"integer": digits(int(value))}
 
 
-def from_json(data: Any) -> Value:
-    """Undo `to_json`."""
+def from_json(data: Any, suits: int = 0) -> Value:
+    """Undo `to_json`. A card may stand only in a game that has some number of `suits`."""
     if data is None or type(data) in (int, str):
         return data
     match data:
-        case list():
-            return tuple(map(from_json, data))
+        case list() | tuple():
+            return tuple([item if type(item) is int else from_json(item, suits) for item in data])
         case {"set": list(items), **rest} if not rest:
-            return frozenset(map(from_json, items))
+            return frozenset(from_json(items, suits))
         case {"integer": str(text), **rest} if not rest:
-            magnitude = as_integer(text.removeprefix("-"))
+            magnitude = number(text.removeprefix("-"))
             return -magnitude if text.startswith("-") else magnitude
+        case {"card": card, **rest} if suits and not rest:
+            return card_numbered(number(card), suits)
     raise SynthError(f"{data!r:.60} is no value")

@@ -18,6 +18,7 @@ from collections.abc import Callable
 from typing import IO, Any, TypeVar
 
 from synth.errors import CrashError, DiskError, SynthError, TooLargeError
+from synth.runtime.lazy import own_this_process
 from synth.runtime.machine import lift_memory_cap
 from synth.runtime.pipes import receive, send
 from synth.runtime.watch import Watch
@@ -204,6 +205,7 @@ class Child:
 
 def serve() -> None:
     """In the child, run each job that comes in, and send back its progress and its outcome."""
+    own_this_process()
     lift_memory_cap()
     gc.set_threshold(300_000)  # Collecting while the libraries load would slow every start.
     jobs = os.fdopen(os.dup(0), "rb")

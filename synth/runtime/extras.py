@@ -1,4 +1,4 @@
-"""The libraries that a user installs as extras: Matplotlib, pandas and Dask."""
+"""The libraries that a user installs as extras: Matplotlib and Dask."""
 
 import io
 from collections.abc import Iterable, Mapping
@@ -6,7 +6,7 @@ from importlib import import_module
 from typing import Any
 
 from synth.errors import SynthError
-from synth.words import as_integer
+from synth.reading import restored
 
 
 def extra(module: str, name: str) -> Any:
@@ -33,12 +33,12 @@ def new_figure(width: float, height: float) -> Any:
 
 def data_frame(rows: Iterable[Mapping[str, Any]]) -> Any:
     """Make a pandas DataFrame in which whole numbers stay exact."""
-    pandas = extra("pandas", "pandas")
+    pandas = import_module("pandas")  # It is slow to load.
     rows = list(rows)
     names = dict.fromkeys(name for row in rows for name in row)
     columns = {}
     for name in names:
-        values = [_restored(row.get(name)) for row in rows]
+        values = [restored(row.get(name)) for row in rows]
         columns[name] = pandas.Series(values, dtype=_exact_type(values))
     return pandas.DataFrame(columns)
 
@@ -54,10 +54,3 @@ def _exact_type(values: list[Any]) -> str | None:
     if gaps and len(integers) + gaps == len(values):
         return "Int64"
     return None
-
-
-def _restored(value: Any) -> Any:
-    """Turn digits back into an integer. Files keep one that is past 2**53 as a string."""
-    if isinstance(value, str) and len(value) > 15 and value.isdecimal():
-        return as_integer(value)
-    return value

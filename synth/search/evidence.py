@@ -2,14 +2,18 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Literal
+from typing import Literal, TypedDict
 
-from synth.commands.results import ConflictingRow
+from synth.check.forms import NoRestrictedStrategy, Restricted
 from synth.model.certificate import Certificate
 from synth.model.strategy import Strategy
 
-if TYPE_CHECKING:
-    from synth.check.live.restricted import MeetsRestrictions, NoRestrictedStrategy
+
+class ConflictingRow(TypedDict):
+    """One of some constraints, such as pins, that no strategy meets together."""
+
+    kind: str
+    text: str
 
 
 @dataclass(frozen=True)
@@ -30,8 +34,6 @@ class Evidence:
     """Sentences about the search, for the result's explanation."""
     seconds: float | None = None
     """The time of the search, if that was less than all the time that the method took."""
-    displays: int | None = None
-    """How many situations the sights have room for, if only this method can count that."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -39,9 +41,7 @@ class Found(Evidence):
     """A strategy that serves every situation."""
 
     strategy: Strategy
-    orbits: int | None = None
-    """For a symmetric strategy, how many orbits of situations it has."""
-    meets: "MeetsRestrictions | None" = None
+    meets: Restricted | None = None
     """Under pins and the like, the claim that the strategy obeys them."""
 
 
@@ -59,7 +59,7 @@ class Certified(Evidence):
 class NoneRestricted(Evidence):
     """No strategy meets the restrictions. This says nothing about the game itself."""
 
-    argument: "NoRestrictedStrategy"
+    argument: NoRestrictedStrategy
     conflict: list[ConflictingRow] | None = None
     """Pins and forbidden rows that cannot all hold, though any fewer can."""
 

@@ -17,17 +17,12 @@ from more_itertools import distinct_permutations
 
 from synth.errors import TooLargeError
 from synth.model.orders import Shape
-from synth.model.packing import (
-    MOST_CHOSEN,
-    MOST_ORDERS,
-    UnturnedPacking,
-    has_distance,
-    plotkin_bound,
-)
+from synth.model.packing import UnturnedPacking, has_distance, plotkin_bound
 from synth.model.ranking import Array
 from synth.rules.hands import Cards, Order
 from synth.rules.trick import Trick
 from synth.runtime.watch import Watch
+from synth.search.capacities import MOST_CHOSEN, MOST_ORDERS
 from synth.search.parts.packing import bound_packing
 from synth.words import spell
 

@@ -14,6 +14,7 @@ from synth.rules.support import has_fast_methods
 from synth.rules.trick import Trick
 from synth.runtime.lazy import deferred
 from synth.runtime.watch import Watch
+from synth.search.capacities import searched_capacities
 from synth.search.restrictions import Restrictions
 
 if TYPE_CHECKING:
@@ -89,7 +90,7 @@ class Question:
     def capacities(self) -> Capacities:
         """The capacities of the trick's shown sets. A heckler's take long, and hold at any deck."""
         if not self._capacities:
-            self._capacities.append(Capacities(self.trick, self.watch))
+            self._capacities.append(searched_capacities(self.trick, self.watch))
         return self._capacities[0]
 
     @cached_property

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import synth
-from synth.commands.limit_game import limit_game
+from synth.commands.limit import limit_game
 from synth.commands.results import Limit, Result
 from synth.commands.sources.resolve import is_file
 from synth.errors import (
@@ -20,14 +20,14 @@ from synth.errors import (
     TooLargeError,
 )
 from synth.files.documents import Json
-from synth.files.sweep_records import Cell, Status
+from synth.files.sweep_records import Cell, Code, Status
 from synth.rules.trick import OPTIONS
 from synth.rules.user_code import noting_runs
 from synth.runtime.child import end_idle_children, in_children
 from synth.runtime.watch import Progress, Watch
 from synth.search.matching.sizing import estimate
-from synth.sweeps.code import Code, with_runs
-from synth.sweeps.evidence import evidence_files
+from synth.sweeps.code import with_runs
+from synth.sweeps.evidence import with_evidence_kept
 
 if sys.platform == "linux":
     import resource
@@ -113,12 +113,13 @@ def _outcome_of(cell: Cell, certificate: Path) -> CellOutcome:
     if isinstance(result, Limit):
         given = {bound: file for bound, file in result.given.items() if file != str(certificate)}
         result = replace(result, given=given)
+    result, evidence = with_evidence_kept(result, certificate, cell.largest_table * MIB)
     return CellOutcome(
         cell,
         STATUS_BY_EXIT[result.exit_status],
         result.to_json() | {"output": None},
         peak_mib=peak_mib,
-        evidence=evidence_files(result, certificate, cell.largest_table * MIB),
+        evidence=evidence,
     )
 
 
@@ -130,7 +131,7 @@ def _call_command(cell: Cell, certificate: Path) -> Result:
     game = arguments.pop("game", None)
     settings = arguments.pop("set", {})
     if cell.command == "limit" and game:
-        return limit_game(game, settings, output=certificate, **arguments)
+        return limit_game(game, settings, output=certificate, with_partial_tables=True, **arguments)
     if cell.command == "limit":
         arguments |= cell.trick().to_dict(deck=False) | {"output": certificate}
     else:

@@ -11,13 +11,14 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from synth.errors import SynthError
-from synth.files.disk import digest_of, read_bytes
+from synth.files.disk import digest_of
 from synth.files.outputs import OutputFolder
+from synth.files.sweep_records import Code
+from synth.reading import opened
 from synth.rules.guard import MOST_BYTES, users_code
 from synth.rules.user_code import UserCode, path_of_module
 from synth.runtime.watch import Watch
 
-Code = dict[str, dict[str, str]]
 GAMES = "games"
 
 
@@ -69,7 +70,7 @@ def copies_of(code: Code, home: Path) -> dict[str, bytes]:
     """Read each file that still has its digest. Return the contents, by the names of their copies."""
     copies = {}
     for file, name, path in modules_in(code, home):
-        with contextlib.suppress(SynthError), read_bytes(path) as source:
+        with contextlib.suppress(SynthError), opened(path) as source:
             content = source.read()
             if hashlib.sha256(content).hexdigest() == code[file][name]:
                 copies[(folder_for(file) / name).as_posix()] = content

@@ -5,14 +5,14 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from synth.commands.cases import finds_the_deck
 from synth.commands.sources.given import read_given
 from synth.errors import SynthError
 from synth.files.disk import digest_of
-from synth.files.game_cases import finds_the_deck
-from synth.files.game_source import game_class, load_game
 from synth.files.sweep_records import Cell
 from synth.rules.game import Game
 from synth.rules.games import GALLERY
+from synth.rules.guard.loading import game_class, load_game
 
 
 def names_in(value: Any) -> tuple[str, ...]:

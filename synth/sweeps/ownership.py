@@ -9,9 +9,10 @@ from pathlib import Path
 
 from synth.check.core.sweeps.folders import WAY_TO_SWEEP
 from synth.errors import SynthError
-from synth.files.disk import digest_of, read_bytes
+from synth.files.disk import digest_of
 from synth.files.outputs import OutputFolder, document_at, require_own
-from synth.files.sweep_folder import INDEX, read_index
+from synth.files.sweep_folder import INDEX
+from synth.reading import opened
 
 OPENINGS = {
     "results.csv": (b"command,", b"\n"),
@@ -39,9 +40,9 @@ def require_index_or_none(folder: Path) -> None:
 
 def _looks_own(folder: OutputFolder, name: str) -> bool:
     has_index = document_at(folder.path / "sweep.json").get("format") == INDEX
-    with contextlib.suppress(SynthError):
-        if digest := read_index(folder.path).files.get(name):
-            return digest == digest_of(folder.path / name)
+    with contextlib.suppress(SynthError, AttributeError):
+        if digest := document_at(folder.path / "sweep.json").get("files", {}).get(name):
+            return bool(digest == digest_of(folder.path / name))
     if name.startswith("games/"):
         return not folder.ledger and (has_index or _has_report(folder))
     if name.endswith((".svg", ".png")):
@@ -60,6 +61,6 @@ def _has_report(folder: OutputFolder) -> bool:
 
 
 def _content(folder: OutputFolder, name: str) -> bytes:
-    with contextlib.suppress(SynthError), read_bytes(folder.path / name) as file:
+    with contextlib.suppress(SynthError), opened(folder.path / name) as file:
         return file.read(1 << 28)
     return b""

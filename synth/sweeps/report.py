@@ -2,40 +2,28 @@
 
 import os
 import shlex
-from collections.abc import Iterator
 from dataclasses import dataclass
-from importlib.util import find_spec
 from pathlib import Path
 
-from synth.check.core.sweeps.folders import sweep_folder_of
+from synth.check.core.sweeps.folders import PAGES, sweep_folder_of
+from synth.check.core.sweeps.tables import TABLES
+from synth.commands.report_pages import can_plot, report_files
 from synth.commands.results import Result
 from synth.errors import SynthError
 from synth.files.disk import PathLike, write_text
 from synth.files.outputs import require_output
 from synth.files.sweep_folder import Index, digests_of, read_index, read_records, write_index
 from synth.files.sweep_records import Record
-from synth.printing import latex, markup
-from synth.printing.findings import LITERATURE, grids_in, sections, verdict_grids_in
-from synth.printing.markup import Picture, Section
+from synth.printing import markup
+from synth.printing.findings import grids_in, verdict_grids_in
 from synth.printing.pivot import IntegerSequence, Pivot
-from synth.runtime.lazy import deferred
 from synth.sweeps.code import keep_copies
-from synth.sweeps.earlier_report import EARLIER_LITERATURE, earlier_pages
 from synth.sweeps.for_referees import games_for_referees, pages_for_referees
 from synth.sweeps.ownership import folder_of_outputs
-from synth.sweeps.tables import TABLES
-from synth.words import plural, unknown
+from synth.words import unknown
 
-PAGES = ("report.html", "report.md", "report.tex")
-PICTURES = ("limits", "served", "engines", "matching", "violator")
-REPORT_FILES = (*PAGES, *(f"{name}.{kind}" for name in PICTURES for kind in ("svg", "png")))
-"""Every file that a report may have."""
-ABOUT_LINKS = "Each linked number or verdict leads to its certificate, in the folder evidence."
 MOST_NAMED = 20
 """The most rows that a refusal lists."""
-
-_draw_pictures = deferred("synth.commands.plots:pictures")
-"""It needs Matplotlib, which is an extra."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -110,47 +98,6 @@ def _require_no_other_report(target: Path, folder: Path) -> None:
         return
     if other.resolve() != folder.resolve():
         raise SynthError(f"{target} holds another sweep, or its report: write to another folder")
-
-
-def can_plot() -> bool:
-    return find_spec("matplotlib") is not None
-
-
-def _pages(
-    title: str, paragraphs: list[str], tables: list[Section], pictures: list[Picture]
-) -> dict[str, Iterator[str]]:
-    """Give the lines of each page, by the name of its file."""
-    return {
-        "report.html": markup.as_html(title, paragraphs, tables, pictures),
-        "report.md": markup.as_markdown(title, paragraphs, tables),
-        "report.tex": latex.as_latex(title, tables),
-    }
-
-
-def report_files(
-    index: Index,
-    records: list[Record],
-    way_back: str,
-    with_plots: bool,
-    in_earlier_form: bool = False,
-) -> dict[str, bytes]:
-    """Make the content of each file of a report. `way_back` leads from it to the sweep's folder."""
-    summary = f"{plural(len(index.cells), 'cell')}, computed by cardtrick-synth."
-    if missing := len(index.cells) - len(records):
-        summary += f" The sweep is unfinished: {missing:,} of them have not run."
-    literature = EARLIER_LITERATURE if in_earlier_form else LITERATURE
-    tables = sections(records, index.rows, index.columns, way_back, literature)
-    pictures = _draw_pictures(records) if with_plots else []
-    paragraphs = [summary]
-    if any(table.links for table in tables):
-        paragraphs.append(ABOUT_LINKS)
-    write_pages = earlier_pages if in_earlier_form else _pages
-    pages = write_pages(index.title, paragraphs, tables, pictures)
-    contents = {name: ("\n".join(lines) + "\n").encode() for name, lines in pages.items()}
-    for picture in pictures:
-        contents[f"{picture.name}.svg"] = picture.svg
-        contents[f"{picture.name}.png"] = picture.png
-    return contents
 
 
 def _grid(

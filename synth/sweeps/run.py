@@ -10,6 +10,7 @@ from typing import Any
 
 from msgspec import UNSET, structs
 
+from synth.check.core.sweeps.tables import TABLES
 from synth.commands.results import Result
 from synth.errors import SynthError
 from synth.files.disk import PathLike, digest_of, make_folder, write_atomically
@@ -21,19 +22,19 @@ from synth.files.sweep_folder import (
     write_index,
     write_record,
 )
-from synth.files.sweep_records import STATUSES, Cell, Record, Run
+from synth.files.sweep_records import STATUSES, Cell, Code, Record, Run
 from synth.printing.findings import sections
 from synth.printing.markup import Section
 from synth.runtime.extras import data_frame
 from synth.runtime.machine import cores
 from synth.runtime.watch import Progress, Watch
 from synth.sweeps.cells import CellOutcome
-from synth.sweeps.code import Code, copies_of, is_unchanged, keep_copies, modules_in
+from synth.sweeps.code import copies_of, is_unchanged, keep_copies, modules_in
 from synth.sweeps.given import require_apart
 from synth.sweeps.ownership import folder_of_outputs, require_index_or_none
 from synth.sweeps.runners import run_here, run_on_dask
 from synth.sweeps.spec import read_spec
-from synth.sweeps.tables import TABLES, flat_rows, write_tables
+from synth.sweeps.tables import rows_of, write_tables
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -53,7 +54,7 @@ class Sweep(Result):
 
     def to_pandas(self) -> Any:
         """Give a row for each cell, as in results.csv."""
-        return data_frame(flat_rows(read_records(self.output)))
+        return data_frame(rows_of(read_records(self.output)))
 
     def _sections(self) -> list[Section]:
         return sections(read_records(self.output))[:3]

@@ -10,20 +10,22 @@ import tomllib
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
-from itertools import islice, product
+from itertools import islice
 from math import prod
 from pathlib import Path
 from typing import Any
 
 from more_itertools import collapse
 
+from synth.check.core.sweeps.records import OPTIONS_OF
+from synth.commands.cases import finds_the_deck
 from synth.errors import SynthError, TooLargeError
 from synth.files.disk import digest_of, read_whole
-from synth.files.documents import plain
-from synth.files.game_cases import finds_the_deck
-from synth.files.game_source import game_class, require_settings
 from synth.files.sweep_records import LARGEST_TABLE, Cell
 from synth.rules.games import GALLERY
+from synth.rules.grids import choices_of
+from synth.rules.guard.loading import game_class
+from synth.rules.loading import require_settings
 from synth.rules.trick import OPTIONS
 from synth.search.engines import ENGINES
 from synth.sweeps.code import code_in
@@ -38,11 +40,8 @@ LARGEST_SPEC = 1 << 20
 MOST_CELLS = 100_000
 MOST_DOTS = 20
 COMMANDS = {
-    "solve": (*OPTIONS, "seed", "engine", "symmetry", "balanced", "partial"),
-    "prove": (*OPTIONS, "seed"),
-    "limit": (*(name for name in OPTIONS if name != "deck"), "seed"),
-    "count": (*OPTIONS, "symmetry"),
-    "compare": (*OPTIONS, "seed", "strategies"),
+    command: (*(name for name in OPTIONS if (command, name) != ("limit", "deck")), *own)
+    for command, own in OPTIONS_OF.items()
 }
 """The options that each command takes."""
 GAME_COMMANDS = ("solve", "prove", "limit")
@@ -59,7 +58,7 @@ _FLAGS = (
 )
 _NAMED_PLACES = ("none", "ends", "lowest", "highest", "middle")
 _PLURALS = {"seeds": "seed", "engines": "engine"}
-_SECTIONS = ("command", "title", "time_limit", "largest_table", "from", "grid", "fixed", "options")
+_SECTIONS = ("command", "title", "time_limit", "largest_table", "from", "grid", "fixed")
 _EVERY_KEY = sorted({*_SECTIONS, *_PLURALS}.union(*COMMANDS.values()))
 _NO_SETTINGS = {*_PLURALS, *COMMANDS["solve"]} - OPTIONS.keys()
 """The keys that stay the command's own in a grid that has a game."""
@@ -178,7 +177,7 @@ class _Grid:
         digests = {file: digest_of(home / file) for file in files_named_by(strategies)}
         # A strategy's file is run only in its cell, which then notes the modules that it loads.
         code = {file: {Path(file).name: digests[file]} for file in digests if file.endswith(".py")}
-        for options in _every_choice(self.axes):
+        for options in choices_of(self.axes):
             own = {file: digests[file] for file in files_named_by(options.get("strategies", []))}
             own_code = {file: code[file] for file in own if file in code}
             yield Cell(self.command, options, self.time_limit, own, code=own_code)
@@ -186,15 +185,10 @@ class _Grid:
     def _cells_of_game(self, home: Path) -> Iterator[Cell]:
         digests = {file: digest_of(home / file) for file in files_named_by([self.game])}
         code = code_in(digests, home)
-        for options in _every_choice(self.axes):
-            for settings in _every_choice(self.settings):
+        for options in choices_of(self.axes):
+            for settings in choices_of(self.settings):
                 stated = {"game": self.game, "set": settings, **options}
                 yield Cell(self.command, stated, self.time_limit, digests, code=code)
-
-
-def _every_choice(axes: Axes) -> Iterator[Table]:
-    for values in product(*axes.values()):
-        yield dict(zip(axes, values, strict=True))
 
 
 def files_named_by(sources: list[str]) -> list[str]:
@@ -211,7 +205,6 @@ def _read_grid(spec: Table, own_table: Any) -> _Grid:
     tables = [
         {key: value for key, value in spec.items() if key not in _SECTIONS},
         _with_plain_keys(spec.get("fixed", {})),
-        _with_plain_keys(spec.get("options", {})),
         _with_plain_keys(own_table),
     ]
     command = _take_last(tables, "command", spec.get("command"))
@@ -330,14 +323,6 @@ def _read_item(name: str, item: Any) -> list[Any]:
     else:
         return [as_integer(item, name)]
     return [None if item == "none" else item]
-
-
-def is_value_of(name: str, value: Any) -> bool:
-    """Tell whether a sweep file can give this value to an option, as a record holds it."""
-    try:
-        return bool(plain(_read_item(name, "none" if value is None else value)) == [value])
-    except SynthError:
-        return False
 
 
 def _as_list(value: Any) -> list[Any]:

@@ -1,5 +1,7 @@
-"""The checker for referees: one module for each kind of proof, on the standard library alone.
+"""The core of the checker. It alone defines what is valid, and needs only the standard library.
 
-`synth checker` joins these modules into one file. So they import only the standard library and one
-another, the latter by `from synth.referee.module import name`, and no two define the same name.
+`proofs.py` has the table of the kinds of proof, and `evidence.py` is the way in.
+
+`synth checker` joins these modules, and those of the rules that they use, into one file. So they
+import one another only by `from synth.module import name`, and no two define the same name.
 """

@@ -30,6 +30,7 @@ from itertools import compress
 from typing import NamedTuple
 
 from synth.reading import Json, Tick, as_list, at_most, number, numbers, only, require
+from synth.rules.orbits import orbit_of
 
 Points = tuple[int, ...]
 
@@ -211,7 +212,7 @@ def check_tree(problem: CoveringProblem | PackingProblem, proof: Json, tick: Tic
         used = [symmetries[index] for index in by]
         kept = all(keeps_case(symmetry, case) for symmetry in used)
         require(kept, "symmetry", f"a permutation of node {done} moves what its case has fixed")
-        open_cases.append(Case(case.taken, case.barred | orbit_of(item, used)))
+        open_cases.append(Case(case.taken, case.barred | orbit_of_item(item, used)))
         open_cases.append(problem.take(case, item))
         held = len(open_cases) * (len(case.taken) + len(case.barred))
         at_most(held, MOST_ITEMS_HELD, "items in the open cases of a tree")
@@ -246,14 +247,6 @@ def keeps_case(symmetry: Points, case: Case) -> bool:
     return keeps_taken and {symmetry[item] for item in case.barred} == case.barred
 
 
-def orbit_of(item: int, symmetries: list[Points]) -> set[int]:
+def orbit_of_item(item: int, symmetries: list[Points]) -> set[int]:
     """Find every item that these permutations, applied again and again, make of one."""
-    orbit = {item}
-    waiting = [item]
-    while waiting:
-        source = waiting.pop()
-        for symmetry in symmetries:
-            if symmetry[source] not in orbit:
-                orbit.add(symmetry[source])
-                waiting.append(symmetry[source])
-    return orbit
+    return set(orbit_of(item, lambda source: [symmetry[source] for symmetry in symmetries]))

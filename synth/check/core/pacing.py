@@ -9,6 +9,14 @@ TRIAL_SECONDS = 1.0
 """Work is timed for so long, to learn how fast this machine does it."""
 LONG_SECONDS = 10
 """Work that should take longer than this is announced."""
+LAST_SHOWN = [monotonic()]
+
+
+def show_progress(doing: str, done: int, total: int) -> None:
+    """Say on standard error, every few seconds, how far some work has come. A total may be 0."""
+    if monotonic() > LAST_SHOWN[0] + 5:
+        LAST_SHOWN[0] = monotonic()
+        print(f"{doing}: {100 * done // total}%" if total else doing, file=sys.stderr, flush=True)
 
 
 def duration_in_words(seconds: float) -> str:

@@ -1,45 +1,22 @@
-"""Prove that a face-down table of affine orbits serves every hand, without playing any.
+"""Count the sales of a face-down table of orbits in compiled code.
 
-The cards form groups of g, which are numbered modulo v and are the *points* here. The table lists
-one set of points from each orbit of free sets under its affine maps, with a price. A *buyer* is a
-set that is not free, though all its facets are. It buys the g cheapest guesses that its facets
-offer, and these serve all the hands that have a card in each of its groups.
-
-Theorem. The table is a strategy if every pair is free, and no free set sells more guesses than it
-has.
-
-Proof. The format itself serves a hand with a spare card, or with two cards of one group. Any other
-lies in n groups, and no n are free, so some of them form a buyer. If one card is an extra card,
-either the others hold a buyer, or they are free and keep a guess for it.
-
-Whether a set is free, and what it buys from a facet, is the same for all its images. So it is enough
-to count the sales of the listed sets. docs/formats.md defines the offers.
-
-To look a set up, take two of its points in order. Just one map takes the first to 0 and the second
-to a *base*: the least of the multiples of their difference. The base and the rank of the images of
-the other points make up a *code*. The sets of one orbit have the same codes, and no other set has
-any of them.
+`core/tables/affine.py` has the theorem, and defines the points, the buyers and the codes.
 """
 
 from itertools import pairwise
 from math import comb
+from typing import Any
 
 import numpy as np
 
+from synth.check.core.context import Screening
+from synth.check.core.tables.affine import COST_STEP, NOT_FREE
 from synth.check.fast.hands import Array
-from synth.check.findings import Checked, FaultError
-from synth.check.table_rules import TableRules
 from synth.errors import TooLargeError
-from synth.rules.support import FACE_DOWN
-from synth.rules.trick import Trick
 from synth.runtime.machine import in_parallel, require_memory
 from synth.runtime.optional_jit import COMPILED, inner, kernel
 from synth.runtime.watch import Watch
 
-STEP = 4096
-"""Each further guess of a facet costs so much more than the one before."""
-NOT_FREE = -1
-"""The price under a code that no listed set has."""
 SETS_AT_ONCE = 4096 if COMPILED else 16
 """The clock and Ctrl-C are heeded between blocks of so many free sets."""
 MOST_PLAIN_EXTENSIONS = 2_000_000
@@ -51,55 +28,43 @@ takes d to its base takes x. A negative index wraps round, which reduces it modu
 `choose[k, n]` is the binomial coefficient."""
 
 
-def check_affine_table(
-    trick: Trick,
-    spares: int,
-    group: int,
+def screen_free_sets(
     modulus: int,
-    multiplier: int,
-    free: dict[int, Array],
-    prices: dict[int, Array],
+    powers: set[int],
+    group: int,
+    for_sale: dict[int, int],
+    free: dict[int, Any],
+    prices: dict[int, Any],
     watch: Watch,
-) -> Checked:
-    """Check a table. `free[k]` has a column for each listed set of k, and `group` is g."""
-    rules = TableRules(trick, FACE_DOWN)
-    extra = max(trick.deck - spares - group * modulus, 0)
-    has_guesses = spares <= rules.capacity(0) and group // 2 <= rules.capacity(1)
-    if not has_guesses or group % 2 == 0 or extra > group:
-        raise FaultError("layer", "the spare cards and the groups do not make up the deck")
-    _require_speed(free, modulus)
-    lookups = _lookups(modulus, multiplier)
-
-    sizes = range(2, trick.hand)
+) -> Screening:
+    """Confirm that no free set of k sells more than `for_sale[k]`, or give one that seems to."""
+    listed = {size: np.array(free[size], np.int64).reshape(-1, size) for size in for_sale}
+    _require_speed(listed, modulus)
+    lookups = _lookups(modulus, powers)
     bases = int(lookups[0].max()) + 1
-    codes = {size: bases * comb(modulus, size - 2) for size in sizes}
+    codes = {size: bases * comb(modulus, size - 2) for size in for_sale}
     require_memory(4 * sum(codes.values()), f"checking the orbits of {modulus:,} groups")
-    listed = {size: np.ascontiguousarray(free[size].T, np.int64) for size in sizes}
-    price_at = {}
-    for size in sizes:
-        _require_in_bounds(listed[size], prices[size], size, modulus)
-        price_at[size] = np.full(codes[size], NOT_FREE, np.int32)
-        if not _enter_prices(lookups, listed[size], prices[size].astype(np.int32), price_at[size]):
-            raise FaultError("layer", f"an orbit of free sets of {size} is listed twice")
+    price_at = {size: np.full(codes[size], NOT_FREE, np.int32) for size in for_sale}
+    for size, sets in listed.items():
+        priced = np.asarray(prices[size])
+        if not _are_in_bounds(sets, priced, modulus):
+            return Screening(confirmed=False)
+        if not _enter_prices(
+            lookups, np.ascontiguousarray(sets), priced.astype(np.int32), price_at[size]
+        ):
+            return Screening(confirmed=False)
     if (price_at[2] == NOT_FREE).any():
-        raise FaultError("layer", "some pair of groups is not free")
-
-    for size in sizes:
-        needed = _count_sales(lookups, listed[size], price_at, group, watch)
-        if size == rules.shown:
-            needed += extra
-        capacity = rules.capacity(size)
-        if (needed > capacity).any():
-            groups = listed[size][needed.argmax()].tolist()
-            message = f"the groups {tuple(groups)} need {needed.max()} guesses, and have {capacity}"
-            raise FaultError("layer", message, groups=groups)
-    hands = comb(trick.deck, trick.hand)
-    return Checked("certificate", hands, hands)
+        return Screening(confirmed=False)
+    for size, sets in listed.items():
+        sold = _count_sales(lookups, np.ascontiguousarray(sets), price_at, group, watch)
+        if (sold > for_sale[size]).any():
+            return Screening(confirmed=False, suspects=[tuple(sets[sold.argmax()].tolist())])
+    return Screening(confirmed=True)
 
 
 def _require_speed(free: dict[int, Array], modulus: int) -> None:
     """Refuse a table that plain Python would take too long to check."""
-    extensions = modulus * sum(sets.shape[-1] for sets in free.values())
+    extensions = modulus * sum(map(len, free.values()))
     if not COMPILED and extensions > MOST_PLAIN_EXTENSIONS:
         raise TooLargeError(
             f"too large to check without Numba: the table has {extensions:,} sets of groups "
@@ -107,25 +72,15 @@ def _require_speed(free: dict[int, Array], modulus: int) -> None:
         )
 
 
-def _require_in_bounds(sets: Array, prices: Array, size: int, modulus: int) -> None:
-    """Each set must be so many rising points, with a small price. The kernels check no index."""
+def _are_in_bounds(sets: Array, prices: Array, modulus: int) -> bool:
+    """Each set must be rising points, with a small price. The kernels check no index."""
     are_rising = (np.diff(sets, prepend=-1, append=modulus) > 0).all()
-    are_priced = (
-        len(prices) == len(sets) and prices.min(initial=0) >= 0 and prices.max(initial=0) < 2**30
-    )
-    if sets.shape[1:] != (size,) or not are_rising or not are_priced:
-        raise FaultError("layer", f"a free set of {size}, or its price, is out of bounds")
+    are_priced = prices.min(initial=0) >= 0 and prices.max(initial=0) < 2**30
+    return bool(are_rising and are_priced and len(prices) == len(sets))
 
 
-def _lookups(modulus: int, multiplier: int) -> Lookups:
-    """Build the lookups, and check that just one map takes each ordered pair to 0 and a base."""
-    powers = [1]
-    next_power = multiplier % modulus
-    while next_power not in powers:
-        powers.append(next_power)
-        next_power = next_power * multiplier % modulus
-    is_unit = next_power == 1
-
+def _lookups(modulus: int, powers: set[int]) -> Lookups:
+    """Build the lookups. The core has seen that just one map takes each pair to 0 and a base."""
     points = np.arange(modulus)
     base = np.full(modulus, -1)
     image = np.zeros((modulus, modulus), np.int16)
@@ -133,8 +88,6 @@ def _lookups(modulus: int, multiplier: int) -> Lookups:
         if base[least] >= 0:  # It is a multiple of an earlier one.
             continue
         multiples = [power * least % modulus for power in powers]
-        if not is_unit or len(set(multiples)) < len(powers):
-            raise FaultError("layer", "the multiplier is no unit, or a map fixes two groups")
         base[multiples] = base.max() + 1
         for power, multiple in zip(powers, multiples, strict=True):
             image[multiple, power * points % modulus] = points  # This undoes that power.
@@ -253,12 +206,12 @@ def _bought_from_last_facet(image: Array, points: Array, cost: Array, wanted: in
                 for other in range(len(points)):
                     if other != one:
                         squares += int(multiplied[points[other] - points[left_out]]) ** 2
-        cost[left_out] += squares % STEP
+        cost[left_out] += squares % COST_STEP
     for bought in range(wanted):
-        offer = cost[-1] + bought * STEP
+        offer = cost[-1] + bought * COST_STEP
         cheaper = 0
         for facet in range(len(points)):
-            cheaper += max((offer - cost[facet] + STEP - 1) // STEP, 0)
+            cheaper += max((offer - cost[facet] + COST_STEP - 1) // COST_STEP, 0)
         if cheaper >= wanted:
             return bought
     return wanted

@@ -1,10 +1,4 @@
-"""Prove that a cyclic table is a strategy. It has one row for each orbit of situations under shifts.
-
-A row stands for all the shifts of its situation, each with the same shift of its display. The hands
-of the rows have the ranks `orbits`, and their moves are coded as in `tables.py`.
-
-Theorem. Such a table is a strategy if its rows stand for different situations, as many as the trick
-has, and no sight is given by more of those than the magician has guesses.
+"""Play a cyclic table on arrays. `core/tables/cyclic.py` has the format and the theorem.
 
 To see that the rows stand for different situations, each hand must be the lowest of its orbit, and
 the ranks must rise. The lowest hand holds the card 0, so only the shifts that take one of a hand's
@@ -20,41 +14,46 @@ from typing import Any
 
 import numpy as np
 
+from synth.check.core.context import Screening
+from synth.check.core.tables.coded import CodedTable
+from synth.check.core.tricks.rules import TrickRules
 from synth.check.fast.hands import BLOCK, Array, Ranker
-from synth.check.fast.tables import Player, ServedRows, hidden_places, play_all, refuse_hands
-from synth.check.findings import Checked, FaultError, listing
-from synth.check.table_rules import TableRules
-from synth.rules.support import MATCHING, known
-from synth.rules.trick import Trick
+from synth.check.fast.tables import (
+    Player,
+    ServedRows,
+    SuspectsError,
+    hidden_places,
+    play_all,
+    suspect_hands,
+)
 from synth.runtime.machine import in_parallel, require_memory
 from synth.runtime.watch import Watch
 
-KNOWN = MATCHING - known("hide", "jokers")
-"""The variants that shifts respect."""
 
-
-def check_cyclic(
-    trick: Trick, orbits: Array, codes: Array, places: Array, turns: Array, watch: Watch
-) -> Checked:
-    """Check a cyclic table, and raise its first fault."""
-    if trick.hide:
-        raise FaultError("hide", "shifting a hand changes its places, so --hide cannot be kept")
-    rules = TableRules(trick, KNOWN)
-    situations = sum(rules.situations_by_orbit().values())
-    served = int(np.count_nonzero(codes)) * trick.deck  # It is less if some orbits are short.
-    if served >= situations and not _orbits_stay_apart(rules, orbits, codes, places, turns, watch):
-        require_memory(60 * len(codes), f"playing every shift of {len(codes):,} rows")
-        served = play_all(_ShiftPlayer(rules, orbits, codes, places, turns, watch)).served
-    if served != situations:
-        raise FaultError("missing", f"the orbits hold {served:,} of the {situations:,} hands")
-    return Checked("exhaustive", served, situations)
+def screen_cyclic_table(table: CodedTable, steps: Any, watch: Watch) -> Screening:
+    """Confirm a table, or give some suspect hands. It counts as `served` the rows that make a move."""
+    rules = table.rules
+    orbits = np.cumsum(np.asarray(steps), dtype=np.int64)
+    codes, places, turns = map(np.asarray, (table.codes, table.places, table.turns))
+    rows = int(np.count_nonzero(codes))
+    situations = rules.count_situations()
+    if rows * rules.deck < situations or codes.min() < 0 or codes.max() >= len(places):
+        return Screening(confirmed=False)
+    try:
+        served = rows * rules.deck  # It is less if some orbits are short.
+        if not _orbits_stay_apart(rules, orbits, codes, places, turns, watch):
+            require_memory(60 * len(codes), f"playing every shift of {len(codes):,} rows")
+            served = play_all(_ShiftPlayer(table, orbits, watch)).served
+    except SuspectsError as error:
+        return error.screening
+    return Screening(served == situations, rows, situations)
 
 
 # The short cut.
 
 
 def _orbits_stay_apart(
-    rules: TableRules, orbits: Array, codes: Array, places: Array, turns: Array, watch: Watch
+    rules: TrickRules, orbits: Array, codes: Array, places: Array, turns: Array, watch: Watch
 ) -> bool:
     """Try to prove the table from one hand of each orbit. False proves nothing.
 
@@ -69,7 +68,7 @@ def _orbits_stay_apart(
         return False
     if orbits[0] < 0 or orbits[-1] >= rules.ranked(rules.hand) or not codes.all():
         return False
-    hidden_places(rules, places.astype(int), turns)  # It refuses a move that breaks the rules.
+    hidden_places(rules, places.astype(int), turns)  # It stops at a move that breaks the rules.
     require_memory(space, f"checking {len(codes):,} orbits")
     seen = np.zeros(space, bool)
     rank = Ranker(rules, rules.hand)
@@ -92,13 +91,19 @@ def _orbits_stay_apart(
     return hands_differ and np.count_nonzero(seen) == len(codes)
 
 
-def _no_shift_fixes_anything(rules: TableRules) -> bool:
+def _no_shift_fixes_anything(rules: TrickRules) -> bool:
     """Whether this is a trick with one row a hand, in which no shift fixes a hand or a sight.
 
     The order of a shift that fixes k distinct cards, as a set, divides both k and the deck. It
     could fix a sight only by turning it into another of its readings.
     """
-    if not rules.trick.is_within(known("hidden", "layout", "rotations")):
+    if (
+        rules.rows_per_hand > 1
+        or rules.audience
+        or rules.repeats
+        or rules.swaps
+        or rules.guesses > 1
+    ):
         return False
     if rules.layout in ("inline", "pile"):
         return False
@@ -106,7 +111,7 @@ def _no_shift_fixes_anything(rules: TableRules) -> bool:
     return sights_move and gcd(rules.deck, rules.hand) == 1
 
 
-def _number_orbits_of_sights(rules: TableRules, laid: Array, turns: Array) -> Array:
+def _number_orbits_of_sights(rules: TrickRules, laid: Array, turns: Array) -> Array:
     """Give each display a number that it shares with just its shifts and their readings.
 
     The digits are the turns, and the distances from the first card to the others.
@@ -133,21 +138,14 @@ def _distance(start: Array, cards: Array, deck: int) -> Array:
 class _ShiftPlayer(Player):
     """Plays each row once for every situation that it stands for."""
 
-    def __init__(
-        self,
-        rules: TableRules,
-        orbits: Array,
-        codes: Array,
-        places: Array,
-        turns: Array,
-        watch: Watch,
-    ) -> None:
-        super().__init__(rules, codes, places, turns, partial=True, watch=watch)
+    def __init__(self, table: CodedTable, orbits: Array, watch: Watch) -> None:
+        super().__init__(table, partial=True, watch=watch)
+        rules = self.rules
         self.rank = Ranker(rules, rules.hand)
         if (np.diff(orbits) <= 0).any() or orbits[0] < 0 or orbits[-1] >= rules.ranked(rules.hand):
-            raise FaultError("repeated", "the orbits are not distinct hands in rising order")
+            raise SuspectsError
         self.hands, self.moves, _ = super().rows((0, self.rank.hands_at(orbits)))
-        self.periods = self._periods(secrets=np.flatnonzero(codes) % rules.secret)
+        self.periods = self._periods(secrets=np.flatnonzero(self.codes) % rules.secret)
 
     def _periods(self, secrets: Array) -> Array:
         """Count the situations that each row stands for, and check that no two rows share one.
@@ -172,7 +170,7 @@ class _ShiftPlayer(Player):
         for shift in hands[::-1]:  # From the highest card down, so that the least shift comes last.
             self.watch.tick("checking the orbits")
             shifted = self.rank(np.sort((hands - shift) % rules.deck, axis=0))
-            refuse_hands(hands, shifted < ranks, "repeated", "is not the lowest of its orbit")
+            suspect_hands(hands, shifted < ranks)
             fixes_hand = (shifted == ranks) & (shift > 0)
             moved_picks = picks_after(shift)
             periods = np.where(fixes_hand & (moved_picks == picks), shift, periods)
@@ -180,7 +178,7 @@ class _ShiftPlayer(Player):
         if rules.audience:
             different = np.unique([ranks, lowest_picks, secrets], axis=1).shape[1]
             if different < len(ranks):
-                raise FaultError("repeated", "two rows are shifts of one situation")
+                raise SuspectsError
         return periods
 
     def blocks(self, doing: str) -> Iterator[Any]:
@@ -194,7 +192,7 @@ class _ShiftPlayer(Player):
         """Shift some rows, leaving out those that have come full circle.
 
         The hands are not sorted again, so that each move lays out the shifts of the same cards.
-        The situations are not counted here, since `check_cyclic` has their number.
+        The situations are not counted here, since the caller has their number.
         """
         span, shift = block
         deck = self.rules.deck
@@ -206,24 +204,3 @@ class _ShiftPlayer(Player):
             hands = hands[:, is_new]
             moves = moves[is_new]
         return ServedRows(hands, moves, situations=0)
-
-
-# That there is no cyclic strategy.
-
-
-def check_fixed_hand(trick: Trick, hand: list[int], pick: list[int], shift: int) -> None:
-    """Check that a shift fixes this situation, which then can have no move in a cyclic strategy.
-
-    Its display would have to be fixed too. But in a row, the shift changes the first card shown.
-    """
-
-    def is_fixed(cards: list[int]) -> bool:
-        return sorted((card + shift) % trick.deck for card in cards) == cards
-
-    can_be_drawn = len(hand) == trick.hand and max(map(hand.count, hand)) <= trick.copies
-    cards_picked = trick.hidden if trick.chooser == "audience" else 0
-    is_situation = can_be_drawn and len(pick) == cards_picked
-    moves_displays = TableRules(trick, KNOWN).layout in ("row", "inline") and 0 < shift < trick.deck
-    if not (is_situation and is_fixed(hand) and is_fixed(pick) and moves_displays):
-        message = f"adding {shift} proves nothing about the hand {listing(hand)}"
-        raise FaultError("violator", message)

@@ -13,8 +13,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from synth.check.core.tricks.rules import TrickRules
 from synth.check.core.tricks.shapes import Cards
-from synth.check.table_rules import TableRules
 
 Array = NDArray[Any]
 BLOCK = 1 << 17
@@ -25,7 +25,7 @@ def card_type(deck: int) -> type[np.signedinteger[Any]]:
     return np.int16 if deck < 1 << 15 else np.int64
 
 
-def all_hands(rules: TableRules, size: int, rows_each: int = 1) -> Iterator[tuple[int, Array]]:
+def all_hands(rules: TrickRules, size: int, rows_each: int = 1) -> Iterator[tuple[int, Array]]:
     """Yield all the sets of `size` cards, in blocks, each with the number of sets before it.
 
     The blocks are shorter if the caller makes several rows of each set.
@@ -44,7 +44,7 @@ def all_hands(rules: TableRules, size: int, rows_each: int = 1) -> Iterator[tupl
 
 
 def _runs(
-    rules: TableRules, first_sets: dict[int, Array], size: int, faces: int, above: Cards
+    rules: TrickRules, first_sets: dict[int, Array], size: int, faces: int, above: Cards
 ) -> Iterator[tuple[Array, Cards]]:
     """Yield the hands that have `size` cards among the lowest `faces`, and then the cards `above`.
 
@@ -61,7 +61,7 @@ def _runs(
 
 
 def _blocks(
-    rules: TableRules, first_sets: dict[int, Array], size: int, length: int
+    rules: TrickRules, first_sets: dict[int, Array], size: int, length: int
 ) -> Iterator[Array]:
     """Copy the runs of all sets of `size` cards into blocks of this length. The last may be short."""
     block = np.empty((size, length), card_type(rules.faces))
@@ -89,7 +89,7 @@ class Ranker:
     rank is a sum with a term for each place p: the sets of p + 1 cards below the card at p.
     """
 
-    def __init__(self, rules: TableRules, size: int) -> None:
+    def __init__(self, rules: TrickRules, size: int) -> None:
         beyond_any_table = 2**56  # Capping the terms keeps their sums within 64 bits.
         self.terms = np.array(
             [
@@ -115,7 +115,7 @@ class Ranker:
         return np.array(from_the_top[::-1], np.int32)
 
 
-def can_be_drawn(rules: TableRules, hands: Array) -> Array:
+def can_be_drawn(rules: TrickRules, hands: Array) -> Array:
     """For each sorted hand, whether the deck has enough copies of its faces, and enough jokers."""
     joker = rules.deck
     drawn = np.ones(hands.shape[1], bool)
@@ -126,7 +126,7 @@ def can_be_drawn(rules: TableRules, hands: Array) -> Array:
     return drawn
 
 
-def first_pick(rules: TableRules, hands: Array, hidden: Array) -> Array:
+def first_pick(rules: TrickRules, hands: Array, hidden: Array) -> Array:
     """For each hand, the number of the first of `rules.picks` that hides these cards, or -1."""
     found = np.full(hands.shape[1], -1)
     for number, pick in reversed(list(enumerate(rules.picks))):
@@ -134,7 +134,7 @@ def first_pick(rules: TableRules, hands: Array, hidden: Array) -> Array:
     return found
 
 
-def real_picks(rules: TableRules, hands: Array) -> Array:
+def real_picks(rules: TrickRules, hands: Array) -> Array:
     """For each hand and each pick, whether the two make a situation.
 
     The hand must be one that can be drawn. If its faces repeat, several picks may hide the same

@@ -6,16 +6,15 @@ A sight is a shown set and an *arrangement*: the way in which that set's lowest 
 and so on are seen to lie. The arrangement depends only on the move. Each sight has a bit, which
 every row that gives it sets. So the sights all differ if as many bits are set as there are rows.
 
-This only ever confirms a table. Whatever it does not confirm goes to `tables.py`, which names the fault.
+This only ever confirms a table. Whatever it does not confirm goes to `tables.py`, which finds the suspects.
 """
 
 from queue import SimpleQueue
 
 import numpy as np
 
-from synth.check.core.tricks.rules import BLANK, Display
+from synth.check.core.tricks.rules import BLANK, Display, TrickRules
 from synth.check.fast.hands import Array, Ranker
-from synth.check.table_rules import TableRules
 from synth.runtime.jit import kernel, unsigned
 from synth.runtime.machine import in_parallel, require_memory
 from synth.runtime.watch import Watch
@@ -26,7 +25,7 @@ RECORDS = 2
 
 
 def sights_all_differ(
-    rules: TableRules, codes: Array, places: Array, turns: Array, watch: Watch
+    rules: TrickRules, codes: Array, places: Array, turns: Array, watch: Watch
 ) -> bool:
     """Whether each row makes one of the listed moves, which must be legal, with a sight of its own.
 
@@ -70,7 +69,7 @@ def sights_all_differ(
 
 
 def _shown_places_and_arrangements(
-    rules: TableRules, places: Array, turns: Array
+    rules: TrickRules, places: Array, turns: Array
 ) -> tuple[Array, Array]:
     """For each move, list the places of the hand that it shows, in order, and number its arrangement."""
     shown = np.zeros((len(places), rules.shown), np.uint8)

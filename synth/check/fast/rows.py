@@ -1,32 +1,27 @@
 """Check the rows of a table that is written out, as in .json or .csv, and gather them up.
 
 A row is *sound* if its situation can occur and was not listed before, and its display is a legal
-move there. That leaves the question of whether rows clash. Face up, `gather_moves` puts the rows
+move there. The core says what is wrong with a row that seems not to be.
+
+That leaves the question of whether rows clash. Face up, `gather_moves` puts the rows
 into the form in which `tables.py` settles it. Face down, `gather_displays` settles it itself.
 """
 
 from collections.abc import Iterable
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
+from synth.check.core.tables.rows import Row, flaw_of
+from synth.check.core.tricks.rules import TrickRules
 from synth.check.fast.hands import Array, Ranker, can_be_drawn, first_pick
-from synth.check.findings import FaultError, listing
+from synth.check.forms import Rows
 from synth.check.live.plays import as_seen
-from synth.check.table_rules import TableRules
-from synth.model.strategy import Rows
+from synth.errors import FaultError
 from synth.rules.hands import DOWN
 from synth.rules.trick import Trick
 from synth.runtime.machine import require_memory
-from synth.words import spell
-
-
-class _Flaw(NamedTuple):
-    """One way in which a row can be wrong, and the rows of a block that are."""
-
-    kind: str
-    complaint: str
-    rows: Any
+from synth.words import listing, spell
 
 
 class RowChecker:
@@ -48,7 +43,7 @@ class RowChecker:
         With `dealt`, the displays were not in the user's table, so no fault quotes one.
         """
         self.trick = trick
-        self.rules = TableRules(trick)
+        self.rules = TrickRules(trick.to_dict())
         self.unit = unit
         self.lenient = lenient
         self.whole = whole
@@ -66,26 +61,27 @@ class RowChecker:
         hide = _sorted(rows.hide)
         used = np.concatenate([rows.show, hide])
         places = _places_in(hand, used)
-        if rules.audience or rules.trick.hide:
+        if rules.audience or not rules.hides_freely:
             pick = first_pick(rules, hand, hide)
         else:
             pick = np.zeros(len(rows), int)
 
-        flaws = self._flaws_of_cards(hand, hide, used, places) + self._flaws_of_move(rows, pick)
-        wrong = np.logical_or.reduce([flaw.rows for flaw in flaws])
+        wrong = self._wrong_cards(hand, hide, used, places) | self._wrong_move(rows, pick)
         within_hand = pick * rules.secret + rows.secret if rules.audience else rows.secret
         numbers = self.rank(np.where(wrong, 0, hand)) * rules.rows_per_hand
         numbers += np.where(wrong, 0, within_hand)
-        repeated = self._repeated(numbers, ~wrong)
-        flaws.append(_Flaw("repeated", "is listed twice", repeated))
-        wrong |= repeated
+        wrong |= self._repeated(numbers, ~wrong)
 
         laid = np.where(rows.show == DOWN, DOWN, places[: len(rows.show)])
         if wrong.any():
             if not self.lenient:
                 row = int(wrong.argmax())
-                flaw = next(flaw for flaw in flaws if flaw.rows[row])
-                raise self.fault(rows, row, flaw.kind, flaw.complaint)
+                columns = [
+                    tuple(each[:, row].tolist()) for each in (hand, hide, rows.show, rows.turns)
+                ]
+                suspect = Row(columns[0], columns[1], int(rows.secret[row]), *columns[2:])
+                flaw = flaw_of(rules, suspect) or ("repeated", "is listed twice")
+                raise self.fault(rows, row, *flaw)
             rows = rows.select(~wrong)
             numbers = numbers[~wrong]
             laid = laid[:, ~wrong]
@@ -93,23 +89,17 @@ class RowChecker:
             self.met[numbers] = True
         return rows, numbers, laid
 
-    def _flaws_of_cards(self, hand: Array, hide: Array, used: Array, places: Array) -> list[_Flaw]:
+    def _wrong_cards(self, hand: Array, hide: Array, used: Array, places: Array) -> Any:
         """The deck must hold the hand, and the hand the cards that are shown and then hidden."""
         rules = self.rules
         is_down = used == DOWN
         outside_deck = (hand[0] < 0) | (hand[-1] >= rules.faces)
-        in_hand = (used[:, None] == hand).any(axis=1)
-        outside_hand = ~(in_hand | is_down).all(axis=0) | (hide[0] < 0)
         card_at_place = np.take_along_axis(hand, np.minimum(places, rules.hand - 1), axis=0)
         has_own_place = (card_at_place == used) & (places < rules.hand)
-        return [
-            _Flaw("hand", "has a card that is not in the deck", outside_deck),
-            _Flaw("hand", "repeats a card", ~can_be_drawn(rules, hand)),
-            _Flaw("outside", "uses a card from outside the hand", outside_hand),
-            _Flaw("outside", "uses one of its cards twice", ~(has_own_place | is_down).all(axis=0)),
-        ]
+        are_held = (has_own_place | is_down).all(axis=0) & (hide[0] >= 0)
+        return outside_deck | ~can_be_drawn(rules, hand) | ~are_held
 
-    def _flaws_of_move(self, rows: Rows, pick: Array) -> list[_Flaw]:
+    def _wrong_move(self, rows: Rows, pick: Array) -> Any:
         """The trick must allow the face-down cards, the pick, the turns and the secret."""
         rules = self.rules
         down = (rows.show == DOWN).sum(axis=0)
@@ -117,12 +107,7 @@ class RowChecker:
         badly_laid = down < blanks if rules.face_down else down != blanks
         badly_turned = ((rows.turns < 0) | (rows.turns >= rules.rotations)).any(axis=0)
         bad_secret = (rows.secret < 0) | (rows.secret >= rules.secret)
-        return [
-            _Flaw("layout", "has the wrong number of cards face down", badly_laid),
-            _Flaw("hide", "hides a card that it may not", pick < 0),
-            _Flaw("turn", "has a turn that the trick lacks", badly_turned),
-            _Flaw("secret", "has a secret that the trick lacks", bad_secret),
-        ]
+        return badly_laid | (pick < 0) | badly_turned | bad_secret
 
     def _repeated(self, numbers: Array, is_legal: Array) -> Array:
         """For each row, whether it is legal but has the number of an earlier one that is."""

@@ -12,8 +12,8 @@ from functools import reduce
 
 import numpy as np
 
+from synth.check.core.tricks.rules import TrickRules
 from synth.check.fast.hands import Array
-from synth.check.table_rules import TableRules
 from synth.runtime.machine import require_memory
 
 HASH_BASE = 0x9E3779B97F4A7C15
@@ -23,7 +23,7 @@ HASH_BASE = 0x9E3779B97F4A7C15
 class SightNumbers:
     """Numbers the sights of the moves whose places and turns are listed as in `tables.py`."""
 
-    def __init__(self, rules: TableRules, places: Array, turns: Array) -> None:
+    def __init__(self, rules: TrickRules, places: Array, turns: Array) -> None:
         self.rules = rules
         self.places = places
         self.turns = turns

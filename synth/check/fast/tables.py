@@ -1,19 +1,9 @@
-"""Prove that a table of a face-up trick is a strategy, by playing every row.
+"""Play a table of a face-up trick on arrays. `core/tables/coded.py` has the format and the theorem.
 
-Theorem. A table is a strategy if every situation has a legal move, and no sight is given by more
-rows than the magician has guesses.
-
-Proof. At each sight, the magician names what is hidden in each of the rows that give it.
-
-A table has a row for each hand by rank, then for each pick, then for each secret. Row r makes the
-move `codes[r]`, or none if that is 0. Move m lays out the places `places[m]` of the sorted hand,
-with -1 for a blank, and turns them by `turns[m]`.
-
-`Player` checks that the rows are legal, and a record counts their sights by number. A number that
-comes up too often is only a suspect: its rows are replayed card by card, to name the true clash.
+`Player` sees that the rows are legal, and a record counts their sights by number. Whatever looks
+wrong makes only a suspect, whose rows the core replays card by card.
 """
 
-from collections import defaultdict
 from collections.abc import Iterator
 from importlib.util import find_spec
 from threading import Lock
@@ -21,13 +11,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from synth.check.core.tricks.rules import BLANK, Display
+from synth.check.core.context import Screening
+from synth.check.core.tables.coded import CodedTable
+from synth.check.core.tricks.rules import BLANK, TrickRules
 from synth.check.fast.hands import Array, all_hands, can_be_drawn, first_pick, real_picks
 from synth.check.fast.sight_numbers import SightNumbers
-from synth.check.findings import Checked, FaultError, listing
-from synth.check.table_rules import TableRules
-from synth.rules.support import MATCHING
-from synth.rules.trick import Trick
 from synth.runtime.lazy import deferred
 from synth.runtime.machine import in_parallel, require_memory
 from synth.runtime.watch import Watch
@@ -35,25 +23,31 @@ from synth.runtime.watch import Watch
 _sights_all_differ = deferred("synth.check.fast.large_tables:sights_all_differ")
 
 MANY_ROWS = 5 * 10**7
+MOST_SUSPECTS = 100_000
 MOST_BYTES = 1 << 30
 """Past this, the record of sights has a bit for each and not a byte, which is slower."""
 BYTES_A_LISTED_SIGHT = 17
 """The memory that it takes to list a sight's number, join the lists, and compare neighbours."""
 
 
-def check_table(
-    trick: Trick, codes: Array, places: Array, turns: Array, partial: bool, watch: Watch
-) -> Checked:
-    """Check a table, and raise its first fault. Only a `partial` one may leave situations out."""
-    rules = TableRules(trick, MATCHING)
-    if len(codes) != rules.ranked(trick.hand) * rules.rows_per_hand:
-        raise FaultError("size", f"{len(codes):,} rows is the wrong number for {trick}")
-    player = Player(rules, codes, places, turns, partial, watch)
-    if _suits_compiled_code(player) and _sights_all_differ(
-        rules, codes, player.places, turns, watch
-    ):
-        return Checked("exhaustive", len(codes), len(codes))
-    return play_all(player)
+class SuspectsError(Exception):
+    """A table is not confirmed. `hands` has a column for each hand that may be to blame."""
+
+    def __init__(self, hands: Array | None = None) -> None:
+        columns = [] if hands is None else np.sort(hands[:, :MOST_SUSPECTS], axis=0).T.tolist()
+        self.screening = Screening(confirmed=False, suspects=list(map(tuple, columns)))
+
+
+def screen_table(table: CodedTable, partial: bool, watch: Watch) -> Screening:
+    """Confirm a table, or give some suspect hands."""
+    try:
+        player = Player(table, partial, watch)
+        arrays = (player.codes, player.places, player.turns)
+        if _suits_compiled_code(player) and _sights_all_differ(table.rules, *arrays, watch):
+            return Screening(True, len(player.codes), len(player.codes))
+        return play_all(player)
+    except SuspectsError as error:
+        return error.screening
 
 
 def _suits_compiled_code(player: "Player") -> bool:
@@ -61,13 +55,13 @@ def _suits_compiled_code(player: "Player") -> bool:
     rules = player.rules
     one_row_a_hand = rules.rows_per_hand == 1 and not (rules.repeats or rules.audience)
     one_sight_a_row = rules.guesses == 1 and not rules.swaps
-    is_covered = one_row_a_hand and one_sight_a_row and not (rules.trick.hide or player.partial)
+    is_covered = one_row_a_hand and one_sight_a_row and rules.hides_freely and not player.partial
     # Each listed move may have an arrangement of its own, and each of those takes a bit for every set.
     fits = rules.ranked(rules.shown) * len(player.places) <= 1000 * player.size
     return is_covered and fits and player.size >= MANY_ROWS and find_spec("numba") is not None
 
 
-def play_all(player: "Player") -> Checked:
+def play_all(player: "Player") -> Screening:
     """Play every row, and see that no sight is used more often than it may be."""
     record = _smallest_record(player)
 
@@ -79,39 +73,32 @@ def play_all(player: "Player") -> Checked:
 
     counts = list(in_parallel(play, player.blocks("checking every hand")))
     served, situations, sights = map(sum, zip(*counts, strict=True))
-    suspects = record.suspects(sights)
-    if len(suspects):
-        _raise_first_clash(player, suspects)
-    return Checked("exhaustive", served, situations)
+    overused = record.suspects(sights)
+    if len(overused):
+        raise SuspectsError(_hands_that_give(player, overused))
+    return Screening(True, served, situations)
 
 
 # Every situation has a legal move.
 
 
-def hidden_places(rules: TableRules, places: Array, turns: Array) -> Array:
-    """Check that the listed moves are legal, and return the places of the hand that each hides."""
+def hidden_places(rules: TrickRules, places: Array, turns: Array) -> Array:
+    """See that the listed moves are legal, and return the places of the hand that each hides."""
     if places.shape[1] != rules.places or places[0].any() or turns[0].any():
-        raise FaultError("outside", "move 0 is not a row of zeros, one for each place")
+        raise SuspectsError
     is_shown = (places[:, :, None] == np.arange(rules.hand)).any(axis=1)
     blanks = (places == BLANK).sum(axis=1)
     badly_laid = (is_shown.sum(axis=1) != rules.shown) | (blanks != len(rules.blanks))
-    _refuse_moves(badly_laid, "outside", "does not lay out distinct places of a hand")
     badly_turned = ((turns < 0) | (turns >= rules.rotations)).any(axis=1)
-    _refuse_moves(badly_turned, "turn", "turns a card in a way that the trick lacks")
+    if (badly_laid | badly_turned)[1:].any():  # Move 0 stands for none.
+        raise SuspectsError
     return np.argsort(is_shown, axis=1, kind="stable")[:, : rules.hidden]
 
 
-def _refuse_moves(is_wrong: Any, fault: str, complaint: str) -> None:
-    """Raise a fault for the first wrong move. Move 0 stands for none, and so is passed over."""
-    if is_wrong[1:].any():
-        raise FaultError(fault, f"move {1 + is_wrong[1:].argmax()} {complaint}")
-
-
-def refuse_hands(hands: Array, is_wrong: Array, fault: str, complaint: str) -> None:
-    """Raise a fault for the first wrong hand of a block, if it has one."""
+def suspect_hands(hands: Array, is_wrong: Array) -> None:
+    """Give up on the table if some hand of a block looks wrong."""
     if is_wrong.any():
-        hand = hands[:, is_wrong.argmax()].tolist()
-        raise FaultError(fault, f"the hand {listing(hand)} {complaint}", hand=hand)
+        raise SuspectsError(hands[:, is_wrong])
 
 
 class ServedRows(NamedTuple):
@@ -124,21 +111,13 @@ class ServedRows(NamedTuple):
 
 
 class Player:
-    """Goes through a table a block at a time, and refuses any row that breaks the rules."""
+    """Goes through a table a block at a time, and stops at any row that breaks the rules."""
 
-    def __init__(
-        self,
-        rules: TableRules,
-        codes: Array,
-        places: Array,
-        turns: Array,
-        partial: bool,
-        watch: Watch,
-    ) -> None:
-        self.rules = rules
-        self.codes = codes
-        self.places = places.astype(int)
-        self.turns = turns
+    def __init__(self, table: CodedTable, partial: bool, watch: Watch) -> None:
+        self.rules = rules = table.rules
+        self.codes = np.asarray(table.codes)
+        self.places = np.asarray(table.places).astype(int)
+        self.turns = turns = np.asarray(table.turns)
         self.partial = partial
         self.watch = watch
         self.size = rules.ranked(rules.hand) * rules.rows_per_hand
@@ -167,13 +146,10 @@ class Player:
             real = np.repeat(real, rules.secret)
 
         served = moves != 0
-        refuse_hands(hands, moves >= len(self.places), "outside", "makes a move that is not listed")
-        refuse_hands(hands, served & ~real, "hand", "is served in a row that cannot occur")
-        if not self.partial:
-            refuse_hands(hands, real & ~served, "missing", "is missing")
-        if rules.audience or rules.trick.hide:
-            wrong = served & self._hides_wrongly(hands, moves)
-            refuse_hands(hands, wrong, "hide", "hides a card that it may not")
+        suspect_hands(hands, (moves < 0) | (moves >= len(self.places)))
+        suspect_hands(hands, served & ~real if self.partial else served != real)
+        if rules.audience or not rules.hides_freely:
+            suspect_hands(hands, served & self._hides_wrongly(hands, moves))
 
         if not served.all():
             hands = hands.compress(served, axis=1)
@@ -285,7 +261,7 @@ def _smallest_record(player: Player) -> _ListOfSights | _CountOfEachSight | _Bit
     return _BitForEachSight(player) if in_bits else _CountOfEachSight(player)
 
 
-# Naming the fault.
+# Finding the suspects.
 
 
 def _first_overused(player: Player, counts: Array) -> Array:
@@ -301,41 +277,13 @@ def _first_overused(player: Player, counts: Array) -> Array:
     raise AssertionError("a repeat that was counted has gone")
 
 
-def _raise_first_clash(player: Player, suspects: Array) -> None:
-    """Replay, card by card, the rows that give these numbers. Only hashes can prove innocent."""
-    hands_by_sight: dict[Display, list[list[int]]] = defaultdict(list)
-    for hand, move in _rows_that_give(player, suspects):
-        cards = [BLANK if place == BLANK else hand[place] for place in player.places[move]]
-        display = tuple(zip(cards, player.turns[move].tolist(), strict=True))
-        for sight in sorted(player.rules.sights(display)):
-            hands_by_sight[sight].append(sorted(hand))
-            if len(hands_by_sight[sight]) > player.guesses:
-                raise _clash(hands_by_sight[sight], sight, player.rules)
-
-
-def _rows_that_give(player: Player, suspects: Array) -> Iterator[tuple[list[int], int]]:
-    """Yield the hand and the move of each row that has a sight among these sorted numbers."""
+def _hands_that_give(player: Player, overused: Array) -> Array:
+    """Find the hands of the rows that have a sight with one of the first of these sorted numbers."""
+    overused = overused[:10]
+    found = []
     for block in player.blocks("finding the fault"):
         hands, moves, _ = player.rows(block)
         numbers, owners = player.sights.of(hands, moves)
-        nearest = suspects.take(suspects.searchsorted(numbers), mode="clip")
-        hits = np.flatnonzero(nearest == numbers)
-        rows = hits if owners is None else np.unique(owners[hits])
-        for row in rows:
-            yield hands[:, row].tolist(), int(moves[row])
-
-
-def _clash(hands: list[list[int]], sight: Display, rules: TableRules) -> FaultError:
-    """Describe a sight that these hands share."""
-    show = [None if card == BLANK else card for card, _ in sight]
-    details: dict[str, Any] = {"hands": hands, "display": show}
-    if rules.rotations > 1:
-        details["turns"] = [turn for _, turn in sight]
-    if len(hands) == 2 and hands[0] == hands[1]:
-        who = f"two secrets for the hand {listing(hands[0])}"
-    else:
-        who = "the hands " + " and ".join(map(listing, hands[:5]))
-        if len(hands) > 5:
-            who += " and others"
-    verb = "can be heckled into" if rules.swaps else "share"
-    return FaultError("collision", f"{who} {verb} the display {listing(show)}", **details)
+        hits = np.flatnonzero(overused.take(overused.searchsorted(numbers), mode="clip") == numbers)
+        found.append(hands[:, hits if owners is None else owners[hits]])
+    return np.hstack(found)

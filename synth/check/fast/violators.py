@@ -1,7 +1,7 @@
 """Count, hand by hand, a Hall violator that is given as a list of shown sets.
 
 A situation is *trapped* if every shown set that it can leave is listed. If more situations are
-trapped than the listed sets can serve, there is no strategy. The referee's checker makes that
+trapped than the listed sets can serve, there is no strategy. The core makes that
 comparison. This module only does its counting, on arrays.
 """
 
@@ -9,9 +9,9 @@ from collections import Counter
 
 import numpy as np
 
+from synth.check.core.tricks.rules import TrickRules
 from synth.check.core.tricks.shapes import Shape, shape_of
 from synth.check.fast.hands import Array, Ranker, all_hands, can_be_drawn, real_picks
-from synth.check.table_rules import TableRules
 from synth.errors import TooLargeError
 from synth.runtime.machine import in_parallel, require_memory
 from synth.runtime.watch import Watch
@@ -22,7 +22,7 @@ MOST_STEPS = 10**11
 
 
 def trapped_in(
-    rules: TableRules, runs: list[tuple[int, ...]], watch: Watch
+    rules: TrickRules, runs: list[tuple[int, ...]], watch: Watch
 ) -> tuple[int, dict[Shape, int]]:
     """Count the trapped situations, and the listed sets of each shape. `runs` are ranges of ranks."""
     set_count = rules.ranked(rules.shown)
@@ -53,7 +53,7 @@ def trapped_in(
     return situations, totals_by_shape(rules, is_listed)
 
 
-def totals_by_shape(rules: TableRules, weights: Array) -> dict[Shape, int]:
+def totals_by_shape(rules: TrickRules, weights: Array) -> dict[Shape, int]:
     """Sum the weights of the shown sets that can be drawn, by their shape without the jokers."""
     joker = rules.deck
     totals = Counter[Shape]()

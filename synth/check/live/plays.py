@@ -17,19 +17,19 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from synth.check.core.tricks.rules import TrickRules
 from synth.check.fast.hands import Array, all_hands, can_be_drawn, real_picks
-from synth.check.findings import Checked, FaultError, listing, translated
 from synth.check.forms import Block, Performer
-from synth.check.table_rules import TableRules
-from synth.errors import SynthError
+from synth.errors import FaultError, SynthError
 from synth.rules.hands import DOWN, Answer, Display, Situation, as_order, display_of
 from synth.rules.trick import Trick
 from synth.runtime.machine import in_parallel, require_memory
 from synth.runtime.watch import Watch
+from synth.words import listing
 
 SAMPLES = 100_000
 """The size of a sample, for hands of up to eight cards. Larger hands get a smaller one."""
@@ -58,11 +58,19 @@ class Plan:
     """
 
 
+class Played(NamedTuple):
+    """How many situations were served, of those that were played: all of them, or a sample."""
+
+    were_all: bool
+    served: int
+    situations: int
+
+
 def check_plays(
     trick: Trick, encode: Performer, decode: Performer, plan: Plan, watch: Watch
-) -> Checked:
+) -> Played:
     """Play a procedure under any variant, and raise a FaultError for the first fault."""
-    rules = TableRules(trick)
+    rules = TrickRules(trick.to_dict())
     expected = rules.ranked(trick.hand) * rules.rows_per_hand
     exhaustive = expected <= plan.most
     if exhaustive:
@@ -86,11 +94,11 @@ def check_plays(
         watch.tick("playing every hand" if exhaustive else "playing a sample", played, expected)
         served += block_served
         played += block_played
-    return Checked("exhaustive" if exhaustive else "sampled", served, played)
+    return Played(exhaustive, served, played)
 
 
 def _play_in_two_rounds(
-    rules: TableRules, blocks: list[Array], encode: Performer, decode: Performer, plan: Plan
+    rules: TrickRules, blocks: list[Array], encode: Performer, decode: Performer, plan: Plan
 ) -> Iterator[tuple[int, int]]:
     """Encode all the blocks, then decode them all. Yield `_count_served` for each."""
     ends = np.cumsum([block.shape[1] for block in blocks])
@@ -141,7 +149,7 @@ def _decode_each_once(sights: Array, decode: Performer, seed: int) -> Array:
 # The situations to play.
 
 
-def _all_situations(rules: TableRules) -> Iterator[Array]:
+def _all_situations(rules: TrickRules) -> Iterator[Array]:
     """Yield every situation, in blocks, with the hands in colex order."""
     for _, block in all_hands(rules, rules.hand, rules.rows_per_hand):
         if rules.audience:
@@ -158,7 +166,7 @@ def _all_situations(rules: TableRules) -> Iterator[Array]:
             yield block
 
 
-def _sampled_situations(rules: TableRules, count: int, plan: Plan) -> Iterator[Array]:
+def _sampled_situations(rules: TrickRules, count: int, plan: Plan) -> Iterator[Array]:
     """Yield so many random situations, in blocks. The plan's hardest hands replace the first."""
     generator = random.Random(plan.seed)
     for start in range(0, count, SAMPLE_BLOCK):
@@ -170,7 +178,7 @@ def _sampled_situations(rules: TableRules, count: int, plan: Plan) -> Iterator[A
         yield np.array(situations, np.int64 if fits else object).T
 
 
-def _random_situation(rules: TableRules, generator: random.Random) -> list[int]:
+def _random_situation(rules: TrickRules, generator: random.Random) -> list[int]:
     """Draw one column of a block of situations."""
     drawn: set[int] = set()
     while len(drawn) < rules.hand:
@@ -192,7 +200,7 @@ def has_turns(trick: Trick) -> bool:
     return trick.face_down or trick.rotations > 1
 
 
-def _sights(rules: TableRules, displays: Block) -> list[Block]:
+def _sights(rules: TrickRules, displays: Block) -> list[Block]:
     """Return a block of sights for each thing that a heckler can do. The first is to do nothing."""
     if not rules.swaps or not rules.places:
         return [as_seen(rules, displays)]
@@ -202,7 +210,7 @@ def _sights(rules: TableRules, displays: Block) -> list[Block]:
     return [as_seen(rules, laid) for laid in heckled]
 
 
-def as_seen(rules: TableRules, laid: Block) -> Block:
+def as_seen(rules: TrickRules, laid: Block) -> Block:
     """Replace each display by the lowest of those that look like it in the trick's layout.
 
     Otherwise the choice among them could tell the decoder more than a magician sees.
@@ -231,7 +239,7 @@ def as_seen(rules: TableRules, laid: Block) -> Block:
 
 
 def _count_served(
-    rules: TableRules, situations: Array, displays: Block, guesses: list[Block], tally: bool
+    rules: TrickRules, situations: Array, displays: Block, guesses: list[Block], tally: bool
 ) -> tuple[int, int]:
     """Return how many of these situations are served, and how many there are.
 
@@ -255,9 +263,9 @@ def _count_served(
     return int(np.count_nonzero(served)), count
 
 
-def _well_laid(rules: TableRules, situations: Array, displays: Block) -> Array:
+def _well_laid(rules: TrickRules, situations: Array, displays: Block) -> Array:
     """For each display, whether its turns and its number of face-down cards are legal."""
-    rows = 2 * rules.places if has_turns(rules.trick) else rules.places
+    rows = 2 * rules.places if has_turns(Trick(**rules.given)) else rules.places
     legal = np.full(situations.shape[1], len(displays) == rows)
     for turn in displays[rules.places :]:
         legal &= (turn >= 0) & (turn < rules.rotations)
@@ -266,7 +274,7 @@ def _well_laid(rules: TableRules, situations: Array, displays: Block) -> Array:
     return legal
 
 
-def _is_right(rules: TableRules, situations: Array, show: Block, guess: Array) -> Array:
+def _is_right(rules: TrickRules, situations: Array, show: Block, guess: Array) -> Array:
     """For each situation, whether the assistant could show these cards and hide those guessed."""
     hand = situations[: rules.hand]
     hide = guess[: rules.hidden]
@@ -321,10 +329,10 @@ def _occurrences(card: Array, cards: Block) -> Array:
 
 
 def _fault(
-    rules: TableRules, situations: Array, displays: Block, by_heckle: list[Array], column: int
+    rules: TrickRules, situations: Array, displays: Block, by_heckle: list[Array], column: int
 ) -> FaultError:
     """Say why the situation in this column is not served."""
-    hand, pick, secret = _situation_in(rules.trick, situations[:, column].tolist())
+    hand, pick, secret = _situation_in(Trick(**rules.given), situations[:, column].tolist())
     laid = [int(row[column]) for row in displays]
     show = [None if card == DOWN else card for card in laid[: rules.places]]
     face_up = Counter(card for card in show if card is not None)
@@ -342,8 +350,7 @@ def _fault(
     well_laid = _well_laid(rules, situations, displays)[column]
     if not (face_up <= Counter(hand) and enough_unseen and well_laid and by_heckle):
         return FaultError("outside", f"{played}, which the rules do not allow", **details)
-    with translated():
-        may_hide = [pick] if pick else rules.splits(hand)
+    may_hide = [pick] if pick else rules.splits(hand)
     if not any(Counter(hide) <= Counter(unseen) for hide in may_hide):
         return FaultError("hide", f"{played}, which hides a card that it may not", **details)
 
@@ -359,7 +366,7 @@ def _fault(
     return FaultError("wrong", message, **details)
 
 
-def _spell_guesses(rules: TableRules, guesses: list[list[int]]) -> str:
+def _spell_guesses(rules: TrickRules, guesses: list[list[int]]) -> str:
     """Write out the guesses at one sight."""
     spelt = []
     for guess in guesses:

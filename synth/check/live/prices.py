@@ -21,44 +21,27 @@ place an equal share of the time, rounded up or down, so the dearer of those two
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import reduce
 from math import comb
 from typing import NamedTuple
 
 import numpy as np
 
+from synth.check.core.tricks.as_games import TrickGame
+from synth.check.core.tricks.recount import obeys, shown_set
+from synth.check.core.tricks.rules import TrickRules
 from synth.check.core.tricks.shapes import Cards, Shape, shape_of
 from synth.check.fast.hands import Array, Ranker, all_hands, can_be_drawn, real_picks
 from synth.check.fast.violators import totals_by_shape
-from synth.check.findings import FaultError
-from synth.check.live.constraints import RowDemand, shown_set
-from synth.check.table_rules import TableRules
-from synth.model.strategy import Rows
-from synth.rules.hands import Order, Situation
-from synth.rules.support import ONE_ROW_A_DISPLAY
+from synth.check.forms import Prices, Rows, RowsOf
+from synth.errors import FaultError
+from synth.rules.hands import Order, RowDemand, Situation
 from synth.rules.trick import Trick
 from synth.runtime.watch import Watch
 
 BARRED = 1 << 40
 """The price of what is not allowed. It ought to be infinite, so this errs on the safe side."""
-RowsOf = Callable[[int, Array], Rows]
-"""A strategy's rows for a block of hands, given the rank of the first."""
-
-
-class Prices(NamedTuple):
-    """The evidence. A display is *named* if some constraint gives it."""
-
-    change: int
-    """The cost of changing a row."""
-    sets: Array
-    """For each shown set by rank, the price of each of its displays that is not named."""
-    named: Sequence[int]
-    """For each constraint, the price of its display."""
-    wishes: Array | None = None
-    """For each row, a surcharge on its *wish*: the display that the given strategy has there."""
-    places: Sequence[int] = ()
-    """Under `--balanced`, the price of hiding each place that may be. These may be negative."""
 
 
 class _Wish(NamedTuple):
@@ -66,7 +49,7 @@ class _Wish(NamedTuple):
     surcharge: int
 
 
-def display_keys(rules: TableRules, show: Array, turns: Array) -> Array:
+def display_keys(rules: TrickRules, show: Array, turns: Array) -> Array:
     """Give each display a number, which it shares with just those that look like it.
 
     Its places are the digits of a numeral. A circle can be read in several ways: the least counts.
@@ -85,7 +68,7 @@ def display_keys(rules: TableRules, show: Array, turns: Array) -> Array:
 
 def count_changes(trick: Trick, given: RowsOf, found: RowsOf) -> int:
     """Count the rows of the found strategy for which the given one has another display, or none."""
-    rules = TableRules(trick, ONE_ROW_A_DISPLAY)
+    rules = TrickRules(trick.to_dict())
     changes = 0
     for start, hands in all_hands(rules, rules.hand, rules.rows_per_hand):
         old = given(start, hands)
@@ -100,7 +83,7 @@ def least_cost(
 ) -> int:
     """Return the theorem's bound on the cost of any strategy that obeys the constraints `rows`."""
     _require_in_range(prices)
-    rules = TableRules(trick, ONE_ROW_A_DISPLAY)
+    rules = TrickRules(trick.to_dict())
     market = _Market(rules, rows, prices)
     constrained = {_row_number(rules, row.situation): row.situation for row in rows}
     paid = 0
@@ -145,7 +128,7 @@ def _rank_of(rank: Ranker, cards: Cards) -> int:
     return int(rank(np.array(cards)[:, None])[0])
 
 
-def _row_number(rules: TableRules, situation: Situation) -> int:
+def _row_number(rules: TrickRules, situation: Situation) -> int:
     """Find the row of a table that is for this situation."""
     hand, pick, secret = situation
     picks = [tuple(hand[place] for place in places) for places in rules.picks]
@@ -165,7 +148,7 @@ def _all_surcharges(keys: list[Array], surcharges: list[Array]) -> int:
     return total
 
 
-def _most_paid_for_places(rules: TableRules, prices: Sequence[int]) -> int:
+def _most_paid_for_places(rules: TrickRules, prices: Sequence[int]) -> int:
     """Return the most that a balanced strategy can pay for the places that it hides."""
     hidings = comb(rules.faces, rules.hand) * rules.secret * rules.hidden
     fewest, remainder = divmod(hidings, len(rules.may_hide))
@@ -176,7 +159,7 @@ def _most_paid_for_places(rules: TableRules, prices: Sequence[int]) -> int:
 class _Market:
     """What each display and each move costs, under some prices and constraints."""
 
-    def __init__(self, rules: TableRules, rows: Sequence[RowDemand], prices: Prices) -> None:
+    def __init__(self, rules: TrickRules, rows: Sequence[RowDemand], prices: Prices) -> None:
         can_be_balanced = not (rules.repeats or rules.audience)
         if prices.places and not (can_be_balanced and len(prices.places) == len(rules.may_hide)):
             raise FaultError("prices", "the places have no prices in this trick")
@@ -264,8 +247,8 @@ class _Market:
         constraints = [row for row in self.rows if row.situation == situation]
         has_pinned_display = any(row.pinned and row.laid for row in constraints)
         cheapest = BARRED
-        for display in set(map(rules.as_seen, rules.trick.moves(situation))):
-            if not all(row.is_obeyed_by(rules, display) for row in constraints):
+        for display in set(map(rules.as_seen, TrickGame(rules).moves(situation))):
+            if not all(obeys(rules, row, display) for row in constraints):
                 continue
             if display in self.pinned and not has_pinned_display:
                 continue

@@ -1,120 +1,81 @@
-"""Check what is claimed about strategies under restrictions, such as pins or a symmetry.
+"""Check what is claimed about strategies under restrictions, such as pins or a symmetry."""
 
-A method states its claim as one of the classes here, which hold plain data. Only their `check`
-says whether the claim is proved.
-"""
-
-from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from typing import NamedTuple
-
-from synth.check.fast.cyclic_tables import check_fixed_hand
-from synth.check.fast.hands import Array
-from synth.check.findings import Checked, on_the_word_of
-from synth.check.live.constraints import RowDemand, check_balance, check_rows
-from synth.check.live.prices import Prices, RowsOf, count_changes, least_cost
-from synth.rules.game import Game
-from synth.rules.hands import Display, Situation
+from synth.check import forms
+from synth.check.core.claims import Claim
+from synth.check.core.subjects import Subject
+from synth.check.core.tricks.recount import obeys
+from synth.check.core.tricks.rules import TrickRules
+from synth.check.live.prices import count_changes, least_cost
+from synth.errors import FaultError
+from synth.reading import require
+from synth.rules.hands import as_order
+from synth.rules.support import ONE_ROW_A_DISPLAY
 from synth.rules.trick import Trick
 from synth.runtime.watch import Watch
+from synth.words import listing, on_the_word_of
 
 
-class NoRestrictedStrategy(ABC):
-    """An argument that no strategy meets the restrictions, though the game may have one."""
-
-    @abstractmethod
-    def check(self, game: Game, watch: Watch) -> Checked:
-        """Go over the argument. A step that cannot be recomputed is listed as trusted."""
-
-
-@dataclass(frozen=True)
-class SolversWord(NoRestrictedStrategy):
-    """A solver says so, and gives nothing that could be recomputed."""
-
-    engine: str
-    claim: str
-
-    def check(self, game: Game, watch: Watch) -> Checked:
-        return Checked("unchecked", trusted=(on_the_word_of(self.engine, self.claim),))
-
-
-@dataclass(frozen=True)
-class FixedHand(NoRestrictedStrategy):
-    """Adding `shift` to every card leaves this hand and pick alone, but moves each display."""
-
-    hand: list[int]
-    pick: list[int]
-    shift: int
-
-    def check(self, game: Game, watch: Watch) -> Checked:
-        assert isinstance(game, Trick)
-        check_fixed_hand(game, self.hand, self.pick, self.shift)
-        return Checked("certificate")
+def check_restrictions(claim: Claim, table: forms.Restricted, watch: Watch) -> Claim:
+    """See that a strategy, which has this claim, obeys its constraints. Count the rows that it changes."""
+    trick = table.table.trick
+    rules = TrickRules(trick.to_dict())
+    for row in table.demands:
+        is_obeyed = obeys(rules, row, as_order(table.encode(row.situation)))
+        require(
+            is_obeyed,
+            "constraint",
+            f"the strategy ignores a constraint on {listing(row.situation.hand)}",
+        )
+    if table.near is None:
+        return claim
+    trick.require_within(ONE_ROW_A_DISPLAY, "--near")
+    claim = claim._replace(changed=count_changes(trick, table.near, table.rows_of))
+    if table.prices is not None:
+        cost_of_one_change_fewer = ((claim.changed or 0) - 1) * table.prices.change
+        if (
+            least_cost(trick, table.demands, table.near, table.prices, watch)
+            > cost_of_one_change_fewer
+        ):
+            return claim
+    return claim._replace(unchecked=[on_the_word_of(table.engine, "no fewer will do")])
 
 
-@dataclass(frozen=True)
-class PricedConflict(NoRestrictedStrategy):
-    """Prices on the displays under which any strategy that obeys `rows` would cost more than 0.
+def check_none_restricted(
+    subject: Subject, argument: forms.NoRestrictedStrategy, watch: Watch
+) -> Claim:
+    """Go over an argument that no strategy meets the restrictions."""
+    match argument:
+        case forms.FixedHand(hand, pick, shift):
+            check_fixed_hand(Trick(**subject.rules.given), hand, pick, shift)
+        case forms.PricedConflict(rows, prices, engine):
+            trick = Trick(**subject.rules.given)
+            trick.require_within(ONE_ROW_A_DISPLAY, "this kind of check")
+            if prices is None or least_cost(trick, rows, None, prices, watch) <= 0:
+                return subject.claim(
+                    "impossible", unchecked=[on_the_word_of(engine, "none exists")]
+                )
+        case forms.SolversWord(engine, claim):
+            return subject.claim("impossible", unchecked=[on_the_word_of(engine, claim)])
+    return subject.claim("impossible")
 
-    No strategy costs anything, so there is none: see `synth.check.live.prices`. Prices cannot show
-    what only whole numbers rule out, and then the claim rests on the engine that made it.
+
+def check_fixed_hand(trick: Trick, hand: list[int], pick: list[int], shift: int) -> None:
+    """Check that a shift fixes this situation, which then can have no move in a cyclic strategy.
+
+    Its display would have to be fixed too. But in a row, the shift changes the first card shown.
     """
 
-    rows: Sequence[RowDemand]
-    prices: Prices | None
-    engine: str
+    def is_fixed(cards: list[int]) -> bool:
+        return sorted((card + shift) % trick.deck for card in cards) == cards
 
-    def check(self, game: Game, watch: Watch) -> Checked:
-        assert isinstance(game, Trick)
-        if self.prices is not None and least_cost(game, self.rows, None, self.prices, watch) > 0:
-            return Checked("certificate")
-        return SolversWord(self.engine, "none exists").check(game, watch)
-
-
-class Compliance(NamedTuple):
-    """What the checker measured on a table that meets its restrictions."""
-
-    hidden_places: list[int] | None
-    """Under `--balanced`, how often each place of the hand is hidden."""
-    changed: int | None
-    """Under `--near`, how many rows differ from the given strategy."""
-    fewest_is_proved: bool
-    """Whether prices show that no table that meets the restrictions changes fewer rows."""
-
-
-class TableToCheck(NamedTuple):
-    """The parts of a table that the checks of its restrictions read."""
-
-    encode: Callable[[Situation], Display]
-    rows_of: RowsOf
-    codes: Array
-    places: Array
-
-
-@dataclass(frozen=True)
-class MeetsRestrictions:
-    """The claim that a table obeys some pins and forbidden rows, and is balanced or nearest."""
-
-    table: TableToCheck
-    rows: Sequence[RowDemand]
-    balanced: bool = False
-    near: RowsOf | None = None
-    prices: Prices | None = None
-    """With `near`, the prices that bound the number of changes from below."""
-
-    def check(self, trick: Trick, watch: Watch) -> Compliance:
-        """Raise FaultError if the table breaks a restriction."""
-        check_rows(trick, self.rows, self.table.encode)
-        hidden_places = None
-        if self.balanced:
-            hidden_places = check_balance(trick, self.table.codes, self.table.places)
-        if self.near is None:
-            return Compliance(hidden_places, changed=None, fewest_is_proved=False)
-        changed = count_changes(trick, self.near, self.table.rows_of)
-        fewest_is_proved = False
-        if self.prices is not None:
-            cost_of_one_change_fewer = (changed - 1) * self.prices.change
-            bound = least_cost(trick, self.rows, self.near, self.prices, watch)
-            fewest_is_proved = bound > cost_of_one_change_fewer
-        return Compliance(hidden_places, changed, fewest_is_proved)
+    can_be_drawn = len(hand) == trick.hand and max(map(hand.count, hand)) <= trick.copies
+    cards_picked = trick.hidden if trick.chooser == "audience" else 0
+    is_situation = can_be_drawn and len(pick) == cards_picked
+    moves_displays = (
+        not (trick.hide or trick.jokers or trick.face_down)
+        and trick.layout in ("row", "inline")
+        and 0 < shift < trick.deck
+    )
+    if not (is_situation and is_fixed(hand) and is_fixed(pick) and moves_displays):
+        message = f"adding {shift} proves nothing about the hand {listing(hand)}"
+        raise FaultError("violator", message)

@@ -6,8 +6,8 @@ from typing import NamedTuple, TypedDict
 
 import numpy as np
 
+from synth.check.forms import Rows
 from synth.model.ranking import Array, hands_of
-from synth.model.strategy import Rows
 from synth.model.trick_strategy import TrickStrategy
 from synth.rules.hands import DOWN
 from synth.rules.trick import Trick

@@ -12,8 +12,7 @@ from math import isqrt
 from pathlib import Path
 from typing import Any, TypedDict
 
-from synth.check.findings import FaultError
-from synth.check.strategies import check_strategy
+from synth.commands.checking import check_strategy
 from synth.commands.comparison.agreement import Contestant, Measures, Pair, play_together
 from synth.commands.comparison.likeness import MOST_ROWS, Likeness, find_likenesses
 from synth.commands.comparison.matrix import Matrix, matrix_path, save_matrix
@@ -33,7 +32,7 @@ from synth.commands.sources.resolve import (
     trick_for,
 )
 from synth.commands.sources.user_strategy import UserStrategy
-from synth.errors import OutOfTimeError, SynthError, TooLargeError
+from synth.errors import FaultError, OutOfTimeError, SynthError, TooLargeError
 from synth.files.disk import PathLike
 from synth.files.documents import trick_in
 from synth.files.outputs import require_output
@@ -301,16 +300,16 @@ def _enter_by_check(
         row["note"] = f"cannot do this trick: it is for {strategy.trick}"
         return None
     try:
-        checked = check_strategy(strategy, watch, seed, tally=True)
+        checked = check_strategy(strategy, watch, seed=seed, tally=True)
     except FaultError as fault:
         row |= {"check": "exhaustive", "note": row["note"] or str(fault)}
         runs_code = isinstance(strategy, Procedure | UserStrategy)
         return None if runs_code else Contestant(row, strategy)
     row["valid"] = checked.served == checked.hands and not row["note"]
-    row["check"] = checked.method
-    row["served"] = None if checked.method == "sampled" else checked.served
-    if checked.trusted and row["valid"]:
-        row |= {"valid": None, "note": checked.trusted[0]}
+    row["check"] = checked.check
+    row["served"] = None if checked.check == "sampled" else checked.served
+    if checked.unchecked and row["valid"]:
+        row |= {"valid": None, "note": checked.unchecked[0]}
     reach = row["max_deck"]
     if reach is not None and reach < trick.deck:
         row |= {"valid": False, "note": f"cannot do this deck: it reaches {spell(reach)} cards"}

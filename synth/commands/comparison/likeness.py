@@ -11,8 +11,8 @@ from typing import TypedDict
 
 import numpy as np
 
+from synth.check.forms import Rows
 from synth.model.ranking import Array
-from synth.model.strategy import Rows
 from synth.model.trick_strategy import TrickStrategy
 from synth.rules.hands import DOWN
 from synth.rules.trick import Trick

@@ -11,6 +11,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from synth.check.core.limits import SIDES, decks_of_limit
 from synth.commands.sources.resolve import Source, header_of, is_file, is_named, load
 from synth.errors import ForeignFileError, GivenEvidenceError, SynthError
 from synth.files.documents import CERTIFICATE, STRATEGY, Json, as_shape, game_named_in, trick_in
@@ -18,6 +19,7 @@ from synth.files.headers import read_header
 from synth.files.outputs import document_at
 from synth.model.certificate import Certificate
 from synth.model.strategy import GameStrategy
+from synth.reading import file_in
 from synth.rules.about import about, about_every_deck, describe_game
 from synth.rules.game import Game
 from synth.rules.trick import Trick, as_trick
@@ -211,22 +213,16 @@ def _leads_in_certificate(path: Path, certificate: Json) -> list[Lead]:
 
 def _sides_of_limit(path: Path, limit: Json) -> list[Lead]:
     """Give the lead of each side, and refuse a limit that says anything else than they do."""
-    leads = []
-    for claim in ("possible", "impossible"):
-        if claim in limit:
-            side = as_shape(path, limit[claim], Json)
-            if side.get("claim") != claim:
-                raise invalid(path, f"the {claim} side makes another claim")
-            leads += _leads_in_certificate(path, side)
-    if any(lead.subject != _subject(path, limit) for lead in leads):
-        raise invalid(path, "one of its sides is about another game")
-    bounds = {lead.works: lead.deck for lead in leads}
-    lower_agrees = str(limit.get("lower", 0)) == str(bounds.get(True, 0))
-    if False in bounds:  # An upper bound of 0 says that the smallest deck fails.
-        upper_agrees = str(limit.get("upper")) in ("0", str(bounds[False] - 1))
-    else:
-        upper_agrees = "upper" not in limit
-    if not (lower_agrees and upper_agrees):
+    sides = {claim: as_shape(path, limit[claim], Json) for claim in SIDES if claim in limit}
+    leads = [lead for side in sides.values() for lead in _leads_in_certificate(path, side)]
+    decks = {"possible" if lead.works else "impossible": lead.deck for lead in leads}
+    try:
+        # The rules are not loaded here, so the side that fails may be the smallest deck.
+        smallest = decks.get("impossible", 1) if limit.get("upper") == 0 else 1
+        agrees = decks == decks_of_limit(limit, smallest)
+    except SynthError as error:
+        raise invalid(path, error) from None
+    if not agrees or any(lead.subject != _subject(path, limit) for lead in leads):
         raise invalid(path, "its bounds are not those of its evidence")
     return [replace(lead, unbounded=limit.get("unbounded") is True) for lead in leads]
 
@@ -260,10 +256,10 @@ def _describe(game: Game) -> str:
 
 
 def _beside(certificate: Path, name: object) -> Path:
-    """Return the path of a file that a certificate names, which must lie in its own folder."""
-    if not isinstance(name, str) or not name or Path(name).name != name or "\0" in name:
-        raise invalid(certificate, f"{name!r:.60} is not the name of a file in its folder")
-    return certificate.with_name(name)
+    try:
+        return file_in(certificate.parent, name)
+    except SynthError as error:
+        raise invalid(certificate, error) from None
 
 
 def invalid(path: Path, fault: object) -> GivenEvidenceError:

@@ -12,12 +12,12 @@ from typing import Any
 import numpy as np
 
 from synth.check.fast.rows import RowChecker
-from synth.check.findings import FaultError, listing
+from synth.check.forms import Rows
 from synth.commands.sources.hidden_cards import choose_hidden_cards
-from synth.errors import SynthError
+from synth.errors import FaultError, SynthError
 from synth.files.tables import tabulate
 from synth.files.typed_cards import as_display, as_situation, read_cards
-from synth.model.strategy import GameStrategy, Rows, Strategy
+from synth.model.strategy import GameStrategy, Strategy
 from synth.rules.about import about
 from synth.rules.game import Game, Value
 from synth.rules.guard import GuardedGame, playing_rules, require_room
@@ -26,6 +26,7 @@ from synth.rules.support import MATCHING
 from synth.rules.trick import Trick
 from synth.runtime.watch import Watch
 from synth.strategies.cards import Conventions
+from synth.words import listing
 
 
 def _is_sight(node: Any) -> bool:

@@ -7,28 +7,30 @@ are deferred, since `verify` comes here for a certificate too, and checks that w
 import os
 from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
-from synth.check.findings import FaultError
-from synth.errors import SynthError
-from synth.files import game_table
+from synth.check.core.documents import csv_document, subject_asked_for
+from synth.errors import FaultError, SynthError
 from synth.files.disk import SUFFIXES, suffix_of
 from synth.files.documents import CERTIFICATE, STRATEGY, Json, game_named_in, trick_in
-from synth.files.game_source import GameMaker, game_in, is_game_source, kind_and_settings, load_game
+from synth.files.game_strategies import read_game_strategy
 from synth.files.headers import read_header
 from synth.model.strategy import Strategy
-from synth.rules.about import about
-from synth.rules.card_game import CardGame
 from synth.rules.game import Game
+from synth.rules.guard.calls import MOST_BYTES, users_code
+from synth.rules.guard.loading import game_of_file
+from synth.rules.loading import GameMaker, is_game_source
 from synth.rules.support import known
 from synth.rules.trick import ONE_CARD, OPTIONS, Trick, as_trick
 from synth.runtime.lazy import deferred
 from synth.runtime.watch import Progress, Watch
+from synth.search.capacities import searched_capacities
 from synth.strategies import CONSTRUCTIONS, FACE_DOWN
 from synth.strategies.cards import Conventions
 from synth.words import unknown
 
 if TYPE_CHECKING:  # It loads NumPy.
+    from synth.files.tables import TableFile
     from synth.model.trick_strategy import TrickStrategy
 
 Source = Any
@@ -39,8 +41,7 @@ TrickOptions = Game | GameMaker | Mapping[str, Any] | None
 USUAL_CONVENTIONS = Conventions()
 
 Reader = Callable[..., Strategy]
-_has_moves = deferred("synth.files.game_csv:has_moves")
-_read_table: Reader = deferred("synth.files.tables:read_table")
+_table_file = deferred("synth.files.tables:TableFile.open")
 _known_strategy: Reader = deferred("synth.model.constructions:KnownStrategy")
 _repeated_berlekamp: Reader = deferred("synth.model.constructions:RepeatedBerlekamp.of")
 _user_strategy: Reader = deferred("synth.commands.sources.user_strategy:UserStrategy")
@@ -105,7 +106,7 @@ def _from_file(source: Source, request: _Request) -> Strategy:
     path = Path(str(source))
     header = header_of(path, request.trick, request.partial)
     stated = game_named_in(path, header) if request.trick else None
-    game = game_in(path, stated, request.trick) if stated else None
+    game = game_of_file(path, stated, request.trick) if stated else None
     return open_strategy(path, header, game, request.conventions, request.watch, request.lenient)
 
 
@@ -225,10 +226,24 @@ def check_agreement(name: object, stated: Trick, trick: TrickOptions) -> None:
 # Files.
 
 
-def header_of(path: Path, trick: TrickOptions, partial: bool = False) -> Json:
-    """Return a file's header. A .csv file has none, so one is made from the options."""
+def request_for(trick: TrickOptions) -> Json:
+    """Say what the user has given as the checker takes it: a game, or else some options."""
+    if is_game_source(trick) and not as_trick(trick):
+        return {"games": [trick], "options": {}}
+    return {"games": [], "options": given(trick)}
+
+
+def header_of(
+    path: Path, trick: TrickOptions, partial: bool = False, request: Json | None = None
+) -> Json:
+    """Return a file's header. A .csv file has none, so one is made from what the user has given."""
     if suffix_of(path) == ".csv":
-        return {"format": STRATEGY, **_subject_of_csv(path, trick), "partial": partial}
+        request = request or request_for(trick)
+        with users_code(Watch(), MOST_BYTES):
+            subject = subject_asked_for(path, request["games"], request["options"])
+        if "trick" in subject:
+            subject = {"trick": Trick.from_dict(subject["trick"]).to_dict()}
+        return cast(Json, csv_document(path, subject, partial))
     header = read_header(path)
     if header["format"] not in (STRATEGY, CERTIFICATE) or game_named_in(path, header):
         return header
@@ -239,22 +254,12 @@ def header_of(path: Path, trick: TrickOptions, partial: bool = False) -> Json:
     return header
 
 
-def _subject_of_csv(path: Path, trick: TrickOptions) -> Json:
-    """Make the keys that say what a .csv file is for. `moves` marks any game's kind of strategy."""
-    if is_game_source(trick) and not as_trick(trick):
-        kind, settings = kind_and_settings(trick)
-        game = trick if isinstance(trick, Game) else load_game(kind, **settings)
-        if isinstance(game, CardGame):
-            raise SynthError(f"a .csv file does not state its deck: give --deck for {path}")
-        return {**about(game), "moves": []}
-    has_moves = _has_moves(path)
-    if {"deck", "hand"} <= given(trick).keys():
-        return {"trick": given(trick), "moves": []} if has_moves else {"trick": given(trick)}
-    if has_moves:
-        raise SynthError(
-            f"a .csv file does not state its game: give --game, or --deck and --hand, for {path}"
-        )
-    raise SynthError(f"a .csv file does not state its trick: give --deck and --hand for {path}")
+def table_file(path: Path, header: Json, conventions: Conventions, watch: Watch) -> "TableFile":
+    """Open the table of a trick, whose header is in hand."""
+    file: TableFile = _table_file(
+        path, header, conventions, searched_capacities(trick_in(path, header), watch)
+    )
+    return file
 
 
 def open_strategy(
@@ -269,5 +274,7 @@ def open_strategy(
     if header["format"] != STRATEGY:
         raise SynthError(f"{path} is a {header['format']}, not a strategy")
     if "game" in header or "moves" in header:
-        return game_table.read(path, header, game if "game" in header else trick_in(path, header))
-    return _read_table(path, header, conventions, watch, lenient)
+        return read_game_strategy(
+            path, header, game if "game" in header else trick_in(path, header)
+        )
+    return table_file(path, header, conventions, watch).load(watch, lenient)

@@ -17,20 +17,18 @@ from typing import Any
 import numpy as np
 from more_itertools import chunked
 
-from synth.check.findings import FaultError, listing
-from synth.check.forms import Block, Performer, UsersCode
+from synth.check.forms import Block, Performer, Rows, UsersCode
 from synth.check.live.plays import block_of, has_turns
-from synth.errors import SynthError
+from synth.errors import FaultError, SynthError
 from synth.model.procedure import no_display, no_hand, rows_of_procedure
 from synth.model.ranking import Array
-from synth.model.strategy import Rows
 from synth.model.trick_strategy import TrickStrategy
 from synth.rules.hands import DOWN, Answer, Display, Order, Situation
 from synth.rules.support import known
 from synth.rules.trick import Trick
 from synth.rules.user_code import UserCode
 from synth.runtime.printing import printing_to_stderr
-from synth.words import as_integer
+from synth.words import as_integer, listing
 
 
 class UserStrategy(TrickStrategy):

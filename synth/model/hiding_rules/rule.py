@@ -10,7 +10,7 @@ import msgspec
 import numpy as np
 from more_itertools import sliced
 
-from synth.check.forms import CodedRows, Rule
+from synth.check.forms import CodedRows, Rows, Rule
 from synth.errors import SynthError
 from synth.model.build import kept_places, table_of
 from synth.model.capacity import Capacities
@@ -22,7 +22,7 @@ from synth.model.hiding_rules.text import HidingRuleText, HidingStep
 from synth.model.matching import code_type, turns_in_queue
 from synth.model.orders import capacity_of, number_of, order_at
 from synth.model.ranking import Array, hands_of, shown_sets_of
-from synth.model.strategy import Rows, Spell
+from synth.model.strategy import Spell
 from synth.model.table import Table
 from synth.model.trick_strategy import TrickStrategy
 from synth.rules.hands import DOWN, Answer, Display, Order, Row, Situation, as_order, display_of
@@ -184,7 +184,7 @@ class HidingRule(RuleArithmetic, TrickStrategy):
             # A text may hide any place. Whether `--hide` allows that is left to the checker.
             any_place = replace(self.trick, hide=None)
             codes = self._codes(any_place, watch)
-            table = table_of(any_place, codes, Capacities(any_place, watch), watch)
+            table = table_of(any_place, codes, Capacities(any_place), watch)
             self._table = replace(table, trick=self.trick)
         return self._table
 
@@ -221,10 +221,8 @@ class HidingRule(RuleArithmetic, TrickStrategy):
         return super().rows_of(start, hands)
 
     def form(self) -> Rule:
-        text = self.text
-        then = [(step.places, step.candidates) for step in text.then]
         tabulate = self._coded_rows if self.has_table else None
-        return Rule(self.trick, text.family, text.places, then, self.encode, self.guesses, tabulate)
+        return Rule(self.trick, msgspec.to_builtins(self.text), self.encode, self.guesses, tabulate)
 
     def _coded_rows(self, watch: Watch) -> CodedRows:
         table = self.table(watch)

@@ -33,7 +33,7 @@ from itertools import combinations, count, islice
 from math import comb
 from typing import Any
 
-from synth.check.core.games.moves import Value
+from synth.errors import NoGameError, SynthError
 from synth.reading import Tick, at_most, stop_past
 from synth.rules.cards.drawn import Asking, Plays
 from synth.rules.cards.look_alikes import refuse_look_alikes
@@ -47,15 +47,8 @@ from synth.rules.cards.templates import (
     template_of,
 )
 from synth.rules.cards.tokens import Card, card_numbered, cards_in, number_of, renamed
-from synth.rules.mistakes import (
-    RULES,
-    Line,
-    RuleError,
-    about_call,
-    about_class,
-    about_line,
-    brief,
-)
+from synth.rules.game import Value
+from synth.rules.mistakes import RULES, Line, about_call, about_class, about_line, brief
 from synth.rules.notation import in_order
 
 Deal = tuple[Value, frozenset[Card]]
@@ -76,14 +69,10 @@ TELLS_CARDS_APART = (
 )
 
 
-class NoSituationError(RuleError):
-    """The rules give the audience nothing to decide."""
-
-
 def require_sizes(rules: Any) -> None:
     """Refuse a card game that does not state its `hand`, `extra` and `suits` as whole numbers."""
     if not hasattr(rules, "hand"):
-        raise RuleError(
+        raise SynthError(
             f"{about_class(type(rules))} does not say how many cards the audience draws. "
             "Add the line `hand = N` to the class, or `self.hand = N` to its __init__, "
             "where N is the most cards that one situation holds"
@@ -92,7 +81,7 @@ def require_sizes(rules: Any) -> None:
         size = getattr(rules, name)
         if type(size) is not int or not least <= size <= most:
             complaint = f"{name} must be from {least} to {most}, not {size!r:.40}"
-            raise RuleError(f"{about_class(type(rules))}: {complaint}")
+            raise SynthError(f"{about_class(type(rules))}: {complaint}")
 
 
 class TemplateGame:
@@ -120,7 +109,7 @@ class TemplateGame:
             self.require_enough_extra()
         self.require_enough_hand()
         if not any(cards_in(line[-1]) for line in self.lines()):
-            raise RuleError(
+            raise SynthError(
                 f"{about_call(rules, 'situations', ())} gives no card, and nor does any other "
                 "rule. Take the cards from self.cards"
             )
@@ -152,7 +141,7 @@ class TemplateGame:
             return self.plays[situation, frozenset()]
         merged: Plays = {}
         for plays, raising in self.deals_of(situation, deck):
-            for move, views in relabelled(plays, raising).items():
+            for move, views in relabelled_plays(plays, raising).items():
                 known = merged.setdefault(move, {})
                 for sight, right in views.items():
                     known[sight] = tuple(dict.fromkeys(known.get(sight, ()) + right))
@@ -184,7 +173,7 @@ class TemplateGame:
         )
 
     def shrinks(self) -> bool:
-        """Whether a strategy for one deck is sure to serve every smaller deck: see `card_limits`."""
+        """Whether a strategy for one deck is sure to serve every smaller deck."""
         return not self.brings_in_cards("moves", "answers")
 
     # Asking the rules.
@@ -212,7 +201,7 @@ class TemplateGame:
             templates.update(template_of(situation, self.suits) for situation in given)
             stop_past(len(templates), MOST_DEALS, "templates of situations")
         if not templates:
-            raise NoSituationError(
+            raise NoGameError(
                 f"{about_call(self.rules, 'situations', ())} gives none from {self.hand} cards. "
                 "If `hand` is too small, set it to the most cards that one situation holds"
             )
@@ -292,7 +281,7 @@ class TemplateGame:
             self.tick("relabelling the templates", done, len(self.plays))
             for relabelling in generators(cards_in(deal)):
                 image = renamed(deal, relabelling)
-                expected = relabelled(plays, relabelling)
+                expected = relabelled_plays(plays, relabelling)
                 self.require_same_plays(image[0], self.plays[image], expected, "relabelled")
 
     def require_enough_extra(self) -> None:
@@ -309,7 +298,7 @@ class TemplateGame:
                 deal = (situation, brought - {unused})
                 lower = lowering(cards_in(deal), self.suits)
                 raising = {low: card for card, low in lower.items()}
-                expected = relabelled(self.plays[renamed(deal, lower)], raising)
+                expected = relabelled_plays(self.plays[renamed(deal, lower)], raising)
                 kept = {line for line in given if unused not in cards_in(line)}
                 if differing := kept.symmetric_difference(lines_of(situation, expected)):
                     line = first_of(differing)
@@ -336,7 +325,7 @@ class TemplateGame:
                     pass  # The rules may count on getting just `hand` cards.
                 self.tick("asking the rules for larger hands", 0, 0)
             if largest in sizes and max(sizes) > self.hand:
-                raise RuleError(
+                raise SynthError(
                     f"{about_call(self.rules, 'situations', ())} also deals {max(sizes)} cards, if "
                     f"it has them, so `hand` = {self.hand} is too small. Set it to the most cards "
                     "that one situation holds"
@@ -355,9 +344,9 @@ class TemplateGame:
             complaint = f"{gives} {brief(line[-1])}, but {but} when the cards are {how}."
             raise self.mistake(line, f"{complaint} {TELLS_CARDS_APART}")
 
-    def mistake(self, line: Line, complaint: str) -> RuleError:
+    def mistake(self, line: Line, complaint: str) -> SynthError:
         """Blame the rule that gave the end of a line."""
-        return RuleError(f"{about_line(self.rules, line)} {complaint}")
+        return SynthError(f"{about_line(self.rules, line)} {complaint}")
 
 
 def first_of(lines: Collection[Line]) -> Line:
@@ -380,7 +369,7 @@ def values_in(views: dict[Value, tuple[Value, ...]]) -> int:
     return 1 + len(views) + sum(map(len, views.values()))
 
 
-def relabelled(plays: Plays, new_name: Relabelling) -> Plays:
+def relabelled_plays(plays: Plays, new_name: Relabelling) -> Plays:
     """Replace each card in some plays."""
     return {
         renamed(move, new_name): {

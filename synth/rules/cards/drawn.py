@@ -12,9 +12,10 @@ from itertools import islice
 from numbers import Integral
 from typing import Any, NoReturn
 
-from synth.check.core.games.moves import NO_WEIGHTS, Value, asks_for_the_move, has_weights
+from synth.errors import SynthError, TooLargeError
 from synth.rules.cards.tokens import Card, like, number_of, renamed
-from synth.rules.mistakes import Line, RuleError, about_line, brief
+from synth.rules.game import Value, answers_by_move
+from synth.rules.mistakes import NO_WEIGHTS, Line, about_line, brief, has_weights
 from synth.rules.notation import WHAT_VALUES_ARE
 
 Plays = dict[Value, dict[Value, tuple[Value, ...]]]
@@ -190,7 +191,7 @@ class Asking:
     def plays(self, situation: Value, most: int | None = None) -> Iterator[tuple[Value, Any]]:
         """Give each move of a situation with its sights and their answers, or only the first few."""
         game = self.rules_with_cards(self.rules.extra > 0)
-        takes_move = asks_for_the_move(game)
+        right_answers = answers_by_move(game)
         held = renamed(situation, self.drawn)
         self.value_of(held)  # This notes its integers and strings.
         moves = self.listed(game.moves(held), (situation,))
@@ -201,7 +202,7 @@ class Asking:
             for seen in self.listed(game.sights(held, made), (situation, move)):
                 sight = move if seen is made else self.read([seen], (situation, move))[0]
                 line = (situation, move, sight)
-                right = game.answers(held, seen, made) if takes_move else game.answers(held, seen)
+                right = right_answers(held, seen, made)
                 views[sight] = tuple(self.read(self.listed(right, line), line))
             yield move, views
 
@@ -213,7 +214,7 @@ class Asking:
             raise self.mistake(line, NO_WEIGHTS)
         values = list(islice(given, MOST_IN_A_CALL + 1))
         if len(values) > MOST_IN_A_CALL:
-            raise OverflowError(
+            raise TooLargeError(
                 f"too large: {about_line(self.rules, (*line, None))} gives "
                 f"{size_of_the_rest(given, len(values))}. The most is {MOST_IN_A_CALL:,}"
             )
@@ -252,9 +253,9 @@ class Asking:
             raise UnfitValueError(f"gives {brief(given)}, but {WHAT_VALUES_ARE}")
         return given
 
-    def mistake(self, line: Line, complaint: str) -> RuleError:
+    def mistake(self, line: Line, complaint: str) -> SynthError:
         """Blame the rule that is asked after this start of a line."""
-        return RuleError(f"{about_line(self.rules, (*line, None))} {complaint}")
+        return SynthError(f"{about_line(self.rules, (*line, None))} {complaint}")
 
 
 def size_of_the_rest(given: Iterable[Any], counted: int) -> str:

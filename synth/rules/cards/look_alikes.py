@@ -12,9 +12,10 @@ from itertools import combinations
 from numbers import Integral
 from typing import Any
 
-from synth.check.core.games.moves import Value
+from synth.errors import SynthError
 from synth.rules.cards.tokens import cards_in, renamed
-from synth.rules.mistakes import Line, RuleError, about_line
+from synth.rules.game import Value
+from synth.rules.mistakes import Line, about_line
 
 LOOK_ALIKE_ADVICE = (
     "Files write a card by its number, so the two could not be told apart. "
@@ -47,12 +48,12 @@ def refuse_look_alikes(rules: Any, lines: Iterable[Line]) -> None:
                     complaint = (
                         f"gives a set that has a card beside an integer. {LOOK_ALIKE_ADVICE}"
                     )
-                    raise RuleError(f"{about_line(rules, line)} {complaint}")
+                    raise SynthError(f"{about_line(rules, line)} {complaint}")
         for some, others in combinations(by_places.values(), 2):
             for one in some:
                 if any(_could_look_alike(one, other, suits) for other in others):
                     complaint = f"gives a card in one value where another has an integer. {LOOK_ALIKE_ADVICE}"
-                    raise RuleError(f"{about_line(rules, line_of[one])} {complaint}")
+                    raise SynthError(f"{about_line(rules, line_of[one])} {complaint}")
 
 
 def _blanked(outline: Value, keep_kinds: bool = False) -> Value:

@@ -6,16 +6,38 @@ from functools import cache
 from operator import itemgetter
 from typing import Any
 
-from synth.check.core.games.moves import Value
+from synth.errors import NoGameError, SynthError, TooLargeError
 from synth.rules.cards.definition import TemplateGame
 from synth.rules.cards.templates import raisings
 from synth.rules.cards.tokens import Card, cards_in, like, renamed
+from synth.rules.game import MOST_VALUES, Value
+from synth.rules.mistakes import about_call
+from synth.words import roughly
 
 Numbers = Mapping[Card, int]
 Writer = Callable[[Numbers], Value]
 """Writes one template, with a number for each of its cards."""
 Views = dict[Value, list[Value]]
 """The sights of one move, each with its right answers."""
+
+
+def require_situations(templates: TemplateGame, deck: int) -> None:
+    """Refuse a deck that is too small to hold any situation."""
+    if deck < templates.smallest_deck():
+        raise NoGameError(f"{about_call(templates.rules, 'situations', ())} gives none")
+
+
+def require_listable(templates: TemplateGame, deck: int) -> None:
+    """Refuse to list a card game that is too large. Its size is known without trying."""
+    require_situations(templates, deck)
+    situations = templates.count_situations(deck)
+    if situations > MOST_VALUES:
+        raise TooLargeError(
+            f"too large: the game has {roughly(situations)} situations to list, "
+            f"and the most is {MOST_VALUES:,}"
+        )
+    if deck > MOST_VALUES:
+        raise TooLargeError(f"too large: a deck of over {MOST_VALUES:,} cards cannot be listed")
 
 
 def writer_of(template: Value) -> Writer:
@@ -95,6 +117,6 @@ class NumberedGame:
         plays = self.last_plays
         if plays is None or plays.situation != situation:
             if situation not in self.with_cards and situation not in self.situations():
-                raise ValueError(f"{situation!r:.60} is none of the game's situations")
+                raise SynthError(f"{situation!r:.60} is none of the game's situations")
             plays = self.last_plays = WrittenPlays(self, situation)
         return plays

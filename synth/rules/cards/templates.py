@@ -17,9 +17,10 @@ from collections.abc import Callable, Collection, Hashable, Iterator
 from itertools import combinations, combinations_with_replacement, pairwise, product
 from math import comb, prod
 
-from synth.check.core.games.moves import Value
 from synth.reading import stop_past
 from synth.rules.cards.tokens import Card, card_numbered, cards_in, number_of, renamed
+from synth.rules.game import Value
+from synth.rules.orbits import orbit_of
 
 Relabelling = dict[Card, Card]
 MOST_TEMPLATES = 10**6
@@ -100,27 +101,14 @@ def generators(cards: Collection[Card]) -> list[Relabelling]:
 
 
 def templates_in_orbit(
-    template: Value, key: Callable[[Value], Hashable] = lambda value: value
-) -> list[Value]:
-    """List the templates of an orbit, starting from one. Of those with one `key`, only one is kept."""
-    return list(explore_orbit(template, key))
-
-
-def explore_orbit(
-    template: Value, key: Callable[[Value], Hashable] = lambda value: value
+    template: Value, key: Callable[[Value], Hashable] | None = None
 ) -> Iterator[Value]:
-    """Give them one by one, for a caller who may stop early."""
+    """Give the templates of an orbit, starting from one. Of those with one `key`, only one is kept."""
     relabellings = generators(cards_in(template))
-    orbit = [template]
-    seen = {key(template)}
-    for member in orbit:  # The list grows as the orbit is explored.
-        stop_past(len(orbit), MOST_TEMPLATES, "ways to number the cards of one value")
+    orbit = orbit_of(template, lambda member: [renamed(member, each) for each in relabellings], key)
+    for count, member in enumerate(orbit):
+        stop_past(count, MOST_TEMPLATES, "ways to number the cards of one value")
         yield member
-        for relabelling in relabellings:
-            image = renamed(member, relabelling)
-            if key(image) not in seen:
-                seen.add(key(image))
-                orbit.append(image)
 
 
 class Orbits:
@@ -135,7 +123,7 @@ class Orbits:
     def add(self, template: Value) -> int:
         """Return the number of a template's orbit, which may be a new one."""
         if template not in self.orbit_of:
-            orbit = templates_in_orbit(template)
+            orbit = list(templates_in_orbit(template))
             self.orbit_of |= dict.fromkeys(orbit, len(self.templates))
             self.templates.append(orbit)
         return self.orbit_of[template]

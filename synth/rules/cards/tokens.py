@@ -1,7 +1,7 @@
 """Cards, and the values that hold them.
 
 Card k of a deck has the suit k mod `suits`. Cards stand inside values, beside the usual integers and
-strings. The rules of a card game never get these cards, but only the stand-ins of `drawn_cards`.
+strings. The rules of a card game never get these cards, but only the stand-ins of `drawn.py`.
 """
 
 from collections.abc import Mapping
@@ -9,8 +9,7 @@ from functools import cache
 from operator import attrgetter
 from typing import Any
 
-from synth.check.core.games.moves import Value, value_of
-from synth.reading import Json, as_list, number
+from synth.rules.game import Value
 
 
 class Card:
@@ -40,17 +39,6 @@ number_of = attrgetter("number")
 def card_numbered(number: int, suits: int) -> Card:
     """Return the card with this number, in a game with so many suits."""
     return Card(number, suits)
-
-
-def card_value_of(data: Json, suits: int) -> Value:
-    """Read a value from JSON, where {"card": k} is a card."""
-    if isinstance(data, list | tuple):
-        return tuple(card_value_of(item, suits) for item in data)
-    if isinstance(data, dict) and list(data) == ["set"]:
-        return frozenset(card_value_of(item, suits) for item in as_list(data["set"]))
-    if isinstance(data, dict) and list(data) == ["card"]:
-        return card_numbered(number(data["card"]), suits)
-    return value_of(data)
 
 
 def cards_in(value: Value) -> set[Card]:

@@ -17,7 +17,7 @@ from synth.rules.guard.calls import (
 )
 from synth.rules.guard.giants import MOST_ENTRIES, SAMPLE_MARGIN, require_room
 from synth.rules.guard.guarded import GuardedGame, situations_of
-from synth.rules.guard.mistakes import brief, mistake, refuse_deck_setting, require_rules
+from synth.rules.guard.mistakes import mistake
 
 __all__ = [
     "MOST_BYTES",
@@ -26,14 +26,11 @@ __all__ = [
     "SAMPLE_MARGIN",
     "GuardedGame",
     "ask",
-    "brief",
     "listed",
     "mistake",
     "playing_rules",
-    "refuse_deck_setting",
     "renew_allowance",
     "require_room",
-    "require_rules",
     "situations_of",
     "users_code",
 ]

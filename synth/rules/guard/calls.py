@@ -7,11 +7,12 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
-from synth.check.core.games.moves import MOST_LEVELS, NO_WEIGHTS, depth_of, has_weights
 from synth.errors import OutOfTimeError, SynthError, TooLargeError
 from synth.rules.game import MOST_VALUES, Game, Size, Value
-from synth.rules.guard.mistakes import advice_for, brief, mistake, place_of
-from synth.rules.values import KINDS, are_values
+from synth.rules.guard.mistakes import advice_for, mistake, place_of
+from synth.rules.mistakes import NO_WEIGHTS, brief, has_weights
+from synth.rules.notation import WHAT_VALUES_ARE
+from synth.rules.values import MOST_LEVELS, are_values, depth_of
 from synth.runtime.allowance import Allowance
 from synth.runtime.machine import capped_memory
 from synth.runtime.printing import printing_to_stderr
@@ -107,7 +108,7 @@ def ask(game: Game, rule: str, *given: Value) -> list[Value]:
         if depth_of(wrong) > MOST_LEVELS:
             complaint = f"gives a value that is nested over {MOST_LEVELS} levels deep"
             raise TooLargeError(f"too large: {mistake(game, rule, given, complaint)}")
-        raise mistake(game, rule, given, f"gives {reprlib.repr(wrong)}, but {KINDS}")
+        raise mistake(game, rule, given, f"gives {reprlib.repr(wrong)}, but {WHAT_VALUES_ARE}")
     return values
 
 

@@ -6,10 +6,12 @@ from collections.abc import Iterator
 from synth.errors import NoGameError
 from synth.rules.game import Game, Size, Value, takes_move
 from synth.rules.guard.calls import MOST_BYTES, ask, require_few_situations, users_code
-from synth.rules.guard.mistakes import brief, mistake, require_rules
+from synth.rules.guard.mistakes import mistake
 from synth.rules.guard.trick_size import size_of
+from synth.rules.loading import require_rules
+from synth.rules.mistakes import brief
+from synth.rules.notation import in_order
 from synth.rules.trick import as_trick
-from synth.rules.values import in_order
 from synth.runtime.watch import Watch
 
 

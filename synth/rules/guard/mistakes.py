@@ -1,16 +1,13 @@
 """Say what is wrong with a user's rules: in which file and line, and for which values."""
 
-import inspect
 import sysconfig
 import traceback
 from pathlib import Path
 
 from synth.errors import SynthError
 from synth.rules.card_game import CardGame, rules_of
-from synth.rules.cards.definition import require_sizes
-from synth.rules.game import Game, Value, defines, takes_move
-from synth.rules.mistakes import RuleError, about_call, about_class, call_text
-from synth.rules.mistakes import brief as brief
+from synth.rules.game import Game, Value
+from synth.rules.mistakes import about_call, call_text
 
 _LIBRARIES = (
     str(Path(__file__).parents[2]),
@@ -61,48 +58,3 @@ def advice_for(error: BaseException) -> str:
 def _is_users(file: str) -> bool:
     """Whether a user wrote this file. The games of the gallery count as a user's."""
     return not file.startswith(_LIBRARIES) or Path(file).parent.match("rules/games")
-
-
-def require_rules(game: Game) -> None:
-    """Refuse a game that lacks a rule, or has one that cannot take its arguments."""
-    game = rules_of(game)
-    argument_counts = {"situations": 0, "moves": 1, "sights": 2, "answers": 2}
-    if callable(game.answers) and takes_move(game):
-        argument_counts["answers"] = 3
-    for rule, count in argument_counts.items():
-        parameters = inspect.signature(getattr(Game, rule)).parameters
-        usage = f"{rule}({', '.join(parameters)})"
-        try:
-            inspect.signature(getattr(game, rule)).bind(*range(count))
-        except TypeError:
-            raise SynthError(f"{_class_of(game)}: {rule} must be a method {usage}") from None
-        if rule != "sights" and not defines(game, rule):
-            raise SynthError(f"{_class_of(game)} lacks the method {usage}")
-    if type(game.guesses) is not int or game.guesses < 1:
-        raise SynthError(f"{_class_of(game)}: guesses must be 1 or more, not {game.guesses!r:.40}")
-    if isinstance(game, CardGame):
-        _require_no_deck(game)
-
-
-def _require_no_deck(game: CardGame) -> None:
-    """Refuse a card game that brings a deck of its own, or does not state its sizes."""
-    if hasattr(game, "cards"):
-        raise SynthError(f"{_class_of(game)} must not set `cards`: the tool does that")
-    refuse_deck_setting(type(game))
-    try:
-        require_sizes(game)
-    except RuleError as error:
-        raise SynthError(str(error)) from None
-
-
-def refuse_deck_setting(kind: type[CardGame]) -> None:
-    """Refuse a card game whose class asks for the deck size."""
-    if "deck" in inspect.signature(kind.__init__).parameters:
-        raise SynthError(
-            f"{about_class(kind)} takes a deck, but a CardGame is never told its deck size. "
-            "Leave that argument out, and give --deck"
-        )
-
-
-def _class_of(game: Game) -> str:
-    return about_class(type(game))

@@ -21,7 +21,7 @@ from synth.model.certificate import CertificateObject
 from synth.rules.cards.templates import templates_in_orbit
 from synth.rules.cards.tokens import cards_in
 from synth.rules.game import Value
-from synth.rules.values import in_order, text_of
+from synth.rules.notation import in_order, text_of
 from synth.runtime.child import in_child
 from synth.runtime.lazy import deferred
 from synth.runtime.watch import Watch
@@ -83,7 +83,7 @@ def why_no_bound(small: SmallGame) -> str | None:
             fixes = cards_in(first) <= cards_in(guess)
             pair = small.template((guess, first))
             if fixes and pair not in situation_of.items():
-                images = templates_in_orbit(pair)
+                images = list(templates_in_orbit(pair))
                 fixes = all(situation_of.setdefault(*image) == image[1] for image in images)
             if not fixes:
                 sight, answer = (f"{text_of(value):.100}" for value in guess)
@@ -143,7 +143,7 @@ class Blocks:
         """Pack one block. With its sights in order, many blocks pose the very same problem."""
         small = self.small
         sights = tuple(in_order(block))
-        twins = templates_in_orbit(sights, key=frozenset)
+        twins = list(templates_in_orbit(sights, key=frozenset))
         if len(sights) == 1:
             return Kind(
                 small.counts(block), twins, Counter({(0,): small.guesses}), small.guesses, None

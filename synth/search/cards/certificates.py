@@ -5,7 +5,8 @@ from typing import Any
 
 from synth.model.certificate import Certificate, CertificateObject, HallViolator, Keys
 from synth.rules.game import Game, Value
-from synth.rules.values import text_of, to_json
+from synth.rules.notation import text_of
+from synth.rules.values import to_json
 from synth.words import plural, spell
 
 MOST_ROWS_SHOWN = 300

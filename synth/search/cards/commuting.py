@@ -33,7 +33,7 @@ class Magician:
         for sight, answer in self.guesses:
             answers_to[sight].append(answer)
         rows = {}
-        covered = set()
+        covered: set[Value] = set()
         for sight, answers in answers_to.items():
             if sight not in covered:
                 rows[sight] = answers
@@ -65,7 +65,7 @@ class _GuessOrbits:
     def _number(self, guess: Guess) -> int | None:
         """Return the number of a template's orbit, or None if it has too many answers to a sight."""
         if guess not in self._number_of:
-            orbit = templates_in_orbit(guess)
+            orbit = list(templates_in_orbit(guess))
             sights = [sight for sight, _ in orbit]
             cost = sights.count(sights[0])
             number = len(self.templates) if cost <= self.small.guesses else None

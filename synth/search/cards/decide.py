@@ -6,8 +6,9 @@ from synth.errors import TooLargeError
 from synth.rules.about import about
 from synth.rules.card_game import DealtGame
 from synth.rules.cards.definition import values_in
+from synth.rules.cards.numbered import require_listable, require_situations
 from synth.rules.guard import MOST_ENTRIES
-from synth.rules.guard.templates import require_listable, require_situations, templates_of
+from synth.rules.guard.templates import templates_of
 from synth.rules.values import to_json
 from synth.runtime.lazy import deferred
 from synth.runtime.watch import Watch
@@ -56,7 +57,7 @@ class _Study:
 
 def _study(question: Question) -> _Study:
     game = question.card_game
-    require_situations(game, question.watch)
+    require_situations(templates_of(game, question.watch), game.deck)
     if "study" not in game.findings:
         game.findings["study"] = _Study(game, question.watch)
     study: _Study = game.findings["study"]
@@ -71,16 +72,15 @@ def by_flow(question: Question) -> Evidence | Passed | None:
     game = question.card_game
     blocks = study.blocks
     sure = largest_flow(blocks.sure_network(game.deck))
-    displays = sum(sure.network.displays.values())
     if not sure.crowded:
         if not question.wants_strategy:
             on_orbits = OnOrbits(blocks=_stated(blocks, False), flow=_edges(blocks, sure, game))
             certificate = CardFlow(about=about(game), on_orbits=on_orbits)
-            return Certified(engine="orbits", certificate=certificate, displays=displays)
+            return Certified(engine="orbits", certificate=certificate)
         if question.restrictions or not study.has_tables:
             return None
         table, engine = _table_by_matching(blocks, game, question)
-        return Found(engine=engine, strategy=table, displays=displays)
+        return Found(engine=engine, strategy=table)
 
     if study.why_no_bound:
         return Passed(f"{NO_FLOW} {study.why_no_bound}.")
@@ -93,7 +93,7 @@ def by_flow(question: Question) -> Evidence | Passed | None:
             return Undecided(engine=None, reason=reason)
         return Passed(f"The flow between orbits does not settle this deck, since {reason}.")
     violator = _violator(blocks, sure, generous, game)
-    refuted = Certified(engine="orbits", certificate=violator, displays=displays)
+    refuted = Certified(engine="orbits", certificate=violator)
     if not question.partial:
         return refuted
     can_match = study.has_tables and choose(question.engine, 0).maximises
@@ -169,7 +169,7 @@ def by_commuting(question: Question) -> Evidence | Passed | None:
 def refuse_a_giant(question: Question) -> None:
     """The general methods list the whole game, and its size is known without trying."""
     game = question.card_game
-    require_listable(game, question.watch)
+    require_listable(templates_of(game, question.watch), game.deck)
     small = _study(question).small
     entries = 0
     for deal, plays in templates_of(game, question.watch).plays.items():

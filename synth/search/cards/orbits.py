@@ -14,7 +14,7 @@ from synth.rules.cards.definition import TemplateGame
 from synth.rules.cards.templates import template_of, templates_in_orbit
 from synth.rules.cards.tokens import cards_in
 from synth.rules.game import Value
-from synth.rules.values import in_order
+from synth.rules.notation import in_order
 from synth.runtime.watch import Watch
 
 Counts = tuple[int, ...]
@@ -41,7 +41,7 @@ class SmallGame:
         seen = set()
         for situation in templates.situations:
             if situation not in seen:
-                self.orbits.append(templates_in_orbit(situation))
+                self.orbits.append(list(templates_in_orbit(situation)))
                 seen.update(self.orbits[-1])
         self.firsts = [orbit[0] for orbit in self.orbits]
         """One situation of each orbit."""

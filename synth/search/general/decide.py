@@ -6,7 +6,7 @@ import numpy as np
 
 from synth.errors import SynthError
 from synth.rules.about import about
-from synth.rules.values import text_of
+from synth.rules.notation import text_of
 from synth.search.bracket import Bracket
 from synth.search.evidence import Certified, Evidence, Found, PartialStrategy
 from synth.search.general import flows

@@ -29,7 +29,8 @@ from synth.rules.guard import (
     situations_of,
     users_code,
 )
-from synth.rules.values import are_values, in_order
+from synth.rules.notation import in_order
+from synth.rules.values import are_values
 from synth.runtime.machine import require_memory
 from synth.runtime.watch import Watch
 from synth.search.engines import SMALL, choose

@@ -1,9 +1,9 @@
 """Put a strategy's symmetries into words: in brief, or in full with a row for each orbit."""
 
 from synth.model.strategy import GameStrategy
-from synth.model.symmetry import INTEGERS, Symmetry, representatives
 from synth.rules.game import Value
-from synth.rules.values import text_of
+from synth.rules.notation import text_of
+from synth.rules.symmetry import INTEGERS, Symmetry, representatives
 from synth.words import plural, spell
 
 BRIEF_LINE = 120

@@ -10,7 +10,7 @@ from synth.model.ranking import Array
 from synth.rules.card_game import DealtGame
 from synth.rules.game import Game, Value
 from synth.rules.guard import mistake, users_code
-from synth.rules.values import text_of
+from synth.rules.notation import text_of
 from synth.runtime.watch import Watch
 from synth.search.general.listing import Listing
 from synth.search.general.permutations import orbits

@@ -122,6 +122,39 @@ def _mutated(shown: Array, deck: int, random: np.random.Generator) -> Array:
     return np.asarray(moved[:, distinct])
 
 
+def worst_on_sums(rule: RuleArithmetic, room: int, watch: Watch) -> Array:
+    """Return the set with the greatest load under a rule on sums, as a column, if that is above `room`.
+
+    Fix the sum that the shown cards will have, and walk up the deck, showing each card or not. The
+    worst set is a longest path through the states (cards shown so far, their sum).
+    """
+    deck, shown, places = rule.trick.deck, rule.trick.shown, rule.text.places
+    modulus = len(places)
+    # most[final sum, cards shown, their sum] is the greatest load among the cards so far. The
+    # states that cannot be reached start so low that they stay negative.
+    most = np.full((modulus, shown + 1, modulus), -2 * deck)
+    most[:, 0, 0] = 0
+    best_shows_card = np.zeros((deck, *most.shape), bool)
+    for card in range(deck):
+        watch.check_time()
+        place_by_final_sum = np.roll(np.array(places) - 1, -card)
+        is_candidate = place_by_final_sum[:, None] == np.arange(shown + 1)
+        if_shown = np.roll(most[:, :-1], card, axis=2)
+        most = most + is_candidate[:, :, None]  # This is if the card is not shown.
+        best_shows_card[card, :, 1:] = if_shown > most[:, 1:]
+        most[:, 1:] = np.maximum(most[:, 1:], if_shown)
+
+    by_final_sum = most[:, shown].diagonal()  # A path counts if it ends on the sum that was fixed.
+    if by_final_sum.max() <= room:
+        return np.zeros((shown, 0), int)
+    final_sum = int(by_final_sum.argmax())
+    cards: list[int] = []
+    for card in reversed(range(deck)):
+        if best_shows_card[card, final_sum, shown - len(cards), (final_sum - sum(cards)) % modulus]:
+            cards.insert(0, card)
+    return np.array(cards)[:, None]
+
+
 def most_overloaded(rule: RuleArithmetic, room: int, watch: Watch) -> Array:
     """Return the worst of all the sets with a load above `room`, under a hiding rule on gaps."""
     load = _loads_of_slides(rule, watch)

@@ -1,6 +1,6 @@
 """Find the largest deck that each family of hiding rules can play.
 
-`rule_synthesis.py` searches one deck. This module chooses the families, the moduli and the decks.
+`synthesis.py` searches one deck. This module chooses the families, the moduli and the decks.
 """
 
 from bisect import bisect_left, bisect_right
@@ -9,11 +9,7 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import product
 from math import comb, prod
-from typing import NamedTuple
 
-from synth.check.strategies import check_strategy
-from synth.check.sum_rules import check_step
-from synth.errors import CrashError
 from synth.model.hiding_rules.arithmetic import fewest_candidates, room_of
 from synth.model.hiding_rules.rule import HidingRule
 from synth.model.hiding_rules.text import Family, HidingRuleText, HidingStep
@@ -26,12 +22,6 @@ MOST_ON_GAPS = 2 * 10**7
 """A rule on gaps is proved by playing the hands that hold card 0, so it is sought only up to so many."""
 
 
-class CheckedRule(NamedTuple):
-    rule: HidingRule
-    check: str
-    """How the checker confirmed it."""
-
-
 @dataclass
 class RuleSearch:
     """The search over the decks of a trick up to `ceiling`, past which no strategy exists."""
@@ -41,13 +31,13 @@ class RuleSearch:
     seed: int
     watch: Watch
 
-    def best_of_each_family(self) -> Iterator[CheckedRule]:
-        """Yield each as soon as it is checked, so that a search which is cut short keeps it."""
+    def best_of_each_family(self) -> Iterator[HidingRule]:
+        """Yield each as soon as it is found, so that a search which is cut short keeps it."""
         trick = self.trick
         if self.ceiling < trick.hand:
             return
         if trick.chooser == "audience":
-            yield self._checked(self.ceiling, HidingRuleText("picked", []))
+            yield HidingRule(trick.with_deck(self.ceiling), HidingRuleText("picked", []))
         elif trick.hidden > 1:
             yield from self._for_several_cards()
         else:
@@ -55,21 +45,11 @@ class RuleSearch:
                 yield from self._for_one_card("sum", modulus)
             yield from self._for_one_card("gaps", trick.hand**2)
 
-    def _check(self, rule: HidingRule) -> str:
-        checked = check_strategy(rule, self.watch, self.seed)
-        if checked.trusted:
-            raise CrashError(f"a rule could not be proved, which is a bug: {checked.trusted[0]}")
-        return checked.method
-
-    def _checked(self, deck: int, text: HidingRuleText) -> CheckedRule:
-        rule = HidingRule(self.trick.with_deck(deck), text)
-        return CheckedRule(rule, self._check(rule))
-
-    def _for_one_card(self, family: Family, class_count: int) -> Iterator[CheckedRule]:
+    def _for_one_card(self, family: Family, class_count: int) -> Iterator[HidingRule]:
         """Yield the best hiding rule with these classes, if there is one.
 
-        Checking is slow. So bisect on unchecked proposals, which can only promise too much, and
-        then step down until the checker agrees.
+        To go through all the sets is slow. So bisect on proposals, which can only promise too much,
+        and then step down until one holds.
         """
         culprits: list[Array] = []
 
@@ -89,16 +69,18 @@ class RuleSearch:
             decks = decks[: bisect_right(decks, MOST_ON_GAPS, key=hands_from_zero)]
         promising = decks[: bisect_left(decks, True, key=has_no_proposal)]
         for deck in reversed(promising):
-            if settled := synthesis(deck).settle(self._check):
-                yield CheckedRule(*settled)
+            if rule := synthesis(deck).settle():
+                yield rule
                 return
 
-    def _for_several_cards(self) -> Iterator[CheckedRule]:
+    def _for_several_cards(self) -> Iterator[HidingRule]:
         """Yield the best hiding rule that takes a step on sums for each card, if there is one."""
         for deck in range(self.ceiling, self.trick.hand - 1, -1):
             if steps := self._steps(deck):
                 first, *later = steps
-                yield self._checked(deck, HidingRuleText("sum", first.places, later))
+                yield HidingRule(
+                    self.trick.with_deck(deck), HidingRuleText("sum", first.places, later)
+                )
                 return
 
     def _steps(self, deck: int) -> list[HidingStep] | None:
@@ -122,14 +104,9 @@ class RuleSearch:
 
     def _step(self, deck: int, size: int, allowed: range) -> HidingStep | None:
         """Find the step from `size` cards that leaves the fewest candidates, of those allowed."""
-
-        def check(room: int, rule: HidingRule) -> None:
-            check_step(deck, size - 1, rule.text.places, room, self.watch)
-
         for room, modulus in product(allowed, _moduli_for(size)):
             synthesis = Synthesis(Trick(deck, size), "sum", modulus, room, self.seed, self.watch)
-            if settled := synthesis.settle(partial(check, room)):
-                rule, _ = settled
+            if rule := synthesis.settle():
                 return HidingStep(rule.text.places, room)
         return None
 

@@ -1,30 +1,25 @@
 """Find a hiding rule of one family for one card and one deck, guided by counterexamples.
 
 CP-SAT chooses the place to hide in each class of hands. The load of a shown set (see
-`rule_loads.py`) is linear in those choices, but there are far too many sets to state them all. So
+`loads.py`) is linear in those choices, but there are far too many sets to state them all. So
 the model starts with none, and gains a constraint for each set that a proposal overloads. That ends
-when the checker accepts a proposal, or when the model has no solution.
+when a proposal overloads no set, or when the model has no solution.
 """
 
-import contextlib
-from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 from ortools.sat.python import cp_model
 
-from synth.check.findings import FaultError
-from synth.errors import CrashError
 from synth.model.hiding_rules.rule import HidingRule
 from synth.model.hiding_rules.text import Family, HidingRuleText
 from synth.model.ranking import Array
 from synth.rules.trick import Trick
 from synth.runtime.cpsat import satisfy
 from synth.runtime.watch import Watch
-from synth.search.hiding_rules.loads import hunt, load_terms, loads, most_overloaded
+from synth.search.hiding_rules.loads import hunt, load_terms, most_overloaded, worst_on_sums
 
-Outcome = TypeVar("Outcome")
 SMALL_MODEL = {
     "cp_model_presolve": False,
     "linearization_level": 0,
@@ -65,19 +60,18 @@ class Synthesis:
         for shown in batches:
             self._limit_loads(self._within_deck(shown))
 
-    def settle(self, check: Callable[[HidingRule], Outcome]) -> tuple[HidingRule, Outcome] | None:
-        """Return a hiding rule that passes `check`, with what that returned, or None if none does."""
+    def settle(self) -> HidingRule | None:
+        """Return a hiding rule that overloads no set at all, or None if there is none."""
         while rule := self.propose(thorough=True):
+            if self.family == "gaps":
+                return rule
             # Places in rising order are easier to learn, so try those first.
-            rising = sorted(rule.text.places)
-            if self.family == "sum" and rising != rule.text.places:
-                simpler = self._rule(rising)
-                with contextlib.suppress(FaultError):
-                    return simpler, check(simpler)
-            try:
-                return rule, check(rule)
-            except FaultError as fault:
-                self._learn_from(fault, rule)
+            for candidate in (self._rule(sorted(rule.text.places)), rule):
+                overloaded = worst_on_sums(candidate, self.room, self.watch)
+                if not overloaded.size:
+                    return candidate
+            self.culprits.append(overloaded)
+            self._limit_loads(overloaded)
         return None
 
     def propose(self, thorough: bool = False) -> HidingRule | None:
@@ -89,7 +83,6 @@ class Synthesis:
             overloaded = hunt(rule, self.room, self._suspects(), self.random)
             if self.family == "gaps":
                 if thorough and not overloaded.size:
-                    # This costs less than the check, which would give only one counterexample.
                     overloaded = most_overloaded(rule, self.room, self.watch)
                 self.culprits.append(overloaded)
             if not overloaded.size:
@@ -124,18 +117,6 @@ class Synthesis:
                 [variables[index] for index in used.tolist()], weights[used].tolist()
             )
             self.model.add(load <= self.room)
-
-    def _learn_from(self, fault: FaultError, rule: HidingRule) -> None:
-        """Limit the load of the shown set in the checker's counterexample."""
-        shown: Any = fault.counterexample.get("display")
-        if not shown:
-            shown = list(fault.counterexample["hand"])
-            del shown[rule.hidden_place(shown)]
-        overloaded = np.sort(shown)[:, None]
-        if loads(rule, overloaded)[0] <= self.room:
-            raise CrashError(f"the checker rejected a sound rule, which is a bug: {fault}")
-        self.culprits.append(overloaded)
-        self._limit_loads(overloaded)
 
 
 def _chosen_place(solver: Any, variables: dict[int, Any]) -> int:

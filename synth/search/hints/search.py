@@ -14,7 +14,7 @@ import numpy as np
 from synth.check.core.drat.hints import Hints
 from synth.check.core.drat.proofs import Clauses, steps_in
 from synth.check.core.drat.propagation import CLAUSES_PER_TICK, Step
-from synth.reading import InvalidError
+from synth.errors import FaultError
 from synth.runtime.watch import Watch
 from synth.search.hints import kernels
 from synth.search.hints.kernels import NONE, Integers
@@ -39,7 +39,7 @@ def find_hints(formula: Clauses, proof: bytes, watch: Watch) -> Hints:
     """Return hints that confirm a proof's empty clause, or none if a needed lemma does not follow."""
     try:
         listing = _listed(formula, steps_in(proof), watch)
-    except (InvalidError, OverflowError):  # It is unreadable, or a literal is beyond 32 bits.
+    except (FaultError, OverflowError):  # It is unreadable, or a literal is beyond 32 bits.
         return {}
     variables = int(np.abs(listing.literals, dtype=np.int64).max(initial=0))
     if variables > len(listing.literals) + SPARE_VARIABLES:

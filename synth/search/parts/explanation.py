@@ -14,7 +14,7 @@ from synth.check.core.cases import (
     CoveringProblem,
     PackingProblem,
     Points,
-    orbit_of,
+    orbit_of_item,
     symmetry_of,
 )
 from synth.check.core.games.moves import UsableMoves, helping_guesses
@@ -26,7 +26,7 @@ from synth.check.core.games.parts import (
 )
 from synth.reading import Json
 from synth.rules.game import Value
-from synth.rules.values import in_order, text_of
+from synth.rules.notation import in_order, text_of
 from synth.words import plural, spell
 
 MOST_CASES = 41
@@ -72,7 +72,7 @@ class ProofByCases(ABC, Generic[Problem]):
             return
         item = node["take"]
         permutations = [tuple(self.tree["permutations"][index]) for index in node["by"]]
-        orbit = orbit_of(item, [symmetry_of(self.problem, each) for each in permutations])
+        orbit = orbit_of_item(item, [symmetry_of(self.problem, each) for each in permutations])
         if len(orbit) == 1:
             first = f"{self.name([item])} {self.is_taken(case, item)}."
             second = "it is not so."

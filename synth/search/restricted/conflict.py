@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from synth.commands.results import ConflictingRow
+from synth.search.evidence import ConflictingRow
 from synth.search.restricted.pins import Constraint
 
 Clash = Callable[[list[Constraint]], bool]

@@ -1,17 +1,15 @@
 """Solve a trick under pins, forbidden rows, `--near` and `--balanced`, with no symmetry."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
 from synth.check.fast.rows import RowChecker
-from synth.check.live.prices import Prices
-from synth.check.live.restricted import PricedConflict
-from synth.commands.sources.resolve import resolve_for
-from synth.errors import CrashError, SynthError
+from synth.check.forms import PricedConflict, Prices
+from synth.errors import CrashError
 from synth.files.dimacs import as_dimacs
 from synth.files.disk import write_text
 from synth.files.tables import tabulate
@@ -60,9 +58,8 @@ def by_constraints(question: Question) -> Evidence:
         dual = in_child(balance_prices, (pinned.graph, balance.hides_of(pinned), wishes), watch)
     else:
         dual = flow_prices(pinned.graph, wishes, outcome.assignment, watch)
-    meets = replace(
-        claim_to_obey(table, pinned.constraints),
-        balanced=restrictions.balanced,
+    meets = claim_to_obey(table, pinned.constraints)._replace(
+        engine=outcome.engine,
         near=None if near is None else near.rows_of,
         prices=_as_prices(pinned, dual),
     )
@@ -75,16 +72,11 @@ def _pinned_space(question: Question) -> PinnedSpace:
 
 
 def _table_to_stay_near(question: Question) -> Table | None:
-    """Read the strategy of `--near`, and keep those of its rows that are legal in this trick."""
+    """Keep those rows of the strategy of `--near` that are legal in this trick."""
     trick = question.trick
-    source = question.restrictions.near
-    if source is None:
+    near = question.restrictions.near
+    if near is None:
         return None
-    conventions = question.restrictions.conventions
-    near = resolve_for(source, trick, conventions, question.watch, lenient=True)
-    # Rows are matched up by their hands, so the deck and the places may differ.
-    if replace(near.trick, deck=trick.deck, hide=trick.hide) != trick:
-        raise SynthError(f"--near {source} is for another trick: {near.trick}")
     if type(near) is not Table or near.trick != trick:
         near = tabulate(RowChecker(trick, "row", lenient=True), near.blocks())
     return near if isinstance(near, Table) else None
@@ -204,7 +196,6 @@ def _touching(pinned: PinnedSpace, crowded: Array) -> list[Constraint]:
 def export_formula(path: Path, question: Question) -> None:
     """Write the problem as clauses. They leave out `--near`, which is only a preference."""
     require_room(question.trick, "sat", listed_bytes=20_000)  # Counters in clauses take room.
-    _table_to_stay_near(question)  # A wrong `--near` is still refused before anything is written.
     pinned = _pinned_space(question)
     edges = pinned.graph.edges(0)
     hides = balance.hides_of(pinned) if question.restrictions.balanced else None

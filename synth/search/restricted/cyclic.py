@@ -5,15 +5,13 @@ from math import comb, gcd
 
 import numpy as np
 
-from synth.check.findings import listing
-from synth.check.live.restricted import SolversWord
+from synth.check.forms import SolversWord
 from synth.errors import TooLargeError
 from synth.model.build import AMPLE, Moves, kept_places
 from synth.model.capacity import Capacities
 from synth.model.cyclic import CyclicTable
 from synth.model.graph import CyclicGraph
 from synth.model.matching import Matching, code_type
-from synth.model.table import Table
 from synth.rules.hands import DOWN
 from synth.rules.support import HECKLER, known
 from synth.runtime.machine import require_memory
@@ -25,7 +23,7 @@ from synth.search.restricted.conflict import as_reported, minimal_conflict, say_
 from synth.search.restricted.pinned import Assignment, PinnedSpace, nodes_taken
 from synth.search.restricted.pins import Constraint, claim_to_obey, constraints_in
 from synth.search.restricted.quotient import Quotient
-from synth.words import plural
+from synth.words import listing, plural
 
 ONE_HIDDEN_CARD = HECKLER | known("layout", "rotations", "guesses")
 """The variants that change only the capacities, which the native engine can search on orbits."""
@@ -58,7 +56,7 @@ def by_cyclic_matching(question: Question) -> Evidence:
     started = time.perf_counter()
     table = quotient.table(matching.codes, shifts={})
     seconds = building + searching + time.perf_counter() - started
-    return Found(engine=engine.name, seconds=seconds, strategy=table, orbits=_count_rows(table))
+    return Found(engine=engine.name, seconds=seconds, strategy=table)
 
 
 def by_pinned_cyclic_matching(question: Question) -> Evidence:
@@ -81,7 +79,7 @@ def by_pinned_cyclic_matching(question: Question) -> Evidence:
     if assignment is not None:
         table = pinned.table(assignment)
         meets = claim_to_obey(table, constraints)
-        return Found(engine=engine.name, strategy=table, orbits=_count_rows(table), meets=meets)
+        return Found(engine=engine.name, strategy=table, meets=meets)
     conflict = [] if clash([]) else minimal_conflict([], constraints, clash)
     return NoneRestricted(
         engine=engine.name,
@@ -97,10 +95,6 @@ def _ready_engine(question: Question) -> Engine:
     engine = require_room(trick, question.engine, listed_bytes=60, shrink=trick.deck)
     engine.get_ready("listed")
     return engine
-
-
-def _count_rows(table: Table) -> int:
-    return int(np.count_nonzero(table.codes))
 
 
 def _none_found(engine: Engine, tried_every_order: bool) -> Evidence:
@@ -144,7 +138,7 @@ def _by_implicit_quotient(question: Question) -> Evidence:
     started = time.perf_counter()
     table = _table_from_implicit_codes(capacities, matching)
     seconds = building + searching + time.perf_counter() - started
-    return Found(engine=engine.name, seconds=seconds, strategy=table, orbits=_count_rows(table))
+    return Found(engine=engine.name, seconds=seconds, strategy=table)
 
 
 def _table_from_implicit_codes(capacities: Capacities, matching: Matching) -> CyclicTable:

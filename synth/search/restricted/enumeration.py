@@ -9,7 +9,6 @@ import numpy as np
 
 from synth.errors import TooLargeError
 from synth.model.build import Moves, TableMove, kept_places, lay
-from synth.model.capacity import Capacities
 from synth.model.matching import code_type
 from synth.model.orders import heckled, orders
 from synth.model.ranking import Array, hands_of
@@ -17,6 +16,7 @@ from synth.model.table import Table, row_of
 from synth.rules.hands import Cards, Order, Situation, as_order
 from synth.rules.trick import Trick
 from synth.runtime.watch import Watch
+from synth.search.capacities import searched_capacities
 
 MOST_IMAGES = 10**7
 
@@ -26,7 +26,7 @@ def every_strategy(trick: Trick, watch: Watch) -> Iterator[Table]:
 
     Unlike a search of the graph, this is not held to one packing of each shown set's orders.
     """
-    moves = Moves(trick, Capacities(trick, watch))
+    moves = Moves(trick, searched_capacities(trick, watch))
     situations = list(trick.situations())
     choices = [_choices_in(situation, moves) for situation in situations]
     rows = [row_of(trick, situation) for situation in situations]

@@ -6,14 +6,13 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from synth.check.live.constraints import RowDemand
-from synth.check.live.restricted import MeetsRestrictions, TableToCheck
+from synth.check.forms import Restricted
 from synth.errors import SynthError
 from synth.files.notation import Notation
 from synth.files.typed_cards import as_display, as_situation, read_line
 from synth.model.listed import shift_cards, shift_order
 from synth.model.table import Table, row_of
-from synth.rules.hands import Cards, Display, Order, Situation, as_order
+from synth.rules.hands import Cards, Display, Order, RowDemand, Situation, as_order
 from synth.rules.trick import Trick
 from synth.search.restrictions import Restrictions
 from synth.strategies.cards import Conventions
@@ -52,10 +51,9 @@ def as_checked(constraints: Iterable[Constraint]) -> list[RowDemand]:
     return [RowDemand(c.kind == "pin", c.situation, c.laid, c.hide) for c in constraints]
 
 
-def claim_to_obey(table: Table, constraints: Iterable[Constraint]) -> MeetsRestrictions:
-    """State, for the judge to check, that a table obeys these constraints."""
-    parts = TableToCheck(table.encode, table.rows_of, table.codes, table.places)
-    return MeetsRestrictions(parts, as_checked(constraints))
+def claim_to_obey(table: Table, constraints: Iterable[Constraint]) -> Restricted:
+    """State, for the checker, that a table obeys these constraints."""
+    return Restricted(table.form(), table.encode, table.rows_of, as_checked(constraints))
 
 
 def constraints_in(restrictions: Restrictions, trick: Trick) -> list[Constraint]:

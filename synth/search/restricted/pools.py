@@ -11,13 +11,13 @@ from functools import cache
 import numpy as np
 
 from synth.errors import TooLargeError
-from synth.model.capacity import Capacities
 from synth.model.graph import NOWHERE, ListedGraph, drop_repeats
 from synth.model.listed import table_from
 from synth.model.table import Table
 from synth.rules.trick import Trick
 from synth.runtime.machine import require_memory
 from synth.runtime.watch import Watch
+from synth.search.capacities import searched_capacities
 from synth.search.engines import choose
 from synth.search.question import Question
 from synth.search.restricted.pinned import PinnedSpace
@@ -49,7 +49,7 @@ class Pools:
         require_memory(250 * rows * (trick.width + 3), f"listing {spell(rows)} rows of {trick}")
         self.trick = trick
         self.cyclic = cyclic
-        capacities = Capacities(trick, watch)
+        capacities = searched_capacities(trick, watch)
         space = Quotient(capacities, watch) if cyclic else PlainSpace(capacities, watch)
         self._pinned = PinnedSpace(space, constraints)
         count_displays = cache(self._pinned.count_displays)

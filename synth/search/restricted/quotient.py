@@ -20,7 +20,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from synth.check.live.restricted import FixedHand
+from synth.check.forms import FixedHand
 from synth.errors import TooLargeError
 from synth.model.build import Moves, capacities_of, lay
 from synth.model.capacity import Capacities

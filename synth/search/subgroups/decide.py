@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from synth.model.ranking import Array
-from synth.model.symmetry import Symmetry
+from synth.rules.symmetry import Symmetry
 from synth.runtime.lazy import deferred
 from synth.runtime.turns import Search
 from synth.search.evidence import Found

@@ -1,8 +1,6 @@
 """Search under the one subgroup that a game's own `symmetry` generates."""
 
-from dataclasses import replace
-
-from synth.check.live.restricted import SolversWord
+from synth.check.forms import SolversWord
 from synth.errors import SynthError
 from synth.model.ranking import Array
 from synth.rules.game import defines
@@ -33,8 +31,7 @@ def by_declared_symmetry(question: Question) -> Evidence:
     if game is not None:
         given, engine = _solve(question, game.skeleton)
         if given is not None:
-            found = found_under_declared(listing, game.guesses_behind(given), engine)
-            return replace(found, orbits=int(orbits.of_situation.max()) + 1)
+            return found_under_declared(listing, game.guesses_behind(given), engine)
     argument = SolversWord(engine, "the game of orbits has no strategy")
     return NoneRestricted(engine=engine, argument=argument)
 

@@ -13,16 +13,20 @@ Proof. Relabel that move. The rules and the magician both commute with the relab
 from itertools import starmap
 
 from synth.check.core.cards.orbits import SmallPack
-from synth.check.core.games.moves import Value
+from synth.check.core.claims import Claim
+from synth.check.core.context import Context
+from synth.check.core.games.subjects import CardSubject
 from synth.reading import Json, as_list, at_most, only, require
-from synth.rules.cards.templates import explore_orbit, lowering, template_of
-from synth.rules.cards.tokens import card_value_of, cards_in, renamed
+from synth.rules.cards.templates import lowering, template_of, templates_in_orbit
+from synth.rules.cards.tokens import cards_in, renamed
+from synth.rules.game import Value
+from synth.rules.values import from_json
 
 
-def check_commuting(pack: SmallPack, deck: int, certificate: Json) -> tuple[int, int]:
-    """Play the magician of a certificate. Return the situations that it serves, and all of them."""
-    only(certificate, "game claim commuting")
-    require(certificate["claim"] == "possible", "claim", "the claim has no evidence")
+def check_commuting(subject: CardSubject, certificate: Json, context: Context) -> Claim:
+    """Play the magician of a certificate."""
+    pack = SmallPack(subject.templates)
+    deck = subject.deck
     answers_to = answers_to_templates(pack, certificate["commuting"])
 
     def gets_a_right_answer(sight: Value, right: tuple[Value, ...]) -> bool:
@@ -39,8 +43,9 @@ def check_commuting(pack: SmallPack, deck: int, certificate: Json) -> tuple[int,
             for move, sights in pack.usable(situation).items()
         )
         require(works, "wrong", f"no move of the situation {situation!r:.200} is answered rightly")
-    situations = pack.game.count_situations(deck)
-    return situations, situations
+    # On a deck that holds the small pack, the magician has been played in every orbit.
+    hands = pack.game.count_situations(deck)
+    return subject.claim("possible", hands=hands, unbounded=deck >= pack.deck)
 
 
 def answers_to_templates(pack: SmallPack, rows: Json) -> dict[Value, frozenset[Value]]:
@@ -49,8 +54,8 @@ def answers_to_templates(pack: SmallPack, rows: Json) -> dict[Value, frozenset[V
     seen = {line[2] for line in pack.game.lines() if len(line) == 3}
     sights = {template_of(sight, pack.suits) for sight in seen}
     for row in as_list(rows):
-        sight = card_value_of(only(row, "sight answers")["sight"], pack.suits)
-        answers = frozenset(card_value_of(each, pack.suits) for each in as_list(row["answers"]))
+        sight = from_json(only(row, "sight answers")["sight"], pack.suits)
+        answers = frozenset(from_json(each, pack.suits) for each in as_list(row["answers"]))
         require(
             len(answers) <= pack.game.guesses, "guesses", "a sight gets more answers than allowed"
         )
@@ -61,7 +66,7 @@ def answers_to_templates(pack: SmallPack, rows: Json) -> dict[Value, frozenset[V
         row_template = template_of((sight, answers), pack.suits)
         # The orbit of a value that is no sight of the game could be vast.
         require(row_template[0] in sights, "claim", "a row is for no sight of the game")
-        for image, given in explore_orbit(row_template):
+        for image, given in templates_in_orbit(row_template):
             agrees = answers_to.setdefault(image, given) == given
             require(agrees, "symmetry", "the rows give one sight two sets of answers")
     return answers_to

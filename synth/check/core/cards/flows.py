@@ -33,13 +33,21 @@ A tree of cases, as in `cases`, bounds the largest packing. A certificate states
 """
 
 from collections import Counter, defaultdict
+from itertools import chain
 
+from synth.check.core.amounts import check_amounts, check_size
 from synth.check.core.cards.orbits import SmallPack
 from synth.check.core.cases import PackingProblem, check_tree
-from synth.check.core.games.moves import Value, helping_guesses
+from synth.check.core.claims import Claim
+from synth.check.core.context import Context
+from synth.check.core.games.moves import helping_guesses
+from synth.check.core.games.subjects import CardSubject
 from synth.reading import Json, Tick, as_list, number, numbers, only, require
 from synth.rules.cards.templates import Orbits, lowering, template_of, templates_in_orbit
-from synth.rules.cards.tokens import Card, card_value_of, cards_in, renamed
+from synth.rules.cards.tokens import Card, cards_in, renamed
+from synth.rules.game import Value
+from synth.rules.orbits import orbit_of
+from synth.rules.values import from_json
 
 Sights = frozenset[Value]
 """A reach or a block."""
@@ -82,13 +90,7 @@ class Blocks:
 
     def sights_joined_to(self, first: Value) -> Sights:
         """Find the block of a sight."""
-        block = {first}
-        waiting = [first]
-        while waiting:
-            for reach in self.reaches_with[waiting.pop()]:
-                waiting += reach - block
-                block |= reach
-        return frozenset(block)
+        return frozenset(orbit_of(first, lambda sight: chain(*self.reaches_with[sight])))
 
     def block_with(self, reach: Sights) -> Sights:
         """Return the block in which this template of a reach lies."""
@@ -163,7 +165,7 @@ class Capacities:
     def take_in(self, entry: Json, tick: Tick) -> None:
         """Check what is stated about one block. Its list of sights numbers them as points."""
         blocks = self.blocks
-        sights = [card_value_of(sight, blocks.pack.suits) for sight in as_list(entry["sights"])]
+        sights = [from_json(sight, blocks.pack.suits) for sight in as_list(entry["sights"])]
         block = frozenset(sights)
         kind = blocks.kinds.orbit_of.get(block)
         is_new = kind is not None and kind not in self.kinds_stated and len(block) == len(sights)
@@ -189,27 +191,42 @@ class Capacities:
             self.most[kind] = copies * check_tree(problem, entry["tree"], tick)
 
 
-def check_card_flow(pack: SmallPack, deck: int, certificate: Json, tick: Tick) -> tuple[int, int]:
-    """Check a flow, a violator or both. Return the situations that the flow serves, and all of them."""
-    possible = certificate["claim"] == "possible"
-    only(certificate, "game claim orbits" if possible else "game claim orbits violator served")
-    evidence = only(certificate["orbits"], "blocks flow" if possible else "blocks flow crowd")
-    capacities = Capacities(Blocks(pack), deck, evidence["blocks"], tick)
-    situations = pack.game.count_situations(deck)
-    served = amount_sent(capacities, evidence.get("flow", []))
-    if possible:
-        require(served == situations, "flow", "the flow does not serve every situation")
-        return served, situations
+def check_card_flow(subject: CardSubject, certificate: Json, context: Context) -> Claim:
+    """Check a flow that serves every situation."""
+    evidence = only(certificate["orbits"], "blocks flow")
+    capacities = capacities_in(subject, evidence, context)
+    claim = claim_with(capacities, subject, "possible")
+    serves_all = amount_sent(capacities, evidence.get("flow", [])) == claim.hands
+    require(serves_all, "flow", "the flow does not serve every situation")
+    return claim
 
-    size = weigh_crowd(capacities, evidence["crowd"])
-    require(size["hands"] > size["displays"], "violator", "the violator violates nothing", **size)
-    stated = {name: number(value) for name, value in certificate["violator"].items()}
-    require(stated == size, "violator", "the violator misstates its size", **size)
-    if "served" in certificate:
-        most = situations - (size["hands"] - size["displays"])
-        is_best = number(certificate["served"]) == served == most
-        require(is_best, "flow", "the flow and the violator do not agree on how many can be served")
-    return served, situations
+
+def check_card_violator(subject: CardSubject, certificate: Json, context: Context) -> Claim:
+    """Check a violator. With a flow too, each shows that the other is the best."""
+    evidence = only(certificate["orbits"], "blocks flow crowd")
+    capacities = capacities_in(subject, evidence, context)
+    served = amount_sent(capacities, evidence.get("flow", []))
+    violator = only(certificate["violator"], "hands displays")
+    size = check_size(violator, **weigh_crowd(capacities, evidence["crowd"]))
+    claim = claim_with(capacities, subject, "impossible")
+    claim = claim._replace(violator=size, excess=size["hands"] - size["displays"])
+    if "served" not in certificate:
+        return claim
+    is_best = number(certificate["served"]) == served and served + claim.excess == claim.hands
+    require(is_best, "flow", "the flow and the violator do not agree on how many can be served")
+    return claim._replace(served=served)
+
+
+def capacities_in(subject: CardSubject, evidence: Json, context: Context) -> Capacities:
+    """Find the blocks of a card game, and check what the evidence states about them."""
+    blocks = Blocks(SmallPack(subject.templates))
+    return Capacities(blocks, subject.deck, evidence["blocks"], context.tick)
+
+
+def claim_with(capacities: Capacities, subject: CardSubject, verdict: str) -> Claim:
+    """State a claim, in which the slots count as the displays."""
+    hands = subject.templates.count_situations(subject.deck)
+    return subject.claim(verdict, hands=hands, displays=capacities.slots.total(), is_matching=True)
 
 
 def amount_sent(capacities: Capacities, flow: Json) -> int:
@@ -224,15 +241,12 @@ def amount_sent(capacities: Capacities, flow: Json) -> int:
         situation = pack.situation_in(edge["situation"])
         if situation not in opened:
             opened[situation] = blocks.opened_by(situation, capacities.deck)
-        move = card_value_of(edge["move"], pack.suits)
+        move = from_json(edge["move"], pack.suits)
         require(move in opened[situation], "flow", "the flow uses a move that opens no orbit")
         sent[pack.orbits.orbit_of[situation]] += number(edge["amount"])
         received[opened[situation][move]] += number(edge["amount"])
-    for orbit, amount in sent.items():
-        has_enough = amount <= pack.orbits.size(orbit, capacities.deck)
-        require(has_enough, "flow", "an orbit sends more situations than it has")
-    for orbit, amount in received.items():
-        require(amount <= capacities.slots[orbit], "flow", "an orbit gets more than it has slots")
+    supply = {orbit: pack.orbits.size(orbit, capacities.deck) for orbit in sent}
+    check_amounts(sent, supply, received, capacities.slots)
     return sent.total()
 
 

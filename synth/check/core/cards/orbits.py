@@ -1,14 +1,16 @@
 """The orbits of a card game's situations, and a pack of a few cards that shows all its plays.
 
-By the theorem of `card_rules`, what holds of one situation on that pack holds of its whole orbit, in
-every deck that has the cards.
+By the theorem of `rules/cards/definition.py`, what holds of one situation on that pack holds of its
+whole orbit, in every deck that has the cards.
 """
 
-from synth.check.core.games.moves import UsableMoves, Value
+from synth.check.core.games.moves import UsableMoves
 from synth.reading import Json, require
 from synth.rules.cards.definition import TemplateGame
 from synth.rules.cards.templates import Orbits, smallest_deck_with
-from synth.rules.cards.tokens import card_value_of, cards_in
+from synth.rules.cards.tokens import cards_in
+from synth.rules.game import Value
+from synth.rules.values import from_json
 
 
 class SmallPack:
@@ -39,7 +41,7 @@ class SmallPack:
 
     def situation_in(self, data: Json) -> Value:
         """Read the template of a situation."""
-        stated = card_value_of(data, self.suits)
+        stated = from_json(data, self.suits)
         is_known = stated in self.orbits.orbit_of
         require(is_known, "hand", f"{stated!r:.200} is no situation's template")
         return stated

@@ -8,9 +8,11 @@ import io
 from collections.abc import Callable, Iterator
 from itertools import islice
 
+from synth.check.core.context import Context
 from synth.check.core.drat.hints import Hints, hints_refute
 from synth.check.core.drat.propagation import CLAUSES_PER_TICK, Refutation, Step
-from synth.reading import InvalidError, Tick, require
+from synth.errors import FaultError
+from synth.reading import Json, Tick, bytes_in, file_in, require
 
 Clauses = list[list[int]]
 NEEDS_RAT = (
@@ -21,12 +23,26 @@ BINARY_BASE = 128
 MOST_BINARY_DIGITS = 10
 
 
+def check_named_proof(formula: Clauses, certificate: Json, context: Context) -> list[str]:
+    """Check the files that a certificate names, and return what had to be left unchecked."""
+
+    def content_of(name: Json) -> bytes:
+        """Return a file's bytes, though it may not have been written yet."""
+        if name in context.unsaved:
+            return str(context.unsaved[name]).encode()
+        return bytes_in(file_in(context.path.parent, name))
+
+    cnf = content_of(certificate["cnf"]) if "cnf" in certificate else None
+    proof = content_of(certificate["drat"])
+    return check_drat(formula, cnf, proof, context.tick, context.faster.get("hints"))
+
+
 def check_drat(
     formula: Clauses,
     cnf: bytes | None,
     proof: bytes,
     tick: Tick,
-    hints_for: Callable[[Clauses, bytes], Hints] = lambda formula, proof: {},
+    hints_for: Callable[[Clauses, bytes], Hints] | None = None,
 ) -> list[str]:
     """Check that a proof refutes a formula, and return what had to be left unchecked.
 
@@ -35,7 +51,7 @@ def check_drat(
     if cnf is not None:
         complaint = "the .cnf file does not hold the formula of this game"
         require(states_formula(cnf, formula, tick), "formula", complaint)
-    hints = hints_for(formula, proof)
+    hints = hints_for(formula, proof) if hints_for else None
     if hints and hints_refute(formula, steps_in(proof), hints, tick):
         return []
     if Refutation(tick).check(formula, steps_in(proof)):
@@ -71,9 +87,9 @@ def states_formula(cnf: bytes, formula: Clauses, tick: Tick) -> bool:
     return next(words, None) is None
 
 
-def unreadable(why: str) -> InvalidError:
+def unreadable(why: str) -> FaultError:
     """Return the fault of a proof that is not well formed."""
-    return InvalidError("proof", f"the DRAT proof cannot be read: {why}", {})
+    return FaultError("proof", f"the DRAT proof cannot be read: {why}")
 
 
 def text_steps(proof: bytes) -> Iterator[Step]:

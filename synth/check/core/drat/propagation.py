@@ -26,7 +26,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from synth.reading import InvalidError, Tick, require
+from synth.errors import FaultError
+from synth.reading import Tick, require
 
 CLAUSES_PER_TICK = 2000
 
@@ -256,7 +257,7 @@ class Refutation:
     def check(self, formula: Sequence[Sequence[int]], proof: Iterable[Step]) -> bool:
         """Return True if the proof refutes the formula, and False if it needs a RAT lemma.
 
-        Raise InvalidError if it is wrong.
+        Raise FaultError if it is wrong.
         """
         for done, clause in enumerate(formula):
             if done % CLAUSES_PER_TICK == 0:
@@ -307,9 +308,7 @@ class Refutation:
         """Undo the steps and check each needed lemma. Return False at one that is only RAT."""
         propagator = self.propagator
         if self.conflict is None:
-            raise InvalidError(
-                "proof", "the DRAT proof does not refute the formula of this game", {}
-            )
+            raise FaultError("proof", "the DRAT proof does not refute the formula of this game")
         propagator.mark_needed(self.conflict)
         for done, event in enumerate(reversed(self.history)):
             if isinstance(event, Deletion):

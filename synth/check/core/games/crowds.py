@@ -17,8 +17,17 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
-from synth.check.core.games.moves import Value, helping_guesses, usable_moves, value_of
-from synth.reading import Json, as_list, number, only, require
+from synth.check.core.amounts import check_size
+from synth.check.core.claims import Claim
+from synth.check.core.context import Context
+from synth.check.core.games.moves import helping_guesses, usable_moves
+from synth.check.core.games.sizes import sizes_of
+from synth.check.core.subjects import Subject
+from synth.errors import FaultError
+from synth.reading import Json, as_list, only, require
+from synth.rules.game import Value
+from synth.rules.mistakes import brief
+from synth.rules.values import from_json
 
 
 class Need(NamedTuple):
@@ -28,13 +37,25 @@ class Need(NamedTuple):
     at_least: int
 
 
-def crowd_in(certificate: Json) -> list[Value]:
-    """Read the situations that a certificate lists."""
-    only(certificate, "trick game claim general violator")
-    refutes = certificate["claim"] == "impossible" and certificate.get("general") is True
-    require(refutes and "violator" in certificate, "claim", "the claim has no evidence")
+def check_crowd(subject: Subject, certificate: Json, context: Context) -> Claim:
+    """Check that the listed situations need more guesses than they can get."""
     violator = only(certificate["violator"], "hands displays needs situations")
-    return [value_of(situation) for situation in as_list(violator["situations"])]
+    crowd = set(from_json(as_list(violator["situations"])))
+    require(len(crowd) == len(violator["situations"]), "violator", "a situation is listed twice")
+    with context.playing(subject.as_game(context), only=crowd) as game:
+        situations = set(game.situations())
+        for stranger in crowd - situations:
+            text = brief(stranger)
+            raise FaultError("violator", f"{text} is no situation of the game", situation=text)
+        needs = needs_of(game, crowd)
+    displays = game.guesses * len({sight for need in needs for sight, _ in need.guesses})
+    needed = sum(need.at_least for need in needs)
+    size = check_size(violator, hands=len(crowd), displays=displays, needs=needed)
+    # If each class is one situation, then each that is served uses up a guess of its own.
+    are_single = len(needs) == len(crowd) and all(need.at_least for need in needs)
+    excess = max(len(crowd) - displays, 1) if are_single else 1
+    sizes = sizes_of(subject, len(situations), context)
+    return subject.claim("impossible", violator=size, excess=excess, **sizes)
 
 
 def needs_of(game: Any, crowd: Iterable[Value]) -> list[Need]:
@@ -64,14 +85,3 @@ def needs_of(game: Any, crowd: Iterable[Value]) -> list[Need]:
         sights_to_answer = sum(fewest_sights[situation] for situation in members)
         needs.append(Need(guesses, (sights_to_answer + most_helped - 1) // most_helped))
     return needs
-
-
-def check_crowd(crowd: list[Value], needs: list[Need], guesses: int, violator: Json) -> None:
-    """Check that a crowd with these needs has too few sights, and by the sums that are stated."""
-    needed = sum(need.at_least for need in needs)
-    displays = guesses * len({sight for need in needs for sight, _ in need.guesses})
-    size = {"hands": len(set(crowd)), "displays": displays}
-    require(needed > displays, "violator", "the violator violates nothing", **size)
-    stated = [number(violator[key]) for key in ("hands", "displays", "needs")]
-    is_true = len(crowd) == size["hands"] and stated == [len(crowd), displays, needed]
-    require(is_true, "violator", "the violator misstates its size", **size)

@@ -26,46 +26,46 @@ equal are of one *kind*, and share a tree. So the order of a part's list is the 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 
+from synth.check.core.amounts import check_size
 from synth.check.core.cases import CoveringProblem, PackingProblem, Points, check_tree
-from synth.check.core.games.moves import UsableMoves, Value, helping_guesses, value_of
+from synth.check.core.claims import Claim
+from synth.check.core.context import Context
+from synth.check.core.games.moves import UsableMoves, helping_guesses, usable_moves
+from synth.check.core.games.sizes import sizes_of
+from synth.check.core.subjects import Subject
 from synth.reading import Json, Tick, as_list, number, only, require
+from synth.rules.game import Value
+from synth.rules.values import from_json
 
 Place = tuple[int, int]
 """The number of a part, and that of a point in it."""
 
 
-def has_parts(certificate: Json) -> bool:
-    """Whether a certificate holds this kind of proof."""
-    return "classes" in certificate or "blocks" in certificate
-
-
-def check_parts(situations: list[UsableMoves], guesses: int, certificate: Json, tick: Tick) -> None:
-    """Check bounds on the parts of a game, which is given as the usable moves of each situation."""
-    refutes = certificate["claim"] == "impossible" and certificate.get("general") is True
-    require(refutes, "claim", "the claim has no evidence")
+def check_parts(subject: Subject, certificate: Json, context: Context) -> Claim:
+    """Check bounds on the classes or the blocks of a game."""
     key = "classes" if "classes" in certificate else "blocks"
-    only(certificate, f"trick game claim general violator {key}")
     evidence = only(certificate[key], "kinds parts")
+    violator = only(certificate["violator"], "hands displays needs")
     parts = [points_of(part) for part in as_list(evidence["parts"])]
+    with context.playing(subject.as_game(context)) as game:
+        situations = [moves for _, moves in usable_moves(game, game.situations())]
 
     problems: Sequence[CoveringProblem | PackingProblem]
     if key == "classes":
         problems, members = covering_problems(parts, situations)
-        needs = add_up_bounds(problems, evidence, tick)
+        needs = add_up_bounds(problems, evidence, context.tick)
         sights = {sight for part in parts for sight, _ in part}
-        size = {"hands": members, "displays": guesses * len(sights), "needs": needs}
+        size = check_size(violator, hands=members, displays=game.guesses * len(sights), needs=needs)
     else:
-        problems, members = packing_problems(parts, situations, guesses)
-        served = add_up_bounds(problems, evidence, tick)
-        size = {"hands": members, "displays": served, "needs": members}
-    require(size["needs"] > size["displays"], "violator", "the parts violate nothing", **size)
-    stated = {name: number(value) for name, value in certificate["violator"].items()}
-    require(stated == size, "violator", "the violator misstates its size", **size)
+        problems, members = packing_problems(parts, situations, game.guesses)
+        served = add_up_bounds(problems, evidence, context.tick)
+        size = check_size(violator, hands=members, displays=served, needs=members)
+    return subject.claim("impossible", violator=size, **sizes_of(subject, len(situations), context))
 
 
 def points_of(part: Json) -> list[Value]:
     """Read the guesses of a class, or the sights of a block."""
-    return [value_of(point) for point in as_list(only(part, "kind points")["points"])]
+    return [from_json(point) for point in as_list(only(part, "kind points")["points"])]
 
 
 def add_up_bounds(

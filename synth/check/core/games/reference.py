@@ -7,18 +7,11 @@ Every faster checker is tested against this one.
 """
 
 from collections.abc import Collection, Mapping
-from typing import Any, NamedTuple
+from typing import Any
 
-from synth.check.core.games.moves import Value, right_answers_of
-
-
-class Fault(NamedTuple):
-    """The first thing that is wrong with a strategy."""
-
-    kind: str
-    complaint: str
-    """What is wrong, with a {} for each of the values."""
-    values: tuple[Value, ...]
+from synth.errors import FaultError, NoGameError
+from synth.rules.game import Value, answers_by_move
+from synth.rules.mistakes import brief
 
 
 def play(
@@ -26,15 +19,17 @@ def play(
     moves: Mapping[Value, Value],
     answers: Mapping[Value, Collection[Value]],
     partial: bool,
-) -> Fault | tuple[int, int]:
+) -> int:
     """Play a strategy in every situation, against every sight that the audience may pick.
 
-    Return its first fault, or else count the situations that it serves and all that there are.
+    Raise its first fault, or else count the situations. Only a `partial` one may lack some.
     """
     for sight, given in answers.items():
         if len(given) > game.guesses:
-            return Fault("guesses", "the sight {} gets more answers than are allowed", (sight,))
-    right_answers = right_answers_of(game)
+            raise FaultError(
+                "guesses", f"the sight {brief(sight)} gets more answers than are allowed"
+            )
+    right_answers = answers_by_move(game)
     unplayed = dict(moves)
     count = 0
     for situation in game.situations():
@@ -42,16 +37,24 @@ def play(
         if situation not in unplayed:
             if partial:
                 continue
-            return Fault("missing", "the situation {} has no move", (situation,))
+            raise fault_in(situation, "missing", "the situation {} has no move")
         move = unplayed.pop(situation)
         if move not in game.moves(situation):
-            complaint = "the situation {} does not allow the move {}"
-            return Fault("outside", complaint, (situation, move))
+            raise fault_in(
+                situation, "outside", "the situation {} does not allow the move {}", move
+            )
         for sight in game.sights(situation, move):
-            given = set(answers.get(sight, ()))
-            if given.isdisjoint(right_answers(situation, sight, move)):
+            if set(answers.get(sight, ())).isdisjoint(right_answers(situation, sight, move)):
                 complaint = "in the situation {}, the sight {} gets no right answer"
-                return Fault("wrong", complaint, (situation, sight))
+                raise fault_in(situation, "wrong", complaint, sight)
     if unplayed:
-        return Fault("hand", "{} is no situation of the game", (next(iter(unplayed)),))
-    return len(moves), count
+        raise fault_in(next(iter(unplayed)), "hand", "{} is no situation of the game")
+    if not count:
+        raise NoGameError("the game has no situation")
+    return count
+
+
+def fault_in(situation: Value, kind: str, complaint: str, *others: Value) -> FaultError:
+    """Describe a fault. The complaint has a {} for the situation, and one for each other value."""
+    texts = list(map(brief, [situation, *others]))
+    return FaultError(kind, complaint.format(*texts), situation=texts[0])

@@ -1,203 +1,168 @@
-"""The strategy files of any game, as .json and .csv, and the symmetries that they state.
+"""A strategy for any game, which lists the moves and the answers, and its file in JSON.
 
-A *symmetry* permutes the integers inside all values, or else the whole values of each kind. A file
-may have one row for each orbit under its symmetries. That is only a way to write it shortly: every
-row is written out again, and played. The symmetries are claims of their own, and are checked too.
+A file may have one row for each orbit under its symmetries. That is only a way to write it shortly:
+every row is written out again, and played. The symmetries are claims of their own, and are checked too.
 """
 
-import csv
-from collections import defaultdict
-from collections.abc import Callable, Iterable
-from functools import cache
-from math import isclose
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from synth.check.core.claims import body_of
-from synth.check.core.games.moves import MOST_VALUES_PLAYED, CountedGame, Value, value_of
-from synth.check.core.games.reference import Fault, play
-from synth.reading import InvalidError, Json, Tick, as_list, only, require, stop_past
-from synth.rules.notation import text_of, typed_value
+from synth.check.core.claims import Claim
+from synth.check.core.context import Context
+from synth.check.core.games.csv_rows import rows_in_csv
+from synth.check.core.games.reference import play
+from synth.check.core.games.sizes import sizes_of
+from synth.check.core.games.symmetries import check_symmetries, symmetry_of_cycles
+from synth.check.core.subjects import Subject
+from synth.check.core.upgrade import with_hidden_cards
+from synth.errors import FaultError, SynthError, TooLargeError
+from synth.reading import Json, as_list, require, stop_past
+from synth.rules.game import Value
+from synth.rules.mistakes import brief
+from synth.rules.orbits import orbit_of
+from synth.rules.symmetry import INTEGERS, Symmetry, integers_in, representatives
+from synth.rules.values import MOST_LEVELS, from_json
+from synth.words import plural
 
-KINDS_OF_VALUE = ("situations", "moves", "sights", "answers")
-Symmetry = Callable[[str, Value], Value]
-"""It takes the kind of a value, and the value, to its image."""
-Replies = dict[Value, tuple[Value, ...]]
-"""The one move of each situation, or the answers to each sight."""
-
-MOST_ROWS_FROM_ORBITS = 10**7
-VALUES_FOR_A_ROW = 1000
-"""A long table may ask so much more of the rules, for each row, than a short certificate may."""
+Replies = Mapping[Value, tuple[Value, ...]]
+"""The answers to each sight, or the one move of each situation."""
+MOST_PARTS = 10**7
+"""The most integers, strings, tuples and sets that the rows of one kind may expand to."""
+MOST_STEPS = 10**8
+"""The most of those parts, counted once for each symmetry."""
 
 
 class GameTable(NamedTuple):
-    """A strategy for any game. `by_orbits` says that each row stands for its orbit."""
+    """A move for each situation, and the answers to each sight."""
 
-    moves: Replies
+    moves: Mapping[Value, Value]
     answers: Replies
-    symmetries: list[Symmetry]
-    by_orbits: bool
-    partial: bool
-    success_rate: float | None = None
+    partial: bool = False
+    symmetries: Sequence[Symmetry] = ()
 
 
-def check_game_table(game: Any, table: GameTable, tick: Tick) -> tuple[int, int]:
-    """Play a strategy, and return how many situations it serves and how many there are."""
-    rows = table.moves
-    answers = table.answers
-    if table.by_orbits:
-        rows = with_orbits(rows, "situations", "moves", table.symmetries)
-        answers = with_orbits(answers, "sights", "answers", table.symmetries)
-    moves = {situation: move for situation, (move,) in rows.items()}
-    if hasattr(game, "with_hidden_cards"):
-        for situation in filter(moves.__contains__, CountedGame(game).situations()):
-            moves[situation] = game.with_hidden_cards(situation, moves[situation], answers)
+def check_game_file(subject: Subject, header: Json, context: Context) -> Claim:
+    """Check the strategy in a .json or a .csv file."""
+    return check_game_table(subject, game_table_in(context.path, header), context)
 
-    most = MOST_VALUES_PLAYED + VALUES_FOR_A_ROW * len(moves)
-    outcome = play(CountedGame(game, tick, most), moves, answers, table.partial)
-    if isinstance(outcome, Fault):
-        texts = [f"{text_of(value):.200}" for value in outcome.values]
-        raise InvalidError(outcome.kind, outcome.complaint.format(*texts), {})
-    served, situations = outcome
-    if not situations:
-        raise ValueError("the game has no situation")
-    if table.success_rate is not None:
-        rate = served / situations
-        require(isclose(rate, table.success_rate), "claim", f"the table serves a share of {rate}")
+
+def check_game_table(subject: Subject, table: GameTable, context: Context) -> Claim:
+    """Play a strategy in every situation, and check the symmetries that it states."""
+    rules = subject.as_game(context)
+    context.tick("playing every situation", 0, 0)
+    with context.playing(rules, only=table.moves, one_move=True) as game:
+        moves = with_hidden_cards(rules, table.moves, table.answers)
+        hands = play(game, moves, table.answers, table.partial)
+    figures = sizes_of(subject, hands, context)
+    remarks = []
     if table.symmetries:
-        check_stated_symmetries(CountedGame(game, tick, most), table.symmetries, answers, tick)
-    return served, situations
+        check_symmetries(rules, table.symmetries, table.answers, context)
+        permutations = plural(len(table.symmetries), "stated permutation")
+        remarks.append(f"The rules and the magician are the same after its {permutations}.")
+        if context.asked is not None:
+            figures["rows"] = len(representatives(table.symmetries, "situations", moves))
+    if context.asked and context.asked.get("symmetry"):
+        with context.running_code():
+            require_own_symmetry(rules, table)
+    verdict = "partial" if table.partial else "possible"
+    how = "every row was played"
+    return subject.claim(
+        verdict, served=len(moves), check="exhaustive", how=how, remarks=remarks, **figures
+    )
 
 
-def game_table_in(path: Path, document: Json, partial: bool) -> GameTable:
-    """Read a strategy from its file. `partial` says what a .csv file does not."""
+def require_own_symmetry(game: Any, table: GameTable) -> None:
+    """See that a strategy's first symmetry is the game's `symmetry`, on all that it holds."""
+    moved = table.symmetries[0].permutations.get(INTEGERS) if table.symmetries else None
+    integers = integers_in([*table.moves.items(), *table.answers.items()])
+    is_own = moved is not None and all(
+        game.symmetry(each) == moved.get(each, each) for each in integers
+    )
+    require(is_own, "claim", "its strategy does not state the game's own symmetry")
+
+
+def game_table_in(path: Path, header: Json) -> GameTable:
+    """Read a strategy whose header is in hand, and write out the orbits if it lists those."""
+    partial = header.get("partial", False)
+    by_orbits = header.get("orbits", False)
+    if not (isinstance(partial, bool) and isinstance(by_orbits, bool)):
+        raise SynthError(f"{path}: partial and orbits must be true or false")
     if path.suffix.lower() == ".csv":
-        return game_table_in_csv(path, partial)
-    body = body_of(document, "synth-strategy", path.name)
-    only(body, "trick game partial success_rate orbits symmetries moves answers")
-    partial = body.get("partial", False)
-    by_orbits = body.get("orbits", False)
-    are_flags = isinstance(partial, bool) and isinstance(by_orbits, bool)
-    require(are_flags, "claim", "partial and orbits must be true or false")
-    moves = [(situation, (move,)) for situation, move in value_of(as_list(body["moves"]))]
-    answers = [(sight, as_list(given)) for sight, given in value_of(as_list(body["answers"]))]
-    symmetries = [symmetry_of_cycles(stated) for stated in as_list(body.get("symmetries", []))]
-    rate = body.get("success_rate")
-    return GameTable(as_replies(moves), as_replies(answers), symmetries, by_orbits, partial, rate)
+        moves, answers, symmetries = rows_in_csv(path)
+        by_orbits = True
+    else:
+        require_shallow(header, str(path))
+        moves = as_mapping(header["moves"], "situation")
+        answers = as_mapping(header["answers"], "sight")
+        for given in answers.values():
+            as_list(given)
+        symmetries = [
+            symmetry_of_cycles(f"{path}: permutation {count}", cycles)
+            for count, cycles in enumerate(as_list(header.get("symmetries", [])), 1)
+        ]
+    table = GameTable(moves, answers, partial, symmetries)
+    return with_orbits(table) if by_orbits and symmetries else table
 
 
-def game_table_in_csv(path: Path, partial: bool) -> GameTable:
-    """Read a .csv file as the tool writes it. If it states symmetries, its rows stand for orbits."""
-    moves = []
-    answers = defaultdict(list)
-    images: Json = defaultdict(lambda: defaultdict(list))
-
-    @cache
-    def read(cell: str) -> Value:
-        """Read a value. A ' before an integer only shields it from a spreadsheet."""
-        shields = cell.startswith("'") and cell[-1].isdigit()
-        return typed_value(cell[1:] if shields else cell)
-
-    with path.open(encoding="utf-8-sig", newline="") as file:
-        for line in csv.DictReader(file, strict=True):
-            cells = {heading: cell for heading, cell in line.items() if cell}
-            if cells.keys() == {"situation", "move"}:
-                moves.append((read(cells["situation"]), (read(cells["move"]),)))
-            elif cells.keys() == {"sight", "answer"}:
-                answers[read(cells["sight"])].append(read(cells["answer"]))
-            elif cells.keys() == {"symmetry", "permutes", "from", "to"}:
-                pair = (read(cells["from"]), read(cells["to"]))
-                images[cells["symmetry"]][cells["permutes"]].append(pair)
-            elif cells:
-                raise ValueError(f"{path.name} has a line that the tool never writes: {line!r:.80}")
-    symmetries = [symmetry_of_pairs(pairs) for pairs in images.values()]
-    guesses = {sight: tuple(dict.fromkeys(given)) for sight, given in answers.items()}
-    return GameTable(as_replies(moves), guesses, symmetries, bool(symmetries), partial)
+def require_shallow(document: Json, name: str) -> None:
+    """Refuse lists and objects that are nested too deeply to be handled by recursion."""
+    level: list[Json] = [document]
+    for _ in range(MOST_LEVELS):
+        contents = (each.values() if type(each) is dict else each for each in level)
+        level = [item for items in contents for item in items if type(item) in (list, dict)]
+    if level:
+        raise TooLargeError(f"too large: {name} is nested too deeply, past {MOST_LEVELS} levels")
 
 
-def as_replies(rows: Iterable[tuple[Value, tuple[Value, ...]]]) -> Replies:
-    """Gather some rows, none of which may be for the same situation or sight as another."""
-    replies: Replies = {}
-    for key, reply in rows:
-        if key in replies:
-            raise InvalidError("repeated", f"{text_of(key):.200} is listed twice", {})
-        replies[key] = reply
-    return replies
+def as_mapping(rows: Iterable[Json], noun: str) -> dict[Value, Value]:
+    """Read some pairs, no two of which may be for the same situation or sight."""
+    found: dict[Value, Value] = {}
+    for row in as_list(rows):
+        key, value = from_json(as_list(row))
+        if key in found:
+            raise FaultError("repeated", f"the {noun} {brief(key)} is listed twice")
+        found[key] = value
+    return found
 
 
-def symmetry_of_cycles(stated: Json) -> Symmetry:
-    """Read a symmetry that is given by its cycles on each kind of value."""
-    images: Json = {}
-    for kind, cycles in stated.items():
-        images[kind] = []
-        for cycle in map(as_list, value_of(as_list(cycles))):
-            images[kind] += zip(cycle, cycle[1:] + cycle[:1], strict=True)
-    return symmetry_of_pairs(images)
+def with_orbits(short: GameTable) -> GameTable:
+    """Add the images of a strategy's rows, each of which stands for its orbit."""
+    # With each move as a tuple of one, the assistant's rows have the form of the magician's.
+    single_moves = {situation: (move,) for situation, move in short.moves.items()}
+    moves = with_images(single_moves, "situations", "moves", short.symmetries)
+    answers = with_images(short.answers, "sights", "answers", short.symmetries)
+    return short._replace(moves={key: move for key, (move,) in moves.items()}, answers=answers)
 
 
-def symmetry_of_pairs(images: dict[str, list[tuple[Value, Value]]]) -> Symmetry:
-    """Make a symmetry from each value that it moves, with its image."""
-    only(images, "integers" if "integers" in images else " ".join(KINDS_OF_VALUE))
-    moved = {kind: dict(pairs) for kind, pairs in images.items()}
-    for kind, image_of in moved.items():
-        permutes = len(image_of) == len(images[kind]) and set(image_of) == set(image_of.values())
-        if not permutes or (kind == "integers" and any(type(each) is not int for each in image_of)):
-            raise ValueError(f"a symmetry is no permutation of the {kind}")
+def with_images(
+    rows: Replies, kind: str, reply_kind: str, symmetries: Sequence[Symmetry]
+) -> Replies:
+    """Walk the orbit of each row breadth first. A key keeps the first row that reaches it."""
+    whole: dict[Value, tuple[Value, ...]] = {}
 
-    @cache
-    def image(kind: str, value: Value) -> Value:
-        """Return the image of a value of this kind."""
-        if "integers" not in moved:
-            return moved.get(kind, {}).get(value, value)
-        if isinstance(value, tuple):
-            return tuple(image(kind, item) for item in value)
-        if isinstance(value, frozenset):
-            return frozenset(image(kind, member) for member in value)
-        return moved["integers"].get(value, value)
+    def new_images(key: Value) -> Iterable[Value]:
+        """Give each image that has no row yet, once it has got one."""
+        for symmetry in symmetries:
+            if (image := symmetry.image(kind, key)) not in whole:
+                whole[image] = tuple([symmetry.image(reply_kind, each) for each in whole[key]])
+                yield image
 
-    return image
-
-
-def with_orbits(rows: Replies, kind: str, reply_kind: str, symmetries: list[Symmetry]) -> Replies:
-    """Add the images of some rows. A situation or a sight keeps the first row that reaches it."""
-    whole: Replies = {}
-    for first, reply in rows.items():
-        complaint = f"{text_of(first):.200} is in the orbit of an earlier row"
-        require(first not in whole, "repeated", complaint)
-        whole[first] = reply
-        orbit = [first]
-        for key in orbit:  # The list grows as the orbit is explored.
-            for image in symmetries:
-                if image(kind, key) not in whole:
-                    whole[image(kind, key)] = tuple(image(reply_kind, each) for each in whole[key])
-                    orbit.append(image(kind, key))
-            stop_past(len(whole), MOST_ROWS_FROM_ORBITS, "rows in the orbits")
+    most_parts = min(MOST_PARTS, MOST_STEPS // len(symmetries))
+    parts = 0
+    for first, replies in rows.items():
+        if first in whole:
+            noun = kind.removesuffix("s")
+            raise FaultError(
+                "repeated", f"the {noun} {brief(first)} is in the orbit of an earlier row"
+            )
+        whole[first] = replies
+        for key in orbit_of(first, new_images):
+            parts += count_parts(key) + count_parts(whole[key])
+            stop_past(parts, most_parts, f"integers and other values in the orbits of the {kind}")
     return whole
 
 
-def check_stated_symmetries(
-    game: CountedGame, symmetries: list[Symmetry], answers: Replies, tick: Tick
-) -> None:
-    """Check that each symmetry keeps the rules, and that the magician commutes with it.
-
-    A *line* is a situation, then perhaps a move of it, a sight of that and a right answer. The
-    lines are the whole of the rules, so a permutation that takes each to another keeps the rules.
-    """
-    lines: set[tuple[Value, ...]] = set()
-    for situation in game.situations():
-        lines.add((situation,))
-        for move in game.moves(situation):
-            lines.add((situation, move))
-            for sight in game.sights(situation, move):
-                lines.add((situation, move, sight))
-                right = game.answers(situation, sight, move)
-                lines.update((situation, move, sight, answer) for answer in right)
-    for done, image in enumerate(symmetries):
-        tick("checking the symmetries", done, len(symmetries))
-        keeps = all(tuple(map(image, KINDS_OF_VALUE, line)) in lines for line in lines)
-        require(keeps, "symmetry", f"permutation {done + 1} does not keep the rules")
-        for sight, given in answers.items():
-            expected = {image("answers", answer) for answer in given}
-            commutes = set(answers.get(image("sights", sight), ())) == expected
-            complaint = f"permutation {done + 1} does not commute with the magician"
-            require(commutes, "symmetry", complaint)
+def count_parts(value: Value) -> int:
+    """Count the integers, strings, tuples and sets in a value."""
+    return 1 + sum(map(count_parts, value)) if isinstance(value, tuple | frozenset) else 1

@@ -25,15 +25,15 @@ the other points make up a *code*. The sets of one orbit have the same codes, an
 
 from array import array
 from collections.abc import Sequence
-from itertools import pairwise, permutations
+from itertools import chain, pairwise, permutations
 from math import comb, gcd
 from operator import getitem
 
+from synth.check.core.context import Context
 from synth.check.core.pacing import Pace
-from synth.check.core.tables.arrays import ArrayFile
 from synth.check.core.tables.groups import CardGroups, GroupSet
 from synth.check.core.tricks.rules import TrickRules
-from synth.reading import Json, Tick, at_most, number, require
+from synth.reading import Json, at_most, number, require
 
 COST_STEP = 4096
 """Each further guess of a facet costs so much more than the one before."""
@@ -41,39 +41,38 @@ NOT_FREE = -1
 """The price under a code that no listed set has."""
 
 
-def check_orbit_table(rules: TrickRules, header: Json, file: ArrayFile, tick: Tick) -> int:
-    """Check a table, and return how many hands it serves, which is all."""
-    if not 4 <= rules.hand <= 6:
-        raise ValueError("a table of orbits is for a hand of 4 to 6")
-    sizes = range(2, rules.hand)
-    file.require_just(f"{name}{size}" for name in ("free", "prices") for size in sizes)
+def check_free_sets(
+    rules: TrickRules, header: Json, free: Json, prices: Json, context: Context
+) -> None:
+    """Check a table. `free[k]` lists the free sets of k points, and `prices[k]` their prices."""
     groups = CardGroups(rules, header)
     modulus = number(header["modulus"], least=rules.hand)
+    at_most(modulus, 2000, "groups")
     extra = max(groups.grouped_cards - groups.size * modulus, 0)
     require(extra <= groups.size, "layer", "the spare cards and the groups do not make up the deck")
-    market = Market(modulus, number(header["multiplier"], least=1), sizes)
+    powers = powers_of_multiplier(modulus, number(header["multiplier"], least=1))
+    for_sale = {size: rules.capacity(size) for size in range(2, rules.hand)}
+    for_sale[rules.shown] -= extra
+    screening = context.screen("affine", modulus, powers, groups.size, for_sale, free, prices)
+    if screening.confirmed:
+        return
 
-    listed = {size: file.columns(f"free{size}", size) for size in sizes}
+    market = Market(modulus, powers, range(2, rules.hand))
     # A step is about the time of one look-up, and offering a set to one more point takes several.
     steps_to_sell = 4 * modulus
-    steps = sum(len(listed[size]) * (size * (size - 1) + steps_to_sell) for size in sizes)
-    pace = Pace("counting the sales of the free sets", steps, tick)
-    for size in sizes:
-        prices = file.vector(f"prices{size}", len(listed[size]))
-        for points, price in zip(listed[size], prices, strict=True):
+    steps = sum(len(free[size]) * (size * (size - 1) + steps_to_sell) for size in for_sale)
+    pace = Pace("counting the sales of the free sets", steps, context.tick)
+    listed = {size: [tuple(map(int, points)) for points in free[size]] for size in for_sale}
+    for size in for_sale:
+        for points, price in zip(listed[size], prices[size].tolist(), strict=True):
             market.enter(points, price)
             pace.advance(size * (size - 1))
     require(NOT_FREE not in market.prices[2], "layer", "some pair of groups is not free")
-
-    for size in sizes:
-        capacity = rules.capacity(size)
-        kept = extra if size == rules.shown else 0
-        for points in listed[size]:
-            needed = market.sales(points, groups.size) + kept
-            complaint = f"the groups {points} need {needed} guesses, and have {capacity}"
-            require(needed <= capacity, "layer", complaint)
-            pace.advance(steps_to_sell)
-    return comb(rules.deck, rules.hand)
+    for points in chain(screening.suspects, *listed.values()):
+        sold = market.sales(points, groups.size)
+        complaint = f"the groups {points} need {sold} guesses, and have {for_sale[len(points)]}"
+        require(sold <= for_sale[len(points)], "layer", complaint, groups=list(points))
+        pace.advance(steps_to_sell)
 
 
 def powers_of_multiplier(modulus: int, multiplier: int) -> set[int]:
@@ -89,11 +88,9 @@ def powers_of_multiplier(modulus: int, multiplier: int) -> set[int]:
 class Market:
     """The prices of the free sets. A negative index wraps round, which reduces it modulo v."""
 
-    def __init__(self, modulus: int, multiplier: int, sizes: range) -> None:
-        """Refuse a modulus that is too large to work through."""
-        at_most(modulus, 2000, "groups")
+    def __init__(self, modulus: int, powers: set[int], sizes: range) -> None:
+        """No set is free yet."""
         self.modulus = modulus
-        powers = powers_of_multiplier(modulus, multiplier)
         multiples = {power: [power * x % modulus for x in range(modulus)] for power in powers}
         # scaled[d][x] is ax, for the power a that takes d to its base.
         self.scaled = [

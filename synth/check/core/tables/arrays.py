@@ -4,21 +4,24 @@ Each array begins by stating its type and its shape. A small zip can state a vas
 are tested before anything is unpacked. No other type is read, so a file cannot run code.
 """
 
+import contextlib
 import re
 import sys
 from array import array
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from math import prod
-from pathlib import Path
-from typing import IO
+from typing import IO, Any
 from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
 
+from synth.check.core.context import Context
+from synth.errors import SynthError
 from synth.reading import Json, at_most, parse_json
 
 ARRAY_PREAMBLE = re.compile(
     rb"\{'descr': '(?P<order>[<>|])(?P<type>[iu][1248])', "
     rb"'fortran_order': (?P<by_columns>True|False), 'shape': \((?P<shape>[0-9, ]{1,60})\), \}\s*"
 )
+BYTES_AT_ONCE = 1 << 20
 ARRAY_TYPES = {
     "i1": "b",
     "u1": "B",
@@ -35,11 +38,25 @@ ARRAY_TYPES = {
 class ArrayFile:
     """The arrays of one file."""
 
-    def __init__(self, path: Path) -> None:
-        """Open a file."""
-        self.path = path
+    def __init__(self, context: Context) -> None:
+        """Open the file that is being checked."""
+        self.path = context.path
+        self.context = context
         # Moves, entries and free sets all differ, so an honest list of them cannot be packed much.
-        self.longest_list = max(2**19, 100 * path.stat().st_size)
+        self.longest_list = max(2**19, 100 * self.path.stat().st_size)
+
+    @contextlib.contextmanager
+    def opened(self) -> Iterator[ZipFile]:
+        """Open the zip. A damaged one can fail anywhere within."""
+        if not self.path.is_file():
+            raise SynthError(f"cannot read {self.path}: it is not an ordinary file")
+        try:
+            with ZipFile(self.path) as archive:
+                yield archive
+        except SynthError:
+            raise
+        except Exception as error:
+            raise SynthError(f"{self.path} is damaged or is no .npz file: {error}") from None
 
     def header(self) -> Json:
         """Return the JSON object that says what the file is."""
@@ -48,11 +65,11 @@ class ArrayFile:
     def require_just(self, names: Iterable[str]) -> None:
         """Refuse the file unless it holds its header and these arrays, each once, and no other."""
         expected = sorted(f"{name}.npy" for name in ("header", *names))
-        with ZipFile(self.path) as archive:
+        with self.opened() as archive:
             if sorted(archive.namelist()) != expected:
-                raise ValueError(f"{self.path.name} must hold just {', '.join(expected)}")
+                raise SynthError(f"{self.path.name} must hold just {', '.join(expected)}")
 
-    def vector(self, name: str, length: int | None = None, most: int = 2**30) -> Sequence[int]:
+    def vector(self, name: str, length: int | None = None, most: int = 2**40) -> Any:
         """Read an array with one axis, which must have this length if one is given."""
         return self.read(name, (length,), most)[0]
 
@@ -74,23 +91,23 @@ class ArrayFile:
         Its axes must have these lengths, where None allows any.
         """
         where = f"{name} in {self.path.name}"
-        with ZipFile(self.path) as archive:
+        with self.opened() as archive:
             # Python unpacks the other methods of compression with no bound on the size.
             if archive.getinfo(f"{name}.npy").compress_type not in (ZIP_STORED, ZIP_DEFLATED):
-                raise ValueError(f"{where} is compressed in a way that NumPy does not use")
+                raise SynthError(f"{where} is compressed in a way that NumPy does not use")
             with archive.open(f"{name}.npy") as member:
                 stated = read_preamble(member, where)
                 shape = tuple(map(int, re.findall(rb"[0-9]+", stated["shape"])))
                 at_most(prod(shape), most, f"entries of {where}")
                 if not shape_fits(shape, lengths):
-                    raise ValueError(f"{where} has the shape {shape}, which does not fit")
+                    raise SynthError(f"{where} has the shape {shape}, which does not fit")
                 entries = array(ARRAY_TYPES[stated["type"].decode()])
                 size = prod(shape) * entries.itemsize
-                at_most(size, 2**30, f"bytes of {where}")
-                stored = member.read(size + 1)
-        if len(stored) != size:
-            raise ValueError(f"{where} is not as long as it says")
-        entries.frombytes(stored)
+                self.context.require_room(size, where)
+                while len(entries) <= prod(shape) and (piece := member.read(BYTES_AT_ONCE)):
+                    entries.frombytes(piece)
+        if len(entries) != prod(shape):
+            raise SynthError(f"{where} is not as long as it says")
         if (stated["order"] == b">") != (sys.byteorder == "big"):
             entries.byteswap()
         return entries, stated["by_columns"] == b"True"
@@ -103,7 +120,7 @@ def read_preamble(member: IO[bytes], where: str) -> re.Match[bytes]:
         stated = ARRAY_PREAMBLE.fullmatch(member.read(length))
         if stated:
             return stated
-    raise ValueError(f"{where} is not an array of integers")
+    raise SynthError(f"{where} is not an array of integers")
 
 
 def shape_fits(shape: tuple[int, ...], lengths: tuple[int | None, ...]) -> bool:

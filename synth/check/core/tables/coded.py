@@ -11,16 +11,18 @@ Proof. No hand comes twice. A hand that cannot be drawn must have no move, and n
 that hides the same faces as an earlier one.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import combinations
-from typing import NamedTuple
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from typing import Any, NamedTuple
 
+from synth.check.core.context import Context
 from synth.check.core.pacing import Pace
-from synth.check.core.tables.arrays import ArrayFile
-from synth.check.core.tables.rows import Magician, Row
+from synth.check.core.tables.rows import Magician, Row, fault_of_hand
 from synth.check.core.tricks.rules import BLANK, TrickRules
 from synth.check.core.tricks.shapes import Cards
-from synth.reading import InvalidError, Tick, at_most, require
+from synth.errors import SynthError
+from synth.reading import Tick, require
 
 
 class CodedMove(NamedTuple):
@@ -31,16 +33,40 @@ class CodedMove(NamedTuple):
     hidden: tuple[int, ...]
 
 
-def check_coded_table(rules: TrickRules, file: ArrayFile, partial: bool, tick: Tick) -> int:
-    """Play every row of a table, and return how many situations it serves."""
-    file.require_just(["codes", "places", "turns"])
-    table = CodedTable(rules, file, rules.ranked(rules.hand))
-    rows = len(table.codes) - table.codes.count(0)
-    magician = Magician(rules, rows)
-    hands = hands_in_rank_order(rules, rules.hand, rules.faces)
-    for row in table.rows(hands, partial, tick):
+def play_coded_table(table: "CodedTable", partial: bool, context: Context) -> tuple[int, int]:
+    """Play every row. Return how many situations the table serves, and how many there are."""
+    rules = table.rules
+    table.require_rows_for(rules.ranked(rules.hand))
+    screening = context.screen("coded", table, partial)
+    if screening.confirmed:
+        return screening.served, screening.situations
+    suspects = sorted({(rank_of(rules, hand), hand) for hand in screening.suspects})
+    magician = Magician(rules)
+    for row in table.rows(suspects, partial, context.tick):
         magician.learn(row)
-    return rows
+
+    served = sum(map(bool, table.codes))
+    magician = Magician(rules, served)
+    hands = enumerate(hands_in_rank_order(rules, rules.hand, rules.faces))
+    for row in table.rows(hands, partial, context.tick):
+        magician.learn(row)
+    return served, rules.count_situations()
+
+
+def count_hidden_places(table: "CodedTable") -> list[int]:
+    """Count how often a table hides each place that it may. No two counts may differ by over 1."""
+    times = dict.fromkeys(table.rules.may_hide, 0)
+    for code, rows in Counter(table.codes.tolist()).items():
+        for place in times.keys() & (table.moves[code].hidden if code else ()):
+            times[place] += rows
+    counts = list(times.values())
+    require(max(counts) - min(counts) <= 1, "constraint", f"the places are hidden {counts} times")
+    return counts
+
+
+def rank_of(rules: TrickRules, hand: Cards) -> int:
+    """Return the number of hands that come before this sorted one."""
+    return sum(rules.ranked(size, card) for size, card in enumerate(hand, 1))
 
 
 def hands_in_rank_order(rules: TrickRules, size: int, faces: int) -> Iterator[Cards]:
@@ -56,34 +82,63 @@ def hands_in_rank_order(rules: TrickRules, size: int, faces: int) -> Iterator[Ca
 
 
 class CodedTable:
-    """The moves and the codes of a file that has rows for so many hands."""
+    """The codes of some rows, and the places and the turns of the moves that they stand for."""
 
-    def __init__(self, rules: TrickRules, file: ArrayFile, hands: int) -> None:
-        """Read the arrays."""
+    def __init__(self, rules: TrickRules, codes: Any, places: Any, turns: Any) -> None:
+        """These may be arrays of Python's or of NumPy's."""
         if rules.face_down:
-            raise ValueError("a table of moves is for a trick with no cards face down")
+            raise SynthError("a table of moves is for a trick with no cards face down")
+        if not len(places) or len(places) != len(turns):
+            raise SynthError("places and turns must list the same moves")
         self.rules = rules
-        self.picks: list[tuple[int, ...]] = [()]
-        if rules.audience:
-            at_most(rules.count_picks(), 50_000, "ways to hide")
-            self.picks = list(combinations(rules.may_hide, rules.hidden))
-        self.rows_of_a_hand = len(self.picks) * rules.secret
-        at_most(hands * self.rows_of_a_hand, 2**30, "rows")
-        self.codes: Sequence[int] = file.vector("codes", hands * self.rows_of_a_hand)
-        self.moves = read_coded_moves(rules, file)
+        self.codes = codes
+        self.places = places
+        self.turns = turns
+        self.picks = rules.picks if rules.audience else [()]
 
-    def rows(self, hands: Iterable[Cards], partial: bool, tick: Tick) -> Iterator[Row]:
-        """Yield the rows that make a move. Unless `partial`, every situation must have one."""
+    def require_rows_for(self, hands: int) -> None:
+        """See that there is a code for each row of so many hands."""
+        complaint = f"{len(self.codes):,} rows is the wrong number for this table"
+        require(len(self.codes) == hands * self.rules.rows_per_hand, "size", complaint)
+
+    @cached_property
+    def moves(self) -> dict[int, CodedMove]:
+        """The moves by their codes. Each must be a way to lay out a hand."""
+        rules = self.rules
+        is_blank = len(self.places[0]) == rules.places and not any(
+            [*self.places[0], *self.turns[0]]
+        )
+        require(is_blank, "outside", "move 0 is not a row of zeros, one for each place")
+        moves = {}
+        for code in range(1, len(self.places)):
+            laid = tuple(map(int, self.places[code]))
+            turns = tuple(map(int, self.turns[code]))
+            hidden = tuple(place for place in range(rules.hand) if place not in laid)
+            is_laid_out = len(hidden) == rules.hidden and laid.count(BLANK) == len(rules.blanks)
+            require(
+                is_laid_out, "outside", f"move {code} does not lay out distinct places of a hand"
+            )
+            is_turned = all(0 <= turn < rules.rotations for turn in turns)
+            require(is_turned, "turn", f"move {code} turns a card in a way that the trick lacks")
+            moves[code] = CodedMove(laid, turns, hidden)
+        return moves
+
+    def rows(self, hands: Iterable[tuple[int, Cards]], partial: bool, tick: Tick) -> Iterator[Row]:
+        """Yield the rows of some hands, each with its number in the table, that make a move.
+
+        Unless `partial`, every situation must have one.
+        """
+        moves = self.moves
         pace = Pace(f"playing {len(self.codes):,} rows", len(self.codes), tick)
-        codes = iter(self.codes)
-        for hand in hands:
+        for position, hand in hands:
+            index = position * self.rules.rows_per_hand
             for pick in self.picked_cards(hand):
                 for secret in range(self.rules.secret):
-                    code = next(codes)
-                    if code != 0:
-                        yield self.row(hand, pick, secret, code)
+                    if code := self.codes[index]:
+                        yield self.row(hand, pick, secret, moves.get(code))
                     elif pick is not None and not partial:
-                        raise InvalidError("missing", f"the hand {hand} is missing", {})
+                        raise fault_of_hand(hand, "missing", "is missing")
+                    index += 1
                     pace.advance()
 
     def picked_cards(self, hand: Cards) -> list[Cards | None]:
@@ -99,33 +154,16 @@ class CodedTable:
             earlier.add(cards)
         return listed
 
-    def row(self, hand: Cards, pick: Cards | None, secret: int, code: int) -> Row:
+    def row(self, hand: Cards, pick: Cards | None, secret: int, move: CodedMove | None) -> Row:
         """Make a move with a hand, and check that it hides what it may."""
         rules = self.rules
-        if pick is None or code not in self.moves:
-            raise InvalidError("outside", f"{hand} has a row or a move that cannot occur", {})
-        move = self.moves[code]
+        if move is None:
+            raise fault_of_hand(hand, "outside", "makes a move that is not listed")
+        if pick is None:
+            raise fault_of_hand(hand, "hand", "is served in a row that cannot occur")
         hide = tuple([hand[place] for place in move.hidden])
         is_allowed = rules.hides_freely or hide in rules.splits(hand)
         if not is_allowed or (rules.audience and hide != pick):
-            raise InvalidError("hide", f"{hand} hides a card that it may not", {})
+            raise fault_of_hand(hand, "hide", "hides a card that it may not")
         show = tuple([BLANK if place == BLANK else hand[place] for place in move.laid])
         return Row(hand, hide, secret, show, move.turns)
-
-
-def read_coded_moves(rules: TrickRules, file: ArrayFile) -> dict[int, CodedMove]:
-    """Read the moves by their codes, and check that each is a way to lay out a hand."""
-    places = file.rows("places", rules.places)
-    turns = file.rows("turns", rules.places)
-    if not places or len(places) != len(turns):
-        raise ValueError("places and turns must list the same moves")
-    require(not any(places[0] + turns[0]), "outside", "move 0 is not a row of zeros")
-    moves = {}
-    for code in range(1, len(places)):
-        hidden = tuple(place for place in range(rules.hand) if place not in places[code])
-        is_laid_out = len(hidden) == rules.hidden and places[code].count(BLANK) == len(rules.blanks)
-        require(is_laid_out, "outside", f"move {code} does not lay out distinct places of a hand")
-        is_turned = all(0 <= turn < rules.rotations for turn in turns[code])
-        require(is_turned, "turn", f"move {code} turns a card in a way that the trick lacks")
-        moves[code] = CodedMove(places[code], turns[code], hidden)
-    return moves

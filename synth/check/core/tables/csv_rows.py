@@ -9,30 +9,15 @@ is like [7/0 _/1], with a turn after each card.
 import csv
 import re
 from collections.abc import Iterable, Iterator
-from pathlib import Path
 
 from synth.check.core.pacing import Pace
-from synth.check.core.tables.cyclic import play_orbits
-from synth.check.core.tables.rows import Row, play_rows
+from synth.check.core.tables.rows import Row
 from synth.check.core.tricks.rules import BLANK, TrickRules
 from synth.check.core.tricks.shapes import Cards
-from synth.reading import Tick, at_most
+from synth.errors import SynthError
 
 CSV_NUMBERS = re.compile(r"[0-9]{1,100}(?: [0-9]{1,100})*")
 CSV_FACES = re.compile(r"(?:[0-9]{1,100}|_)(?: (?:[0-9]{1,100}|_))*")
-
-
-def check_csv_table(rules: TrickRules, path: Path, partial: bool, tick: Tick) -> tuple[int, bool]:
-    """Play a table. Return how many situations it serves, and whether it is cyclic."""
-    size = path.stat().st_size
-    at_most(size, 2**30, f"bytes in {path.name}")
-    # Bytes that are not UTF-8 become marks, which are then refused like any other strange text.
-    with path.open(encoding="utf-8-sig", errors="replace", newline="") as file:
-        table = CsvTable(rules, path.name, file)
-        rows = table.rows(Pace("playing the rows", size, tick))
-        if table.is_cyclic:
-            return play_orbits(rules, rows), True
-        return play_rows(rules, rows, partial), False
 
 
 class CsvTable:
@@ -47,9 +32,9 @@ class CsvTable:
         self.headings = next(self.lines, [])
         self.is_cyclic = "symmetry" in self.headings
         if "secret" in self.headings and rules.secret == 1:
-            raise ValueError(f"{name} has a column of secrets: give their number, as --secret K")
+            raise SynthError(f"{name} has a column of secrets: give their number, as --secret K")
         if "hand" in self.headings and "secret" not in self.headings and rules.secret > 1:
-            raise ValueError(f"{name} has no column named secret, so its trick has no --secret")
+            raise SynthError(f"{name} has no column named secret, so its trick has no --secret")
         expected = ["hand", "show", "hide"]
         if rules.secret > 1:
             expected.append("secret")
@@ -59,9 +44,9 @@ class CsvTable:
             found = ",".join(self.headings)
             raise self.other_style(f"the headings are {found!r:.60}, and not {','.join(expected)}")
 
-    def other_style(self, cause: str, further_options: str = "") -> ValueError:
+    def other_style(self, cause: str, further_options: str = "") -> SynthError:
         """Return the error for a table that is not written as it must be here."""
-        return ValueError(
+        return SynthError(
             f"{self.name}, line {self.lines.line_num}: {cause}. If it is a table in another style, "
             f"`synth convert {self.name} table.json` rewrites it for this checker, "
             f"given the options of the trick{further_options}"
@@ -87,7 +72,7 @@ class CsvTable:
             raise self.other_style("the cards seem to run from 1", " and --first-card 1")
         secrets = self.cards(cells.get("secret", "0"))
         if len(secrets) != 1:
-            raise ValueError(f"{self.name}, line {self.lines.line_num}: a secret is one number")
+            raise SynthError(f"{self.name}, line {self.lines.line_num}: a secret is one number")
         show, turns = self.display(cells["show"])
         return Row(hand, tuple(sorted(self.cards(cells["hide"]))), secrets[0], show, turns)
 
@@ -95,7 +80,7 @@ class CsvTable:
         """Read the cards on the table, and their turns."""
         if self.rules.rotations == 1:
             if "/" in cell:
-                raise ValueError(f"{self.name} turns cards: give the ways to, as --rotations R")
+                raise SynthError(f"{self.name} turns cards: give the ways to, as --rotations R")
             show = self.cards(cell, CSV_FACES)
             return show, (0,) * len(show)
         places = [place.partition("/") for place in cell.strip("[]").split(" ")]

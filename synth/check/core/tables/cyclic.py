@@ -18,22 +18,39 @@ does for the rows whose orbits are full. The few rows with short orbits are play
 from collections import Counter
 from collections.abc import Iterable
 
-from synth.check.core.tables.rows import MOST_REMEMBERED, Magician, Row, situation_of_row
-from synth.check.core.tricks.rules import BLANK, Display, Situation, TrickRules
+from synth.check.core.tables.rows import (
+    MOST_REMEMBERED,
+    Magician,
+    Row,
+    fault_of_hand,
+    situation_of_row,
+)
+from synth.check.core.tricks.rules import BLANK, Display, PlainSituation, TrickRules
 from synth.check.core.tricks.shapes import Cards
-from synth.reading import InvalidError, require, stop_past
+from synth.errors import FaultError, SynthError
+from synth.reading import require, stop_past
+from synth.words import listing
 
 
-def play_orbits(rules: TrickRules, rows: Iterable[Row]) -> int:
-    """Check the rows of a cyclic table, and return how many situations they serve, which is all."""
-    if rules.face_down or rules.jokers or not rules.hides_freely:
-        raise ValueError("a cyclic table allows no face-down cards, no jokers and no --hide")
+def require_shifts_keep(rules: TrickRules) -> None:
+    """Refuse a trick whose rules a shift does not keep."""
+    require(
+        rules.hides_freely, "hide", "shifting a hand changes its places, so --hide cannot be kept"
+    )
+    if rules.face_down or rules.jokers:
+        raise SynthError("a cyclic table is not supported with --face-down or --jokers")
+
+
+def play_orbits(rules: TrickRules, rows: Iterable[Row], whole: bool = True) -> int:
+    """Check and count the rows of a cyclic table: the `whole` table, or only some."""
+    require_shifts_keep(rules)
     uses = UsesOfSights(rules)
-    orbits: set[Situation] = set()
+    orbits: set[PlainSituation] = set()
     served = 0
     for row in rows:
         lowest, shifts = lowest_situation(rules, situation_of_row(rules, row))
-        require(lowest not in orbits, "repeated", f"{row.hand} is a shift of an earlier row")
+        if lowest in orbits:
+            raise fault_of_hand(row.hand, "repeated", "is a shift of an earlier row's")
         orbits.add(lowest)
         stop_past(len(orbits), MOST_REMEMBERED, "rows to remember")
         size = rules.deck // len(shifts)
@@ -45,8 +62,9 @@ def play_orbits(rules: TrickRules, rows: Iterable[Row]) -> int:
                 for step in range(size):
                     uses.add_one(shifted_sight(rules, sight, shifts[0] - step))
     situations = rules.count_situations()
-    require(served == situations, "missing", f"its orbits hold {served:,} of {situations:,} hands")
-    return served
+    complaint = f"the orbits hold {served:,} of the {situations:,} hands"
+    require(served == situations or not whole, "missing", complaint)
+    return len(orbits)
 
 
 def shifted_cards(rules: TrickRules, cards: Cards, shift: int) -> Cards:
@@ -61,7 +79,9 @@ def shifted_sight(rules: TrickRules, sight: Display, shift: int) -> Display:
     return rules.as_seen(tuple(shifted))
 
 
-def lowest_situation(rules: TrickRules, situation: Situation) -> tuple[Situation, list[int]]:
+def lowest_situation(
+    rules: TrickRules, situation: PlainSituation
+) -> tuple[PlainSituation, list[int]]:
     """Return the lowest situation of an orbit, and all the numbers whose subtraction gives it.
 
     Hands are compared by rank, which is from the highest card down. The lowest holds the card 0, so
@@ -114,5 +134,6 @@ class UsesOfSights:
         """Reject the table if some sight of this orbit is now used too often."""
         stop_past(len(self.throughout) + len(self.singly), MOST_REMEMBERED, "sights to remember")
         if self.throughout[orbit] + self.most_singly[orbit] > self.rules.guesses:
-            faces = tuple(face for face, _ in sight)
-            raise InvalidError("collision", f"a shift of the display {faces} is shared", {})
+            show = [None if face == BLANK else face for face, _ in sight]
+            complaint = f"too many hands share a shift of the display {listing(show)}"
+            raise FaultError("collision", complaint, display=show)

@@ -12,6 +12,7 @@ name the next cards round its group. Of any two cards of a group, one is that ne
 """
 
 from synth.check.core.tricks.rules import TrickRules
+from synth.errors import SynthError
 from synth.reading import Json, at_most, number, require
 
 GroupSet = tuple[int, ...]
@@ -23,10 +24,8 @@ class CardGroups:
 
     def __init__(self, rules: TrickRules, header: Json) -> None:
         """Read the groups, and reject any that the theorem does not allow."""
-        keys = ("deck", "hand", "rotations", "layout", "guesses")
-        plain = TrickRules({key: rules.options[key] for key in keys} | {"face_down": True})
-        if rules.options != plain.options:
-            raise ValueError(
+        if not rules.is_plain_face_down():
+            raise SynthError(
                 "a table in groups is for a face-down trick "
                 "with no other options than rotations, layout and guesses"
             )

@@ -21,26 +21,28 @@ from itertools import combinations, pairwise, product
 from math import comb
 
 from synth.check.core.pacing import Pace
-from synth.check.core.tables.arrays import ArrayFile
 from synth.check.core.tables.groups import CardGroups, GroupSet
 from synth.check.core.tricks.rules import TrickRules
-from synth.reading import InvalidError, Json, Tick, at_most, require, stop_past
+from synth.errors import FaultError
+from synth.reading import Json, Tick, at_most, stop_past
+from synth.words import listing
 
 
-def check_layer_table(
-    rules: TrickRules, header: Json, file: ArrayFile, partial: bool, tick: Tick
+def check_layers(
+    rules: TrickRules, header: Json, layers: list[list[tuple[int, ...]]], partial: bool, tick: Tick
 ) -> int:
     """Check a table, and return how many hands it serves. Unless `partial`, that must be all."""
-    file.require_just(f"layer{up}" for up in range(rules.hand))
     table = LayeredTable(rules, CardGroups(rules, header))
-    layers = [file.columns(f"layer{up}", up + 4) for up in range(rules.hand)]
     pace = Pace("reading the layers", sum(map(len, layers)), tick)
     for up, entries in enumerate(layers):
         table.add_layer(up, entries, pace)
 
     served = comb(rules.deck, rules.hand)
     for hand in table.unserved_hands(tick):
-        require(partial, "missing", f"no entry serves the hand {hand}")
+        if not partial:
+            raise FaultError(
+                "missing", f"no entry serves the hand {listing(hand)}", hand=list(hand)
+            )
         served -= 1
     return served
 
@@ -73,14 +75,14 @@ class LayeredTable:
             are_sums = 0 <= start < start + count <= self.groups.size
             are_guesses = reserved <= first and first + count <= capacity
             if not (are_groups and are_in_order and are_sums and are_guesses):
-                raise InvalidError("layer", f"the entry {entry} runs out of bounds", {})
+                raise FaultError("layer", f"the entry {entry} runs out of bounds")
             guesses.append((shown, first, first + count))
             self.sums[whole].append((start, start + count))
             pace.advance()
 
         for (shown, _, stop), (next_shown, next_first, _) in pairwise(sorted(guesses)):
             if shown == next_shown and next_first < stop:
-                raise InvalidError("layer", f"the guesses of the groups {shown} overlap", {})
+                raise FaultError("layer", f"the guesses of the groups {shown} overlap")
         for whole, sums in self.sums.items():
             if len(whole) == up + 1 and least_missing_sum(sums) == self.groups.size:
                 self.completing[whole[:-1]].add(whole[-1])

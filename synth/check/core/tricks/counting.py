@@ -36,28 +36,43 @@ triangles. That holds for weighted edges too, and scaling weights down lowers th
 
 from math import comb, perm
 
+from synth.check.core.claims import Claim
+from synth.check.core.context import Context
+from synth.check.core.subjects import Subject
 from synth.check.core.tricks.rules import TrickRules
 from synth.reading import Json, number, only, require
 
 MILLION = 10**6
 
 
-def check_construction(rules: TrickRules, name: Json) -> None:
+def face_down_rules(subject: Subject) -> TrickRules:
+    """Return the rules of a trick, if the theorems on face-down tricks allow for its options."""
+    complaint = "an argument for face-down tricks says nothing about this trick"
+    require(subject.rules.is_plain_face_down(), "claim", complaint)
+    return subject.rules
+
+
+def check_construction(subject: Subject, certificate: Json, context: Context) -> Claim:
     """Check that Mulcahy's construction reaches this deck."""
+    rules = face_down_rules(subject)
     own_guesses = sum(rules.capacity(up) // up for up in range(1, rules.hand))
     reach = rules.capacity(0) + (rules.hand - 1) * (2 * own_guesses + 1)
-    require(name == "mulcahy" and rules.deck <= reach, "claim", f"mulcahy reaches {reach} cards")
+    reaches = certificate["construction"] == "mulcahy" and rules.deck <= reach
+    require(reaches, "claim", f"mulcahy reaches {reach} cards")
+    return subject.claim("possible")
 
 
-def check_counting(rules: TrickRules, given: Json) -> list[str]:
-    """Check a counting argument for this deck or a smaller one. Return the theorems that it cites."""
-    only(given, "deck argument part theorem")
+def check_counting(subject: Subject, certificate: Json, context: Context) -> Claim:
+    """Check a counting argument for this deck or a smaller one."""
+    rules = face_down_rules(subject)
+    given = only(certificate["counting"], "deck argument part theorem")
     deck = number(given["deck"])
     argument = given["argument"]
     part = number(given.get("part", 1), 1)
     holds = deck <= rules.deck and counting_refutes(rules, deck, argument, part)
     require(holds, "counting", "the argument fails for that deck")
-    return citation(given, "Razborov 2008" if argument == "triangles" else None)
+    cited = citation(given, "Razborov 2008" if argument == "triangles" else None)
+    return subject.claim("impossible", remarks=cited)
 
 
 def citation(given: Json, theorem: str | None) -> list[str]:

@@ -18,11 +18,22 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations, count
 from math import comb
 
+from synth.check.core.claims import Claim
+from synth.check.core.context import Context
+from synth.check.core.drat.proofs import check_named_proof
+from synth.check.core.subjects import Subject
+from synth.check.core.tricks.counting import face_down_rules
 from synth.check.core.tricks.rules import TrickRules
 from synth.check.core.tricks.shapes import Cards
-from synth.reading import Tick, at_most
+from synth.reading import Json, Tick, at_most
 
 MOST_CLAUSES = 2 * 10**7
+
+
+def check_face_down_drat(subject: Subject, certificate: Json, context: Context) -> Claim:
+    """Check that the proof which a certificate names refutes the trick's formula."""
+    formula = face_down_formula(face_down_rules(subject), context.tick)
+    return subject.claim("impossible", unchecked=check_named_proof(formula, certificate, context))
 
 
 def counter_clauses(most: int, literals: Sequence[int], fresh: Iterator[int]) -> list[list[int]]:

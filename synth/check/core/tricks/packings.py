@@ -26,13 +26,17 @@ from math import comb
 from typing import NamedTuple
 
 from synth.check.core.cases import PackingProblem, Points, check_tree
-from synth.check.core.tricks.matchings import Capacity
+from synth.check.core.context import Context
 from synth.check.core.tricks.rules import BLANK, Display, TrickRules
 from synth.check.core.tricks.shapes import Cards, Shape, cards_with, shape_of
+from synth.check.core.upgrade import tree_from_nodes
 from synth.reading import Json, Tick, as_list, at_most, number, numbers, only, require
+from synth.rules.orbits import orbit_of
 
 MOST_ORDERS_TO_PACK = 5040
 MOST_ORDERS_TO_TRY = 30
+Capacity = tuple[int, int]
+"""A lower and an upper bound on the capacity of one shown set."""
 Reach = list[Points]
 """For each order, the sights that it can be heckled into. Both go by the same numbers."""
 
@@ -46,7 +50,7 @@ class PartBound(NamedTuple):
 
 
 def check_packings(
-    rules: TrickRules, packings: Json, tick: Tick
+    rules: TrickRules, packings: Json, context: Context
 ) -> tuple[dict[Shape, Capacity], list[str]]:
     """Return the capacity of each shape that has a packing, and the bounds that lack evidence."""
     capacities = {}
@@ -55,7 +59,7 @@ def check_packings(
         shape = numbers(packing["shown"], 1)
         is_wanted = rules.swaps > 0 and shape not in capacities
         require(is_wanted, "packing", "a packing is given twice, or without a heckler")
-        capacities[shape], steps = check_packing(rules, shape, packing, tick)
+        capacities[shape], steps = check_packing(rules, shape, packing, context.tick)
         unchecked += steps
     return capacities, unchecked
 
@@ -90,7 +94,7 @@ def check_packing(
         more = f"more than {claimed} orders of the shape {list(shape)} survive the heckler"
         require(not bound.searched, "packing", more)
         unchecked.append(f"That no {more} has no evidence.")
-    return Capacity(len(orders) * factor, claimed * factor), unchecked
+    return (len(orders) * factor, claimed * factor), unchecked
 
 
 def read_order(given: Json) -> Display:
@@ -179,10 +183,10 @@ def bound_all_parts(
 def bound_by_tree(rules: TrickRules, part: Shape, tree: Json, listed: int, tick: Tick) -> int:
     """Check a tree for one shape of part, in which the packing lists so many orders."""
     number_of = number_orders(rules, part)
+    reach = reach_of(rules, number_of)
     if "nodes" in tree:
-        # This older form states no bound. It proves that the listed packing is the largest.
-        return check_older_tree(rules, number_of, tree["nodes"], listed, tick)
-    problem = PackingProblem([rules.guesses] * len(number_of), set(reach_of(rules, number_of)))
+        return check_tree(*tree_from_nodes(rules, number_of, reach, tree["nodes"], listed), tick)
+    problem = PackingProblem([rules.guesses] * len(number_of), set(reach))
     return check_tree(problem, tree["proof"], tick)
 
 
@@ -227,13 +231,7 @@ def all_orders(rules: TrickRules, cards: Cards) -> set[Display]:
 
     Swaps of neighbours lead from any order to any other, so follow those until nothing is new.
     """
-    orders = {rules.as_seen(cards)}
-    newest = list(orders)
-    while newest:
-        reached = set(rules.after_one_swap(newest))
-        newest = list(reached - orders)
-        orders |= reached
-    return orders
+    return set(orbit_of(rules.as_seen(cards), lambda order: rules.after_one_swap([order])))
 
 
 def largest_packing(reach: list[set[int]]) -> int:
@@ -243,45 +241,3 @@ def largest_packing(reach: list[set[int]]) -> int:
     first, *others = reach
     apart = [sights for sights in others if first.isdisjoint(sights)]
     return max(1 + largest_packing(apart), largest_packing(others))
-
-
-def check_older_tree(
-    rules: TrickRules, number_of: dict[Display, int], nodes: Json, bound: int, tick: Tick
-) -> int:
-    """Restate a tree that is given by `nodes` as a tree of cases, and check that.
-
-    In such a tree a number splits on an order, with no permutations, and a list is a leaf's weights.
-    """
-    count = len(number_of)
-    # Its items are the orders, even if two have the same sights. So give each order a point of its
-    # own, before the sights. That point weighs nothing, and has as much room as any sight.
-    sets = set()
-    for order, sights in enumerate(reach_of(rules, number_of)):
-        sets.add((order, *(count + sight for sight in sights)))
-    no_weights = [0] * count
-    tree: list[Json] = []
-    for node in as_list(nodes):
-        if isinstance(node, list):
-            tree.append({"weights": no_weights + node})
-        else:
-            tree.append({"take": node, "by": []})
-
-    permutations = []
-    if len(set(min(number_of))) == rules.places:
-        # It starts with order 0 taken, since relabelling takes any order of distinct cards to that.
-        for card in range(rules.places - 1):
-            images = relabelled_orders(rules, number_of, {card: card + 1, card + 1: card})
-            permutations.append(images + [count + image for image in images])
-        first_split = {"take": 0, "by": list(range(len(permutations)))}
-        nothing_left = {"weights": no_weights + no_weights}
-        tree = [first_split, *tree, nothing_left]
-    problem = PackingProblem([rules.guesses] * (2 * count), sets)
-    return check_tree(problem, {"bound": bound, "permutations": permutations, "tree": tree}, tick)
-
-
-def relabelled_orders(
-    rules: TrickRules, number_of: dict[Display, int], new_face: dict[int, int]
-) -> list[int]:
-    """List the number of the order that each order becomes when some faces are changed."""
-    images = [tuple(new_face.get(face, face) for face in order) for order in number_of]
-    return [number_of[rules.as_seen(image)] for image in images]

@@ -16,31 +16,46 @@ of the cards other than jokers.
 
 from collections import Counter
 from collections.abc import Iterator
+from functools import cached_property
 from itertools import combinations, combinations_with_replacement
 from math import comb, factorial, perm, prod
 from operator import itemgetter
 from typing import Any
 
-from synth.check.core.tricks.shapes import Cards, Shape, count_draws, cycles_of, fillings, shapes
-from synth.reading import Json, at_most, digits_in, number, only, stop_past
+from synth.check.core.tricks.shapes import (
+    Cards,
+    Shape,
+    count_draws,
+    cycles_of,
+    fillings,
+    shape_of,
+    shapes,
+)
+from synth.errors import SynthError
+from synth.reading import Json, at_most, digits_in, number, stop_past
 
 BLANK = -1
 """What a place shows when its card lies face down, or is the hidden one of an inline layout."""
 Display = tuple[Any, ...]
 """For each place a face and a turn, or only a face where turns play no part."""
-Situation = tuple[Cards, Cards, int]
+PlainSituation = tuple[Cards, Cards, int]
 """The hand, the cards that the audience picks (none if the assistant does), and the secret."""
 
-NUMBER_OPTIONS = {  # The least value of each is also its default.
+TRICK_DEFAULTS: Json = {  # A number may be no less than its default.
     "hidden": 1,
+    "chooser": "assistant",
+    "layout": "row",
     "rotations": 1,
     "secret": 1,
     "copies": 1,
+    "hide": None,
+    "swaps": 0,
+    "swap_kind": "adjacent",
+    "face_down": False,
     "guesses": 1,
     "jokers": 0,
-    "swaps": 0,
 }
-CHOICE_OPTIONS: dict[str, tuple[Json, ...]] = {  # The first choice of each is its default.
+CHOICES: Json = {
     "chooser": ("assistant", "audience"),
     "swap_kind": ("adjacent", "any"),
     "face_down": (False, True),
@@ -48,33 +63,27 @@ CHOICE_OPTIONS: dict[str, tuple[Json, ...]] = {  # The first choice of each is i
 }
 
 
-def unknown_trick(given: Json) -> ValueError:
-    """Return the error for options that describe no trick."""
-    return ValueError(f"this is no trick that the checker knows: {given!r:.200}")
-
-
 def read_options(given: Json) -> dict[str, Json]:
     """Return every option of a trick, with its default if it is not given."""
-    only(given, " ".join(["deck", "hand", "hide", *NUMBER_OPTIONS, *CHOICE_OPTIONS]))
-    options = {
-        "deck": number(given["deck"], 1),
-        "hand": number(given["hand"], 1),
-        "hide": given.get("hide"),
-    }
-    for key, least in NUMBER_OPTIONS.items():
-        options[key] = number(given.get(key, least), least)
-    for key, choices in CHOICE_OPTIONS.items():
-        choice = given.get(key, choices[0])
-        if choice not in choices or type(choice) is not type(choices[0]):  # In Python, 1 == True.
-            raise unknown_trick(given)
-        options[key] = choice
+    for key in given.keys() - {"deck", "hand", *TRICK_DEFAULTS}:
+        raise SynthError(f"this kind of check is not supported with --{key:.40}")
+    options: dict[str, Json] = {"deck": number(given["deck"], 1), "hand": number(given["hand"], 1)}
+    at_most(options["hand"], 60, "cards in a hand")
+    for key, default in TRICK_DEFAULTS.items():
+        value = given.get(key, default)
+        if key == "hide":
+            hand = options["hand"]
+            value = list(range(hand)) if value is None else hidable_positions(value, hand)
+        elif key not in CHOICES:
+            value = number(value, least=default)
+        elif value not in CHOICES[key] or type(value) is not type(default):  # In Python, 1 == True.
+            raise SynthError(f"a trick has no {key} {value!r:.40}")
+        options[key] = value
     return options
 
 
 def hidable_positions(hide: Json, hand: int) -> list[int]:
     """Return the positions in the sorted hand, from 0, that the option `hide` lets be hidden."""
-    if hide is None:
-        return list(range(hand))
     named = {"ends": [1, hand], "lowest": [1], "highest": [hand]}
     if hand % 2 == 1:
         named["middle"] = [hand // 2 + 1]
@@ -102,6 +111,7 @@ class TrickRules:
 
     def __init__(self, given: Json) -> None:
         """Read the options of a trick. One that is not known here is refused."""
+        self.given = given
         self.options = read_options(given)
         self.deck: int = self.options["deck"]
         self.copies: int = self.options["copies"]
@@ -116,23 +126,20 @@ class TrickRules:
         self.swaps: int = self.options["swaps"]
         self.swap_kind: str = self.options["swap_kind"]
         self.guesses: int = self.options["guesses"]
-        at_most(self.hand, 60, "cards in a hand")
         at_most(self.rotations, 10**6, "rotations")
         self.count_digits = self.hand * digits_in(self.deck)  # About those of a count of hands.
         at_most(self.count_digits, 200_000, "digits in the number of hands")
 
-        self.may_hide = hidable_positions(self.options["hide"], self.hand)
+        self.may_hide: list[int] = self.options["hide"]
         self.smallest_deck = max((self.hand - self.jokers + self.copies - 1) // self.copies, 1)
         if not self.can_be_played():
-            raise unknown_trick(given)
+            raise SynthError(f"no hand can be drawn and played in the trick {given!r:.200}")
         self.hides_freely = len(self.may_hide) == self.hand
         self.faces = self.deck + 1 if self.jokers else self.deck
         self.repeats = self.copies > 1 or self.jokers > 1
         self.shown = self.hand - self.hidden
         self.places = self.hand if self.layout == "inline" else self.shown
         self.blanks = (BLANK,) * (self.places - self.shown)
-        self.group = readings(self.layout, self.places)
-        self.readers = [itemgetter(*reading) for reading in self.group if self.places > 1]
 
     def can_be_played(self) -> bool:
         """Say whether a hand can be drawn, and enough of it hidden. Only a hand of one shows none."""
@@ -191,16 +198,26 @@ class TrickRules:
         """Count the sets of positions that may be hidden."""
         return comb(len(self.may_hide), self.hidden)
 
+    @cached_property
+    def picks(self) -> list[Cards]:
+        """The sets of positions that may be hidden."""
+        at_most(self.count_picks(), 50_000, "ways to hide")
+        return list(combinations(self.may_hide, self.hidden))
+
+    @cached_property
+    def rows_per_hand(self) -> int:
+        """The situations that a hand of distinct cards gives."""
+        return (self.count_picks() if self.audience else 1) * self.secret
+
     def splits(self, hand: Cards) -> dict[Cards, Cards]:
         """Map each set of cards that may be hidden from a sorted hand to the shown set that is left."""
-        at_most(self.count_picks(), 50_000, "ways to hide")
         splits = {}
-        for pick in combinations(self.may_hide, self.hidden):
+        for pick in self.picks:
             hide = tuple(hand[position] for position in pick)
             splits[hide] = tuple(card for position, card in enumerate(hand) if position not in pick)
         return splits
 
-    def situations(self) -> Iterator[Situation]:
+    def situations(self) -> Iterator[PlainSituation]:
         """Yield each hand, with each pick and secret that the audience may add."""
         at_most(self.ranked(self.hand) * self.secret, 10**9, "situations to list")
         for hand in self.draws(self.hand):
@@ -210,6 +227,21 @@ class TrickRules:
                     yield hand, pick, secret
 
     # What the magician can see.
+
+    @cached_property
+    def group(self) -> list[tuple[int, ...]]:
+        """The readings of the layout."""
+        return readings(self.layout, self.places)
+
+    @cached_property
+    def readers(self) -> list[Any]:
+        """For each reading, a function that takes the places of a display in that order."""
+        return [itemgetter(*reading) for reading in self.group]
+
+    @cached_property
+    def heckles(self) -> list[Display]:
+        """Every way in which the places on the table can end up rearranged."""
+        return sorted(self.sights(tuple(range(self.places))))
 
     def as_seen(self, display: Display) -> Display:
         """Return the lowest of the readings of a display, which stands for them all."""
@@ -255,16 +287,24 @@ class TrickRules:
                     yield self.as_seen(tuple(swapped))
 
     def count_orders(self, counts: Shape, turns: int) -> int:
-        """Count the displays of cards with this shape that the magician can tell apart.
+        """Count the displays of cards with this shape, where each has one of `turns` turns."""
+        if self.layout not in ("row", "inline"):
+            return self.count_unlike_orders(counts, turns)
+        orders = factorial(self.places) // prod(map(factorial, counts))
+        return int(orders * turns**self.places)
 
-        The cards fill all the places, and each has one of `turns` turns.
+    def count_unlike_orders(self, counts: Shape, turns: int) -> int:
+        """Count only those that the magician can tell apart.
+
+        By Burnside's lemma, that is the mean number of orders that a reading fixes. It fixes those
+        that are constant on its cycles.
         """
         if self.layout == "pile":  # Only the multiset of the turns of each face shows.
             return prod(comb(count + turns - 1, count) for count in counts)
         fixed: int = 0
         for cycles, readings_alike in Counter(map(cycles_of, self.group)).items():
             fixed += readings_alike * turns ** len(cycles) * fillings(cycles, counts)
-        return fixed // len(self.group)  # Burnside's lemma.
+        return fixed // len(self.group)
 
     def capacity(self, up: int) -> int:
         """Count the guesses of all the displays in which just `up` given cards are face up."""
@@ -295,8 +335,12 @@ class TrickRules:
 
     def situations_by_orbit(self) -> dict[Shape, int]:
         """Count the situations in each orbit of hands; or of shown sets, if the audience picks."""
-        if not self.audience:
-            return {shape: hands * self.secret for shape, hands in self.orbits(self.hand).items()}
+        if self.audience:
+            return self.picks_by_orbit()
+        return {shape: hands * self.secret for shape, hands in self.orbits(self.hand).items()}
+
+    def picks_by_orbit(self) -> dict[Shape, int]:
+        """Count the situations that leave each orbit of shown sets."""
         situations = {}
         for shape, shown_sets in self.orbits(self.shown).items():
             situations[shape] = shown_sets * self.count_picks_beside(shape) * self.secret
@@ -319,12 +363,50 @@ class TrickRules:
             total += among_spares * count_draws(self.hidden - k, unshown_faces, copies)
         return total
 
-    def count_situations(self) -> int:
+    def count_situations(self, most_listed: int = 10**7) -> int:
         """Count all the situations."""
         if self.situations_have_orbits():
             return sum(self.situations_by_orbit().values())
+        return self.count_restricted_picks(most_listed) * self.secret
+
+    def count_restricted_picks(self, most_listed: int) -> int:
+        """Count the hands with each pick, where the audience may pick only at some positions."""
         splits = self.ranked(self.hand) * self.count_picks()
-        if self.repeats:  # Different picks may hide the same cards, so look at each.
-            at_most(splits, 10**7, "picks to list")
-            splits = sum(len(self.splits(hand)) for hand in self.draws(self.hand))
-        return splits * self.secret
+        if not self.repeats:
+            return splits
+        at_most(splits, most_listed, "picks to list")  # Different picks may hide the same cards.
+        return sum(len(self.splits(hand)) for hand in self.draws(self.hand))
+
+    def with_jokers(self, orbit: Shape) -> Shape:
+        """Return the shape of a shown set of this orbit, where its jokers count as one more face."""
+        jokers = self.shown - sum(orbit)
+        return tuple(sorted([*orbit, jokers], reverse=True)) if jokers else orbit
+
+    def unheckled_capacity(self, orbit: Shape) -> int:
+        """Count the guesses of all the displays of one shown set."""
+        on_table = self.with_jokers(orbit) + shape_of(self.blanks)
+        return self.guesses * self.count_orders(on_table, self.rotations)
+
+    def count_displays(self) -> int | None:
+        """Count the displays, if the rules have a formula. Face up, each counts once for each guess."""
+        if self.face_down:
+            return self.count_face_down_displays()
+        if self.swaps:
+            return None
+        orbits = self.orbits(self.shown)
+        return sum(sets * self.unheckled_capacity(orbit) for orbit, sets in orbits.items())
+
+    def is_plain_face_down(self) -> bool:
+        """Say whether this is a face-down trick with no other options than those of its theorems."""
+        kept = {
+            key: self.options[key] for key in ("deck", "hand", "rotations", "layout", "guesses")
+        }
+        return self.hand > 1 and self.options == read_options(kept | {"face_down": True})
+
+    def count_face_down_displays(self) -> int | None:
+        """Count the displays with each number of cards face up."""
+        if not self.is_plain_face_down():
+            return None
+        return (
+            sum(comb(self.deck, up) * self.capacity(up) for up in range(self.hand)) // self.guesses
+        )

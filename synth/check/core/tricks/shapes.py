@@ -2,15 +2,6 @@
 
 A card's *face* is its printed value, a number from 0. The *shape* of a set of cards lists how often
 each of its faces occurs, largest first: the cards 3 7 7 have the shape (2, 1).
-
-Two standard results are used.
-
-Burnside's lemma. The number of classes of arrangements under a group of permutations is the mean
-number of arrangements that a permutation fixes. It fixes those that are constant on its cycles.
-
-Inclusion and exclusion. There are C(f + k - 1, k) ways to draw k cards from f faces without limit.
-Those that take more than c of each of j given faces are counted by taking c + 1 of each first. The
-alternating sum over j leaves the draws that take at most c of every face.
 """
 
 from collections import Counter
@@ -47,7 +38,12 @@ def shapes(cards: int, faces: int, most: int) -> Iterator[Shape]:
 
 @lru_cache(4096)
 def count_draws(cards: int, faces: int, most: int) -> int:
-    """Count the sets of so many cards from a pack that has `most` of each of `faces` faces."""
+    """Count the sets of so many cards from a pack that has `most` of each of `faces` faces.
+
+    There are C(f + k - 1, k) ways to draw k cards from f faces without limit. Those that take more
+    than c of each of j given faces are counted by taking c + 1 of each first. By inclusion and
+    exclusion, the alternating sum over j leaves the draws that take at most c of every face.
+    """
     if faces == 0:
         return 1 if cards == 0 else 0
     total = 0

@@ -35,7 +35,10 @@ from itertools import combinations, permutations
 from math import comb, factorial, perm
 from operator import mul
 
-from synth.check.core.tricks.counting import citation
+from synth.check.core.claims import Claim
+from synth.check.core.context import Context
+from synth.check.core.subjects import Subject
+from synth.check.core.tricks.counting import citation, face_down_rules
 from synth.check.core.tricks.rules import TrickRules
 from synth.check.core.tricks.shapes import Cards
 from synth.reading import (
@@ -57,13 +60,15 @@ Form = list[int | None]
 """For each subset of some roots, in that order, a weight; or None if it must not be free."""
 
 
-def check_squares(rules: TrickRules, given: Json, tick: Tick) -> list[str]:
-    """Check a sum of squares for this deck or a smaller one. Return the theorems that it cites."""
+def check_squares(subject: Subject, certificate: Json, context: Context) -> Claim:
+    """Check a sum of squares for this deck or a smaller one."""
+    rules = face_down_rules(subject)
+    given = certificate["squares"]
     squares = Squares(rules, given)
     cited = citation(given, "Bollobas 1976" if any(squares.clique_weights.values()) else None)
-    holds = number(given["deck"]) <= rules.deck and squares.refute(tick)
+    holds = number(given["deck"]) <= rules.deck and squares.refute(context.tick)
     require(holds, "squares", "the squares do not refute that deck")
-    return cited
+    return subject.claim("impossible", remarks=cited)
 
 
 def as_bits(members: Iterable[int]) -> int:
