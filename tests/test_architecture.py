@@ -4,11 +4,13 @@ import ast
 import graphlib
 import pkgutil
 import re
+import sys
 from pathlib import Path
 
 import pytest
 
 import synth
+from synth.commands.checker import source_for
 from synth.search.table import METHODS
 
 ROOT = Path(__file__).parent.parent
@@ -126,3 +128,40 @@ def test_every_public_name_exists_and_has_its_type():
     }
     assert resolved == {name: getattr(synth, name) for name in synth.__all__}
     assert callable(synth.rules)  # It shares its name with a package.
+
+
+def test_no_package_imports_one_below_it():
+    assert list(reaching_down()) == []
+
+
+def test_the_architecture_page_lists_the_layers_in_their_order():
+    page = (ROOT / "docs/architecture.md").read_text()
+    listed = re.findall(r"^\| `(\w+)(?:/|\.py)`", page, re.MULTILINE)
+    assert listed == LAYERS.split()
+
+
+def test_the_core_of_the_checker_needs_only_the_standard_library():
+    tree = ast.parse(source_for(None))
+    modules = {name.partition(".")[0] for name in names_used_in(ast.unparse(tree))}
+    assert modules <= sys.stdlib_module_names
+
+
+def test_no_search_accepts_a_step_by_the_checkers_code():
+    users = {
+        path.relative_to(ROOT / "synth/search").as_posix()
+        for path, name in imports("synth/search")
+        if name.startswith("synth.check") and not name.startswith("synth.check.forms")
+    }
+    put_a_finished_proof_into_words = {
+        "general/certificates.py",
+        "general/bounds_in_words.py",
+        "parts/certificates.py",
+        "parts/explanation.py",
+    }
+    read_what_is_given = {"hints/search.py", "restricted/constrained.py"}  # A proof; a user's pins.
+    assert users == put_a_finished_proof_into_words | read_what_is_given
+
+
+def test_only_the_checker_makes_a_claim():
+    outside = [path for path in (ROOT / "synth").rglob("*.py") if "check" not in path.parts[-4:]]
+    assert [path for path in outside if re.search(r"\bClaim\(", path.read_text())] == []

@@ -14,6 +14,7 @@ from networkx import DiGraph, maximum_flow_value
 from test_sweep_evidence import record_of, redigest, reseal
 
 import synth
+from synth.check.core.main import main
 from synth.check.core.sweeps.records import seal_of
 from synth.check.core.upgrade import size_of_matching
 from synth.errors import SynthError
@@ -68,10 +69,14 @@ def folder(made, tmp_path):
 
 
 def passes(path, game=None):
+    """Both commands must give the same answer."""
     try:
-        return synth.verify(path, game).exit_status == 0
+        status = synth.verify(path, game).exit_status
     except SynthError:
-        return False
+        status = 2
+    rules = ["--game", f"{card_games.__file__}:{game.__name__}"] if game else []
+    assert main([str(path), *rules]) == status
+    return status == 0
 
 
 def lies_for(value, path):

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from synth.check.core.claims import Claim, figures_of
+from synth.check.core.claims import NO_BOUNDS, Claim, figures_of
 from synth.check.entry import check
 from synth.check.forms import LimitSides
 from synth.commands.judge import judge
@@ -113,7 +113,7 @@ class JudgedBracket:
         decks = {Verdict.POSSIBLE: self.low, Verdict.IMPOSSIBLE: self.high or 0}
         sides = {decks[verdict]: side.claim for verdict, side in self._decisions.items()}
         if not sides:  # The rules may not even have been asked yet.
-            return Claim({}, "limit")
+            return NO_BOUNDS
         return check(LimitSides(sides, unbounded), self._clock.untimed(), self.question.game)
 
     def _keep(self, side: Decision, deck: int) -> None:

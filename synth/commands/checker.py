@@ -11,7 +11,8 @@ from importlib.resources import files
 from pathlib import Path
 from string import Template
 
-from synth.check.core.documents import files_named_in, parts_of_certificate
+from synth.check.core.context import Context
+from synth.check.core.documents import files_named_in, is_of_a_sweep, parts_of_certificate
 from synth.check.core.games.csv_rows import lists_moves
 from synth.check.core.proofs import PROOFS, Proof, proof_for
 from synth.check.core.sweeps.folders import sweep_folder_of
@@ -42,7 +43,7 @@ NEEDED_FOR = {
     "game": ["game_subject", "errors_of_rules"],
     "deck of a game": ["CardSubject", "TemplateGame", "NumberedGame"],
     "trick": ["TrickSubject"],
-    "trick as a game": ["TrickGame"],
+    "trick as a game": ["TrickGame", "errors_of_rules", "count_face_down_displays"],
     "cases": ["check_cases"],
     "limit": ["largest_deck_in_words"],
     "partial_table": ["with_partial_table", "named_table"],
@@ -147,6 +148,8 @@ def _needs_of(path: Path) -> set[str]:
         with plain_errors(path):
             if path.is_dir() or path.name == "sweep.json":
                 return set(_needs_of_sweep(sweep_folder_of(path if path.is_dir() else path.parent)))
+            if is_of_a_sweep(Context(path, faster={"header": read_header})):
+                return set(_needs_of_sweep(path.resolve().parent.parent))
             return set(_needs_of_file(path))
     except SynthError as error:
         if str(error).startswith("cannot read"):

@@ -47,6 +47,10 @@ class Claim(NamedTuple):
     """The published theorems that were used, and the like."""
 
 
+NO_BOUNDS = Claim({}, "limit")
+"""What is known of a limit before any evidence."""
+
+
 def figures_of(claim: Claim) -> Json:
     """Give the keys of a result that come from its claim. No other key of a result is a figure."""
     if claim.verdict == "limit":
