@@ -7,6 +7,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from synth.cli.main import run
+from synth.runtime.watch import Watch
 
 settings.register_profile(
     "quick", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
@@ -36,3 +37,12 @@ def cli(capsys, monkeypatch, tmp_path):
         return Outcome(status, *capsys.readouterr())
 
     return call
+
+
+@pytest.fixture
+def in_process(monkeypatch):
+    """Run the solvers of the general methods in this process."""
+    for module in ("general.by_solver", "general.race"):
+        monkeypatch.setattr(
+            f"synth.search.{module}.in_child", lambda work, given, _: work(*given, Watch())
+        )

@@ -1,10 +1,12 @@
-"""Sweeps: run a command over a grid of options, keep the evidence, report on it and recheck it.
+"""Sweeps: run a command over a grid of options, keep the evidence, and report on it.
 
-A *cell* is one command with one choice of options, and its *record* is the result with the facts of
-the run. A sweep's *folder* holds an index, the records, their evidence, two tables and any reports.
+A *cell* is one command with one choice of options, and its *record* is the result with the facts of the
+run. A sweep's *folder* holds an index, the records, their evidence, two tables and any reports.
+Nothing here reaches a verdict: `synth/check/core/sweeps/` rechecks a folder.
 
-    spec, records, folder, tables     what is asked, and how it is stored
-    run, runners, cells, evidence     running the cells
-    findings, plots, report           the reports
-    verify, rebuild, decisions        rechecking a folder
+    spec, titles                   what is asked
+    run, runners, cells            running the cells
+    code, given                    the user's files and earlier evidence that a cell reads
+    evidence, tables, ownership    what is stored, and what may be replaced
+    report, for_referees           the reports, and the checker beside them
 """

@@ -1,1 +1,1 @@
-"""Checks of what no file holds: code that plays, prices, and a second count."""
+"""Checks of what no file holds: code that plays, tables of card games, and prices."""

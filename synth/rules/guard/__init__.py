@@ -1,6 +1,7 @@
 """Stand between the tool and a game's rules, which may be a user's code.
 
 - `mistakes` words what is wrong with the rules, naming the line and the values.
+- `loading` makes a game from what a user names, and `templates` asks a card game about its templates.
 - `calls` calls one rule, within the limits on time and memory.
 - `guarded` wraps a whole game, so that every call is made in that way.
 - `giants` refuses a game that is too large to play. `trick_size` tells it how large a trick is.

@@ -10,13 +10,7 @@ Start from the three files that `synth/search/table.py` calls:
     decide            one deck: upper bounds, then a search, or SAT if it is small
     climb             the limit: the same, deck after deck
 
-What they return is either one of the `certificates`, or a strategy:
-
-    groups            how the deck divides into spare cards and groups
-    displays          how the displays of some face-up cards are numbered
-    table             how a table is played, in either of the next two formats
-    layer_table       a table that lists every entry
-    affine_table      a table that lists orbits under the maps of `affine`, and computes its entries
+What they return is either one of the `certificates`, or a table of `synth/model/face_down/`.
 
 The upper bounds:
 

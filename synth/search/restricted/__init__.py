@@ -19,9 +19,9 @@ So `solve`, `count` and `alternatives` all build their graph in the same steps:
 
 `count` and `alternatives` go through the graph row by row, and `pools` lists it for them.
 
-    count         the command. `counting` is its dynamic programme, and `bounds` its estimates
-    alternatives  the command. `family` chooses where its tables come from: `counting`, `drawing`,
-                  `enumeration` or an engine
+    counting    the dynamic programme of `count`
+    family      chooses where the tables of `alternatives` come from: `counting`, `drawing`,
+                `enumeration` or an engine
 
 No search here checks its own tables. Each goes to the judge, with the claim that it meets the
 restrictions.

@@ -1,6 +1,11 @@
 """The formula that a DRAT proof about any game must refute, rebuilt from the game's rules.
 
-docs/formats.md defines it.
+docs/formats.md defines it. It has variables for the moves that are made and the guesses that are given.
+
+Theorem. If the formula cannot be satisfied, the game is impossible.
+
+Proof. A strategy satisfies it: each situation makes a move, each sight of that move gets a right
+guess, and no sight gets more guesses than it may.
 """
 
 from collections import defaultdict
