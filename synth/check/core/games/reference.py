@@ -19,10 +19,12 @@ def play(
     moves: Mapping[Value, Value],
     answers: Mapping[Value, Collection[Value]],
     partial: bool,
+    allowed: set[Value] | None = None,
 ) -> int:
     """Play a strategy in every situation, against every sight that the audience may pick.
 
     Raise its first fault, or else count the situations. Only a `partial` one may lack some.
+    `allowed` gathers every move of the situations that are played, which saves asking again.
     """
     for sight, given in answers.items():
         if len(given) > game.guesses:
@@ -39,7 +41,10 @@ def play(
                 continue
             raise fault_in(situation, "missing", "the situation {} has no move")
         move = unplayed.pop(situation)
-        if move not in game.moves(situation):
+        choices = list(game.moves(situation))
+        if allowed is not None:
+            allowed.update(choices)
+        if move not in choices:
             raise fault_in(
                 situation, "outside", "the situation {} does not allow the move {}", move
             )

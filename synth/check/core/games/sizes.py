@@ -13,12 +13,20 @@ MOST_SIGHTS_COUNTED = 50_000
 """Past so many calls of a game's own `sights`, counting would take as long as the search."""
 
 
-def sizes_of(subject: Subject, hands: int, context: Context) -> Json:
+def sizes_of(
+    subject: Subject, hands: int, context: Context, sights: set[Value] | None = None
+) -> Json:
     """Give the sizes for a claim that is proved by playing the game's own rules."""
     has_formula = subject.claim("unknown", hands=hands).displays is not None
     if has_formula or context.asked is None:
         return {"hands": hands}
-    return {"hands": hands, "displays": count_sights(subject, context), "is_matching": False}
+    displays = count_sights(subject, context) if sights is None else len(sights)
+    return {"hands": hands, "displays": displays, "is_matching": False}
+
+
+def sees_the_move(rules: Any) -> bool:
+    """Say whether the one sight of each move is the move itself."""
+    return isinstance(rules, Game) and not defines(rules, "sights")
 
 
 def count_sights(subject: Any, context: Context) -> int | None:
@@ -26,12 +34,12 @@ def count_sights(subject: Any, context: Context) -> int | None:
     if subject.kind == "cards":
         return int(subject.count_sights())
     rules = subject.as_game(context)
-    sees_the_move = isinstance(rules, Game) and not defines(rules, "sights")
+    are_moves = sees_the_move(rules)
     seen: set[Value] = set()
     work = 0
     with contextlib.suppress(TooLargeError), context.playing(rules) as game:
         for situation in game.situations():
-            if sees_the_move:
+            if are_moves:
                 seen.update(game.moves(situation))
                 continue
             for move in game.moves(situation):

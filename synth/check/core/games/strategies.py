@@ -12,7 +12,7 @@ from synth.check.core.claims import Claim
 from synth.check.core.context import Context
 from synth.check.core.games.csv_rows import rows_in_csv
 from synth.check.core.games.reference import play
-from synth.check.core.games.sizes import sizes_of
+from synth.check.core.games.sizes import sees_the_move, sizes_of
 from synth.check.core.games.symmetries import check_symmetries, symmetry_of_cycles
 from synth.check.core.subjects import Subject
 from synth.check.core.upgrade import with_hidden_cards
@@ -51,10 +51,12 @@ def check_game_table(subject: Subject, table: GameTable, context: Context) -> Cl
     """Play a strategy in every situation, and check the symmetries that it states."""
     rules = subject.as_game(context)
     context.tick("playing every situation", 0, 0)
+    are_met_in_play = context.asked is not None and sees_the_move(rules) and not table.partial
+    sights: set[Value] | None = set() if are_met_in_play else None
     with context.playing(rules, only=table.moves, one_move=True) as game:
         moves = with_hidden_cards(rules, table.moves, table.answers)
-        hands = play(game, moves, table.answers, table.partial)
-    figures = sizes_of(subject, hands, context)
+        hands = play(game, moves, table.answers, table.partial, sights)
+    figures = sizes_of(subject, hands, context, sights)
     remarks = []
     if table.symmetries:
         check_symmetries(rules, table.symmetries, table.answers, context)
