@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, cast
 
 from synth.check import forms
+from synth.check.core.cards.tables import check_card_table
 from synth.check.core.claims import Claim
 from synth.check.core.context import Context, Screening
 from synth.check.core.documents import is_of_a_sweep
@@ -42,11 +43,12 @@ _ACCELERATORS = {
     "cyclic": deferred("synth.check.fast.cyclic_tables:screen_cyclic_table"),
     "affine": deferred("synth.check.fast.affine_tables:screen_free_sets"),
     "gaps": deferred("synth.check.fast.gap_rules:screen_rule_on_gaps"),
+    "cards": deferred("synth.check.fast.card_tables:screen_card_table"),
+    "trapped": deferred("synth.check.fast.card_violators:count_trapped_on_arrays"),
     "symmetries": deferred("synth.check.fast.symmetries:screen_symmetries"),
     "violator": deferred("synth.check.fast.violators:trapped_in"),
 }
 _check_procedure = deferred("synth.check.live.procedures:check_procedure")
-_check_card_rows = deferred("synth.check.live.card_tables:check_card_rows")
 _check_restricted = deferred("synth.check.live.restricted:check_none_restricted")
 _check_restrictions = deferred("synth.check.live.restricted:check_restrictions")
 """Each of these needs NumPy, which most certificates do not."""
@@ -126,7 +128,7 @@ def _check_form(subject: Subject, form: forms.Form, context: Any) -> Claim:
             rows, hands = play_coded_orbits(table_of_codes, form.steps, context)
             return claim_of_cyclic(subject, False, rows, hands)
         case forms.CardRows():
-            return cast(Claim, _check_card_rows(subject, form, context))
+            return check_card_table(cast(CardSubject, subject), *form, context)
         case forms.SolversWord() | forms.FixedHand() | forms.PricedConflict():
             return cast(Claim, _check_restricted(subject, form, context.watch))
         case forms.Restricted():

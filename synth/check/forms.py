@@ -14,7 +14,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from synth.rules.card_game import DealtGame
 from synth.rules.game import Value
 from synth.rules.hands import Answer, Display, RowDemand, Situation
 from synth.rules.symmetry import Symmetry
@@ -65,31 +64,29 @@ class ListedMoves(NamedTuple):
 
 
 class Play(NamedTuple):
-    """A move of a card game, and the answer that the magician gives to each of its sights."""
+    """A move of a card game, and the answer to each of its sights, written on the places of a hand."""
 
     move: Value
     answers: Mapping[Value, Value]
 
 
-class TemplateRows(NamedTuple):
-    """The situations of a card game that have one template. Row r makes `plays[chosen[r]]`.
+class Section(NamedTuple):
+    """The rows for one pattern of a situation. The set of cards with the rank r makes play `codes[r]`.
 
-    If that is one past the last play, the row is not served.
+    The plays are counted from 1, and the code 0 means none.
     """
 
     situation: Value
-    numbers: Mapping[Any, NDArray[Any]]
-    """For each card of the template, the number of the card that stands for it in each row."""
     plays: Sequence[Play]
-    chosen: NDArray[Any]
+    codes: NDArray[Any]
 
 
 class CardRows(NamedTuple):
-    """The table of a card game, template by template."""
+    """The table of a card game (see docs/formats.md)."""
 
-    game: DealtGame
-    parts: Sequence[TemplateRows]
-    partial: bool = False
+    sections: Sequence[Section]
+    by_suit: int
+    partial: bool
 
 
 class CodedRows(NamedTuple):

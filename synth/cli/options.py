@@ -138,7 +138,7 @@ def _read_grid(**texts: str) -> Settings:
         names_places = name == "hide" and re.search("[0-9]", text)
         words = text.split("/" if names_places else ",")
         values = [value for word in words for value in _values_of(OPTIONS[name], word.strip())]
-        if len(words) > 1 or ".." in text:
+        if len(words) > 1 or (".." in text and not names_places):
             variant[name] = list(dict.fromkeys(values))
         else:
             variant[name] = values[0]

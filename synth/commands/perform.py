@@ -5,9 +5,10 @@ The library's two functions return cards or values. The command line hands typed
 """
 
 import contextlib
-from collections.abc import Container, Iterator, Mapping, Sequence, Set
+from collections.abc import Iterator, Mapping, Sequence, Set
 from typing import Any
 
+from synth.commands.game_player import GamePlayer, spelled
 from synth.commands.results import GamePerformance, Performance
 from synth.commands.sources.resolve import USUAL_CONVENTIONS, Source, TrickOptions, is_file, load
 from synth.errors import SynthError
@@ -16,9 +17,8 @@ from synth.files.typed_cards import as_display, as_situation, read_cards
 from synth.model.strategy import NO_WORKING, GameStrategy, Strategy
 from synth.rules.game import Value
 from synth.rules.hands import Answer, Display, Row
-from synth.rules.notation import WHAT_VALUES_ARE, text_of, typed_value
 from synth.rules.trick import Trick
-from synth.rules.values import are_values, to_json
+from synth.rules.values import to_json
 from synth.strategies.cards import DECK, Conventions
 
 
@@ -39,7 +39,7 @@ def encode(
     """
     player = load(strategy, sized_by("encode", hand, strategy, trick), conventions=conventions)
     if player.trick is None:
-        return player.move_in(_require_value(hand))
+        return _game_player("encode", player, conventions).play_value(hand)
     typed, notation = _read(hand, player, conventions)
     picked, _ = _read(pick, player, conventions)
     typed.pick += [card for card in picked.cards if card is not None]
@@ -65,17 +65,16 @@ def decode(
     cards = display.show if isinstance(display, Display) else display
     player = load(strategy, sized_by("decode", cards, strategy, trick), conventions=conventions)
     if player.trick is None:
-        return player.answers_to(_require_value(display))
+        return _game_player("decode", player, conventions).play_value(display)
     typed, notation = _read(display, player, conventions)
     given = player.guesses(as_display(typed, player.trick, notation))
     answers = tuple(Answer(notation.tagged(hide), secret) for hide, secret in given)
     return answers if player.trick.guesses > 1 else answers[0]
 
 
-def _require_value(value: Value) -> Value:
-    if not are_values([value]):
-        raise SynthError(f"{value!r:.80} is no value: {WHAT_VALUES_ARE}")
-    return value
+def _game_player(command: str, strategy: Strategy, conventions: Conventions | None) -> GamePlayer:
+    assert isinstance(strategy, GameStrategy)
+    return GamePlayer(command, strategy, conventions or USUAL_CONVENTIONS)
 
 
 def sized_by(command: str, cards: Any, source: Source, trick: TrickOptions) -> TrickOptions:
@@ -154,9 +153,9 @@ class LinePlayer:
         if trick is None:
             if self.every:
                 raise SynthError("--all is for a trick, and no other game")
-            assert isinstance(self.strategy, GameStrategy)
+            player = _game_player(self.command, self.strategy, self.conventions)
             for line in lines:
-                yield _perform_game(self.command, self.strategy, line, self.explain)
+                yield _perform_game(self.command, player, line, self.explain)
         else:
             for played in self._play(trick, lines, named):
                 yield self._result(trick, *played)
@@ -237,33 +236,18 @@ def perform(
     return result
 
 
-def _value_typed(line: str, known: Container[Value]) -> Value:
-    """Read a line as a value. One of the game's own strings needs no quotes, unless it reads as another."""
-    text = line.strip()
-    if text not in known:
-        return typed_value(text)
-    with contextlib.suppress(SynthError):
-        if (value := typed_value(text)) in known:
-            return value
-    return text
-
-
-def _perform_game(
-    command: str, strategy: GameStrategy, line: str, explain: bool
-) -> GamePerformance:
+def _perform_game(command: str, player: GamePlayer, line: str, explain: bool) -> GamePerformance:
     """Answer one typed situation or sight of a game that is no trick."""
-    value = _value_typed(line, strategy.moves if command == "encode" else strategy.answers)
+    value, reply = player.play_line(line)
     if command == "encode":
-        move = strategy.move_in(value)
-        parts = {"situation": to_json(value), "move": to_json(move)}
-        text = text_of(move)
+        parts = {"situation": to_json(value), "move": to_json(reply)}
+        text = spelled(reply)
     else:
-        answers = strategy.answers_to(value)
-        parts = {"sight": to_json(value), "answers": to_json(answers)}
-        text = " or ".join(map(text_of, answers))
+        parts = {"sight": to_json(value), "answers": to_json(reply)}
+        text = " or ".join(map(spelled, reply))
     return GamePerformance(
         command=command,
-        game=strategy.about["game"],
+        game=player.strategy.about["game"],
         text=text,
         explanation=[NO_WORKING] if explain else [],
         **parts,

@@ -81,7 +81,8 @@ def certificate_of(
     if decision.certificate:
         key, strategy = "partial_table", decision.partial_table if with_partial else None
     if strategy is not None:
-        suffix = ".json" if isinstance(strategy, GameStrategy) else ".npz"
+        is_listed = isinstance(strategy, GameStrategy) and not strategy.is_coded
+        suffix = ".json" if is_listed else ".npz"
         save = partial(save_strategy, strategy=strategy, watch=watch)
         files[key] = save_side_file(path, label, suffix, save)
     return replace(certificate, files=files)

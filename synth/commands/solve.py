@@ -11,7 +11,7 @@ from synth.commands.saving import certificate_path, save_certificate, save_strat
 from synth.commands.sources.resolve import Source, resolve_for
 from synth.errors import SynthError
 from synth.files.disk import PathLike, suffix_of
-from synth.files.game_strategies import require_text_format
+from synth.files.game_strategies import require_format_for
 from synth.files.outputs import require_output
 from synth.model.strategy import GameStrategy, Strategy
 from synth.rules.game import Game, Verdict
@@ -187,7 +187,7 @@ def _refuse_what_cannot_work(question: Question, dimacs: PathLike | None, orbits
     if question.destination is None:
         return
     if question.needs_general_methods:
-        require_text_format(question.destination)
+        require_format_for(question.destination, question.game)
     else:
         suffix_of(question.destination)  # This raises for an extension that is no table's.
 

@@ -129,7 +129,7 @@ def _open_strategy(lead: Lead, question: Question) -> Found:
         stated = strategy.about.get("game")
         if stated and not is_about(lead.path, stated, question.game):
             raise SynthError("its strategy is for another game")
-        strategy = replace(strategy, game=question.game, about=about(question.game))
+        strategy = strategy.with_game(question.game, about(question.game))
     elif strategy.trick != question.game:
         raise SynthError("its strategy is for another trick")
     if strategy.partial:

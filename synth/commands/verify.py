@@ -145,7 +145,7 @@ class _Run:
                 result, trick=strategy.trick, game=name, partial=bool(strategy.partial)
             )
             if isinstance(strategy, GameStrategy) and name and (given or not strategy.game):
-                strategy = replace(strategy, game=game_of_file(Path("the strategy"), name, given))
+                strategy = strategy.with_game(game_of_file(Path("the strategy"), name, given))
             claim = check_strategy(strategy, self.watch, seed=self.seed)
             require_share(claim, strategy.success_rate)
         except FaultError as fault:

@@ -24,6 +24,8 @@ from synth.words import unknown
 STRATEGY = "synth-strategy"
 CERTIFICATE = "synth-certificate"
 RESULT = "synth-result"
+KEYS_OF_VERSION_2 = {"partial_table", "places", "by_order", "shares", "weights", "sights"}
+"""A certificate with none of these is of version 1."""
 LARGEST_DOCUMENT = 32 << 20
 Model = TypeVar("Model")
 Json = dict[str, Any]
@@ -59,8 +61,8 @@ def write_document(path: Path, document: Json) -> None:
 
 def write_certificate(path: Path, certificate: Certificate) -> None:
     body = certificate.to_json()
-    has_partial_table = any("partial_table" in part for part in parts_of_certificate(body))
-    write_document(path, stamped(CERTIFICATE, body, 2 if has_partial_table else 1))
+    has_later_key = any(part.keys() & KEYS_OF_VERSION_2 for part in parts_of_certificate(body))
+    write_document(path, stamped(CERTIFICATE, body, 2 if has_later_key else 1))
 
 
 def parse_document(path: Path, text: str | bytes) -> Json:

@@ -1,4 +1,7 @@
-"""The strategy of any Game, as .json or .csv. The checker's reader is the only one."""
+"""The strategy of any Game, as .json or .csv, and that of a card game as .npz too.
+
+The checker's reader is the only one.
+"""
 
 import csv
 import io
@@ -24,12 +27,20 @@ from synth.files.disk import suffix_of, write_atomically
 from synth.files.documents import STRATEGY, Json, stamped
 from synth.files.spreadsheets import as_csv_cell
 from synth.model.strategy import GameStrategy
-from synth.reading import only, plain_errors
+from synth.reading import number, only, plain_errors
 from synth.rules.about import About
+from synth.rules.card_game import DealtGame
 from synth.rules.game import Game, Value
 from synth.rules.notation import text_of
 from synth.rules.symmetry import Symmetry, representatives
 from synth.rules.values import MOST_LEVELS, depth_of, to_json
+from synth.runtime.lazy import deferred
+from synth.strategies.cards import SYMBOLS
+
+# These need NumPy, which a listed strategy does not.
+_read_card_table = deferred("synth.files.card_tables:read_card_table")
+_write_card_table = deferred("synth.files.card_tables:write_card_table")
+_rows_as_json = deferred("synth.files.card_tables:rows_as_json")
 
 DEEPEST_IN_CSV = 150
 """Python cannot parse the text of a value that is nested much more deeply."""
@@ -37,27 +48,44 @@ DEEPEST_IN_CSV = 150
 
 def read_game_strategy(path: Path, header: Json, game: Game | None) -> GameStrategy:
     """Read a file whose header is in hand. It can be played without its game."""
+    if suffix_of(path) == ".npz":
+        return cast(GameStrategy, _read_card_table(path, header, game))
     with plain_errors(path):
         only(
-            header, "format version trick game moves answers partial success_rate orbits symmetries"
+            header,
+            "format version trick game moves answers partial success_rate orbits symmetries suits",
         )
+        suits = number(header["suits"], least=1) if "suits" in header else None
         table = game_table_in(path, header)
         moves = with_hidden_cards(game, table.moves, table.answers)
     about = cast(About, subject_in(header))
     rate = header.get("success_rate")
     return GameStrategy(
-        moves, table.answers, about, game, table.partial, rate, tuple(table.symmetries)
+        moves, table.answers, about, game, table.partial, rate, tuple(table.symmetries), suits
     )
 
 
-def require_text_format(path: Path) -> None:
-    if path.suffix.lower() not in (".json", ".csv"):
-        raise SynthError(f"{path}: this kind of strategy can be saved only as .json or .csv")
+def require_format_for(path: Path, game: Game | None) -> None:
+    """Refuse a format that cannot hold this game's strategy, as the general methods find it."""
+    has_codes = isinstance(game, DealtGame) and not game.rules.extra
+    if path.suffix.lower() not in (".json", ".csv", *[".npz"] * has_codes):
+        or_npz = (
+            ", or .npz"
+            if has_codes
+            else ". Only a card game with no `extra`, given as --game, has .npz too"
+        )
+        raise SynthError(
+            f"{path}: this kind of strategy can be saved only as .json or .csv{or_npz}"
+        )
 
 
 def write_game_strategy(path: Path, strategy: GameStrategy, orbits: bool = False) -> None:
     """Write every row or, with `orbits`, one for each orbit under the strategy's symmetries, if any."""
-    require_text_format(path)
+    if not strategy.is_coded:
+        require_format_for(path, strategy.game)
+    if suffix_of(path) == ".npz":
+        _write_card_table(path, strategy)
+        return
     lists_orbits = orbits and bool(strategy.symmetries)
     if lists_orbits:
         strategy = _by_orbits(strategy)
@@ -97,16 +125,25 @@ def _write_json(file: IO[bytes], strategy: GameStrategy, orbits: bool) -> None:
         header |= {"partial": True, "success_rate": strategy.success_rate}
     if orbits:
         header["orbits"] = True
-    file.write(json.dumps(stamped(STRATEGY, header)).removesuffix("}").encode())
+    has_names = strategy.suits_of_cards() == len(SYMBOLS) and strategy.has_only_cards()
+    if has_names:
+        header["suits"] = len(SYMBOLS)
+    document = stamped(STRATEGY, header, version=2 if has_names else 1)
+    file.write(json.dumps(document).removesuffix("}").encode())
     if strategy.symmetries:
-        _write_list(file, "symmetries", map(_in_cycles, strategy.symmetries))
-    _write_list(file, "moves", map(to_json, strategy.moves.items()))
-    _write_list(file, "answers", map(to_json, strategy.answers.items()))
+        _write_list(file, "symmetries", _as_texts(map(_in_cycles, strategy.symmetries)))
+    listed = (_as_texts(map(to_json, rows.items())) for rows in (strategy.moves, strategy.answers))
+    moves, answers = _rows_as_json(strategy) if strategy.is_coded else listed
+    _write_list(file, "moves", moves)
+    _write_list(file, "answers", answers)
     file.write(b"}\n")
 
 
-def _write_list(file: IO[bytes], key: str, items: Iterable[Any]) -> None:
-    texts = list(map(json.dumps, items))
+def _as_texts(items: Iterable[Any]) -> list[str]:
+    return list(map(json.dumps, items))
+
+
+def _write_list(file: IO[bytes], key: str, texts: list[str]) -> None:
     if longest := [text for text in texts if len(text) > MOST_LEVELS]:
         require_shallow({key: list(map(json.loads, longest))}, "the strategy")
     lines = ",\n".join(texts)
@@ -137,11 +174,11 @@ def _write_csv(file: IO[bytes], strategy: GameStrategy, orbits: bool) -> None:
 
 
 def _symmetry_lines(strategy: GameStrategy) -> Iterator[Cells]:
-    for number, symmetry in enumerate(strategy.symmetries, 1):
+    for count, symmetry in enumerate(strategy.symmetries, 1):
         for kind, cycles in symmetry.cycles().items():
             for cycle in cycles:
                 for value, image in zip(cycle, cycle[1:] + cycle[:1], strict=True):
-                    cells = (str(number), kind, _cell(value), _cell(image))
+                    cells = (str(count), kind, _cell(value), _cell(image))
                     yield dict(zip(SYMMETRY, cells, strict=True))
 
 

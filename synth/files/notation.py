@@ -46,6 +46,12 @@ class NamedCard(int):
     name = ""
     __str__ = int.__repr__
 
+    @classmethod
+    def called(cls, name: str, card: int) -> "NamedCard":
+        named = cls(card)
+        named.name = name
+        return named
+
     def __repr__(self) -> str:
         return self.name
 
@@ -215,9 +221,7 @@ class Notation:
     def _tag(self, card: int | None) -> int | None:
         if card is None or not self.named:
             return card
-        tagged = NamedCard(card)
-        tagged.name = self.card(card)
-        return tagged
+        return NamedCard.called(self.card(card), card)
 
     def respell(self, message: str) -> str:
         """Rewrite in this notation the cards of a checker's message, which numbers them from 0."""

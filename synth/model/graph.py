@@ -69,6 +69,8 @@ class HandGraph:
     demand: int
     """How many rows each hand has. They all have the same edges."""
     capacity: Array
+    pools: tuple[int, ...] = ()
+    """For each option, which copy of the shown sets it leads to, if there are several."""
     kind: ClassVar[GraphKind] = "hands"
 
     @property
@@ -83,11 +85,16 @@ class HandGraph:
     def shown_sets(self) -> SortedHands:
         return self.hands.resized(len(self.kept[0]))
 
+    @property
+    def first_sets(self) -> Array:
+        """For each option, the number of the first shown set of its copy."""
+        return np.array(self.pools or [0] * self.width, np.int64) * self.shown_sets.count
+
     def common_degree(self) -> int | None:
         """Return the number of rows next to each shown set, or None if that may vary."""
         hand = self.hands.size
         shown = self.shown_sets.size
-        if self.hands.spread or self.width < comb(hand, shown):
+        if self.hands.spread or any(self.pools) or self.width < comb(hand, shown):
             return None
         return comb(self.hands.deck - shown, hand - shown) * self.demand
 
@@ -101,6 +108,7 @@ class HandGraph:
         """Return `ListedGraph.ends` for a block of hands, with one row for each."""
         shown_sets = self.shown_sets
         ends = np.stack([shown_sets.ranks(cards[list(kept)]) for kept in self.kept], axis=1)
+        ends += self.first_sets
         if self.hands.spread:
             drop_repeats(ends)  # Hiding either of two equal cards is one option, not two.
             ends[~self.hands.drawable(cards)] = NOWHERE

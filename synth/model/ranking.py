@@ -52,7 +52,7 @@ class SortedHands:
         """`terms[place, card]` is what that card adds to the rank."""
         terms = np.empty((self.size, self.deck + 1), np.int64)
         ceiling = 2**62 // (self.deck + 1)  # Terms that no hand uses could overflow.
-        terms[0] = np.arange(self.deck + 1)
+        terms[:1] = np.arange(self.deck + 1)
         for place in range(1, self.size):
             # As in Pascal's triangle, a term is the sum of those of the cards that can lie below.
             below = terms[place - 1]

@@ -7,24 +7,29 @@ to a sight. A subclass supplies those two, and its `form` for the checker. For a
 This module does not load NumPy.
 """
 
+import contextlib
+import copy
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from math import comb
-from typing import Any, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 from synth import words
 from synth.check.forms import Form, ListedMoves
 from synth.errors import SynthError
 from synth.model.playing import orders_read_rightly, right_answer
 from synth.rules.about import About
+from synth.rules.card_game import DealtGame
 from synth.rules.game import Game, Value
+from synth.rules.guard.templates import templates_of
 from synth.rules.hands import Answer, Display, Row, Situation, as_order, display_of
 from synth.rules.notation import text_of
-from synth.rules.symmetry import Symmetry
+from synth.rules.symmetry import Symmetry, relabelled
 from synth.rules.trick import Trick, as_trick
 from synth.runtime.extras import data_frame
 from synth.runtime.machine import require_memory
+from synth.runtime.watch import Watch
 from synth.strategies.construction import Crib
 
 NO_WORKING = "This strategy has no working to show: the answer is looked up or computed whole."
@@ -193,21 +198,57 @@ class GameStrategy(Strategy):
     success_rate: float | None = None
     symmetries: tuple[Symmetry, ...] = ()
     """Permutations that keep the game's rules, and that the magician commutes with."""
+    suits: int | None = None
+    """A file states them if all its integers are cards, which may then be given by name."""
+    is_coded: ClassVar[bool] = False
+    """Whether it is a CardTable."""
 
     def __post_init__(self) -> None:
         self.trick = as_trick(self.game)
 
-    def move_in(self, situation: Value) -> Value:
-        if situation not in self.moves:
+    def with_game(self, game: Game, about: About | None = None) -> "GameStrategy":
+        """Return the same strategy, to be checked by these rules."""
+        other = copy.copy(self)
+        other.game = game
+        other.about = about or self.about
+        other.trick = as_trick(game)
+        return other
+
+    def has_a_deck(self) -> bool:
+        return "game" in self.about and "deck" in self.about["game"]["set"]
+
+    def suits_of_cards(self) -> int | None:
+        """Return the number of suits, if this is for a card game and can tell its cards from integers."""
+        if isinstance(self.game, DealtGame) and self.has_only_cards():
+            return self.game.rules.suits
+        return self.suits
+
+    def has_only_cards(self) -> bool:
+        """Whether no value holds an integer that could be taken for a card."""
+        if isinstance(self.game, DealtGame):
+            return not templates_of(self.game, Watch()).has_integers
+        return self.suits is not None
+
+    def move_in(self, situation: Value, cards: Sequence[int] | None = None) -> Value:
+        """With `cards`, card k is given as `cards[k]`."""
+        try:
+            return self.move_with_cards(situation, cards)
+        except KeyError:
             raise SynthError(
                 f"this strategy has no move for the situation {text_of(situation):.200}"
-            )
-        return self.moves[situation]
+            ) from None
 
-    def answers_to(self, sight: Value) -> tuple[Value, ...]:
-        if not self.answers.get(sight):
-            raise SynthError(f"this strategy has no answer to the sight {text_of(sight):.200}")
-        return self.answers[sight]
+    def answers_to(self, sight: Value, cards: Sequence[int] | None = None) -> tuple[Value, ...]:
+        with contextlib.suppress(KeyError):
+            if answers := self.answers_with_cards(sight, cards):
+                return answers
+        raise SynthError(f"this strategy has no answer to the sight {text_of(sight):.200}")
+
+    def move_with_cards(self, situation: Value, cards: Sequence[int] | None) -> Value:
+        return _with_cards(self.moves[situation], cards)
+
+    def answers_with_cards(self, sight: Value, cards: Sequence[int] | None) -> tuple[Value, ...]:
+        return tuple(_with_cards(self.answers[sight], cards))
 
     def form(self) -> ListedMoves:
         if self.game is None:
@@ -220,3 +261,7 @@ class GameStrategy(Strategy):
                 yield self.row_for(Situation(*situation))
             else:
                 yield Move(situation, move)
+
+
+def _with_cards(value: Value, cards: Sequence[int] | None) -> Value:
+    return relabelled(value, dict(enumerate(cards))) if cards else value

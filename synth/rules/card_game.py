@@ -12,17 +12,18 @@ from typing import TYPE_CHECKING, Any
 
 from synth.errors import SynthError
 from synth.reading import Tick
-from synth.rules.cards.definition import TemplateGame
+from synth.rules.cards.definition import TemplateGame, ask_rules
 from synth.rules.cards.drawn import USE_A_PLAIN_GAME
 from synth.rules.cards.numbered import NumberedGame
+from synth.rules.cards.patterns import PatternGame
 from synth.rules.game import Game, Value
 
 
 class CardGame(Game):
     """Subclass this for a trick with cards: state `hand`, and write `moves` and `answers`.
 
-    Cards can be told equal or not, and each has a `suit`, but they have no order and no
-    arithmetic. In return, every deck size is decided at once.
+    Cards can be compared, and each has a `suit` and a `rank` that can be compared, but they have no
+    arithmetic. In return, the rules define the game at every deck size at once.
 
     >>> from itertools import permutations
     >>> class Cheney(CardGame):
@@ -43,7 +44,7 @@ class CardGame(Game):
     extra: int = 0
     """The most cards that one play brings in from the rest of the deck."""
     suits: int = 1
-    """Card k of the deck has the suit k mod `suits`."""
+    """Card k of the deck has the suit k mod `suits`, and the rank k div `suits`."""
     cards: Iterable[Any]
     """In `situations`, the cards that were drawn. In another rule, and only if `extra` is set, the
     cards of the situation and so many others."""
@@ -91,9 +92,16 @@ class DealtGame(Game):
     def templates(self, tick: Tick) -> TemplateGame:
         """Ask the rules about the templates, once for all the decks."""
         if "templates" not in self.findings:
-            self.findings["templates"] = TemplateGame(self.rules, tick)
+            self.findings["templates"] = ask_rules(self.rules, tick)
         templates: TemplateGame = self.findings["templates"]
         return templates
+
+    def patterns(self, templates: TemplateGame) -> PatternGame:
+        """Split the values of the templates from their cards, once for all the decks."""
+        if "patterns" not in self.findings:
+            self.findings["patterns"] = PatternGame(templates)
+        patterns: PatternGame = self.findings["patterns"]
+        return patterns
 
     @cached_property
     def _numbered(self) -> NumberedGame:

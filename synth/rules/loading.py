@@ -212,7 +212,7 @@ def game_in(path: Path, stated: GameName, given: object) -> Game:
         return make_game(class_in(stated["name"]), _only_values(path, settings))
 
     kind, asked = kind_and_settings(given)
-    if _without_module(class_name(kind)).lower() != stated_class.lower():
+    if _plainly(_without_module(class_name(kind))) != _plainly(stated_class):
         raise SynthError(f"{path} is for {describe_game(stated)}, which is not the game asked for")
     # A setting that is left out has its default. That holds for the file, and for a game that
     # has been made. A class takes from the file whatever the user has not bound.
@@ -239,6 +239,11 @@ def _only_values(path: Path, settings: dict[str, Any]) -> dict[str, Any]:
                 "make that game in Python, and give it to synth.verify"
             )
     return settings
+
+
+def _plainly(name: str) -> str:
+    """The gallery spells the class SomeName as some_name."""
+    return name.lower().replace("_", "")
 
 
 def _without_module(name: str) -> str:

@@ -13,6 +13,7 @@ class Bracket(Protocol):
     """
 
     question: Question
+    smallest_deck: int
     low: int
     """The largest deck that works, or one less than the smallest deck."""
     high: int | None

@@ -24,6 +24,7 @@ GRACE = 0.7
 """The seconds that a check may run over, in a command whose time limit holds for its checks too."""
 
 _list_game = deferred("synth.search.general.listing:list_game")
+_list_card_game = deferred("synth.search.cards.listing:list_card_game")
 
 
 @dataclass(frozen=True)
@@ -96,7 +97,8 @@ class Question:
     @cached_property
     def listing(self) -> "Listing":
         """The whole game, written out for the general methods."""
-        listing: Listing = _list_game(self.game, self.watch)
+        list_it = _list_card_game if isinstance(self.game, DealtGame) else _list_game
+        listing: Listing = list_it(self.game, self.watch)
         return listing
 
     @property

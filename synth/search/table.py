@@ -20,7 +20,7 @@ from synth.search.question import Question
 
 ANY_GAME = None
 
-_shift_is_a_symmetry = deferred("synth.search.cards.decide:shift_is_a_symmetry")
+_shift_is_a_symmetry = deferred("synth.search.cards.sizes:shift_is_a_symmetry")
 
 
 @dataclass(frozen=True)
@@ -57,6 +57,10 @@ def _a_proof_will_do(question: Question) -> bool:
 
 def _a_floor_will_do(question: Question) -> bool:
     return question.trick.face_down and not question.wants_strategy
+
+
+def _hides_some_distinct_cards(question: Question) -> bool:
+    return not (question.trick.relabelling_preserves or question.trick.repeats)
 
 
 def _search_would_not_refute(question: Question) -> bool:
@@ -132,6 +136,13 @@ METHODS = (
         narrow="synth.search.face_down.floors:raise_to_the_floor",
     ),
     Method(
+        "the places that may be hidden",
+        knows=MATCHING,
+        applies=_hides_some_distinct_cards,
+        decide="synth.search.relabelling.places:by_places",
+        narrow="synth.search.relabelling.places:narrow_by_places",
+    ),
+    Method(
         "flow between orbits",
         knows=MATCHING | known(ONE_CARD),
         applies=_a_proof_will_do,
@@ -202,21 +213,42 @@ METHODS = (
         "flow between the orbits of a card game",
         knows=ANY_GAME,
         applies=_is_a_card_game,
-        decide="synth.search.cards.decide:by_flow",
-        narrow="synth.search.cards.decide:narrow_by_flow",
+        decide="synth.search.cards.by_flow:by_flow",
+        narrow="synth.search.cards.by_flow:narrow_by_flow",
     ),
     Method(
-        "commuting magicians",
+        "counting on the templates",
         knows=ANY_GAME,
         applies=_is_a_card_game,
-        decide="synth.search.cards.decide:by_commuting",
-        narrow="synth.search.cards.decide:narrow_by_commuting",
+        decide="synth.search.cards.by_counting:by_counting",
+        narrow="synth.search.cards.by_counting:narrow_by_counting",
+    ),
+    Method(
+        "shares among the classes",
+        knows=ANY_GAME,
+        applies=_is_a_card_game,
+        decide="synth.search.cards.by_counting:by_shares",
+        narrow="synth.search.cards.by_counting:narrow_by_shares",
+    ),
+    Method(
+        "magicians on the templates",
+        knows=ANY_GAME,
+        applies=_is_a_card_game,
+        decide="synth.search.cards.by_magician:by_magicians",
+        narrow="synth.search.cards.by_magician:narrow_by_magicians",
+    ),
+    Method(
+        "matching of a card game",
+        knows=ANY_GAME,
+        applies=_is_a_card_game,
+        decide="synth.search.cards.by_matching:by_matching_if_it_fits",
+        narrow="synth.search.cards.by_matching:narrow_by_matching",
     ),
     Method(
         "the size of a card game",
         knows=ANY_GAME,
         applies=_is_a_card_game,
-        decide="synth.search.cards.decide:refuse_a_giant",
+        decide="synth.search.cards.sizes:refuse_a_giant",
     ),
     # The general methods, which list the game from its rules.
     Method(

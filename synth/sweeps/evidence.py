@@ -54,7 +54,7 @@ def _saved_small(decision: Decision, path: Path, most_bytes: float) -> Decision:
         return decision
     least_bytes = 0
     if table is not None:
-        is_listed = isinstance(table, GameStrategy)
+        is_listed = isinstance(table, GameStrategy) and not table.is_coded
         least_bytes = LEAST_BYTES_FOR_A_ROW * (decision.hands or 0) if is_listed else table.size()
     if least_bytes <= most_bytes:
         write_certificate(path, certificate_of(decision, path, Watch(), with_partial=True))
@@ -83,6 +83,7 @@ def _proof_without_table(decision: Decision, table: Strategy | None) -> Decision
     """Decide the game again by a flow between orbits, or a commuting magician, if one applies."""
     trick = decision.trick
     if isinstance(table, CardTable):
+        assert table.game is not None
         return judge("prove", Question(table.game, decision.seed or 0, Watch()))
     is_restricted = decision.rows or decision.hidden_places
     if trick and has_orbits(trick) and trick.relabelling_preserves and not is_restricted:

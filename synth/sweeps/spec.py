@@ -316,7 +316,7 @@ def _read_item(name: str, item: Any) -> list[Any]:
             raise SynthError(f"{name} must be true or false, not {item!r:.40}")
     elif name == "hide":
         item = ",".join(map(str, _as_list(item)))
-        if item not in _NAMED_PLACES and not re.fullmatch(r"[0-9, ]+", item):
+        if item not in _NAMED_PLACES and not re.fullmatch(r"[0-9, .-]+", item):
             raise unknown(name, item, _NAMED_PLACES)
     elif isinstance(item, str):
         return number_range(item, name)

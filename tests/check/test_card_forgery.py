@@ -6,7 +6,7 @@ import sys
 from random import Random
 
 import card_games
-import numpy as np
+import ordered_games
 import pytest
 from forgeries import OF_EVERY_TYPE, places_in, with_value
 from places import ALL_SAMPLES
@@ -14,20 +14,29 @@ from schemas import validate
 
 import synth
 from synth import SynthError
+from synth.check.core.context import Context
+from synth.check.core.evidence import check_file
 from synth.check.core.games.reference import play
 from synth.check.entry import check
 from synth.check.forms import Play
 from synth.commands.checker import source_for
 from synth.errors import FaultError
+from synth.files.card_tables import write_card_table
 from synth.model.card_table import CardTable
 from synth.runtime.watch import Watch
 
 SAMPLES = ALL_SAMPLES / "cards"
 NAMES = ["flow", "violator", "commuting", "limit", "unbounded"]
+NAMES += ["shares", "weights", "held", "shared_guesses", "sights", "by_order"]
 
 
 def sample(name):
     return json.loads((SAMPLES / f"{name}.json").read_text())
+
+
+def kind_in(document):
+    module, _, name = document["game"]["name"].partition(":")
+    return getattr(sys.modules[module], name)
 
 
 def card(number):
@@ -48,11 +57,11 @@ def verdicts(script, tmp_path):
     def check(document):
         path = tmp_path / "c.json"
         path.write_text(json.dumps(document))
-        name = document["game"]["name"].rpartition(":")[2]
-        rules = f"{card_games.__file__}:{name}"
+        kind = kind_in(document)
+        rules = f"{sys.modules[kind.__module__].__file__}:{kind.__name__}"
         command = [sys.executable, "-I", "-S", script, path, "--game", rules]
         ran = subprocess.run(command, capture_output=True, text=True, check=False)
-        return status_of(path, getattr(card_games, name)), ran.returncode, ran.stdout + ran.stderr
+        return status_of(path, kind), ran.returncode, ran.stdout + ran.stderr
 
     return check
 
@@ -79,10 +88,14 @@ EDGE = ("orbits", "flow", 0)
 LEFT_OUT = object()
 
 
+def to_path(key):
+    return key if isinstance(key, tuple) else (key,)
+
+
 def edited(name, changes):
     document = sample(name)
     for path, value in changes.items():
-        *outer, last = path if isinstance(path, tuple) else [path]
+        *outer, last = to_path(path)
         holder = document
         for key in outer:
             holder = holder[key]
@@ -113,7 +126,40 @@ SHARED_GUESSES = {
     },
     "violator": {"hands": 12, "displays": 8},
 }
+SHARE = ("shares", 0, "moves")
+WEIGHT = ("weights", 0)
+MAGICIAN = ("possible", "by_order")
+NAME = ("game", "name")
 FORGERIES = [
+    ("shares", {DECK: 6}, "more situations than it has slots"),
+    ("shares", {(*SHARE, 0, 1): 2}, "more situations than it has slots"),
+    ("shares", {(*SHARE, 0, 0): [card(0), card(1)]}, "no usable move"),
+    ("shares", {SHARE: []}, "no shares"),
+    ("shares", {"shares": []}, "no shares"),
+    ("shares", {NAME: "ordered_games:TakenAway"}, "no usable move"),
+    ("weights", {DECK: 5}, "violates nothing"),
+    ("weights", {DECK: 5, "violator": {"hands": 10, "displays": 10, "needs": 10}}, "violates"),
+    ("weights", {NAME: "ordered_games:NotHighest"}, "violates nothing"),
+    ("weights", {(*WEIGHT, "weight"): 2, ("violator", "needs"): 40}, "misstates"),
+    ("weights", {"weights": sample("weights")["weights"] * 2}, "comes twice"),
+    ("held", {"held": [1, 0]}, "violates nothing"),
+    ("held", {"held": [2, 2]}, "cannot hold so many"),
+    ("held", {DECK: 6, "violator": {"hands": 10, "displays": 10, "needs": 10}}, "violates"),
+    (
+        "shared_guesses",
+        {DECK: 4, "violator": {"hands": 4, "displays": 8, "needs": 8}},
+        "violates nothing",
+    ),
+    ("sights", {DECK: 23}, "invalid"),
+    ("sights", {("sights", 0, "patterns", 0): LEFT_OUT}, "violates nothing"),
+    ("sights", {("sights", 0, "sets", 0): LEFT_OUT}, "violates nothing"),
+    ("sights", {("sights", 0, "sets", 1): [0, 220]}, "no sets of cards have those ranks"),
+    ("sights", {NAME: "ordered_games:SuitOnly"}, "can help two situations"),
+    ("by_order", {MAGICIAN: sample("by_order")["possible"]["by_order"][9:]}, "answered rightly"),
+    ("by_order", {(*MAGICIAN, 0, "answers"): [0, 1, 2, 3]}, "more answers than allowed"),
+    ("by_order", {(*MAGICIAN, 0, "answers"): [card(8)]}, "does not show"),
+    ("by_order", {(*MAGICIAN, 0, "sight"): [card(0), card(8)]}, "no template"),
+    ("by_order", {"lower": 8, ("possible", *DECK): 8}, "every deck"),
     ("flow", {DECK: 14}, "does not serve every situation"),
     ("flow", {(*EDGE, "amount"): 43}, "more situations than it has"),
     ("flow", {(*EDGE, "move"): [card(0), card(3)]}, "opens no orbit"),
@@ -153,6 +199,27 @@ def test_both_checkers_reject_a_forgery(name, changes, complaint, verdicts):
     assert complaint in said
 
 
+@pytest.mark.parametrize(
+    ("side", "changes", "complaint"),
+    [
+        ("possible", {("trick", "deck"): 22}, "more than its capacity"),
+        ("possible", {("trick", "jokers"): 1}, "more than its capacity"),
+        ("possible", {("trick", "copies"): 2}, "cards that all differ"),
+        ("possible", {("trick", "chooser"): "audience"}, "more than its capacity"),
+        ("possible", {"places": [1, 2, 3, 4]}, "not the places"),
+        ("impossible", {("trick", "deck"): 21}, "violates nothing"),
+        ("impossible", {("trick", "hide"): "1,2,4", "places": [1, 2, 4]}, "violates nothing"),
+        ("impossible", {("trick", "guesses"): 2}, "violates nothing"),
+    ],
+)
+def test_both_checkers_reject_forged_places(side, changes, complaint, script, tmp_path):
+    document = edited("places", {(side, *to_path(key)): value for key, value in changes.items()})
+    path = tmp_path / "c.json"
+    path.write_text(json.dumps({"format": "synth-certificate", "version": 2} | document[side]))
+    ran = subprocess.run([sys.executable, script, path], capture_output=True, text=True)
+    assert (status_of(path, None), ran.returncode) == (1, 1) and complaint in ran.stdout
+
+
 def test_a_game_that_larger_decks_make_easier_has_no_certified_limit(tmp_path):
     path = tmp_path / "c.json"
     synth.prove(synth.load_game("added", k=2, deck=2), output=path)
@@ -176,7 +243,7 @@ def with_wrong_types(document):
 @pytest.mark.parametrize("name", NAMES)
 def test_a_value_of_another_type_is_refused_without_a_traceback(name, tmp_path):
     document = sample(name)
-    kind = getattr(card_games, document["game"]["name"].rpartition(":")[2])
+    kind = kind_in(document)
     spoiled = tmp_path / "spoiled.json"
     for path, other in Random(0).sample(with_wrong_types(document), 6):
         spoiled.write_text(json.dumps(with_value(document, path, other)))
@@ -186,53 +253,49 @@ def test_a_value_of_another_type_is_refused_without_a_traceback(name, tmp_path):
 # Tables.
 
 
-@pytest.fixture(scope="module", params=["heckled", "announced"])
+@pytest.fixture(scope="module", params=["heckled", "announced", "ordered"])
 def table(request):
     games = {
         "heckled": card_games.Heckled(4).with_deck(7),
         "announced": card_games.Announced(3, 2).with_deck(9),
+        "ordered": ordered_games.HigherOrLower(3, 2).with_deck(10),
     }
     return synth.solve(games[request.param]).strategy
 
 
-def with_first_part(rows, **changes):
-    return rows._replace(parts=[rows.parts[0]._replace(**changes), *rows.parts[1:]])
-
-
-def with_cards_of_first_row(rows, change):
-    numbers = {key: column.astype(int) for key, column in rows.parts[0].numbers.items()}
-    for key, column in numbers.items():
-        column[0] = change(rows.parts[0].numbers, key)
-    return with_first_part(rows, numbers=numbers)
+def with_section(rows, **changes):
+    [section] = rows.sections
+    return rows._replace(sections=[section._replace(**changes)])
 
 
 def with_each_play(rows, change):
-    return with_first_part(rows, plays=list(map(change, rows.parts[0].plays)))
+    return with_section(rows, plays=list(map(change, rows.sections[0].plays)))
 
 
-def without_a_template(rows):
-    return rows._replace(parts=rows.parts[1:])
+def with_code(rows, row, code):
+    codes = rows.sections[0].codes.copy()
+    codes[row] = code
+    return with_section(rows, codes=codes)
 
 
-def with_a_template_twice(rows):
-    return rows._replace(parts=[*rows.parts, rows.parts[0]])
+def without_its_section(rows):
+    return rows._replace(sections=[])
+
+
+def with_its_section_twice(rows):
+    return rows._replace(sections=[*rows.sections, *rows.sections])
 
 
 def without_a_row(rows):
-    numbers = {key: column[1:] for key, column in rows.parts[0].numbers.items()}
-    return with_first_part(rows, numbers=numbers, chosen=rows.parts[0].chosen[1:])
+    return with_section(rows, codes=rows.sections[0].codes[1:])
 
 
-def with_a_row_twice(rows):
-    return with_cards_of_first_row(rows, lambda numbers, key: numbers[key][1])
+def with_a_row_unserved(rows):
+    return with_code(rows, -1, 0)
 
 
-def with_cards_beyond_the_deck(rows):
-    return with_cards_of_first_row(rows, lambda numbers, key: numbers[key][0] + 10)
-
-
-def with_one_card_in_every_place(rows):
-    return with_cards_of_first_row(rows, lambda numbers, key: key.suit)
+def with_a_play_that_is_not_listed(rows):
+    return with_code(rows, 3, len(rows.sections[0].plays) + 1)
 
 
 def with_moves_that_are_not_allowed(rows):
@@ -250,23 +313,21 @@ def with_wrong_answers(rows):
     return with_each_play(rows, name_a_shown_card)
 
 
-def with_one_play_for_all(rows):
-    return with_first_part(rows, chosen=np.zeros_like(rows.parts[0].chosen))
+def as_table(rows, like):
+    return CardTable(rows, like.game.deck, like.suits, like.about, like.game)
 
 
 @pytest.mark.parametrize(
     ("spoil", "fault"),
     [
-        (without_a_template, "missing"),
-        (with_a_template_twice, "missing"),
-        (without_a_row, "missing"),
-        (with_a_row_twice, "missing"),
-        (with_cards_beyond_the_deck, "missing"),
-        (with_one_card_in_every_place, "missing"),
+        (without_its_section, "missing"),
+        (with_its_section_twice, "missing"),
+        (without_a_row, "size"),
+        (with_a_row_unserved, "missing"),
+        (with_a_play_that_is_not_listed, "outside"),
         (with_moves_that_are_not_allowed, "outside"),
         (with_a_sight_unanswered, "wrong"),
         (with_wrong_answers, "wrong"),
-        (with_one_play_for_all, "guesses"),
     ],
 )
 def test_a_spoiled_table_is_rejected(table, spoil, fault):
@@ -275,18 +336,26 @@ def test_a_spoiled_table_is_rejected(table, spoil, fault):
     assert caught.value.counterexample["fault"] == fault
 
 
-def test_a_table_with_one_move_changed_is_judged_as_the_reference_judges_it(table):
+def is_accepted(judge, *given):
+    try:
+        judge(*given)
+    except FaultError:
+        return False
+    return True
+
+
+def test_a_table_with_one_play_changed_is_judged_as_the_reference_judges_it(table, tmp_path):
     random = Random(0)
-    rows = table.form()
+    [section] = table.sections
+    rules = [type(table.game.rules)]
+    rejected = 0
     for _ in range(40):
-        chosen = rows.parts[0].chosen.copy()
-        chosen[random.randrange(len(chosen))] = random.randrange(len(rows.parts[0].plays))
-        changed = CardTable(table.game, with_first_part(rows, chosen=chosen).parts)
-        try:
-            hands = play(table.game, changed.moves, changed.answers, partial=False)
-        except FaultError as expected:
-            with pytest.raises(FaultError) as caught:
-                check(changed.form(), Watch(), table.game)
-            assert caught.value.counterexample["fault"] == expected.counterexample["fault"]
-        else:
-            assert check(changed.form(), Watch(), table.game).served == hands
+        row = random.randrange(len(section.codes))
+        rows = with_code(table.form(), row, 1 + random.randrange(len(section.plays)))
+        changed = as_table(rows, table)
+        write_card_table(tmp_path / "t.npz", changed)
+        is_valid = is_accepted(play, table.game, changed.moves, changed.answers, False)
+        assert is_accepted(check, rows, Watch(), table.game) == is_valid
+        assert is_accepted(check_file, Context(tmp_path / "t.npz", games=rules)) == is_valid
+        rejected += not is_valid
+    assert rejected

@@ -15,7 +15,7 @@ GAMES = CARD_GAMES
 HECKLED = ("--game", f"{GAMES}:Heckled", "--set", "hand=4")
 
 
-@pytest.mark.parametrize("name", ["table.json", "table.csv"])
+@pytest.mark.parametrize("name", ["table.json", "table.csv", "table.npz"])
 def test_a_saved_table_is_verified_converted_and_played(name, cli):
     assert cli(f"solve --deck 7 -o {name}", *HECKLED).status == 0
     assert cli(f"verify {name} --deck 7 --json", *HECKLED).json["valid"]
@@ -31,8 +31,8 @@ def test_a_csv_file_needs_its_deck(cli):
     assert outcome.status == 2 and "does not state its deck: give --deck" in outcome.err
 
 
-def test_npz_is_refused_with_the_formats_that_work(cli):
-    outcome = cli("solve --deck 6 -o table.npz", *HECKLED)
+def test_npz_is_refused_for_a_game_that_brings_in_cards(cli):
+    outcome = cli("solve --deck 8 -o table.npz --game added --set k=2")
     assert outcome.status == 2 and ".json or .csv" in outcome.err
     assert not Path("table.npz").exists()
 
@@ -49,7 +49,7 @@ def test_a_fallback_and_a_refusal_both_say_why_there_is_no_flow(cli):
         "There is no flow between orbits, since the sights of the move (0, 1) show different cards"
     )
     assert why in cli("prove --deck 5 --game", f"{GAMES}:Kept").out
-    refusal = cli("prove --deck 5000 --game", f"{GAMES}:Kept").err
+    refusal = cli("solve --partial --deck 5000 --game", f"{GAMES}:Kept").err
     assert why in refusal and "20,820,835,000 situations" in refusal
 
 

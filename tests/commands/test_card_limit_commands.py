@@ -136,8 +136,8 @@ def test_a_grid_that_is_stopped_keeps_its_cells():
 
 def test_the_decks_of_one_game_share_their_templates(monkeypatch, tmp_path):
     packs = []
-    make = card_game.TemplateGame
-    monkeypatch.setattr(card_game, "TemplateGame", lambda *given: packs.append(1) or make(*given))
+    make = card_game.ask_rules
+    monkeypatch.setattr(card_game, "ask_rules", lambda *given: packs.append(1) or make(*given))
     result = synth.limit("added", deck=range(10), k=[1, 2], output=tmp_path / "cases.json")
     assert len(packs) == 2
     least = {k: min(case["deck"] for case in result.possible if case["k"] == k) for k in (1, 2)}

@@ -1,10 +1,12 @@
 """Published and derived limits, and the orbit network against brute force."""
 
+from dataclasses import replace
 from math import comb, factorial
 
 import brute
 import pytest
 from hypothesis import assume, given, settings
+from hypothesis import strategies as st
 
 import synth
 from synth import Trick
@@ -129,8 +131,8 @@ def test_a_symmetric_packing_for_a_hand_of_seven():
 
 
 def test_a_limit_claims_a_certificate_only_if_there_is_one(tmp_path):
-    assert synth.limit(3, hide="lowest").check == "exhaustive"
-    assert synth.limit(3, hide="lowest", output=tmp_path / "l.json").check == "certificate"
+    assert synth.limit(3, hide="ends").check == "exhaustive"
+    assert synth.limit(3, hide="ends", output=tmp_path / "l.json").check == "certificate"
 
 
 def test_a_grid_shares_one_time_limit():
@@ -156,3 +158,30 @@ def test_ctrl_c_keeps_what_was_reached(tmp_path):
     with pytest.raises(KeyboardInterrupt) as stop:
         synth.rules(3, output=tmp_path / "r.json", progress=stop_at("gaps"))
     assert stop.value.result.rules[0]["max_deck"] == 8 and synth.verify(tmp_path / "r.json").valid
+
+
+@pytest.mark.parametrize(
+    ("hide", "limits"), [("lowest", [4, 9, 28, 125]), ("1..-2", [6, 21, 100, 605])]
+)
+def test_a_run_of_places_is_decided_by_its_theorem(hide, limits):
+    assert [synth.limit(hand, hide=hide).max_deck for hand in range(3, 7)] == limits
+
+
+def test_a_joker_counts_as_a_card_in_the_theorem_on_places():
+    assert synth.limit(4, hide="lowest", jokers=1).max_deck == 8
+
+
+@settings(max_examples=60)
+@given(brute.small_tricks(), st.data())
+def test_the_theorem_on_places_agrees_with_brute_force(trick, data):
+    places = st.lists(st.integers(1, trick.hand), min_size=trick.hidden, unique=True)
+    jokers = data.draw(st.integers(0, 1))
+    trick = replace(
+        trick,
+        deck=data.draw(st.integers(trick.hand - jokers, 8)),
+        copies=1,
+        jokers=jokers,
+        hide=data.draw(places),
+    )
+    served, hands = brute.most_served(trick)
+    assert synth.prove(trick).verdict == ("possible" if served == hands else "impossible")

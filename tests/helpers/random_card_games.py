@@ -86,8 +86,11 @@ class RandomCardGame(synth.CardGame):
     def keeps(self, what, *values):
         if self.percent_kept[what] == 100:
             return True
-        text = f"{self.seed} {what} {outline(values, {})}"
+        text = f"{self.seed} {what} {self.describe(values)}"
         return int.from_bytes(sha256(text.encode()).digest()) % 100 < self.percent_kept[what]
+
+    def describe(self, values):
+        return outline(values, {})
 
     def holdings(self, size):
         if self.holding == "row":
@@ -147,33 +150,74 @@ class RandomCardGame(synth.CardGame):
         own = cards_inside(deal.held)
         rest = frozenset(own - cards_inside(sight))
         right = {
-            "deal": [deal],
-            "rest": [(rest, deal.secret)],
-            "one": list(own),
-            "suits": [str(sorted(card.suit for card in rest))],
-            "move": [(deal, move[0][:1])],
-            "either": [deal, (deal, "again")],
-        }[self.asked]
+            "deal": lambda: [deal],
+            "rest": lambda: [(rest, deal.secret)],
+            "one": lambda: list(own),
+            "suits": lambda: [str(sorted(card.suit for card in rest))],
+            "move": lambda: [(deal, move[0][:1])],
+            "either": lambda: [deal, (deal, "again")],
+        }[self.asked]()
         if self.outside == "answer":
             right = [card for card in self.cards if card not in own]
         return [answer for answer in right if self.keeps("answer", move, sight, deal, answer)]
+
+
+class RandomOrderedGame(RandomCardGame):
+    """The values that are left out depend on the order of their cards, and perhaps on ranks or suits."""
+
+    def __init__(self, seed):
+        super().__init__(5 * seed + 1)
+        pick = Random(f"ordered {seed}").choice
+        self.reads = pick(["", "", "rank", "suit", "rank suit"])
+        self.percent_kept["move"] = pick([90, 70, 50])
+        if seed % 2:  # A plain matching, as most real tricks are.
+            self.suits = pick([1, 1, 2, 3])
+            self.holding = "pile"
+            self.sizes = pick([(2,), (3,), (3,), (2, 3)])
+            self.hand = max(self.sizes)
+            self.hidden = pick([(1,), (1,), (1, 2)])
+            self.outside = None
+            self.pockets_too = False
+            self.extra = 0
+            self.heckles = pick([[], [], [], ["reverse"]])
+            self.asked = pick(["rest", "rest", "rest", "suits"])
+            self.percent_kept |= {"sight": 100, "answer": 100}
+
+    def describe(self, values):
+        cards = sorted(cards_inside(values))
+        label = {card: str(place) for place, card in enumerate(cards)}
+        for card in cards:
+            if "rank" in self.reads:
+                label[card] += f"r{len({other.rank for other in cards if other.rank < card.rank})}"
+            if "suit" in self.reads:
+                label[card] += f"s{card.suit}"
+
+        def text(value):
+            if isinstance(value, tuple):
+                return str(list(map(text, value)))
+            if isinstance(value, frozenset):
+                return "set" + str(sorted(map(text, value)))
+            return label[value] if is_card(value) else str(value)
+
+        return text(values)
 
 
 class NumberWithSuit(int):
     """A card that is equal to its number, and owes nothing to the tool's own cards."""
 
     suit: int
+    rank: int
 
 
 class Listed(synth.Game):
     """A random card game at one deck as a plain Game, in which every integer is a card."""
 
-    def __init__(self, seed, deck):
-        self.rules = RandomCardGame(seed)
+    def __init__(self, seed, deck, kind=RandomCardGame):
+        self.rules = kind(seed)
         self.guesses = self.rules.guesses
         self.rules.cards = list(map(NumberWithSuit, range(deck)))
         for card in self.rules.cards:
-            card.suit = card % self.rules.suits
+            card.rank, card.suit = divmod(card, self.rules.suits)
 
     def ask(self, rule, *given):
         values = rule(*with_integers(given, self.rules.cards.__getitem__))

@@ -21,7 +21,7 @@ def in_words(lower, upper):
 
 
 def test_the_table_is_found():
-    assert (len(QUICK), len(SLOW)) == (3, 3)
+    assert (len(QUICK), len(SLOW)) == (4, 3)
 
 
 @pytest.mark.parametrize("command", QUICK)

@@ -62,8 +62,9 @@ EXTRA = "extra = 1\n"
 UNSTEADY = "draws at random"
 
 MISTAKES = {
-    "sorted": (moves("permutations(sorted(hand), 2)"), NO_ORDER),
-    "max": (answers("[max(hand)]"), NO_ORDER),
+    "below 3": (answers("[card for card in hand if card < 3]"), "cannot be compared with 3"),
+    "next rank": (answers("[card.rank + 1 for card in hand]"), "a rank is no number"),
+    "an ace": (answers("[card for card in hand if card.rank == 'A']"), "a rank is no number"),
     "remainder": (answers("[card % 2 for card in hand]"), NO_NUMBER),
     "quotient": (answers("[card // 13 for card in hand]"), NO_NUMBER),
     "int": (answers("[int(card) for card in hand]"), NO_NUMBER),
@@ -74,7 +75,7 @@ MISTAKES = {
     "equals 0": (rows_with("row[0] != 0"), "never equals 0"),
     "in a range": (rows_with("row[0] not in range(4)"), "never equals 0"),
     "answer equals 1": (answers("[card for card in hand if card == 1]"), "never equals 1"),
-    "rank": (answers("[card.rank for card in hand]"), "has a suit, but no rank"),
+    "rank": (answers("[card.rank for card in hand]"), "which can only be compared"),
     "as a pair": (answers("[suit for rank, suit in hand]"), "Write card.suit"),
     "marked": (moves("[setattr(card, 'suit', 1) for card in hand]"), "cannot be changed"),
     "self.deck": (situations("map(frozenset, combinations(range(self.deck), 3))"), NO_SIZE),
@@ -182,7 +183,7 @@ def test_every_name_that_the_commands_read_is_known_as_a_name():
     assert not any(map(CARD_NAME.fullmatch, ["joker", "down", "S", "K", "x"]))
 
 
-ONE_FOR_EACH_TEST = ["sorted", "equals 0", "own cards", "tuple(hand)", "the rest of the deck"]
+ONE_FOR_EACH_TEST = ["next rank", "equals 0", "own cards", "tuple(hand)", "the rest of the deck"]
 """Mistakes that are each found in a different way."""
 
 

@@ -34,8 +34,8 @@ class FlatOrFlush(synth.CardGame):
 def test_flushes_count_though_they_need_a_far_larger_pack_than_the_other_hands():
     limit = synth.limit(FlatOrFlush(), time_limit=1)
     assert not limit.unbounded and limit.lower < 64
-    with pytest.raises(synth.TooLargeError):
-        synth.solve(FlatOrFlush().with_deck(64))
+    refuted = synth.prove(FlatOrFlush().with_deck(64))
+    assert (refuted.violator["hands"], refuted.violator["displays"]) == (12_870, 11_440)
 
 
 class ThreeOrTwelve(Cheney):

@@ -4,26 +4,41 @@ import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from ortools.sat.python import cp_model
-from random_card_games import Listed, RandomCardGame, most_served
+from random_card_games import Listed, RandomCardGame, RandomOrderedGame, most_served
 
 import synth
+from synth.check.core.context import Context
+from synth.check.core.evidence import check_file
 from synth.check.core.games.reference import play
-from synth.search.cards.certificates import CardFlow, CardViolator, CommutingMagician
-from synth.search.cards.decide import UNEVEN_BLOCKS
+from synth.model.card_table import CardTable
+from synth.search.cards import certificates
+from synth.search.cards.by_flow import UNEVEN_BLOCKS
 
 MOST_SITUATIONS = 70
-PATHS = {CardFlow: "flow", CardViolator: "violator", CommutingMagician: "commuting"}
+PATHS = {
+    certificates.CardFlow: "flow",
+    certificates.CardViolator: "violator",
+    certificates.CommutingMagician: "commuting",
+    certificates.MagicianByOrder: "by order",
+    certificates.Shares: "shares",
+    certificates.CountOnTemplates: "counting",
+    certificates.ListedSights: "listed sights",
+}
 
 
 def path_of(decision):
     if any(UNEVEN_BLOCKS in sentence for sentence in decision.explanation):
         return "uneven blocks"
+    if isinstance(decision.strategy, CardTable):
+        return "matching"
+    if any(getattr(decision.certificate, "held", ())):
+        return "held cards"
     return PATHS.get(type(decision.certificate), "general")
 
 
-def hold_against_listing(seed, deck, folder, **options):
+def hold_against_listing(seed, deck, folder, kind=RandomCardGame, **options):
     """Return the path that `prove` took, or None if the deck is empty or hard to solve directly."""
-    plain = Listed(seed, deck)
+    plain = Listed(seed, deck, kind)
     if not 0 < len(plain.situations()) <= MOST_SITUATIONS:
         return None
     most, situations = most_served(plain, cp_model)
@@ -31,22 +46,30 @@ def hold_against_listing(seed, deck, folder, **options):
         return None
     verdict = "possible" if most == situations else "impossible"
 
-    game = RandomCardGame(seed).with_deck(deck)
+    game = kind(seed).with_deck(deck)
     proved = synth.prove(game, output=folder / "proof.json", **options)
     assert (proved.verdict, proved.hands) == (verdict, situations)
     assert proved.served in (None, most)
-    assert synth.verify(folder / "proof.json", RandomCardGame).valid
+    assert synth.verify(folder / "proof.json", kind).valid
+    assert check_file(Context(folder / "proof.json", games=[kind])).verdict == verdict
 
     partial = verdict == "impossible"
     solved = synth.solve(game, partial=partial, output=folder / "table.json", **options)
     assert (solved.verdict, solved.served) == (verdict, most)
     if most:
         synth.convert(solved.strategy, folder / "table.csv")
-        saved = [
-            synth.load(folder / name, game, partial=partial) for name in ("table.json", "table.csv")
-        ]
+        names = ["table.json", "table.csv"]
+        if not game.rules.extra:
+            names.append("table.npz")
+            synth.convert(solved.strategy, folder / "table.npz")
+            assert check_file(Context(folder / "table.npz", games=[kind])).served == most
+        saved = [synth.load(folder / name, game, partial=partial) for name in names]
         for table in (solved.strategy, *saved):
             assert play(plain, table.moves, table.answers, partial) == situations
+            assert all(table.moves[key] == move for key, move in table.moves.items())
+            assert all(
+                set(table.answers[key]) == set(given) for key, given in table.answers.items()
+            )
             assert len(table.moves) == most
     return path_of(proved)
 
@@ -60,7 +83,7 @@ def hold_against_listing(seed, deck, folder, **options):
         ("violator", 27, 6),
         ("uneven blocks", 35, 6),
         ("commuting", 21, 4),
-        ("general", 24, 7),
+        ("counting", 24, 7),
     ],
 )
 def test_each_path_gives_the_right_verdict(path, seed, deck, tmp_path):
@@ -90,3 +113,32 @@ def lines_of(game):
 @given(seed=st.integers(0, 10**6), deck=st.integers(1, 6))
 def test_the_templates_give_what_the_rules_give_on_a_whole_deck(seed, deck):
     assert lines_of(RandomCardGame(seed).with_deck(deck)) == lines_of(Listed(seed, deck))
+
+
+@pytest.mark.parametrize(
+    ("path", "seed", "deck"),
+    [
+        ("shares", 1, 3),
+        ("by order", 5, 6),
+        ("counting", 7, 4),
+        ("held cards", 209, 6),
+        ("matching", 145, 8),
+        ("general", 4, 3),
+    ],
+)
+def test_each_path_for_ordered_games_gives_the_right_verdict(path, seed, deck, tmp_path):
+    assert hold_against_listing(seed, deck, tmp_path, RandomOrderedGame) == path
+
+
+@settings(max_examples=30)
+@given(seed=st.integers(0, 10**6), deck=st.integers(1, 6))
+def test_random_ordered_games_get_the_right_verdict(seed, deck, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("game")
+    assume(hold_against_listing(seed, deck, folder, RandomOrderedGame))
+
+
+@settings(max_examples=30)
+@given(seed=st.integers(0, 10**6), deck=st.integers(1, 6))
+def test_ordered_templates_give_what_the_rules_give_on_a_whole_deck(seed, deck):
+    listed = Listed(seed, deck, RandomOrderedGame)
+    assert lines_of(RandomOrderedGame(seed).with_deck(deck)) == lines_of(listed)

@@ -5,8 +5,13 @@ from dataclasses import replace
 from math import isclose
 from typing import Any, NamedTuple
 
+from synth.check.core.cards.by_order import check_by_order
 from synth.check.core.cards.commuting import check_commuting
+from synth.check.core.cards.counting import check_card_count
 from synth.check.core.cards.flows import check_card_flow, check_card_violator
+from synth.check.core.cards.shares import check_shares
+from synth.check.core.cards.tables import check_card_file
+from synth.check.core.cards.trapped import check_trapped
 from synth.check.core.claims import Claim, gathered
 from synth.check.core.context import Context
 from synth.check.core.documents import document_in
@@ -27,6 +32,7 @@ from synth.check.core.tables.files import (
 from synth.check.core.tricks.counting import check_construction, check_counting
 from synth.check.core.tricks.formulas import check_face_down_drat
 from synth.check.core.tricks.matchings import check_violator, check_whole_flow
+from synth.check.core.tricks.runs import check_places
 from synth.check.core.tricks.squares import check_squares
 from synth.errors import FaultError, SynthError
 from synth.reading import Json, file_in, only, require
@@ -220,6 +226,46 @@ PROOFS = (
         check_commuting,
     ),
     Proof(
+        "magician by order",
+        "about=cards claim=possible by_order",
+        "",
+        "a template stands for all the values that are like it",
+        "cards/by_order",
+        check_by_order,
+    ),
+    Proof(
+        "shares",
+        "about=cards claim=possible shares",
+        "",
+        "a fractional matching rounds to a whole one",
+        "cards/shares",
+        check_shares,
+    ),
+    Proof(
+        "counting on templates",
+        "about=cards claim=impossible weights violator",
+        "held partial_table",
+        "the situations need more guesses than there are",
+        "cards/counting",
+        check_card_count,
+    ),
+    Proof(
+        "listed sights",
+        "about=cards claim=impossible sights violator",
+        "partial_table",
+        "the pigeonhole principle",
+        "cards/trapped",
+        check_trapped,
+    ),
+    Proof(
+        "places",
+        "about=trick claim places",
+        "violator packings partial_table",
+        "equal shares round to a matching; the pigeonhole principle",
+        "tricks/runs",
+        check_places,
+    ),
+    Proof(
         "face-up floor",
         "about=trick claim=possible face_up",
         "",
@@ -286,10 +332,18 @@ PROOFS = (
     Proof(
         "moves and answers",
         "format=synth-strategy moves",
-        "version answers partial success_rate orbits symmetries",
+        "version answers partial success_rate orbits symmetries suits",
         "none: every situation is played",
         "games/reference",
         check_game_file,
+    ),
+    Proof(
+        "table of a card game",
+        "about=cards format=synth-strategy kind=cards",
+        "version suits by_suit partial success_rate",
+        "none: every row is played",
+        "cards/tables",
+        check_card_file,
     ),
     Proof(
         "hiding rule",

@@ -34,19 +34,26 @@ def sights_all_differ(
     code for every hand.
     """
     shown, arrangement = _shown_places_and_arrangements(rules, places, turns)
+    return no_sight_comes_twice(rules, rules.hand, codes, shown, arrangement, watch)
+
+
+def no_sight_comes_twice(
+    rules: TrickRules, hand_size: int, codes: Array, shown: Array, arrangement: Array, watch: Watch
+) -> bool:
+    """Do that for moves that are given by the places that they show, in order, and their arrangement."""
     arrangements = int(arrangement.max()) + 1
-    size = rules.ranked(rules.shown) * arrangements // 8 + 1
+    size = rules.ranked(shown.shape[1]) * arrangements // 8 + 1
     require_memory(RECORDS * size, f"checking {len(codes):,} rows")
     # A sight's bit is its shown set's rank times the number of arrangements, plus its arrangement.
-    terms = Ranker(rules, rules.shown).terms * arrangements
-    hand_ranker = Ranker(rules, rules.hand)
+    terms = Ranker(rules, shown.shape[1]).terms * arrangements
+    hand_ranker = Ranker(rules, hand_size)
     free_records: SimpleQueue[Array] = SimpleQueue()
     for _ in range(RECORDS):
         free_records.put(np.zeros(size, np.uint8))
 
     def play(start: int) -> bool:
         block = codes[start : start + ROWS_AT_ONCE]
-        if block.min() < 1 or block.max() >= len(places):
+        if block.min() < 1 or block.max() >= len(shown):
             return False
         # One more card, beyond the deck, stops the search for the card that can go up.
         hand = np.append(hand_ranker.hands_at(np.array([start])), rules.faces + 1).astype(np.int64)

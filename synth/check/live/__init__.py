@@ -1,1 +1,1 @@
-"""Checks of what no file holds: code that plays, tables of card games, and prices."""
+"""Checks of what no file holds: code that plays, and prices."""

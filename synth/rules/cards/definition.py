@@ -9,44 +9,42 @@ of one of the results. A *deal* is a situation together with `extra` other cards
 a deal, ask for the moves, the sights of each and their right answers. Carry these, in order, to every
 deal with that template. A deck has those of them for which it has the cards.
 
-Two things are checked of these answers, for every template.
+If no rule compares two cards or reads a rank, the templates are those of `BySuit`. Otherwise they are
+those of `ByRank`, with a single suit unless some rule reads a suit or a rank. There a rule is not asked
+again about a template which differs from an earlier one only in what the rule did not look at. The
+same answers are carried to it, place by place.
 
-1. A relabelling of a deal's own cards takes its plays to those of the relabelled deal, and likewise
-   for the situations of a drawn set. It is enough to try generators.
+Two things are checked of the answers, for every template.
+
+1. Under `BySuit`, a relabelling of a deal's own cards takes its plays to those of the relabelled deal,
+   and likewise for the situations of a drawn set. It is enough to try generators.
 2. With one more card to bring in, the rules give just what they gave for the deals within that.
 
-Theorem. Every relabelling of a deck keeps its game, and a smaller deck has just those situations,
-moves, sights and answers whose cards it holds.
+Theorem. A smaller deck has just those situations, moves, sights and answers whose cards it holds.
+Under `BySuit`, every relabelling of a deck keeps its game.
 
-Proof. A relabelling of the deck acts on a deal as a map that keeps the order in each suit, after a
-relabelling of the deal's own cards. The definition allows for the one, and the first check for the
-other. By the second check, two deals that differ in one card agree on the plays that lack it. So it
-does not matter which cards a play leaves unused.
+Proof. By the second check, two deals that differ in one card agree on the plays that lack it. So it does
+not matter which cards a play leaves unused. A relabelling of the deck acts on a deal as a map that keeps
+the order in each suit, after a relabelling of the deal's own cards. The definition allows for the one,
+and the first check for the other.
 
 So nothing is assumed of the code. The other checks here only catch rules that cannot be what their
 author meant.
 """
 
+import contextlib
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
-from itertools import combinations, count, islice
-from math import comb
+from itertools import combinations, count, islice, product
 from typing import Any
 
 from synth.errors import NoGameError, SynthError
 from synth.reading import Tick, at_most, stop_past
 from synth.rules.cards.drawn import Asking, Plays
 from synth.rules.cards.look_alikes import refuse_look_alikes
-from synth.rules.cards.templates import (
-    Relabelling,
-    card_sets_like,
-    generators,
-    lowering,
-    lowest_card_sets,
-    smallest_deck_with,
-    template_of,
-)
-from synth.rules.cards.tokens import Card, card_numbered, cards_in, number_of, renamed
+from synth.rules.cards.relabellings import generators
+from synth.rules.cards.templates import ByRank, BySuit, Carrying, Relabelling
+from synth.rules.cards.tokens import Card, card_numbered, cards_in, number_of, on_places, renamed
 from synth.rules.game import Value
 from synth.rules.mistakes import RULES, Line, about_call, about_class, about_line, brief
 from synth.rules.notation import in_order
@@ -64,7 +62,8 @@ PROBED_SITUATIONS = 200_000
 
 TELLS_CARDS_APART = (
     "So the rules tell the cards of a suit apart, perhaps by the order of a set or of self.cards. "
-    "Write frozenset(cards) where order does not count, and permutations(cards) for every order. "
+    "Write frozenset(cards) where order does not count, permutations(cards) for every order, "
+    "and sorted(cards) for the rising one. "
     "A rule that draws at random fails in this way too."
 )
 
@@ -84,27 +83,79 @@ def require_sizes(rules: Any) -> None:
             raise SynthError(f"{about_class(type(rules))}: {complaint}")
 
 
+class LooksCloserError(Exception):
+    """The rules have looked at something that the templates in use do not keep."""
+
+
+def ask_rules(rules: Any, tick: Tick) -> "TemplateGame":
+    """Use the fewest templates that keep all that the rules look at."""
+    require_sizes(rules)
+    with contextlib.suppress(LooksCloserError):
+        return TemplateGame(rules, BySuit(rules.suits), tick)
+    with contextlib.suppress(LooksCloserError):
+        return TemplateGame(rules, ByRank(1), tick)
+    return TemplateGame(rules, ByRank(rules.suits), tick)
+
+
+class EarlierAskings:
+    """Finds an earlier value on which the rules must have done just what they would do on this one."""
+
+    def __init__(self, carrying: Carrying) -> None:
+        """Nothing has been asked yet."""
+        self.carrying = carrying
+        self.asked: dict[Value, Value] = {}
+
+    def view(self, value: Value, by_suit: bool, by_rank: bool) -> Value:
+        """Give all that the rules can learn of a value, if they read its suits or its ranks or not."""
+        cards = self.carrying.rising(cards_in(value))
+        marks = self.carrying.outline(list(map(number_of, cards)))
+        suits = tuple(card.suit for card in cards) if by_suit else None
+        ties = tuple(mark >= self.carrying.suits for mark in marks) if by_rank else None
+        return on_places(value, cards), suits, ties
+
+    def view_in(self, asking: Asking, value: Value) -> Value:
+        """Give what the rules have learned of a value in this asking."""
+        by_suit = not asking.noticed.isdisjoint(("suit", "number"))
+        by_rank = not asking.noticed.isdisjoint(("rank", "number"))
+        return self.view(value, by_suit, by_rank)
+
+    def add(self, asking: Asking, value: Value) -> None:
+        """Note that the rules were asked about a value."""
+        self.asked[self.view_in(asking, value)] = value
+
+    def like(self, value: Value) -> Value:
+        """Return such an earlier value, or None."""
+        pattern, suits, ties = self.view(value, True, True)
+        views = product([pattern], (None, suits), (None, ties))
+        return next((self.asked[view] for view in views if view in self.asked), None)
+
+
 class TemplateGame:
     """All that the rules of a card game give for its templates. That defines it at every deck size."""
 
-    def __init__(self, rules: Any, tick: Tick) -> None:
+    def __init__(self, rules: Any, carrying: Carrying, tick: Tick) -> None:
         """Ask the rules, and check their answers."""
-        require_sizes(rules)
         self.rules = rules
+        self.carrying = carrying
+        self.in_order = isinstance(carrying, ByRank)
+        """Whether the rules compare cards or ranks."""
         self.hand: int = rules.hand
         self.extra: int = rules.extra
-        self.suits: int = rules.suits
+        self.suits = carrying.suits
         self.guesses: int = rules.guesses
         self.has_integers = False  # Whether some value holds an integer from 0.
         self.tick = tick
         self.serials = count(1)
         self.values_asked = 0
 
+        self.asked_as: dict[Deal, Deal] = {}
+        """For a deal that was not asked about, the one whose plays it has."""
         self.situations = self.ask_for_situations()
         """The templates of the situations."""
         self.plays = dict(self.ask_about(self.deals(self.extra)))
-        """The plays of each template of a deal."""
-        self.require_suits_alike()
+        """The plays of each other template of a deal."""
+        if not self.in_order:
+            self.require_suits_alike()
         if self.extra:
             self.require_enough_extra()
         self.require_enough_hand()
@@ -114,7 +165,7 @@ class TemplateGame:
                 "rule. Take the cards from self.cards"
             )
         if self.has_integers:
-            refuse_look_alikes(rules, self.lines())
+            refuse_look_alikes(rules, self.lines(), 1 if self.in_order else self.suits)
         del self.tick
 
     # The definition.
@@ -129,11 +180,19 @@ class TemplateGame:
             others = [card_numbered(number, self.suits) for number in numbers]
             others = [card for card in others if card not in own]
         for brought in combinations(others, self.extra):
-            lower = lowering(own.union(brought), self.suits)
-            plays = self.plays[renamed((situation, frozenset(brought)), lower)]
+            lower = self.carrying.lowering(own.union(brought))
+            deal = renamed((situation, frozenset(brought)), lower)
+            if deal in self.asked_as:
+                deal = self.asked_as[deal]
+                lower = self.by_place(lower, cards_in(deal))
+            plays = self.plays[deal]
             if borrowed := {lower[card] for card in brought if card.number >= deck}:
                 plays = without(plays, borrowed)
             yield plays, {low: card for card, low in lower.items()}
+
+    def by_place(self, cards: Collection[Card], others: Collection[Card]) -> Relabelling:
+        """Return the map that takes each card to the other with the same place."""
+        return dict(zip(self.carrying.rising(cards), self.carrying.rising(others), strict=True))
 
     def plays_of(self, situation: Value, deck: int) -> Plays:
         """Return all the plays of a situation in a deck."""
@@ -148,7 +207,7 @@ class TemplateGame:
         return merged
 
     def lines(self) -> Iterator[Line]:
-        """Give each situation's template, and each line of play of each template of a deal."""
+        """Give the situation and each line of play of each deal that was asked about."""
         for (situation, _), plays in self.plays.items():
             yield (situation,)
             yield from lines_of(situation, plays)
@@ -157,13 +216,13 @@ class TemplateGame:
         """Count the situations in a deck of this size."""
         card_sets = Counter(frozenset(cards_in(template)) for template in self.situations)
         return sum(
-            templates * card_sets_like(cards, deck, self.suits)
+            templates * self.carrying.count_like(cards, deck)
             for cards, templates in card_sets.items()
         )
 
     def smallest_deck(self) -> int:
         """Return the size of the smallest deck that has a situation."""
-        return min(smallest_deck_with(cards_in(each), self.suits) for each in self.situations)
+        return min(self.carrying.smallest_deck_with(cards_in(each)) for each in self.situations)
 
     def brings_in_cards(self, *rules: str) -> bool:
         """Whether one of these rules ever gives a card that was not among its arguments."""
@@ -182,23 +241,40 @@ class TemplateGame:
         """Give the rules new stand-ins for these cards."""
         return Asking(self.rules, cards, next(self.serials), backwards)
 
+    def require_kept(self, asking: Asking) -> None:
+        """See that the templates keep all that the rules looked at."""
+        if not self.in_order and not asking.noticed.isdisjoint(("order", "rank")):
+            raise LooksCloserError
+        if self.suits < self.rules.suits and asking.noticed - {"order"}:
+            raise LooksCloserError
+
+    @property
+    def shares_askings(self) -> bool:
+        """Whether one asking may stand for several templates."""
+        return self.in_order and self.suits > 1 and not self.extra
+
     def card_sets(self, size: int) -> list[frozenset[Card]]:
         """List the templates of the sets of so many cards, unless they are too many."""
         what = f"ways to share {size} cards among {self.suits} suits"
-        at_most(comb(size + self.suits - 1, size), MOST_DEALS, what)
-        return list(lowest_card_sets(size, self.suits))
+        at_most(self.carrying.count_templates(size), MOST_DEALS, what)
+        return list(self.carrying.card_sets(size))
 
     def ask_for_situations(self) -> list[Value]:
         """Ask for the situations of each template of a drawn set, and return their templates."""
         draws = self.card_sets(self.hand)
         first_draws = dict.fromkeys([draws[0], draws[len(draws) // 2], draws[-1]])
-        asked_first = {drawn: self.situations_of(drawn) for drawn in first_draws}
-        self.refuse_a_giant(asked_first, len(draws))
+        earlier = EarlierAskings(self.carrying)
+        asked = {drawn: self.situations_of(drawn, earlier) for drawn in first_draws}
+        self.refuse_a_giant(asked, draws)
         templates: set[Value] = set()
         for done, drawn in enumerate(draws):
             self.tick("asking the rules for the situations", done, len(draws))
-            given = asked_first[drawn] if drawn in asked_first else self.situations_of(drawn)
-            templates.update(template_of(situation, self.suits) for situation in given)
+            same = earlier.like(drawn) if self.shares_askings else None
+            if same is not None:
+                given = renamed(frozenset(asked[same]), self.by_place(same, drawn))
+            elif (given := asked.get(drawn)) is None:
+                given = asked[drawn] = self.situations_of(drawn, earlier)
+            templates.update(map(self.carrying.template_of, given))
             stop_past(len(templates), MOST_DEALS, "templates of situations")
         if not templates:
             raise NoGameError(
@@ -207,9 +283,12 @@ class TemplateGame:
             )
         return in_order(templates)
 
-    def situations_of(self, drawn: frozenset[Card]) -> set[Value]:
+    def situations_of(self, drawn: frozenset[Card], earlier: EarlierAskings) -> set[Value]:
         """Ask for the situations of one drawn set, and make the first check on them."""
-        listed = self.asking(drawn).situations()
+        asking = self.asking(drawn)
+        listed = asking.situations()
+        self.require_kept(asking)
+        earlier.add(asking, drawn)
         self.count_asked(len(listed))
         given = set(listed)
         if len(given) < len(listed):
@@ -218,11 +297,13 @@ class TemplateGame:
         lines = {(situation,) for situation in given}
         backwards = {(situation,) for situation in self.asking(drawn, backwards=True).situations()}
         self.require_same(lines, backwards, "in the opposite order")
-        for relabelling in generators(drawn):
+        for relabelling in () if self.in_order else generators(drawn):
             self.require_same(lines, {renamed(line, relabelling) for line in lines}, "relabelled")
         return given
 
-    def refuse_a_giant(self, situations_of: dict[frozenset[Card], set[Value]], draws: int) -> None:
+    def refuse_a_giant(
+        self, situations_of: dict[frozenset[Card], set[Value]], draws: list[frozenset[Card]]
+    ) -> None:
         """Estimate the work for all the drawn sets from a few, and from the first move in each."""
         sizes = []
         for drawn, situations in situations_of.items():
@@ -232,8 +313,13 @@ class TemplateGame:
             asking = self.asking(drawn)
             first_move = asking.plays(min(whole, key=brief), most=1)
             in_a_move = sum(values_in(views) for _, views in first_move)
-            sizes.append(len(whole) * asking.moves_given * in_a_move)
-        at_most(draws * min(sizes), MOST_ASKED, "moves, sights and answers in the templates")
+            self.require_kept(asking)
+            askings = len(draws)
+            if self.shares_askings:
+                earlier = EarlierAskings(self.carrying)
+                askings = len({earlier.view_in(asking, each) for each in draws})
+            sizes.append(askings * len(whole) * asking.moves_given * in_a_move)
+        at_most(min(sizes), MOST_ASKED, "moves, sights and answers in the templates")
 
     def deals(self, others: int) -> list[Deal]:
         """List the templates of the situations together with so many other cards."""
@@ -246,7 +332,7 @@ class TemplateGame:
         for size in sorted(set(map(len, on_cards))):
             for cards in self.card_sets(size + others):
                 for brought in combinations(sorted(cards, key=number_of), others):
-                    lower = lowering(cards.difference(brought), self.suits)
+                    lower = self.carrying.lowering(cards.difference(brought))
                     raising = {low: card for card, low in lower.items()}
                     for situation in on_cards.get(frozenset(raising), ()):
                         deals.append((renamed(situation, raising), frozenset(brought)))
@@ -255,14 +341,22 @@ class TemplateGame:
 
     def ask_about(self, deals: list[Deal]) -> Iterator[tuple[Deal, Plays]]:
         """Ask for the plays of each deal, and again with its cards in the opposite order."""
+        earlier = EarlierAskings(self.carrying)
         for done, deal in enumerate(deals):
             self.tick("asking the rules about the templates", done, len(deals))
+            if self.shares_askings and (same := earlier.like(deal)):
+                self.asked_as[deal] = same
+                continue
             situation, _ = deal
             asking = self.asking(cards_in(deal))
             plays = {}
             for move, views in asking.plays(situation):
+                self.require_kept(asking)
                 plays[move] = views
                 self.count_asked(values_in(views))
+            self.require_kept(asking)
+            if self.shares_askings:
+                earlier.add(asking, deal)
             self.has_integers |= asking.has_integers
             backwards = dict(self.asking(cards_in(deal), backwards=True).plays(situation))
             self.require_same_plays(situation, plays, backwards, "in the opposite order")
@@ -296,7 +390,7 @@ class TemplateGame:
                 )
             for unused in sorted(brought, key=number_of):
                 deal = (situation, brought - {unused})
-                lower = lowering(cards_in(deal), self.suits)
+                lower = self.carrying.lowering(cards_in(deal))
                 raising = {low: card for card, low in lower.items()}
                 expected = relabelled_plays(self.plays[renamed(deal, lower)], raising)
                 kept = {line for line in given if unused not in cards_in(line)}
@@ -313,7 +407,7 @@ class TemplateGame:
         """Refuse rules that, from a card or two more, deal larger hands beside the largest so far."""
         largest = max(len(cards_in(situation)) for situation in self.situations)
         for size in (self.hand + 1, self.hand + 2):
-            draws = list(islice(lowest_card_sets(size, self.suits), PROBED_SITUATIONS // 100))
+            draws = list(islice(self.carrying.card_sets(size), PROBED_SITUATIONS // 100))
             sizes: set[int] = set()
             for drawn in draws:
                 asking = self.asking(drawn)

@@ -1,8 +1,8 @@
 """The cards that the rules of a card game get, and how the rules are asked about a few of them.
 
-A rule can tell whether two cards are the same, and which suit each has. Whatever else it tries is an
-error that says what to write. Each asking has cards of its own, so nothing that a rule remembers
-from one can be mistaken for a card of the next.
+A rule can compare two cards or their ranks, and read their suits. The cards note which of those it does.
+Whatever else it tries is an error that says what to write. Each asking has cards of its own, so nothing
+that a rule remembers from one can be mistaken for a card of the next.
 """
 
 import copy
@@ -37,25 +37,104 @@ CARD_NAME = re.compile(
 )
 
 
-class DrawnCard:
-    """What a rule gets for a card."""
+class StandIn:
+    """A card or a rank. It can be compared with another of its kind, and is no number."""
 
-    __slots__ = ("_asking", "_card", "_hash", "suit")
+    __slots__ = ("_asking", "_hash", "_position")
     _asking: "Asking"
-    _card: Card
     _hash: int
-    suit: int
+    _position: int
+    NO_NUMBER: str
 
-    def __init__(self, card: Card, asking: "Asking", hashed_as: int) -> None:
+    def __init__(self, position: int, asking: "Asking", hashed_as: int) -> None:
         """A small set gives its members in the order of their hashes."""
-        object.__setattr__(self, "_card", card)
+        object.__setattr__(self, "_position", position)
         object.__setattr__(self, "_asking", asking)
         object.__setattr__(self, "_hash", hashed_as)
-        object.__setattr__(self, "suit", card.suit)
 
     def __hash__(self) -> int:
         """Return the hash that the asking chose."""
         return self._hash
+
+    def _above(self, other: Any) -> int:
+        """Return a number whose sign says whether this is the higher of the two."""
+        if type(other) is not type(self):
+            raise TypeError(f"{self.NO_NUMBER}. It cannot be compared with {brief(other)}")
+        self._asking.noticed.add("order")
+        return self._position - other._position
+
+    def __lt__(self, other: object) -> bool:
+        return self._above(other) < 0
+
+    def __le__(self, other: object) -> bool:
+        return self._above(other) <= 0
+
+    def __gt__(self, other: object) -> bool:
+        return self._above(other) > 0
+
+    def __ge__(self, other: object) -> bool:
+        return self._above(other) >= 0
+
+    def __deepcopy__(self, copied: object = None) -> "StandIn":
+        """A copy is the thing itself."""
+        return self
+
+    def __setattr__(self, name: str, value: object) -> NoReturn:
+        """Explain how to mark a card."""
+        raise AttributeError(
+            'a card cannot be changed. To mark one, put it in a tuple, as in (card, "turned")'
+        )
+
+    def _is_no_number(self, *others: object) -> NoReturn:
+        """Explain what to write in place of arithmetic."""
+        raise TypeError(self.NO_NUMBER)
+
+    __copy__ = __deepcopy__
+    __int__ = __add__ = __sub__ = __mul__ = __mod__ = __and__ = __xor__ = _is_no_number
+    __radd__ = __rsub__ = __rmul__ = __floordiv__ = __truediv__ = __divmod__ = _is_no_number
+    __index__ = __neg__ = __abs__ = __pow__ = __rpow__ = __rmod__ = __rxor__ = _is_no_number
+    __lshift__ = __rlshift__ = __rshift__ = __rrshift__ = __rand__ = _is_no_number
+
+
+class Rank(StandIn):
+    """What a rule gets as `card.rank`."""
+
+    __slots__ = ()
+    NO_NUMBER = (
+        "a rank is no number and has no name: compare it only with another card's rank. "
+        "For arithmetic on ranks, or to single one out, state the rules as a plain synth.Game"
+    )
+
+    def __eq__(self, other: object) -> bool:
+        """Refuse a number or a name."""
+        if isinstance(other, int | str):
+            self._is_no_number()
+        return self is other
+
+    def __repr__(self) -> str:
+        """It has nothing to show."""
+        return "<a rank>"
+
+    __hash__ = StandIn.__hash__
+    __bool__ = StandIn._is_no_number
+
+
+class DrawnCard(StandIn):
+    """What a rule gets for a card."""
+
+    __slots__ = ("_card", "rank", "suit")
+    _card: Card
+    rank: Rank
+    suit: int
+    NO_NUMBER = (
+        "a card is no number. For its suit or its colour, set `suits` in the class and write "
+        "card.suit. For any other arithmetic on cards, state the rules as a plain synth.Game"
+    )
+
+    def __init__(self, card: Card, asking: "Asking", hashed_as: int) -> None:
+        """Its suit and its rank are filled in when a rule first reads them."""
+        super().__init__(card.number, asking, hashed_as)
+        object.__setattr__(self, "_card", card)
 
     def __eq__(self, other: object) -> bool:
         """Refuse a number or a card's name, unless the rules may have to tell such from cards."""
@@ -76,49 +155,26 @@ class DrawnCard:
         return False
 
     def __repr__(self) -> str:
-        """Show the number, for messages."""
+        """Show the number, for messages. That gives the suit and the rank away."""
+        self._asking.noticed.add("number")
         return repr(self._card)
 
-    def __deepcopy__(self, copied: object = None) -> "DrawnCard":
-        """A copy of a card is the card itself."""
-        return self
-
-    def __getattr__(self, name: str) -> NoReturn:
-        """Explain that a card has no rank or number."""
-        raise AttributeError(f"a card has a suit, but no {name}. {USE_A_PLAIN_GAME}")
-
-    def __setattr__(self, name: str, value: object) -> NoReturn:
-        """Explain how to mark a card."""
-        raise AttributeError(
-            'a card cannot be changed. To mark one, put it in a tuple, as in (card, "turned")'
-        )
-
-    def _has_no_order(self, other: object) -> NoReturn:
-        """Explain what to write in place of sorting."""
-        raise TypeError(
-            "cards have no order, so they cannot be sorted. Write frozenset(cards) for a pile, "
-            "and permutations(cards) for the ways to lay it out"
-        )
+    def __getattr__(self, name: str) -> Any:
+        """Note the first reading of the suit or the rank."""
+        if name not in ("suit", "rank"):
+            raise AttributeError(f"a card has a suit and a rank, but no {name}. {USE_A_PLAIN_GAME}")
+        self._asking.noticed.add(name)
+        found = self._card.suit if name == "suit" else self._asking.rank_of(self._card)
+        object.__setattr__(self, name, found)
+        return found
 
     def _has_no_parts(self, *others: object) -> NoReturn:
         """Explain that a card is no pair of a rank and a suit."""
         raise TypeError(
-            "a card is a single thing. Write card.suit for its suit, and [card] for a list of one"
+            "a card is a single thing. Write card.suit and card.rank, and [card] for a list of one"
         )
 
-    def _is_no_number(self, *others: object) -> NoReturn:
-        """Explain what to write in place of arithmetic."""
-        raise TypeError(
-            "a card is no number. For its suit or its colour, set `suits` in the class and write "
-            "card.suit. For any other arithmetic on cards, state the rules as a plain synth.Game"
-        )
-
-    __copy__ = __deepcopy__
-    __lt__ = __le__ = __gt__ = __ge__ = _has_no_order
-    __int__ = __add__ = __sub__ = __mul__ = __mod__ = __and__ = __xor__ = _is_no_number
-    __radd__ = __rsub__ = __rmul__ = __floordiv__ = __truediv__ = __divmod__ = _is_no_number
-    __index__ = __neg__ = __abs__ = __pow__ = __rpow__ = __rmod__ = __rxor__ = _is_no_number
-    __lshift__ = __rlshift__ = __rshift__ = __rrshift__ = __rand__ = _is_no_number
+    __hash__ = StandIn.__hash__
     __getitem__ = _has_no_parts
 
 
@@ -154,7 +210,7 @@ class Pack:
     def __getitem__(self, place: object) -> NoReturn:
         """Refuse, since no card may be singled out."""
         raise TypeError(
-            "self.cards has no order, so it cannot be indexed. Write `for card in self.cards` or "
+            "self.cards has no order, so it cannot be indexed. Write sorted(self.cards) or "
             "combinations(self.cards, n), and a string for a special card such as a joker"
         )
 
@@ -172,11 +228,23 @@ class Asking:
         self.has_integers = False  # Whether a value has held an integer from 0 so far.
         self.strings: set[str] = set()  # The strings that the values have held so far.
         self.moves_given = 0
+        self.noticed: set[str] = set()
+        """Which of these the rules have looked at: order, suit, rank, and a card's number."""
+        self.ranks: dict[int, Rank] = {}
+        self.first_hash = serial * HASHES_OF_AN_ASKING
         in_order = sorted(cards, key=number_of, reverse=backwards)
         self.drawn = {
-            card: DrawnCard(card, self, serial * HASHES_OF_AN_ASKING + place)
+            card: DrawnCard(card, self, self.first_hash + place)
             for place, card in enumerate(in_order)
         }
+
+    def rank_of(self, card: Card) -> Rank:
+        """Return the stand-in for a card's rank. The ranks are hashed in the order of the cards."""
+        if not self.ranks:
+            ranks = dict.fromkeys(each.number // each.suits for each in self.drawn)
+            for place, rank in enumerate(ranks):
+                self.ranks[rank] = Rank(rank, self, self.first_hash + place)
+        return self.ranks[card.number // card.suits]
 
     def rules_with_cards(self, may_read_them: bool) -> Any:
         """Return a copy of the rules that has `self.cards`."""
@@ -244,6 +312,11 @@ class Asking:
             raise UnfitValueError(
                 "gives a card that it has kept from an earlier call. "
                 "A cache must be keyed by the cards that it holds"
+            )
+        if type(given) is Rank:
+            raise UnfitValueError(
+                "gives a rank, which can only be compared. Give the card, or a word such as "
+                '"higher". To name ranks, state the rules as a plain synth.Game'
             )
         if isinstance(given, str):
             self.strings.add(given)

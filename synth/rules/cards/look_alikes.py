@@ -30,15 +30,14 @@ class _AnyCard:
     suit: int
 
 
-def refuse_look_alikes(rules: Any, lines: Iterable[Line]) -> None:
-    """Compare what each rule gives at the ends of these lines of play."""
+def refuse_look_alikes(rules: Any, lines: Iterable[Line], suits: int) -> None:
+    """Compare what each rule gives at the ends of these lines. With `suits` = 1, any card could be any."""
     # Values can look alike only if they do with every card and every integer blanked out.
     rivals: dict[tuple[int, Value], dict[Value, Line]] = defaultdict(dict)
     for (length, value), line in {(len(line), line[-1]): line for line in lines}.items():
-        outline = renamed(value, {card: _AnyCard(card.suit) for card in cards_in(value)})
+        outline = renamed(value, {card: _AnyCard(card.suit % suits) for card in cards_in(value)})
         rivals[length, _blanked(outline)].setdefault(outline, line)
 
-    suits = rules.suits
     for line_of in rivals.values():
         by_places = defaultdict(list)
         for outline, line in line_of.items():

@@ -8,7 +8,6 @@ from typing import Any
 
 from synth.errors import NoGameError, SynthError, TooLargeError
 from synth.rules.cards.definition import TemplateGame
-from synth.rules.cards.templates import raisings
 from synth.rules.cards.tokens import Card, cards_in, like, renamed
 from synth.rules.game import MOST_VALUES, Value
 from synth.rules.mistakes import about_call
@@ -95,7 +94,7 @@ class NumberedGame:
         """Give all that the audience may decide."""
         for template in self.templates.situations:
             write = self.writer_of(template)
-            for raising in raisings(cards_in(template), self.deck, self.templates.suits):
+            for raising in self.templates.carrying.raisings(cards_in(template), self.deck):
                 written = write({low: card.number for low, card in raising.items()})
                 self.with_cards[written] = renamed(template, raising)
                 yield written

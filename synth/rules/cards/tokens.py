@@ -4,7 +4,7 @@ Card k of a deck has the suit k mod `suits`. Cards stand inside values, beside t
 strings. The rules of a card game never get these cards, but only the stand-ins of `drawn.py`.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cache
 from operator import attrgetter
 from typing import Any
@@ -62,6 +62,11 @@ def renamed(value: Value, new_name: Mapping[Card, Any]) -> Value:
     # Most parts are cards, and are spared the call.
     parts = [new_name[part] if type(part) is Card else renamed(part, new_name) for part in value]
     return like(value, parts)
+
+
+def on_places(value: Value, cards: Sequence[Card]) -> Value:
+    """Replace each card of a value by the one whose number is its place among these."""
+    return renamed(value, {card: card_numbered(place, 1) for place, card in enumerate(cards)})
 
 
 def like(value: Value, parts: list[Value]) -> Value:

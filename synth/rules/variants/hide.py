@@ -17,7 +17,8 @@ OPTIONS = [
     Option(
         "hide",
         None,
-        "Places in the sorted hand that may be hidden: ends, lowest, highest, middle, or 1,3.",
+        "Places in the sorted hand that may be hidden: ends, lowest, highest, middle, 1,3, "
+        "or a range such as 1..-2, where -1 is the highest.",
     )
 ]
 SHRINKS = True
@@ -47,12 +48,19 @@ def _places(hide: Any, hand: int) -> Cards:
         raise SynthError(
             f"a hand of {hand} has no middle place: use --hide {low}, {high} or {low},{high}"
         )
-    if not re.fullmatch(r" *[0-9]{1,9} *(, *[0-9]{1,9} *)*", hide):
-        raise unknown("--hide", hide, [*_named(hand), "places such as 1,3"])
-    places = sorted({int(place) - 1 for place in hide.split(",")})
-    if places[0] < 0 or places[-1] >= hand:
-        raise SynthError(f"--hide {hide}: places run from 1 to {hand}")
-    return tuple(places)
+    places: set[int] = set()
+    for text in hide.split(","):
+        ends = re.fullmatch(r" *(-?[0-9]{1,9}) *(?:\.\. *(-?[0-9]{1,9}) *)?", text)
+        if not ends:
+            raise unknown("--hide", hide, [*_named(hand), "places such as 1,3 or 1..-2"])
+        first, last = int(ends[1]), int(ends[2] or ends[1])
+        if not (0 < abs(first) <= hand and 0 < abs(last) <= hand):
+            raise SynthError(f"--hide {hide}: places run from 1 to {hand}, or from -{hand} to -1")
+        first, last = (end - 1 if end > 0 else hand + end for end in (first, last))
+        if first > last:
+            raise SynthError(f"--hide {hide}: in a hand of {hand}, {text.strip()} holds no place")
+        places.update(range(first, last + 1))
+    return tuple(sorted(places))
 
 
 def settle(trick: Trick) -> dict[str, str]:

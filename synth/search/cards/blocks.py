@@ -14,31 +14,18 @@ from collections.abc import Hashable
 from dataclasses import dataclass
 from functools import cached_property
 
-import networkx as nx
-
-from synth.errors import TooLargeError
 from synth.model.certificate import CertificateObject
-from synth.rules.cards.templates import templates_in_orbit
+from synth.rules.cards.relabellings import templates_in_orbit
 from synth.rules.cards.tokens import cards_in
 from synth.rules.game import Value
 from synth.rules.notation import in_order, text_of
-from synth.runtime.child import in_child
-from synth.runtime.lazy import deferred
 from synth.runtime.watch import Watch
 from synth.search.cards.orbits import Counts, SmallGame
+from synth.search.cards.packings import Packer, Points, Reach, blocks_of
 from synth.search.relabelling.network import OrbitNetwork
-from synth.words import spell
 
-_pack_a_block = deferred("synth.search.cards.packing:pack_a_block")
-
-Reach = frozenset[Value]
 Sights = frozenset[Value]
 """All the sights of one block."""
-Points = tuple[int, ...]
-FEW_SIGHTS = 24
-"""So small a block is packed in less time than it takes to start a child process."""
-MOST_SIGHTS = 5040
-MOST_SLOTS = 20_000
 
 
 @dataclass
@@ -94,8 +81,9 @@ def why_no_bound(small: SmallGame) -> str | None:
 class Blocks:
     """The kinds of block of a game, each with its packing and its bound."""
 
-    def __init__(self, small: SmallGame, watch: Watch) -> None:
+    def __init__(self, small: SmallGame, packer: Packer, watch: Watch) -> None:
         self.small = small
+        self.packer = packer
         self._templates: dict[Reach, Reach] = {}
         self.orbit_of: dict[Reach, int] = {}
         """The orbits of the reaches are numbered, and this has the number for each template."""
@@ -108,21 +96,13 @@ class Blocks:
                     self.orbit_of |= dict.fromkeys(templates_in_orbit(reach), self.orbits)
                     self.orbits += 1
 
-        linked = nx.utils.UnionFind()
-        for reach in self.orbit_of:
-            linked.union(*reach)
-        sharing_a_block = defaultdict(list)
-        for reach in self.orbit_of:
-            sharing_a_block[linked[next(iter(reach))]].append(reach)
-
         self.kinds: list[Kind] = []
         self.kind_of: dict[Reach, int] = {}
         self.block_of: dict[Reach, Sights] = {}
         self._reaches_in_block: Counter[tuple[Sights, int]] = Counter()
         """For a block and an orbit of reaches, how many of those lie in it."""
-        self._packed: dict[tuple[Points, ...], tuple[Counter[Points], int, CertificateObject]] = {}
         kind_of_block: dict[Sights, int] = {}
-        for reaches in sharing_a_block.values():
+        for reaches in blocks_of(self.orbit_of):
             block = frozenset().union(*reaches)
             if block not in kind_of_block:
                 kind = self._kind(block, reaches, watch)
@@ -140,30 +120,10 @@ class Blocks:
         return self._templates[reach]
 
     def _kind(self, block: Sights, reaches: list[Reach], watch: Watch) -> Kind:
-        """Pack one block. With its sights in order, many blocks pose the very same problem."""
-        small = self.small
+        """Pack one block."""
         sights = tuple(in_order(block))
         twins = list(templates_in_orbit(sights, key=frozenset))
-        if len(sights) == 1:
-            return Kind(
-                small.counts(block), twins, Counter({(0,): small.guesses}), small.guesses, None
-            )
-        if len(sights) > MOST_SIGHTS or small.guesses * len(sights) > MOST_SLOTS:
-            raise TooLargeError(
-                f"too large: a block has {spell(len(sights))} sights and "
-                f"{spell(small.guesses * len(sights))} guesses, "
-                f"and the most are {MOST_SIGHTS:,} and {MOST_SLOTS:,}"
-            )
-        point_of = {sight: point for point, sight in enumerate(sights)}
-        sets = tuple(sorted(tuple(sorted(map(point_of.__getitem__, reach))) for reach in reaches))
-        if sets not in self._packed:
-            # Leave time for the other kinds, and for the flow.
-            arguments = (sets, [small.guesses] * len(sights), watch.share(1 / 3))
-            if len(sights) <= FEW_SIGHTS:
-                self._packed[sets] = _pack_a_block(*arguments, watch)
-            else:
-                self._packed[sets] = in_child(_pack_a_block, arguments, watch)
-        return Kind(small.counts(block), twins, *self._packed[sets])
+        return Kind(self.small.counts(block), twins, *self.packer.pack(sights, reaches, watch))
 
     @property
     def are_exact(self) -> bool:

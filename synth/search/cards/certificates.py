@@ -1,7 +1,7 @@
 """The certificates about a card game that hold at any deck size, and their arguments in words."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, ClassVar
 
 from synth.model.certificate import Certificate, CertificateObject, HallViolator, Keys
 from synth.rules.game import Game, Value
@@ -82,17 +82,19 @@ class CommutingMagician(Certificate):
 
     rows: dict[Value, list[Value]]
     claim = "possible"
+    key: ClassVar[str] = "commuting"
+    who: ClassVar[str] = "commutes with every relabelling of the cards"
 
     def evidence(self) -> Keys:
         rows = [
             {"sight": to_json(sight), "answers": list(map(to_json, answers))}
             for sight, answers in self.rows.items()
         ]
-        return {"commuting": rows}
+        return {self.key: rows}
 
     def explain(self, game: Game, situations: int | None) -> list[str]:
         return [
-            "A magician who commutes with every relabelling of the cards serves every situation. "
+            f"A magician who {self.who} serves every situation. "
             f"It is given by its answers to {plural(len(self.rows), 'sight')}."
         ]
 
@@ -103,3 +105,91 @@ class CommutingMagician(Certificate):
             f"To {text_of(sight)}, answer {' and '.join(map(text_of, answers))}."
             for sight, answers in self.rows.items()
         ]
+
+
+@dataclass(frozen=True, kw_only=True)
+class MagicianByOrder(CommutingMagician):
+    """The answers to each template of a sight, which are carried to the deck with it."""
+
+    key = "by_order"
+    who = "looks only at the order and the suits of the cards"
+
+
+class SharesRow(CertificateObject, kw_only=True):
+    """These situations are shared among the classes of these moves, in proportion to the numbers."""
+
+    situations: list[Any]
+    moves: list[tuple[Any, int]]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Shares(Certificate):
+    """Shares that overload no class."""
+
+    rows: list[SharesRow]
+    claim = "possible"
+
+    def evidence(self) -> Keys:
+        return {"shares": self.rows}
+
+    def explain(self, game: Game, situations: int | None) -> list[str]:
+        return [
+            "Each situation can be shared among its moves so that no sight gets more than it can serve. "
+            "That is a fractional matching, so a whole one exists."
+        ]
+
+
+class WeightRow(CertificateObject, kw_only=True):
+    """Some templates of situations with one weight."""
+
+    weight: int
+    situations: list[Any]
+
+
+@dataclass(frozen=True, kw_only=True)
+class CountOnTemplates(HallViolator):
+    """Some weighted situations need more guesses than their sights can give."""
+
+    needs: int
+    rows: list[WeightRow]
+    held: tuple[int, int]
+
+    def evidence(self) -> Keys:
+        violator = self.size() | {"needs": self.needs}
+        return {
+            "weights": self.rows,
+            "held": self.held if any(self.held) else None,
+            "violator": violator,
+        }
+
+    def explain(self, game: Game, situations: int | None) -> list[str]:
+        ends = [
+            f"the {end} card" if count == 1 else f"the {count} {end} cards"
+            for end, count in zip(("lowest", "highest"), self.held, strict=True)
+            if count
+        ]
+        which = f"{'all ' if self.hands == situations else ''}{plural(self.hands, 'situation')}"
+        if ends:
+            which = f"{which} that hold {' and '.join(ends)} of the deck"
+        weighed = "" if [row.weight for row in self.rows] == [1] else ", by their weights,"
+        return [
+            f"By counting: {which} need{weighed} {spell(self.needs)} right guesses, "
+            f"and their sights can give them only {spell(self.displays)}."
+        ]
+
+
+class SightGroup(CertificateObject, kw_only=True):
+    """The sights with these patterns, on the sets of cards whose ranks lie in these runs."""
+
+    patterns: list[Any]
+    sets: list[Any]
+
+
+@dataclass(frozen=True, kw_only=True)
+class ListedSights(HallViolator):
+    """A Hall violator that consists of every situation that can give only certain sights."""
+
+    groups: list[SightGroup]
+
+    def evidence(self) -> Keys:
+        return {"sights": self.groups, "violator": self.size()}

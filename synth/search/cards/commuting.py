@@ -6,10 +6,14 @@ is a small problem in whole numbers, which does not grow with the deck.
 
 from collections import defaultdict
 from dataclasses import dataclass
+from functools import cached_property
 
-from synth.rules.cards.templates import templates_in_orbit
-from synth.rules.cards.tokens import cards_in
+from synth.check.forms import Play
+from synth.rules.cards.patterns import Hand, PatternGame, laid_on
+from synth.rules.cards.relabellings import templates_in_orbit
+from synth.rules.cards.tokens import card_numbered, cards_in
 from synth.rules.game import Value
+from synth.rules.notation import in_order
 from synth.runtime.child import in_child
 from synth.runtime.lazy import deferred
 from synth.runtime.watch import Watch
@@ -39,6 +43,29 @@ class Magician:
                 rows[sight] = answers
                 covered.update(templates_in_orbit(sight))
         return rows
+
+    def play_in(self, game: PatternGame, hand: Hand) -> Play | None:
+        """Return the first move that this magician reads rightly."""
+        cards = hand.cards
+        if game.carrying.suits < self.small.suits:  # The suits do not matter, so the first will do.
+            cards = tuple(
+                card_numbered(card.number * self.small.suits, self.small.suits) for card in cards
+            )
+        usable = game.usable[hand.look]
+        for move in in_order(usable):
+            answers = {
+                sight: answer
+                for sight in in_order(usable[move])
+                for answer in in_order(usable[move][sight])
+                if self.small.template(laid_on((sight, answer), cards)) in self._made
+            }
+            if len(answers) == len(usable[move]):
+                return Play(move, answers)
+        return None
+
+    @cached_property
+    def _made(self) -> set[Guess]:
+        return set(self.guesses)
 
 
 class _GuessOrbits:

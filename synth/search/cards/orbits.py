@@ -11,7 +11,7 @@ from functools import cached_property
 from math import comb, prod
 
 from synth.rules.cards.definition import TemplateGame
-from synth.rules.cards.templates import template_of, templates_in_orbit
+from synth.rules.cards.relabellings import templates_in_orbit
 from synth.rules.cards.tokens import cards_in
 from synth.rules.game import Value
 from synth.rules.notation import in_order
@@ -75,7 +75,7 @@ class SmallGame:
         return tuple(map(suits.count, range(self.suits)))
 
     def template(self, value: Value) -> Value:
-        return template_of(value, self.suits)
+        return self._templates.carrying.template_of(value)
 
     # Counting at a deck.
 

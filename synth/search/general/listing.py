@@ -107,7 +107,7 @@ class Listing:
         ):
             level, position = _sorted_level(level, position)
             levels.append(level)
-        return _listing_of(self.game, situations, *levels)
+        return listing_of(self.game, situations, *levels)
 
 
 def _pick(values: list[Value], numbers: Array) -> Iterator[Value]:
@@ -134,7 +134,7 @@ def _sorted_level(level: Level, owner_position: Array) -> tuple[Level, Array]:
     return Level(owner_position[level.owner[kept]], np.argsort(as_met)[which], values), position
 
 
-def _listing_of(
+def listing_of(
     game: Game, situations: list[Value], moves: Level, sights: Level, answers: Level
 ) -> Listing:
     """Number the guesses, sight by sight, and put the levels together."""
@@ -211,7 +211,7 @@ def list_game(game: Game, watch: Watch) -> Listing:
     moves, sights, answers = (level.finish() for level in levels)
     if not defines(game, "sights"):
         sights = moves._replace(owner=np.arange(len(moves.owner)))
-    return _listing_of(game, situations, moves, sights, answers)
+    return listing_of(game, situations, moves, sights, answers)
 
 
 def _play_out(

@@ -15,40 +15,71 @@ LEAST_CAPACITY = 3
 
 
 def narrow_by_matchings(bracket: Bracket) -> bool:
-    """Guess the limit, and then decide the decks around the guess."""
+    """Find the limit of a trick."""
+    question = bracket.question
+    narrow_by_engine(
+        bracket,
+        partial(require_room, question.trick.with_deck(bracket.low + 1), "auto"),
+        question.capacities.at_least((1,) * question.trick.shown),
+        partial(_works_when_scaled, question),
+        lambda deck: bracket.try_deck(question.with_deck(deck)),
+    )
+    return True
+
+
+def narrow_by_engine(
+    bracket: Bracket,
+    require_room_for_next: Callable[[], object],
+    capacity: int,
+    works_when_scaled: Callable[[int, int, int], bool],
+    decide: Callable[[int], bool],
+) -> None:
+    """Guess the limit, and then `decide` the decks around the guess.
+
+    `works_when_scaled` takes a numerator and a denominator for all the capacities, and a deck.
+    """
 
     def works(deck: int) -> bool:
         if deck <= bracket.low:
             return True
         try:
-            return bracket.try_deck(bracket.question.with_deck(deck))
+            return decide(deck)
         except TooLargeError as error:
             bracket.reason = str(error)
             return False
 
+    if bracket.high == bracket.low + 1:
+        return
     try:
-        guess = _guess_limit(bracket.question, on_the_way=works)
+        require_room_for_next()
+    except TooLargeError as error:
+        bracket.reason = str(error)
+        return
+    try:
+        guess = _guess_limit(bracket, capacity, works_when_scaled, on_the_way=works)
     except TooLargeError:
         guess = bracket.low + 1
     last_that_works(works, bracket.low, bracket.high, guess)
-    return True
 
 
-def _guess_limit(question: Question, on_the_way: Callable[[int], object]) -> int:
+def _guess_limit(
+    bracket: Bracket,
+    full_capacity: int,
+    works_when_scaled: Callable[[int, int, int], bool],
+    on_the_way: Callable[[int], object],
+) -> int:
     """Find the limit for ..., an eighth, a quarter and a half of the capacities, and extrapolate.
 
     The limit grows nearly in step with the capacities. `on_the_way` is given each of those smaller
-    limits, since such a deck works for the trick itself too.
+    limits, since such a deck works for the game itself too.
     """
-    trick = question.trick
-    full_capacity = question.capacities.at_least((1,) * trick.shown)
-    limits = [(0, trick.smallest_deck - 1)]
+    limits = [(0, bracket.smallest_deck - 1)]
     for halvings in range(full_capacity.bit_length(), 0, -1):
         capacity = full_capacity >> halvings
         if capacity < LEAST_CAPACITY:
             continue
-        works = partial(_works_when_scaled, question, capacity, full_capacity)
-        limit = last_that_works(works, low=limits[-1][1], guess=_extrapolate(limits, capacity))
+        works = partial(works_when_scaled, capacity, full_capacity)
+        limit = last_that_works(works, limits[-1][1], bracket.high, _extrapolate(limits, capacity))
         limits.append((capacity, limit))
         on_the_way(limit)
     return _extrapolate(limits, full_capacity)

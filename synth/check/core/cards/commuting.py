@@ -17,7 +17,7 @@ from synth.check.core.claims import Claim
 from synth.check.core.context import Context
 from synth.check.core.games.subjects import CardSubject
 from synth.reading import Json, as_list, at_most, only, require
-from synth.rules.cards.templates import lowering, template_of, templates_in_orbit
+from synth.rules.cards.relabellings import templates_in_orbit
 from synth.rules.cards.tokens import cards_in, renamed
 from synth.rules.game import Value
 from synth.rules.values import from_json
@@ -32,7 +32,7 @@ def check_commuting(subject: CardSubject, certificate: Json, context: Context) -
     def gets_a_right_answer(sight: Value, right: tuple[Value, ...]) -> bool:
         """Compare the answers on the sight's template, where the magician's are known."""
         cards = cards_in(sight)
-        lower = lowering(cards, pack.suits)
+        lower = pack.carrying.lowering(cards)
         given = answers_to.get(renamed(sight, lower), ())
         return any(cards_in(each) <= cards and renamed(each, lower) in given for each in right)
 
@@ -52,7 +52,7 @@ def answers_to_templates(pack: SmallPack, rows: Json) -> dict[Value, frozenset[V
     """Spread each row, a sight with its answers, over the templates of its orbit."""
     answers_to: dict[Value, frozenset[Value]] = {}
     seen = {line[2] for line in pack.game.lines() if len(line) == 3}
-    sights = {template_of(sight, pack.suits) for sight in seen}
+    sights = {pack.carrying.template_of(sight) for sight in seen}
     for row in as_list(rows):
         sight = from_json(only(row, "sight answers")["sight"], pack.suits)
         answers = frozenset(from_json(each, pack.suits) for each in as_list(row["answers"]))
@@ -63,7 +63,7 @@ def answers_to_templates(pack: SmallPack, rows: Json) -> dict[Value, frozenset[V
         require(in_sight, "symmetry", "an answer has a card that its sight does not show")
         most = pack.game.hand + pack.game.extra
         at_most(len(cards_in(sight)), most, "cards in a sight of this game")
-        row_template = template_of((sight, answers), pack.suits)
+        row_template = pack.carrying.template_of((sight, answers))
         # The orbit of a value that is no sight of the game could be vast.
         require(row_template[0] in sights, "claim", "a row is for no sight of the game")
         for image, given in templates_in_orbit(row_template):

@@ -43,7 +43,7 @@ from synth.check.core.context import Context
 from synth.check.core.games.moves import helping_guesses
 from synth.check.core.games.subjects import CardSubject
 from synth.reading import Json, Tick, as_list, number, numbers, only, require
-from synth.rules.cards.templates import Orbits, lowering, template_of, templates_in_orbit
+from synth.rules.cards.relabellings import Orbits, templates_in_orbit
 from synth.rules.cards.tokens import Card, cards_in, renamed
 from synth.rules.game import Value
 from synth.rules.orbits import orbit_of
@@ -62,7 +62,7 @@ class Blocks:
         require(applies, "claim", "a flow between orbits says nothing about this game")
         self.pack = pack
         self.usable = {situation: pack.usable(situation) for situation in pack.firsts}
-        self.reaches = Orbits(pack.suits)
+        self.reaches = Orbits(pack.carrying)
         self.templates: dict[Sights, Sights] = {}
         for moves in self.usable.values():
             for sights in moves.values():
@@ -72,7 +72,7 @@ class Blocks:
         for reach in self.reaches.orbit_of:
             for sight in reach:
                 self.reaches_with[sight].append(reach)
-        self.kinds = Orbits(pack.suits)
+        self.kinds = Orbits(pack.carrying)
         self.block_of: dict[Value, Sights] = {}
         for sight in self.reaches_with:
             if sight not in self.block_of:
@@ -85,7 +85,7 @@ class Blocks:
         if reach not in self.templates:
             card_sets = {frozenset(cards_in(sight)) for sight in reach}
             require(len(card_sets) == 1, "claim", "the sights of a move show different cards")
-            self.templates[reach] = template_of(reach, self.pack.suits)
+            self.templates[reach] = self.pack.carrying.template_of(reach)
         return self.templates[reach]
 
     def sights_joined_to(self, first: Value) -> Sights:
@@ -136,7 +136,7 @@ class Blocks:
                 cards = cards_in(guess)
                 # Otherwise a card of the situation could be changed, and the guess would still help.
                 require(cards_in(first) <= cards, "violator", complaint)
-                pair = renamed((guess, first), lowering(cards, self.pack.suits))
+                pair = renamed((guess, first), self.pack.carrying.lowering(cards))
                 if pair not in helped.items():
                     for image, situation in templates_in_orbit(pair):
                         is_alone = helped.setdefault(image, situation) == situation

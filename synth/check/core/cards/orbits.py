@@ -7,7 +7,7 @@ whole orbit, in every deck that has the cards.
 from synth.check.core.games.moves import UsableMoves
 from synth.reading import Json, require
 from synth.rules.cards.definition import TemplateGame
-from synth.rules.cards.templates import Orbits, smallest_deck_with
+from synth.rules.cards.relabellings import Orbits
 from synth.rules.cards.tokens import cards_in
 from synth.rules.game import Value
 from synth.rules.values import from_json
@@ -18,16 +18,18 @@ class SmallPack:
 
     def __init__(self, game: TemplateGame) -> None:
         """Sort the situations into orbits."""
+        require(not game.in_order, "claim", "the rules compare cards, so no relabelling keeps them")
         self.game = game
+        self.carrying = game.carrying
         self.suits = game.suits
-        self.orbits = Orbits(game.suits)
+        self.orbits = Orbits(game.carrying)
         for situation in game.situations:
             self.orbits.add(situation)
         self.firsts = [orbit[0] for orbit in self.orbits.templates]
         """One situation of each orbit."""
         values = game.lines() if game.extra else self.firsts
         card_sets = {frozenset(cards_in(value)) for value in values}
-        needed = max(smallest_deck_with(cards, self.suits) for cards in card_sets)
+        needed = max(self.carrying.smallest_deck_with(cards) for cards in card_sets)
         self.deck = -(-needed // self.suits) * self.suits
 
     def usable(self, situation: Value) -> UsableMoves:
@@ -37,7 +39,7 @@ class SmallPack:
 
     def fits(self, value: Value, deck: int) -> bool:
         """Whether a deck has enough cards of each suit for this value."""
-        return deck >= self.deck or smallest_deck_with(cards_in(value), self.suits) <= deck
+        return deck >= self.deck or self.carrying.smallest_deck_with(cards_in(value)) <= deck
 
     def situation_in(self, data: Json) -> Value:
         """Read the template of a situation."""

@@ -17,7 +17,7 @@ from synth.check.core.games.symmetries import check_symmetries, symmetry_of_cycl
 from synth.check.core.subjects import Subject
 from synth.check.core.upgrade import with_hidden_cards
 from synth.errors import FaultError, SynthError, TooLargeError
-from synth.reading import Json, as_list, require, stop_past
+from synth.reading import Json, as_list, number, require, stop_past
 from synth.rules.game import Value
 from synth.rules.mistakes import brief
 from synth.rules.orbits import orbit_of
@@ -44,6 +44,10 @@ class GameTable(NamedTuple):
 
 def check_game_file(subject: Subject, header: Json, context: Context) -> Claim:
     """Check the strategy in a .json or a .csv file."""
+    if "suits" in header:
+        game = subject.as_game(context)
+        has_them = subject.kind == "cards" and number(header["suits"]) == game.rules.suits
+        require(has_them, "claim", "the table is for another number of suits")
     return check_game_table(subject, game_table_in(context.path, header), context)
 
 

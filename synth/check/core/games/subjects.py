@@ -5,6 +5,7 @@ gallery, which is part of this checker, or lies in a file or a folder that the u
 """
 
 import functools
+from collections import defaultdict
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
@@ -13,14 +14,14 @@ from synth.check.core.claims import Claim
 from synth.check.core.context import Context
 from synth.check.core.subjects import Subject, options_in_words
 from synth.errors import SynthError
-from synth.reading import Json, number, only, stored
+from synth.reading import Json, number, only, require, stored
 from synth.rules.about import hand_of, with_hand
 from synth.rules.card_game import DealtGame
 from synth.rules.cards.definition import TemplateGame
 from synth.rules.cards.numbered import require_listable, require_situations
-from synth.rules.cards.templates import card_sets_like, smallest_deck_with, template_of
+from synth.rules.cards.patterns import CardSet, PatternGame, Places
 from synth.rules.cards.tokens import cards_in
-from synth.rules.game import Game
+from synth.rules.game import Game, Value
 from synth.rules.games import GALLERY
 from synth.rules.loading import class_in, game_in
 from synth.rules.values import from_json
@@ -77,16 +78,36 @@ class CardSubject(GameSubject):
         """State a claim, with the most cards that the audience draws."""
         return super().claim(verdict, cards_drawn=self.templates.hand, **figures)
 
+    @property
+    def patterns(self) -> PatternGame:
+        """The same game, for the proofs that need all the cards of a play to be its situation's."""
+        require(not self.templates.extra, "claim", "that proof is for games with no extra cards")
+        return self.game.patterns(self.templates)
+
     def count_sights(self) -> int:
         """Count the sights of the deck from their templates."""
-        suits = self.templates.suits
-        sights = {
-            line[2]
-            for line in self.templates.lines()
-            if len(line) == 3 and smallest_deck_with(cards_in(line), suits) <= self.deck
-        }
-        templates = {template_of(sight, suits) for sight in sights}
-        return sum(card_sets_like(cards_in(each), self.deck, suits) for each in templates)
+        if self.templates.extra:
+            carrying = self.templates.carrying
+            sights = {
+                line[2]
+                for line in self.templates.lines()
+                if len(line) == 3 and carrying.smallest_deck_with(cards_in(line)) <= self.deck
+            }
+            templates = set(map(carrying.template_of, sights))
+            return sum(carrying.count_like(cards_in(each), self.deck) for each in templates)
+        game = self.patterns
+        shown_in: list[dict[Places, set[Value]]] = [defaultdict(set) for _ in game.looks]
+        for look, patterns_at in zip(game.looks, shown_in, strict=True):
+            for pattern, places in map(game.part_of, set().union(*look.values())):
+                patterns_at[places].add(pattern)
+        seen_on: dict[CardSet, set[Value]] = defaultdict(set)
+        for hand in game.hands_in(self.deck):
+            for places, patterns in shown_in[hand.look].items():
+                seen_on[game.cards_at(hand.cards, places)] |= patterns
+        return sum(
+            len(seen) * game.carrying.count_like(cards, self.deck)
+            for cards, seen in seen_on.items()
+        )
 
 
 def game_subject(stated: Json, context: Context) -> Subject:

@@ -30,6 +30,9 @@ class FlatHandGraph(NamedTuple):
     """As in SortedHands, with a last row of zeros for cards that are hidden."""
     seat: Array
     """`seat[option, place]` is that card's place in the shown set, or the hand's size if hidden."""
+    first_sets: Array
+    sets: int
+    """An option leads to one of so many shown sets, which are numbered from `first_sets[option]`."""
 
 
 def flatten(graph: HandGraph) -> FlatHandGraph:
@@ -41,7 +44,15 @@ def flatten(graph: HandGraph) -> FlatHandGraph:
     copies = min(hands.copies, hands.size)
     last_copies = min(hands.last_copies, hands.size)
     return FlatHandGraph(
-        hands.deck, copies, last_copies, 1 - hands.spread, graph.demand, terms, seat
+        hands.deck,
+        copies,
+        last_copies,
+        1 - hands.spread,
+        graph.demand,
+        terms,
+        seat,
+        graph.first_sets,
+        graph.shown_sets.count,
     )
 
 
@@ -75,7 +86,7 @@ def open_run(graph: FlatHandGraph, cards: Array, first_set: Array, fresh: bool) 
             first_set[unsigned(option)] += rise
     else:
         for option in range(width):
-            rank = 0
+            rank = graph.first_sets[unsigned(option)]
             for place in range(1, size):
                 seat = unsigned(graph.seat[unsigned(option), unsigned(place)])
                 rank += graph.terms[seat, unsigned(cards[unsigned(place)])]
@@ -267,6 +278,9 @@ def find_arcs(
     Their hands are the set's cards, with any that fit in the option's hidden places. The inner
     loop runs through the cards at the lowest of those places, `low`.
     """
+    shown_rank = shown - graph.first_sets[option]
+    if not 0 <= shown_rank < graph.sets:
+        return 0
     width, size = graph.seat.shape
     terms = graph.terms
     gap = graph.gap
@@ -286,7 +300,7 @@ def find_arcs(
     # Start from the hand whose hidden cards are least. There may be no room for them.
     # The parts of a set are asked for in turn, so `kept` ends with the set whose cards it holds.
     if kept[-1] != shown:
-        unrank(graph, shown, kept_count, kept)
+        unrank(graph, shown_rank, kept_count, kept)
         kept[-1] = shown
     for place in range(size):
         least = cards[place - 1] + gap if place else 0
@@ -303,7 +317,7 @@ def find_arcs(
                 place != low
             )
         for other in range(width):
-            rank = 0
+            rank = graph.first_sets[unsigned(other)]
             for place in range(size):
                 other_seat = unsigned(graph.seat[unsigned(other), unsigned(place)])
                 rank += terms[other_seat, unsigned(cards[unsigned(place)])] * (place != low)

@@ -1,0 +1,149 @@
+"""The row of the table of methods that has an engine match a card game's situations into their slots."""
+
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from synth.check.forms import CardRows, Play
+from synth.errors import CrashError, TooLargeError
+from synth.files.disk import check_writable
+from synth.model.boundary import last_that_works
+from synth.model.card_table import CardTable
+from synth.model.matching import Matching
+from synth.rules.about import about
+from synth.rules.cards.patterns import Hand
+from synth.rules.cards.templates import Carrying
+from synth.rules.game import MOST_VALUES
+from synth.search.bracket import Bracket
+from synth.search.cards.certificates import ListedSights
+from synth.search.cards.spread import Spread, count_rows, table_of_plays
+from synth.search.cards.study import study_of
+from synth.search.engines import choose
+from synth.search.evidence import Certified, Evidence, Found, PartialStrategy
+from synth.search.matching.limit import narrow_by_engine
+from synth.search.question import Question
+
+SPARSEST = 1000
+"""A large table may have so many rows for each situation. Past that, listing the game is quicker."""
+
+
+def _suits_a_table(question: Question) -> bool:
+    study = study_of(question)
+    if study.templates.extra or question.restrictions:
+        return False
+    situations = study.templates.count_situations(question.deck)
+    most_rows = max(SPARSEST * situations, MOST_VALUES)
+    return situations > MOST_VALUES or count_rows(study.patterns, question.deck) <= most_rows
+
+
+def _card_table(question: Question, rows: CardRows) -> CardTable:
+    game = question.card_game
+    return CardTable(rows, game.deck, game.rules.suits, about(game), game)
+
+
+def table_of_magician(
+    question: Question, by: Carrying, plays: dict[Hand, Play]
+) -> CardTable | None:
+    """Make the table in which each template has one play, unless the game is better listed."""
+    if not _suits_a_table(question):
+        return None
+    return _card_table(
+        question, table_of_plays(study_of(question).patterns, question.deck, by, plays)
+    )
+
+
+def by_matching(
+    question: Question, is_possible: bool = False, refuted: Certified | None = None
+) -> Evidence | None:
+    """Find a whole table. Failing that, if the game is a matching, find the best one and a violator.
+
+    A flow may have shown already that the game `is_possible`, or have `refuted` it.
+    """
+    if not _suits_a_table(question):
+        return None
+    merged = study_of(question).merged(question.watch)
+    can_refute = refuted or merged.is_matching
+    has_options = all(
+        options
+        for hand, options in zip(merged.game.hands, merged.options, strict=True)
+        if merged.game.carrying.count_like(hand.cards, question.deck)
+    )
+    if not (can_refute or has_options):
+        return None
+    spread = Spread(merged, question.deck)
+    if question.destination:
+        check_writable(question.destination, spread.rows)
+    situations = study_of(question).templates.count_situations(question.deck)
+    # A SAT solver drowns in pigeonholes, so it gets only a graph that is known to have a whole matching.
+    flows_first = not (is_possible or choose(question.engine, 0).maximises)
+    engine = "auto" if flows_first else question.engine
+    matching, engine = _match(spread, engine, question)
+    served = int(np.count_nonzero(matching.codes))
+    if served == situations:
+        if flows_first:
+            matching, engine = _match(spread, question.engine, question)
+        return Found(
+            engine=engine, strategy=_card_table(question, spread.table(matching.codes, False))
+        )
+    if not can_refute:
+        return None
+    table = PartialStrategy(_card_table(question, spread.table(matching.codes, True)), "violator")
+    if refuted:
+        is_best = served == situations - refuted.certificate.hands + refuted.certificate.displays  # type: ignore[attr-defined]
+        return replace(refuted, partial=table) if is_best else None
+    groups, slots = spread.crowded_sights(matching)
+    violator = ListedSights(
+        about=about(question.game), hands=slots + situations - served, displays=slots, groups=groups
+    )
+    return Certified(engine=engine, certificate=violator, partial=table)
+
+
+def _match(
+    spread: Spread, name: str, question: Question, share: tuple[int, int] = (1, 1)
+) -> tuple[Matching, str]:
+    """Search the graph in which each class has this share of its slots. Also name the engine."""
+    engine = spread.engine(name)
+    engine.get_ready(spread.kind)
+    graph = spread.graph(question.watch, lambda slots: slots * share[0] // share[1])
+    matching, _ = engine.search(graph, question.seed, question.watch)
+    if matching is None:
+        raise CrashError(f"{engine.name} found no strategy where a flow finds one, which is a bug")
+    return matching, engine.name
+
+
+def by_matching_if_it_fits(question: Question) -> Evidence | None:
+    """A game that is no matching may yet suit the general methods, which then say if it is too large."""
+    try:
+        return by_matching(question)
+    except TooLargeError:
+        if study_of(question).merged(question.watch).is_matching:
+            raise
+        return None
+
+
+def narrow_by_matching(bracket: Bracket) -> bool:
+    """Find the last deck that has a whole matching. If the game is a matching, that is its limit."""
+    study = study_of(bracket.question)
+    if study.templates.extra or study.blocks:  # A flow has then served all that the slots can.
+        return False
+    merged = study.merged(bracket.question.watch)
+
+    def decide(deck: int) -> bool:
+        question = bracket.question.with_deck(deck)
+        evidence = by_matching(question)
+        return evidence is not None and bracket.try_deck(question, evidence)
+
+    def works_when_scaled(numerator: int, denominator: int, deck: int) -> bool:
+        question = bracket.question.with_deck(deck)
+        matching, _ = _match(Spread(merged, deck), "auto", question, (numerator, denominator))
+        return int(np.count_nonzero(matching.codes)) == study.templates.count_situations(deck)
+
+    capacities = [each.capacity for classes in merged.classes.values() for each in classes]
+    if all(merged.options) and _suits_a_table(bracket.question.with_deck(bracket.low + 1)):
+        require_room = partial(Spread(merged, bracket.low + 1).engine, "auto")
+        narrow_by_engine(bracket, require_room, max(capacities), works_when_scaled, decide)
+        return merged.is_matching or bracket.high == bracket.low + 1
+    if merged.is_matching:
+        last_that_works(decide, bracket.low, bracket.high, bracket.low + 1)
+    return bracket.high == bracket.low + 1
