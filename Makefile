@@ -37,6 +37,7 @@ records: .venv/ready
 benchmark: .venv/ready
 	$(BIN)/python experiments/benchmark.py
 	$(BIN)/python experiments/benchmark_games.py
+	$(BIN)/python experiments/benchmark_cards.py
 
 .venv/ready: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv

@@ -6,11 +6,6 @@ from itertools import combinations_with_replacement, count
 from math import factorial
 
 
-def limit_with_displays(hand, displays):
-    """Kleber's count, where each shown set can be laid out in so many ways that can be told apart."""
-    return hand * displays + hand - 1
-
-
 def works_with_suit_announced(deck, hand, suits):
     """A hand competes only with those that have as many cards of each suit."""
     in_deck = Counter(card % suits for card in range(deck))

@@ -1,4 +1,4 @@
-"""Known answers about card games. experiments/card_games.py has the limits that take longer."""
+"""Known answers about card games. experiments/benchmark_cards.py has the limits that take longer."""
 
 from itertools import combinations
 
