@@ -26,6 +26,7 @@ GAMES = [
     "hard_games.py:Boxes n=13 opened=4",
     "hard_games.py:Intruder deck=13 hand=7 given=3",
 ]
+LARGE_GAMES = ["stalling_games.py:Spies", "stalling_games.py:Mahjong k=4 low=2 high=8"]
 WARM_UP = "flips n=8 secrets=8 most=1"
 """A game that the walk solves, so that Numba's cache is full before anything is timed."""
 
@@ -61,7 +62,10 @@ def main() -> None:
         found = f"{result['verdict']} | {result['provenance']['engine']} | {ours:.1f}"
         print(f"| `{name}` | {found} | {their_verdict} | {theirs:.1f} |", flush=True)
     print(f"| total | | | {our_total:.1f} | | {their_total:.1f} |")
-    print(f"\nCP-SAT takes at least {their_total / our_total:.1f} times as long.")
+    print(f"\nCP-SAT takes at least {their_total / our_total:.1f} times as long.\n")
+    for game in LARGE_GAMES:
+        result, seconds = solve(game)
+        print(f"`{game.partition(':')[2]}` is {result['verdict']}, in {seconds:.1f} s.")
 
 
 if __name__ == "__main__":

@@ -5,13 +5,16 @@ import sys
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, field, replace
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import Any, cast
 
 from synth.check import forms
+from synth.check.core.cards.rule_files import check_card_rule
 from synth.check.core.cards.tables import check_card_table
 from synth.check.core.claims import Claim
 from synth.check.core.context import Context, Screening
+from synth.check.core.counts import check_count
 from synth.check.core.documents import is_of_a_sweep
 from synth.check.core.evidence import check_document, check_file
 from synth.check.core.games.strategies import GameTable, check_game_table
@@ -23,8 +26,8 @@ from synth.check.core.tables.coded import CodedTable
 from synth.check.core.tables.coded_orbits import play_coded_orbits
 from synth.check.core.tables.files import check_coded, claim_of_cyclic
 from synth.check.core.tricks.as_games import TrickGame
-from synth.check.core.tricks.counts import check_count
 from synth.check.core.tricks.rules import TRICK_DEFAULTS, TrickRules
+from synth.check.live.pinned_games import check_obeying, check_refuted_pins
 from synth.reading import Json, plain_errors, require
 from synth.rules.about import about, about_every_deck
 from synth.rules.card_game import DealtGame
@@ -33,6 +36,7 @@ from synth.rules.guard import require_room
 from synth.rules.guard.calls import MOST_BYTES, playing_rules, users_code
 from synth.rules.guard.guarded import GuardedGame
 from synth.rules.guard.templates import templates_of
+from synth.rules.narrowed import NarrowedGame
 from synth.rules.trick import DEFAULTS, Trick
 from synth.runtime.lazy import deferred
 from synth.runtime.machine import require_memory
@@ -129,8 +133,15 @@ def _check_form(subject: Subject, form: forms.Form, context: Any) -> Claim:
             return claim_of_cyclic(subject, False, rows, hands)
         case forms.CardRows():
             return check_card_table(cast(CardSubject, subject), *form, context)
+        case forms.CardRuleText():
+            return check_card_rule(cast(CardSubject, subject), form.header, context)
         case forms.SolversWord() | forms.FixedHand() | forms.PricedConflict():
             return cast(Claim, _check_restricted(subject, form, context.watch))
+        case forms.ObeyingMoves():
+            claim = _check_form(subject, form.table, context)
+            return check_obeying(claim, subject, form, context)
+        case forms.RefutedPins():
+            return check_refuted_pins(subject, form, context)
         case forms.Restricted():
             claim = _check_form(subject, form.table, context)
             return cast(Claim, _check_restrictions(claim, form, context.watch))
@@ -190,6 +201,10 @@ class _GuardedContext(Context):
     def playing(
         self, game: Any, only: Collection[Value] | None = None, one_move: bool = False
     ) -> Iterator[Any]:
+        if isinstance(game, NarrowedGame):
+            with self.playing(game.game, only if game.among is None else game.among) as whole:
+                yield NarrowedGame(whole, game.among, [*chain(*game.demands.values())])
+            return
         if isinstance(game, TrickGame):
             require_room(Trick(**game.rules.given), self.watch, only=only, one_move=one_move)
         elif not isinstance(game, DealtGame):  # A card game is played from its templates.

@@ -16,6 +16,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from synth.rules.game import Value
 from synth.rules.hands import Answer, Display, RowDemand, Situation
+from synth.rules.narrowed import MoveDemand
 from synth.rules.symmetry import Symmetry
 from synth.rules.trick import Trick
 from synth.runtime.watch import Watch
@@ -87,6 +88,12 @@ class CardRows(NamedTuple):
     sections: Sequence[Section]
     by_suit: int
     partial: bool
+
+
+class CardRuleText(NamedTuple):
+    """A hiding rule for a card game, as its file states it."""
+
+    header: Any
 
 
 class CodedRows(NamedTuple):
@@ -202,6 +209,18 @@ class Restricted(NamedTuple):
     """Whose word it is that no fewer changes will do, if the prices do not show that."""
 
 
+class ObeyingMoves(NamedTuple):
+    """The same claim for the table of any game. It may also commute with the game's `symmetry`."""
+
+    table: ListedMoves | CardRows
+    moves: Mapping[Value, Value]
+    demands: Sequence[MoveDemand]
+    is_cyclic: bool = False
+    near: Mapping[Value, Value] | None = None
+    prices: Mapping[Value, int] = {}
+    """With `near`, the price of each sight that has one."""
+
+
 # That no strategy meets some restrictions, though the game may have one.
 
 
@@ -231,6 +250,14 @@ class PricedConflict(NamedTuple):
     engine: str
 
 
+class RefutedPins(NamedTuple):
+    """A certificate that any game is impossible once these demands have struck out some of its moves."""
+
+    demands: Sequence[MoveDemand]
+    certificate: Any
+    attachments: Mapping[str, str]
+
+
 # Other things that a result states.
 
 
@@ -250,7 +277,7 @@ class Count(NamedTuple):
 
     found: int | None
     cyclic: bool
-    constraints: Sequence[RowDemand]
+    constraints: Sequence[RowDemand | MoveDemand]
 
 
 class Helpers(NamedTuple):
@@ -266,12 +293,14 @@ class Helpers(NamedTuple):
 
 Procedure = Layers | AffineOrbits | Rule | Construction | UsersCode
 TrickForm = CodedRows | CyclicRows | Procedure
-NoRestrictedStrategy = SolversWord | FixedHand | PricedConflict
+NoRestrictedStrategy = SolversWord | FixedHand | PricedConflict | RefutedPins
 Form = (
     ListedMoves
     | CardRows
+    | CardRuleText
     | TrickForm
     | Restricted
+    | ObeyingMoves
     | NoRestrictedStrategy
     | NoEvidence
     | LimitSides

@@ -7,11 +7,11 @@ import click
 
 import synth
 from synth.cli import console, options
-from synth.rules.trick import Trick
 
 
 @click.command()
 @options.trick
+@options.game
 @click.option("--count", type=int, required=True, metavar="K", help="How many strategies to write.")
 @click.option(
     "--up-to-relabelling",
@@ -29,16 +29,19 @@ from synth.rules.trick import Trick
 @options.time_limit
 @options.output("The folder to write them in.", required=True)
 @options.as_json
-def alternatives(variant: options.Settings, as_json: bool, **settings: Any) -> int:
+def alternatives(
+    variant: options.Settings, chosen: options.ChosenGame | None, as_json: bool, **settings: Any
+) -> int:
     """Write several different strategies, and check each.
 
     \b
     Example:
       synth alternatives --deck 8 --hand 3 --count 5 -o tables
+      synth alternatives --game coins --set n=2 --count 5 -o coins
     """
     return console.run(
         lambda progress: synth.alternatives(
-            Trick.from_dict(variant), progress=progress, **settings
+            options.game_to_play(chosen, variant), progress=progress, **settings
         ),
         as_json,
         describe,
@@ -46,17 +49,17 @@ def alternatives(variant: options.Settings, as_json: bool, **settings: Any) -> i
 
 
 def describe(result: "synth.Alternatives") -> Iterator[str]:
-    yield console.headline(f"{result.verdict}{console.scope(result)}", result.trick)
+    yield console.headline(f"{result.verdict}{console.scope(result)}", result.title)
     if result.files:
-        yield f"  Saved {result.count:,} in {result.files[0].parent}, each checked on every hand."
+        yield f"  Saved {result.count:,} in {result.files[0].parent}, each checked in full."
         if result.complete:
-            yield f"  Only {result.count:,} exist: that is all of them."
+            yield f"  Only {result.count:,} exist: that is all of them, and there are no others."
         elif result.uniform:
             yield "  The sample is uniform."
         else:
             yield (
                 "  The sample is not uniform. A uniform one needs --uniform, "
-                "and a trick that `synth count` can count."
+                "and a matching that `synth count` can count."
             )
     if distance := result.distance:
         compared = distance["strategies"]

@@ -6,11 +6,15 @@ The more strategies there are, the less is said of each. The JSON result always 
 from collections.abc import Iterator, Sequence
 from math import ceil
 from statistics import mean
+from typing import Any
 
 from synth.cli import console
-from synth.commands.comparison.agreement import Measures, Pair
+from synth.commands.comparison.agreement import Pair
+from synth.commands.comparison.arena import Measures
 from synth.commands.comparison.compare import Comparison
 from synth.commands.comparison.matrix import KEY
+from synth.rules.mistakes import brief
+from synth.rules.values import from_json
 from synth.words import spell
 
 MOST_STRATEGIES_LISTED = 8
@@ -21,11 +25,15 @@ SHADES = " ░▒▓█"
 
 
 def describe(result: Comparison) -> Iterator[str]:
-    limit = result.limit
-    largest = _figure(limit["max_deck"])
-    if limit["max_deck"] is None:
-        largest = f"between {_figure(limit['lower'])} and {_figure(limit['upper'])}"
-    yield f"{result.trick}: {spell(result.hands)} hands; the proven largest deck is {largest}"
+    heading = f"{result.title}: {spell(result.hands)} {'hands' if result.trick else 'situations'}"
+    if limit := result.limit:
+        largest = _figure(limit["max_deck"])
+        if limit["max_deck"] is None:
+            largest = f"between {_figure(limit['lower'])} and {_figure(limit['upper'])}"
+        if limit["upper"] is None:
+            largest = f"at least {_figure(limit['lower'])}"
+        heading += f"; the proven largest deck is {largest}"
+    yield heading
     yield ""
     strategies = [strategy for strategy in result.strategies if "game" not in strategy]
     if len(strategies) > MOST_STRATEGIES_LISTED:
@@ -80,7 +88,10 @@ def _summary(strategies: list[Measures], result: Comparison) -> Iterator[str]:
     if len(unproved) > MOST_STRATEGIES_LISTED:
         yield f"  ... and {len(unproved) - MOST_STRATEGIES_LISTED:,} more"
     for what, counts in (
-        ("hide the same cards", [pair["same_hidden"] for pair in result.pairs]),
+        (
+            "hide the same cards",
+            [pair["same_hidden"] for pair in result.pairs if pair["same_hidden"] is not None],
+        ),
         ("show the same display", [pair["same_display"] for pair in result.pairs]),
     ):
         if counts:
@@ -102,21 +113,26 @@ def _pair_table(result: Comparison) -> Iterator[str]:
     elif pairs:
         yield ""
         headings = ["a", "b", "same hidden", "same display", "first difference"]
-        yield from console.columns([headings, *map(_pair_row, pairs)], left=2)
+        yield from console.columns([headings, *(_pair_row(pair, result) for pair in pairs)], left=2)
         if len(pairs) < len(result.pairs):
             yield "  Pairs with an invalid strategy are in --json."
 
 
-def _pair_row(pair: Pair) -> list[str]:
+def _pair_row(pair: Pair, result: Comparison) -> list[str]:
     difference = "none"
     if first := pair["first_difference"]:
-        difference = f"{_cards(first['hand'])}: {_cards(first['a'])} | {_cards(first['b'])}"
-    same_hidden = spell(pair["same_hidden"])
+        write = _cards if result.trick else _value
+        difference = f"{write(first['hand'])}: {write(first['a'])} | {write(first['b'])}"
+    same_hidden = _figure(pair["same_hidden"])
     same_display = spell(pair["same_display"])
     return [pair["a"], pair["b"], same_hidden, same_display, difference]
 
 
-def _cards(cards: Sequence[object] | None) -> str:
+def _value(stated: Any) -> str:
+    return "-" if stated is None else brief(from_json(stated))
+
+
+def _cards(cards: Any) -> str:
     """Write a hand or a display, with _ for a face-down card and - if there is no display."""
     if not cards:
         return "-"
@@ -160,7 +176,9 @@ def _equivalences(result: Comparison) -> Iterator[str]:
         yield "\nThese have too many rows to look for relabellings."
         return
     if not result.same:
-        if len(result.pairs) > 0:
+        if result.pairs and not result.trick:
+            yield "\nNo two valid ones are the same."
+        elif result.pairs:
             yield "\nNo two valid ones are the same, even up to relabelling and reordering the shown cards."
         return
     yield ""

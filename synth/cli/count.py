@@ -8,28 +8,31 @@ import click
 import synth
 from synth.cli import console, options
 from synth.errors import TooLargeError
-from synth.rules.trick import Trick
 from synth.runtime.watch import Progress
 from synth.words import digits
 
 
 @click.command()
 @options.trick
+@options.game
 @options.restrictions
 @options.conventions
 @options.time_limit
 @options.as_json
-def count(variant: options.Settings, as_json: bool, **settings: Any) -> int:
-    """Count exactly how many strategies a small trick has.
+def count(
+    variant: options.Settings, chosen: options.ChosenGame | None, as_json: bool, **settings: Any
+) -> int:
+    """Count exactly how many strategies a small trick or game has.
 
     \b
     Example:
       synth count --deck 5 --hand 3
       synth count --deck 8 --hand 3 --symmetry cyclic
+      synth count --game coins --set n=4
     """
 
     def work(progress: Progress) -> "synth.Count":
-        result = synth.count(Trick.from_dict(variant), progress=progress, **settings)
+        result = synth.count(options.game_to_play(chosen, variant), progress=progress, **settings)
         if result.refused:  # Too large to count. The bounds are still worth printing.
             if as_json:
                 console.show(result, as_json, describe)
@@ -45,12 +48,12 @@ def _bounds(result: "synth.Count") -> Iterator[str]:
 
 def describe(result: "synth.Count") -> Iterator[str]:
     if result.count is None:
-        yield console.headline("unknown", result.trick)
+        yield console.headline("unknown", result.title)
         yield from _bounds(result)
     else:
-        yield f"{digits(result.count)} strategies for {result.trick}{console.scope(result)}"
+        yield f"{digits(result.count)} strategies for {result.title}{console.scope(result)}"
         if result.check == "exhaustive":
             yield "  Two separate methods agree."
         else:
-            yield "  A Hall violator shows that there is none."
+            yield "  A certificate shows that there is none."
     yield from console.details(result)

@@ -41,7 +41,17 @@ def identify(file: str, variant: options.Settings, pack: options.Settings, as_js
 def describe(result: "Identification") -> Iterator[str]:
     performances = plural(result.lines, "performance")
     count = len(result.matches)
-    if count == 0:
+    if free := result.with_free_key:
+        yield console.headline(
+            "no match",
+            f"no convention with a fixed place for the key card fits the {performances}.",
+        )
+        yield f"If that place is free to vary, {plural(len(free), 'convention')} would:"
+        yield from (f"  {_as_arguments(match)}" for match in free[:MOST_SHOWN])
+        if len(free) > MOST_SHOWN:
+            yield "  ... and more, in --json."
+        yield "To decode a performance with one, add its --key-position. With a fixed place, the nearest:"
+    elif count == 0:
         yield console.headline("no match", f"no convention fits the {performances}. The nearest:")
     elif count == 1:
         yield f"One convention fits the {performances}:"

@@ -15,6 +15,12 @@ RESTRICTIONS = ("symmetry", "pin", "forbid", "near", "balanced")
 
 _start_engine_early = deferred("synth.search.matching.sizing:start_engine_early")
 
+_engine = click.option(
+    "--engine",
+    type=click.Choice(ENGINES),
+    default="auto",
+    help="The solver that searches. auto chooses one to suit the problem.",
+)
 _explain = click.option(
     "--explain",
     is_flag=True,
@@ -25,12 +31,7 @@ _explain = click.option(
 @click.command()
 @options.trick
 @options.game
-@click.option(
-    "--engine",
-    type=click.Choice(ENGINES),
-    default="auto",
-    help="The solver that searches. auto chooses one to suit the problem.",
-)
+@_engine
 @click.option(
     "--partial",
     is_flag=True,
@@ -78,6 +79,7 @@ def solve(
 @click.command()
 @options.trick
 @options.game
+@_engine
 @options.seed
 @options.time_limit
 @options.output("Save the certificate, which `synth verify` can recheck.")

@@ -29,7 +29,7 @@ def verify(
     """Check a strategy, a certificate or a sweep.
 
     Give a saved strategy or certificate, the name of a construction, your own code as
-    FILE.py:OBJECT, or the folder of a sweep. If it is invalid, the first fault is named.
+    FILE.py or FILE.py:OBJECT, or the folder of a sweep. If it is invalid, the first fault is named.
 
     \b
     Example:

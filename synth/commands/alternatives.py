@@ -1,7 +1,7 @@
-"""`alternatives`: several distinct strategies for one trick."""
+"""`alternatives`: several distinct strategies for one game."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import combinations
@@ -11,33 +11,38 @@ from typing import TypedDict
 import numpy as np
 
 from synth.check.core.tricks.rules import TrickRules
+from synth.check.entry import check
 from synth.check.live.plays import as_seen
 from synth.commands.judge import judge
-from synth.commands.results import Result
+from synth.commands.results import Decision, Result, naming
 from synth.commands.saving import save_strategy
 from synth.commands.solve import beside_the_whole_game
-from synth.errors import OutOfTimeError, SynthError
+from synth.errors import CrashError, FaultError, OutOfTimeError, SynthError, TooLargeError
 from synth.files.disk import PathLike
 from synth.files.series import TableSeries
+from synth.model.move_numbers import MoveNumbers
 from synth.model.ranking import Array, hands_of
+from synth.model.strategy import GameStrategy, Strategy
 from synth.model.table import Table
-from synth.rules.game import Verdict
-from synth.rules.support import MATCHING, ONE_ROW_A_DISPLAY, require_trick
-from synth.rules.trick import Trick
+from synth.model.tabulated_cards import as_card_table
+from synth.rules.card_game import DealtGame
+from synth.rules.game import Game, Verdict
+from synth.rules.support import has_fast_methods
+from synth.rules.trick import as_trick
 from synth.runtime.watch import Progress, Watch
 from synth.search.evidence import Found
-from synth.search.matching.sizing import require_room
 from synth.search.question import Question
-from synth.search.restricted.enumeration import Relabellings
-from synth.search.restricted.family import Family, family_of
-from synth.search.restricted.pins import Constraint, claim_to_obey, constraints_in
+from synth.search.restricted.family import Family, require_a_family
+from synth.search.restricted.relabellings import Relabellings
 from synth.search.restrictions import Pin, Restrictions
-from synth.search.sizes import count_situations
 from synth.strategies.cards import Conventions
+from synth.words import on_the_word_of
 
 MOST_JSON_ROWS = 200_000
 PATIENCE = 10
 """After so many repeats in a row, strategies are scarce enough to list."""
+FOR_HARD_GAMES = ("subgroups", "cpsat")
+"""If one of these wins the race, a SAT solver that lists the tables would be slow."""
 MOST_MEASURED = 200
 MOST_MEASURED_ROWS = 5 * 10**8
 """Distances are measured among only so many tables, with so many rows between them."""
@@ -56,9 +61,8 @@ class Distance(TypedDict):
 class Alternatives(Result):
     """The strategies that were written. `complete` says that there are no others."""
 
-    trick: Trick
-    verdict: Verdict
-    hands: int
+    verdict: Verdict = Verdict.UNKNOWN
+    hands: int | None = None
     count: int = 0
     scope: str = "all"
     complete: bool = False
@@ -76,7 +80,7 @@ class Alternatives(Result):
 
 
 def alternatives(
-    trick: Trick,
+    trick: Game,
     count: int,
     output: PathLike,
     *,
@@ -96,30 +100,19 @@ def alternatives(
     """
     if count < 1:
         raise SynthError(f"--count must be at least 1, not {count}")
-    require_trick(trick, MATCHING - {"guesses"}, "alternatives")
     restrictions = Restrictions(symmetry, pin, forbid, conventions or Conventions())
-    restrictions.check(trick, "auto")
-    constraints = constraints_in(restrictions, trick)
-    if symmetry:
-        trick.require_within(ONE_ROW_A_DISPLAY, "alternatives with --symmetry")
-    if up_to_relabelling and not trick.relabelling_preserves:
-        raise SynthError(
-            "--up-to-relabelling is not supported with --hide, which relabelling breaks"
-        )
+    question = Question(trick, seed, Watch(time_limit, progress), restrictions=restrictions)
+    require_a_family(question, "alternatives")
     series = TableSeries(Path(output), trick, count)
-    watch = Watch(time_limit, progress)
-    question = Question(trick, seed, watch, restrictions=restrictions)
-    hands = count_situations(trick)
-    is_there_any = replace(question, wants_strategy=bool(restrictions))
-    decision = beside_the_whole_game(judge("solve", is_there_any), is_there_any)
-    result = Alternatives(
-        command="alternatives",
-        trick=trick,
-        seed=seed,
-        verdict=decision.verdict,
-        hands=hands,
-        scope=decision.scope,
-    )
+    result = Alternatives(command="alternatives", **naming(trick), seed=seed)
+    try:
+        family = Family(question)
+        result = replace(result, hands=family.situations)
+        relabellings = Relabellings(question) if up_to_relabelling else None
+    except OutOfTimeError as error:
+        return replace(result, reason=str(error))
+    decision = _is_there_any(question)
+    result = replace(result, verdict=decision.verdict, scope=decision.scope)
     if decision.verdict != Verdict.POSSIBLE:
         return replace(
             result,
@@ -130,24 +123,28 @@ def alternatives(
             trusted=decision.trusted,
         )
 
-    engine = decision.engine if symmetry else require_room(trick, "auto", listed_bytes=2).name
-    relabellings = None
-    if up_to_relabelling:
-        relabellings = Relabellings(trick, hands + (decision.displays or 0))
-    suffix = ".json" if hands <= MOST_JSON_ROWS else ".npz"
-    with series.writing(suffix, min(count, 1000) * hands):
-        collection = _Collection(question, constraints, engine, relabellings, series)
+    collection = _Collection(question, family, relabellings, series)
+    is_coded = has_fast_methods(trick) or (isinstance(trick, DealtGame) and not trick.rules.extra)
+    suffix = ".npz" if is_coded and family.situations > MOST_JSON_ROWS else ".json"
+    with series.writing(suffix, min(count, 1000) * family.situations):
         try:
-            family = family_of(question, bool(symmetry), constraints, uniform, count)
-            # Classes of relabellings differ in size, so they do not come equally often.
-            result = replace(result, uniform=family.uniform and not up_to_relabelling)
-            collection.fill_from(family)
-            result = replace(result, complete=not collection.is_full)
+            collection.draw(family.draws(count, uniform, decision.engine in FOR_HARD_GAMES))
+            if not collection.is_full:
+                trusted = collection.list_the_rest()
+                result = replace(result, complete=not collection.is_full, trusted=trusted)
         except OutOfTimeError as error:
             result = replace(result, reason=str(error))
+        except TooLargeError as error:
+            if not series.files:
+                raise
+            result = replace(result, reason=f"no more were found, and listing them is {error}")
+    if result.complete and not series.files:
+        result = replace(result, verdict=Verdict.IMPOSSIBLE, scope="restricted")
     return replace(
         result,
-        engine=engine,
+        engine=decision.engine,
+        # Classes of relabellings differ in size, so they do not come equally often.
+        uniform=family.is_uniform and not up_to_relabelling,
         files=series.files,
         count=len(series.files),
         check="exhaustive",
@@ -155,43 +152,71 @@ def alternatives(
     )
 
 
+def _is_there_any(question: Question) -> Decision:
+    """For a game that is no trick, `solve` takes a symmetry to be the magician's, so it is left out."""
+    restrictions = question.restrictions
+    if not as_trick(question.game):
+        restrictions = replace(restrictions, symmetry=None)
+    question = replace(question, restrictions=restrictions, wants_strategy=bool(restrictions))
+    return beside_the_whole_game(judge("solve", question), question)
+
+
 @dataclass
 class _Collection:
     """The distinct tables that have been judged and saved so far."""
 
     question: Question
-    constraints: list[Constraint]
-    engine: str | None
+    family: Family
     relabellings: Relabellings | None
     series: TableSeries
     identities: set[bytes] = field(default_factory=set)
     measured: list[Array] = field(default_factory=list)
     """The fingerprints of the first tables."""
+    numbers: MoveNumbers | None = None
 
     @property
     def is_full(self) -> bool:
         return len(self.series.files) == self.series.wanted
 
-    def fill_from(self, family: Family) -> None:
-        """Draw tables until repeats get frequent, and then go through the whole family."""
+    def draw(self, tables: Iterator[Strategy]) -> None:
+        """Take tables until there are enough, or repeats get frequent."""
         repeats = 0
-        while not self.is_full:
+        for table in tables:
+            repeats = 0 if self._add(table) else repeats + 1
             # Uniform draws get more patience, since listing would spoil their uniformity.
-            patience = PATIENCE * (1 + len(self.series.files)) if family.uniform else PATIENCE
-            if repeats >= patience:
-                break
-            was_new = self._add(next(family.draws))
-            repeats = 0 if was_new else repeats + 1
-        if self.is_full:
-            return
-        for table in family.everything():
-            self._add(table)
-            if self.is_full:
+            patience = PATIENCE * (1 + len(self.series.files) * self.family.is_uniform)
+            if self.is_full or repeats >= patience:
                 return
 
-    def _add(self, table: Table) -> bool:
+    def list_the_rest(self) -> list[str]:
+        """Go through the whole family, and have the checker count it. Return any step that it cannot."""
+        met = set()
+        for table in self.family.everything():
+            self._add(table)
+            if self.is_full:
+                return []
+            met.add(self._digest(table))
+        try:
+            check(self.family.claim_of_count(len(met)), self.question.watch, self.question.game)
+        except FaultError as fault:
+            raise CrashError(f"the list of tables is not whole, which is a bug: {fault}") from fault
+        except TooLargeError:
+            return [on_the_word_of("the search", "there are no others")]
+        return []
+
+    def _fingerprints(self, table: Strategy) -> Array:
+        if isinstance(table, Table):
+            return _hashed_displays(table)
+        assert isinstance(table, GameStrategy)
+        self.numbers = self.numbers or MoveNumbers(None if table.is_coded else list(table.moves))
+        return self.numbers.of(as_card_table(table) if self.numbers.situations is None else table)
+
+    def _digest(self, table: Strategy) -> bytes:
+        return hashlib.sha256(self._fingerprints(table).data).digest()
+
+    def _add(self, table: Strategy) -> bool:
         """Have a table judged and save it, unless it is a repeat. Return whether it was new."""
-        fingerprints = _fingerprints(table)
+        fingerprints = self._fingerprints(table)
         if self.relabellings is None:
             identity = hashlib.sha256(fingerprints.data).digest()
         else:
@@ -201,8 +226,7 @@ class _Collection:
         self.identities.add(identity)
 
         watch = self.question.watch
-        meets = claim_to_obey(table, self.constraints)
-        found = Found(engine=self.engine, strategy=table, meets=meets)
+        found = Found(engine=None, strategy=table, meets=self.family.claim_of_member(table))
         judge("solve", replace(self.question, watch=watch.untimed()), lambda _: found)
         conventions = self.question.restrictions.conventions
         self.series.add(
@@ -215,7 +239,7 @@ class _Collection:
         return True
 
 
-def _fingerprints(table: Table) -> Array:
+def _hashed_displays(table: Table) -> Array:
     """Hash each row's display. Tables whose hashes differ are certainly distinct."""
     trick = table.trick
     hands = hands_of(trick)

@@ -56,6 +56,7 @@ NEEDED_FOR = {
     "chooser": ["picks_by_orbit", "count_restricted_picks"],
     "hide": ["hidable_positions"],
     "layout": ["count_unlike_orders"],
+    "orders": ["count_unlike_orders"],
     "face_down": ["count_face_down_displays"],
     "symmetries": ["check_symmetries", "symmetry_of_cycles", "with_orbits"],
     "rows": ["split_off_rows"],
@@ -168,6 +169,8 @@ def _needs_of_sweep(folder: Path) -> Iterator[str]:
                 f"version {record['version']} record",
                 *record["cell"]["options"],
             )
+            if record["command"] == "count":
+                yield from ("trick as a game", *_needs_of_game(record))
             yield from _needs_of_file(folder / "evidence" / path.name)
 
 
@@ -201,12 +204,18 @@ def _needs_of_part(part: Json) -> Iterator[str]:
         for tree in packing.get("trees", ())
         for key in tree
     )
-    if "game" in part:
-        yield part["game"]["name"]
-        # Only the rules could tell whether a game with a deck is a card game.
-        if "deck" in part["game"]["set"]:
-            yield "deck of a game"
-    elif part.keys() & {"general", "moves"}:
+    yield from _needs_of_game(part)
+    if "trick" in part and part.keys() & {"general", "moves"}:
         yield "trick as a game"
+    if "among" in part:
+        yield from _needs_of_part({key: part[key] for key in part if key != "among"})
     if part.get("claim") != "cases":
         yield proof_for(part, "trick" if "trick" in part else "cards").check.__name__
+
+
+def _needs_of_game(document: Json) -> Iterator[str]:
+    if "game" in document:
+        yield document["game"]["name"]
+        # Only the rules could tell whether a game with a deck is a card game.
+        if "deck" in document["game"]["set"]:
+            yield "deck of a game"

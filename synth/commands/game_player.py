@@ -6,6 +6,7 @@ from numbers import Integral
 
 from synth.errors import SynthError
 from synth.files.notation import NamedCard
+from synth.files.typed_values import CARD_NAME, number_of_card
 from synth.model.strategy import GameStrategy
 from synth.rules.cards.tokens import like
 from synth.rules.game import Value
@@ -13,8 +14,6 @@ from synth.rules.notation import WHAT_VALUES_ARE, text_of, typed_value
 from synth.rules.values import are_values, from_json
 from synth.strategies import cards
 from synth.strategies.cards import Conventions
-
-_NAME = re.compile(rf"""(?<![\w"'])(?:{cards.NAME.pattern})(?![\w"'])""", re.IGNORECASE)
 
 
 class GamePlayer:
@@ -33,15 +32,15 @@ class GamePlayer:
         try:
             value = typed_value(text)
         except SynthError:
-            if not (text in self.known or _NAME.search(text)):
+            if not (text in self.known or CARD_NAME.search(text)):
                 raise
             value = text
         for reading in (self._as_known(value), text):
             if reading in self.known:
                 return reading, self.reply(reading)
-        if not _NAME.search(text):
+        if not CARD_NAME.search(text):
             return value, self.reply(value)
-        return self._play_named(typed_value(_NAME.sub(self._number_of, text)))
+        return self._play_named(typed_value(CARD_NAME.sub(self._number_of, text)))
 
     def play_value(self, given: Value) -> Value:
         """Return the reply to a program's value, in which a string may be the name of a card."""
@@ -92,16 +91,12 @@ class GamePlayer:
 
     def _number_of(self, name: re.Match[str]) -> str:
         self._pack()
-        try:
-            [upper_case] = cards.NAME.finditer(name[0].upper())
-            return str(self.conventions.number(*cards.read_name(upper_case)))
-        except ValueError as error:
-            raise SynthError(str(error)) from None
+        return number_of_card(name, self.conventions)
 
     def _with_numbers(self, value: Value) -> Value:
         if isinstance(value, tuple | frozenset):
             return like(value, list(map(self._with_numbers, value)))
-        name = isinstance(value, str) and _NAME.fullmatch(value)
+        name = isinstance(value, str) and CARD_NAME.fullmatch(value)
         return int(self._number_of(name)) if name else value
 
 
@@ -109,7 +104,7 @@ def _holds_a_name(value: Value, only_tagged: bool = False) -> bool:
     if isinstance(value, tuple | frozenset):
         return any(_holds_a_name(part, only_tagged) for part in value)
     is_text = isinstance(value, str) and not only_tagged
-    return isinstance(value, NamedCard) or bool(is_text and _NAME.search(value))
+    return isinstance(value, NamedCard) or bool(is_text and CARD_NAME.search(value))
 
 
 def spelled(value: Value) -> str:

@@ -8,12 +8,11 @@ from synth.check.core.claims import Claim, figures_of
 from synth.check.entry import check
 from synth.check.forms import Form, NoEvidence
 from synth.commands.checking import HELPERS
-from synth.commands.results import Decision
+from synth.commands.results import Decision, naming
 from synth.errors import CrashError, FaultError, OutOfTimeError
 from synth.reading import Json
-from synth.rules.about import about, hand_of, situation_noun
+from synth.rules.about import about, situation_noun
 from synth.rules.game import Game, Verdict
-from synth.rules.trick import as_trick
 from synth.runtime.lazy import deferred
 from synth.search.evidence import (
     Certified,
@@ -59,9 +58,7 @@ def rule_on(
     started = time.perf_counter()
     decision = Decision(
         command=command,
-        trick=as_trick(question.game),
-        game=about(question.game).get("game"),
-        cards_drawn=hand_of(question.game),
+        **naming(question.game),
         engine=evidence.engine,
         seed=question.seed,
         verdict=Verdict.UNKNOWN,

@@ -219,7 +219,7 @@ def _spell_answers(answers: Sequence[Answer], trick: Trick, notation: Notation) 
     spelt = []
     for hide, secret in answers:
         cards = notation.cards(hide)
-        spelt.append(f"{cards} secret={secret}" if trick.secret > 1 else cards)
+        spelt.append(f"{cards} secret={secret}".lstrip() if trick.secret > 1 else cards)
     return " or ".join(spelt)
 
 

@@ -12,9 +12,9 @@ from synth.check.core.claims import Claim
 from synth.files.documents import RESULT, Json, stamped
 from synth.model.certificate import Certificate
 from synth.model.strategy import Strategy
-from synth.rules.about import GameName, describe_game
-from synth.rules.game import Verdict
-from synth.rules.trick import Trick
+from synth.rules.about import GameName, about, describe_game, hand_of
+from synth.rules.game import Game, Verdict
+from synth.rules.trick import Trick, as_trick
 from synth.runtime.lazy import deferred
 from synth.search.evidence import ConflictingRow
 from synth.version import __version__
@@ -86,6 +86,11 @@ class Result:
             body.pop("game", None)
         body["provenance"] = {"versions": _versions(), "engine": self.engine, "seed": self.seed}
         return stamped(RESULT, body)
+
+
+def naming(game: Game) -> Json:
+    """Return the fields by which a result names its game."""
+    return {"trick": as_trick(game), "game": about(game).get("game"), "cards_drawn": hand_of(game)}
 
 
 @cache

@@ -8,13 +8,14 @@ from pathlib import Path
 from synth.commands.judge import judge
 from synth.commands.results import Decision
 from synth.commands.saving import certificate_path, save_certificate, save_strategy
-from synth.commands.sources.resolve import Source, resolve_for
+from synth.commands.sources.resolve import Source, resolve_for, resolve_for_game
 from synth.errors import SynthError
 from synth.files.disk import PathLike, suffix_of
 from synth.files.game_strategies import require_format_for
 from synth.files.outputs import require_output
 from synth.model.strategy import GameStrategy, Strategy
 from synth.rules.game import Game, Verdict
+from synth.rules.trick import as_trick
 from synth.runtime.lazy import deferred
 from synth.runtime.watch import Progress, Watch
 from synth.search.engines import choose
@@ -115,6 +116,7 @@ def solve(
 def prove(
     trick: Game,
     *,
+    engine: str = "auto",
     seed: int = 0,
     time_limit: float | None = None,
     output: PathLike | None = None,
@@ -123,13 +125,15 @@ def prove(
 ) -> Decision:
     """Decide whether a strategy exists, with a certificate and, where possible, without a table.
 
-    With `explain`, the explanation also holds a game's strategy, or the cases of a proof.
+    `engine` does any search that is needed. With `explain`, the explanation also holds a game's
+    strategy, or the cases of a proof.
 
     >>> from synth import Trick
     >>> prove(Trick(deck=125, hand=5)).verdict
     <Verdict.IMPOSSIBLE: 'impossible'>
     """
-    question = Question(trick, seed, Watch(time_limit, progress))
+    choose(engine, 0)  # This refuses a name that is no engine's.
+    question = Question(trick, seed, Watch(time_limit, progress), engine)
     path = certificate_path(output, trick)
     decision = judge("prove", question)
     if explain:
@@ -138,7 +142,10 @@ def prove(
 
 
 def _strategy_to_stay_near(source: Source, question: Question) -> Strategy:
-    trick = question.trick
+    trick = as_trick(question.game)
+    if trick is None:
+        conventions = question.restrictions.conventions
+        return resolve_for_game(source, question.game, conventions, question.watch)
     near = resolve_for(
         source, trick, question.restrictions.conventions, question.watch, lenient=True
     )
@@ -180,6 +187,9 @@ def _refuse_what_cannot_work(question: Question, dimacs: PathLike | None, orbits
     question.restrictions.check(
         question.game, question.engine, partial=question.partial, dimacs=dimacs
     )
+    restrictions = question.restrictions
+    if restrictions.symmetry and restrictions.constrained and not as_trick(question.game):
+        raise SynthError("in solve, --symmetry goes with pins only for Cheney's trick")
     if orbits and question.destination is None:
         raise SynthError("--orbits says how to save the strategy, so it needs -o FILE")
     if orbits and not (question.needs_general_methods or question.restrictions.symmetry):

@@ -12,7 +12,7 @@ from synth.check.core.proofs import require_share
 from synth.check.entry import check
 from synth.check.forms import Form
 from synth.commands.checking import HELPERS, check_strategy
-from synth.commands.results import Counterexample, Verification
+from synth.commands.results import Counterexample, Verification, naming
 from synth.commands.sources.resolve import (
     Source,
     TrickOptions,
@@ -20,8 +20,10 @@ from synth.commands.sources.resolve import (
     is_file,
     is_named,
     open_strategy,
+    own_game_in,
     request_for,
     resolve,
+    trick_for,
 )
 from synth.errors import FaultError, SynthError
 from synth.files.disk import PathLike
@@ -138,6 +140,11 @@ class _Run:
     def verify_strategy(self, source: Source, given: TrickOptions, partial: bool) -> Verification:
         """Check a construction, a user's code, or a strategy that is in memory."""
         result = self._result(subject="strategy", trick=as_trick(given))
+        if not isinstance(source, Strategy) and (game := own_game_in(given)):
+            given = game
+            result = replace(result, **naming(game))
+        elif is_named(source) and ".py" in str(source):  # It may fail before it is a strategy.
+            result = replace(result, trick=trick_for(given, self.conventions))
         try:
             self.strategy = strategy = resolve(source, given, self.conventions, self.watch, partial)
             name = strategy.about.get("game") if isinstance(strategy, GameStrategy) else None

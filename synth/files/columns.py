@@ -75,7 +75,7 @@ class Columns:
         except OverflowError:
             message = f"{unit}s {lines[0]} to {lines[-1]} hold a number past 64 bits"
             raise FaultError("hand", message) from None
-        return np.ascontiguousarray(numbers.reshape(-1, width).T)
+        return np.ascontiguousarray(numbers.reshape(len(cells), width).T)
 
 
 def _as_array(entries: list[int | None]) -> Array:

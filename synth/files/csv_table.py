@@ -72,7 +72,7 @@ def write(
     file.write(",".join(templates).encode() + b"\n")
     for rows in filter(len, blocks):
         for cards in (rows.hand, rows.show, rows.hide):
-            if cards.min() < DOWN or cards.max() >= trick.faces:
+            if cards.min(initial=0) < DOWN or cards.max(initial=0) >= trick.faces:
                 raise FaultError("hand", "a row has a card that is not in the deck")
         show = words[rows.show]
         if "turns" in columns.needed:  # Each card is followed by its turn.

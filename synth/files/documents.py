@@ -24,7 +24,7 @@ from synth.words import unknown
 STRATEGY = "synth-strategy"
 CERTIFICATE = "synth-certificate"
 RESULT = "synth-result"
-KEYS_OF_VERSION_2 = {"partial_table", "places", "by_order", "shares", "weights", "sights"}
+KEYS_OF_VERSION_2 = {"partial_table", "places", "by_order", "shares", "weights", "sights", "among"}
 """A certificate with none of these is of version 1."""
 LARGEST_DOCUMENT = 32 << 20
 Model = TypeVar("Model")

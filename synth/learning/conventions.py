@@ -91,16 +91,30 @@ class Performer(NamedTuple):
 
 def fits(trick: Trick, performances: Performances) -> Iterator[Fit]:
     """Yield a fit for each construction and convention that can play these cards at all."""
+    for renumberings, cards in _renumbered(trick, performances):
+        yield from _fits_under(renumberings, cards, trick, performances)
+
+
+def _renumbered(
+    trick: Trick, performances: Performances
+) -> Iterator[tuple[list[Renumbering], Array]]:
+    """Yield the renumberings that keep every card in the deck, with the cards under each."""
     notation = performances.notation
     if notation.named:
         renumberings = _of_names(notation.conventions, trick.deck)
     else:
         renumberings = _of_numbers(notation.conventions, trick.deck)
+    face_down = performances.cards == DOWN
     # A construction sees only numbers, but the pigeonhole needs `major` to find their suits.
     for major in ("rank", "suit"):
         alike = [each for each in renumberings if each.conventions.major == major]
-        if alike:
-            yield from _fits_under(alike, trick, performances)
+        if not alike:
+            continue
+        cards = np.stack([each.numbers[performances.cards] for each in alike], axis=1)
+        in_deck = (cards >= 0) & (cards < trick.deck)
+        possible = (in_deck | face_down[:, None]).all(axis=(0, 2))
+        if possible.any():
+            yield list(compress(alike, possible)), cards[:, possible]
 
 
 def _of_numbers(base: Conventions, deck: int) -> list[Renumbering]:
@@ -138,16 +152,9 @@ def _orders_of_pack(base: Conventions) -> Iterator[Conventions]:
 
 
 def _fits_under(
-    renumberings: list[Renumbering], trick: Trick, performances: Performances
+    renumberings: list[Renumbering], cards: Array, trick: Trick, performances: Performances
 ) -> Iterator[Fit]:
     face_down = performances.cards == DOWN
-    cards = np.stack([each.numbers[performances.cards] for each in renumberings], axis=1)
-    in_deck = (cards >= 0) & (cards < trick.deck)
-    possible = (in_deck | face_down[:, None]).all(axis=(0, 2))
-    if not possible.any():
-        return
-    renumberings = list(compress(renumberings, possible))
-    cards = cards[:, possible]
     for name in CONSTRUCTIONS:
         if face_down.any() and name not in FACE_DOWN:
             continue
@@ -216,3 +223,41 @@ def _best_offsets(pairs: list[tuple[int, int]], order_count: int) -> dict[int, i
     orders, steps = linear_sum_assignment(votes, maximize=True)
     matched = zip(orders.tolist(), steps.tolist(), strict=True)
     return {order: step for order, step in matched if votes[order, step]}
+
+
+def fits_with_a_free_key(trick: Trick, performances: Performances) -> Iterator[Fit]:
+    """Yield the pigeonhole's conventions that fit every line, if its key may lie anywhere in each."""
+    if trick.hand not in HANDS_WITH_OFFSETS or (performances.cards == DOWN).any():
+        return
+    order_count = factorial(trick.hand - 2)
+    every_way = permutations(range(order_count)) if order_count <= 6 else [range(order_count)]
+    ways = np.array(list(every_way))
+    for renumberings, cards in _renumbered(trick, performances):
+        for subtract in (False, True):
+            conventions = replace(renumberings[0].conventions, subtract=subtract)
+            try:
+                magician = KnownStrategy("pigeonhole", trick, conventions)
+                magician.require_reach()
+            except SynthError:
+                continue
+            # These two are indexed by the place of the key, and then as the cards are.
+            shown = cards[:-1]
+            steps = np.array([_steps_needed(magician, 0, keys, cards[-1]) for keys in shown])
+            orders = np.array(
+                [order_number(list(np.delete(shown, at, axis=0))) for at in range(len(shown))]
+            )
+            for each in np.flatnonzero(steps.max(axis=0).min(axis=1) >= 0).tolist():
+                fitting = ways
+                for laid, needed in zip(orders[:, each].T, steps[:, each].T, strict=True):
+                    fitting = fitting[(fitting[:, laid] == needed).any(axis=1)]
+                right = np.ones(cards.shape[2], bool)
+                for way in fitting.tolist():
+                    options = {"subtract": subtract}
+                    yield Fit(
+                        "pigeonhole",
+                        trick,
+                        renumberings[each],
+                        right,
+                        options,
+                        dict(enumerate(way)),
+                    )

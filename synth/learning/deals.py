@@ -84,7 +84,7 @@ class Dealer:
 
     def _sight_of(self, situation: Situation, display: Display) -> Order:
         """Return the display as the magician may meet it: after any heckler, and from any side."""
-        sight = self.random.choice(self.trick.sights(situation, as_order(display)))
+        sight = self.random.choice(self.player.sights_after(situation, display))
         readings = islice(self.trick.arrangement.group(sight), MOST_READINGS)
         return self.random.choice(list(readings))
 

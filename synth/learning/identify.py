@@ -20,7 +20,7 @@ from synth.commands.perform import perform
 from synth.commands.results import Result
 from synth.errors import SynthError
 from synth.files.disk import PathLike
-from synth.learning.conventions import Fit, Performer, fits
+from synth.learning.conventions import Fit, Performer, fits, fits_with_a_free_key
 from synth.learning.performances import (
     MOST_CARDS,
     Performances,
@@ -73,6 +73,8 @@ class Identification(Result):
     open: dict[str, list[str]] = field(default_factory=dict)
     telling_hand: str | None = None
     nearest: list[Near] = field(default_factory=list)
+    with_free_key: list[Match] = field(default_factory=list)
+    """If nothing matches: those that would, if the key card could lie anywhere in each performance."""
 
     @property
     def exit_status(self) -> int:
@@ -98,7 +100,18 @@ def identify(
     most_right = ranked[0].lines_right
     best = [fit for fit in ranked if fit.lines_right == most_right]
     if most_right < len(seen.lines):
-        return replace(result, nearest=[_near(fit, seen) for fit in best[:MOST_NEAREST]])
+        tricks = dict.fromkeys(fit.trick for fit in ranked if fit.strategy == "pigeonhole")
+        free = [
+            fit
+            for trick in tricks
+            for fit in islice(fits_with_a_free_key(trick, seen), MOST_MATCHES)
+        ]
+        free.sort(key=lambda fit: fit.has_unusual_offsets)
+        return replace(
+            result,
+            nearest=[_near(fit, seen) for fit in best[:MOST_NEAREST]],
+            with_free_key=[_match(next(fit.performers())) for fit in free[:MOST_MATCHES]],
+        )
 
     # Every fit comes once before any comes again with other offsets.
     in_turn = interleave_longest(*(fit.performers() for fit in best))

@@ -20,8 +20,11 @@ from synth.files.notation import Notation
 from synth.files.outputs import require_output
 from synth.learning.crib_html import crib_html
 from synth.learning.deals import Dealer
+from synth.learning.rows_of_cards import RowsOfCards
 from synth.learning.table_crib import Lookup
+from synth.model.strategy import GameStrategy
 from synth.model.trick_words import caution
+from synth.rules.about import describe_game
 from synth.rules.trick import Trick
 from synth.runtime.watch import Progress, Watch
 from synth.strategies.cards import Conventions
@@ -50,9 +53,13 @@ def practice(
         raise SynthError(f"--hands must be from 1 to {MOST_HANDS:,}, not {hands}")
     require_output(path, strategy, trick)
     player = load(strategy, trick, conventions=conventions, progress=progress)
+    stated = None
+    if isinstance(player, GameStrategy) and not player.trick:
+        stated = player.about["game"]
+        player = RowsOfCards(player)
     game = player.trick
     if game is None or player.partial:
-        raise SynthError("practice takes a whole strategy for a trick, and no other game")
+        raise SynthError("practice takes a whole strategy, and not a partial one")
     if game.faces > MOST_CARDS:
         raise TooLargeError(f"too large: a page takes at most {MOST_CARDS:,} cards")
     conventions = (conventions or Conventions()).or_naming(player.naming)
@@ -67,12 +74,14 @@ def practice(
     page = Template(_part_of_page("practice.html")).substitute(
         style=_part_of_page("practice.css"),
         script="\n".join(map(_part_of_page, SCRIPTS)),
-        title=escape(f"{name}: {game}"),
+        title=escape(f"{name}: {describe_game(stated, game.hand) if stated else game}"),
         crib=crib_html(crib),
         data=_data(game, notation, deals),
     )
     write_text(path, page)
-    return Conversion(command="practice", trick=game, seed=seed, output=path)
+    return Conversion(
+        command="practice", trick=None if stated else game, game=stated, seed=seed, output=path
+    )
 
 
 def _part_of_page(name: str) -> str:

@@ -106,7 +106,7 @@ class Lookup:
         sights = {
             sight
             for situation, display in displays.items()
-            for sight in trick.sights(situation, as_order(display))
+            for sight in self.player.sights_after(situation, display)
         }
         if len(sights) > MOST_SIGHTS:
             return []

@@ -41,6 +41,9 @@ class CardSets:
             return np.zeros(block.shape[1], np.int64)
         return self.of_size(len(block)).ranks(block)
 
+    def unranked(self, size: int, ranks: Array) -> Array:
+        return self.of_size(size).unrank(ranks) if size else np.zeros((0, len(ranks)), np.int64)
+
     def templates(self, size: int, listed: Sequence[CardSet], carrying: Carrying) -> Array:
         """For each set of this size, by rank, give the index of its template in a list, or UNLISTED."""
         found = np.zeros(self.of_size(size).count, np.int32)

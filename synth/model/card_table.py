@@ -20,6 +20,7 @@ from synth.rules.card_game import DealtGame
 from synth.rules.cards.patterns import Places, laid_on, part_of
 from synth.rules.cards.tokens import Card, card_numbered, cards_in, like
 from synth.rules.game import Value
+from synth.rules.notation import in_order
 from synth.runtime.machine import require_memory
 from synth.words import spell
 
@@ -31,6 +32,7 @@ class CardTable(GameStrategy):
     """A play for each situation of a card game. `moves` and `answers` look their keys up in the codes."""
 
     game: DealtGame | None
+    suits: int
     is_coded = True
 
     def __init__(
@@ -64,6 +66,28 @@ class CardTable(GameStrategy):
         if self.game is None:
             raise SynthError("this strategy cannot be checked without its game")
         return CardRows(self.sections, self.sets.by_suit, self.partial)
+
+    def sorted_sections(self) -> list[Section]:
+        """Return the sections in an order that is the same for every table of one game."""
+        return [self._section_of[pattern] for pattern in in_order(self._section_of)]
+
+    def count_distinct_moves(self) -> int:
+        ranks_with = defaultdict(list)
+        for situation, plays, codes in self.sections:
+            for span, block in self.sets.blocks(len(cards_in(situation))):
+                for code, rows in groups(codes[span]):
+                    if code:
+                        pattern, places = part_of(plays[code - 1].move)
+                        ranks_with[pattern].append(self.sets.ranks(block[:, rows][list(places)]))
+        return sum(
+            int(np.count_nonzero(np.bincount(np.concatenate(each)))) for each in ranks_with.values()
+        )
+
+    def _sights_by_situation(self) -> Mapping[Value, tuple[Value, ...]]:
+        sights: dict[Value, Value] = {}
+        for situation, play, numbers, count in self.rows_by_play():
+            sights.update(laid_out((situation, tuple(play.answers)), numbers, count))
+        return sights
 
     def rows_by_play(self) -> Iterator[tuple[Value, Play, list[list[int]], int]]:
         """Yield a pattern and a play, and for so many rows that make it, the card at each place."""
@@ -134,15 +158,15 @@ class CardTable(GameStrategy):
         return dict(found)
 
     @cached_property
-    def _situations(self) -> "_Patterns":
-        return _Patterns(self._section_of, self.sets)
+    def _situations(self) -> "Patterns":
+        return Patterns(self._section_of, self.sets)
 
     @cached_property
-    def _sights(self) -> "_Patterns":
-        return _Patterns(self._answers_at, self.sets)
+    def _sights(self) -> "Patterns":
+        return Patterns(self._answers_at, self.sets)
 
 
-class _Patterns:
+class Patterns:
     """Splits a value, whose cards are written as numbers, into one of some patterns and its cards."""
 
     def __init__(self, patterns: Iterable[Value], sets: CardSets) -> None:
@@ -155,8 +179,11 @@ class _Patterns:
         numbers = {number for number in _integers_in(value) if 0 <= number < self.sets.deck}
         positions = sorted(self.sets.position_of[list(numbers)].tolist())
         if self.constants.isdisjoint(numbers):
-            places = {int(self.sets.numbers[each]): place for place, each in enumerate(positions)}
-            if (pattern := _with_places(value, places)) in self.patterns:
+            places = {
+                int(self.sets.numbers[each]): card_numbered(place, 1)
+                for place, each in enumerate(positions)
+            }
+            if (pattern := with_places(value, places)) in self.patterns:
                 yield pattern, tuple(positions)
             return
         for pattern in self.patterns:  # An integer may be a card in one place, and not in another.
@@ -171,10 +198,10 @@ def _integers_in(value: Value) -> set[int]:
     return {int(value)} if isinstance(value, Integral) else set()
 
 
-def _with_places(value: Value, place_of: Mapping[int, int]) -> Value:
+def with_places(value: Value, place_of: Mapping[int, Card]) -> Value:
     if isinstance(value, tuple | frozenset):
-        return like(value, [_with_places(part, place_of) for part in value])
-    return card_numbered(place_of[value], 1) if value in place_of else value
+        return like(value, [with_places(part, place_of) for part in value])
+    return place_of.get(value, value)
 
 
 class _Moves(Mapping[Value, Value]):

@@ -11,6 +11,7 @@ import numpy as np
 from synth.check import forms
 from synth.errors import SynthError
 from synth.model.hiding_rules.rule import HidingRule, HidingRuleText, HidingStep, fewest_candidates
+from synth.model.hiding_rules.text import require_playable
 from synth.model.orders import capacity_of
 from synth.model.procedure import Procedure
 from synth.model.ranking import Array
@@ -126,6 +127,7 @@ class RepeatedBerlekamp(HidingRule):
     def of(cls, trick: Trick) -> "RepeatedBerlekamp":
         """Return the hiding rule for this trick: from k cards, hide the place (their sum) mod k."""
         trick.require_within(known("hidden", "secret", "layout", "rotations", "guesses"), cls.name)
+        require_playable(trick, cls.name)
         steps = []
         for size in range(trick.hand, trick.shown, -1):
             steps.append(HidingStep(list(range(1, size + 1)), fewest_candidates(trick.deck, size)))

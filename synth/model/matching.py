@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -51,6 +52,12 @@ def groups(values: Array) -> Iterator[tuple[int, Array]]:
     by_value = np.argsort(values, kind="stable")
     distinct, starts = np.unique(values[by_value], return_index=True)
     return zip(distinct.tolist(), np.split(by_value, starts[1:]), strict=False)
+
+
+def runs_of(owners: Array, count: int) -> list[range]:
+    """Given the sorted owner of each thing, return the things of each of so many owners."""
+    starts = owners.searchsorted(np.arange(count + 1)).tolist()
+    return [range(start, stop) for start, stop in pairwise(starts)]
 
 
 def lowest_linked(count: int, one: Array, other: Array) -> Array:

@@ -158,3 +158,11 @@ def lowest_hand(mask: int, size: int) -> tuple[int, ...]:
         if not mask >> place & 1:
             face += 1
     return tuple(hand)
+
+
+def scrambled(numbers: Array) -> Array:
+    """Hash 64-bit numbers, so that different sums of them are unlikely to be equal."""
+    for _ in range(2):
+        folded = numbers ^ (numbers >> np.uint64(31))
+        numbers = folded * np.uint64(0x9E3779B97F4A7C15) + np.uint64(1)
+    return numbers

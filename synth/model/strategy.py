@@ -12,6 +12,7 @@ import copy
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from math import comb
 from typing import Any, ClassVar, NamedTuple
 
@@ -22,9 +23,10 @@ from synth.model.playing import orders_read_rightly, right_answer
 from synth.rules.about import About
 from synth.rules.card_game import DealtGame
 from synth.rules.game import Game, Value
+from synth.rules.guard import playing_rules
 from synth.rules.guard.templates import templates_of
-from synth.rules.hands import Answer, Display, Row, Situation, as_order, display_of
-from synth.rules.notation import text_of
+from synth.rules.hands import Answer, Display, Order, Row, Situation, as_order, display_of
+from synth.rules.notation import in_order, text_of
 from synth.rules.symmetry import Symmetry, relabelled
 from synth.rules.trick import Trick, as_trick
 from synth.runtime.extras import data_frame
@@ -119,6 +121,10 @@ class Strategy(ABC):
         trick = self._trick()
         orders = orders_read_rightly(trick, self._answers, situation)
         return [display_of(order, trick.rotations) for order in orders]
+
+    def sights_after(self, situation: Situation, display: Display) -> list[Order]:
+        """Return all that the magician may see of a display."""
+        return self._trick().sights(situation, as_order(display))
 
     def _answers(self, sight: Value) -> list[Answer]:
         """Return `answers_to` with their fields named, since a file gives back plain tuples."""
@@ -261,6 +267,33 @@ class GameStrategy(Strategy):
                 yield self.row_for(Situation(*situation))
             else:
                 yield Move(situation, move)
+
+    def count_distinct_moves(self) -> int:
+        return len(set(self.moves.values()))
+
+    def to_pandas(self) -> Any:
+        """Return a row for each situation, with its `move`, the `sights` of that, and their `answers`."""
+        if self.trick:
+            return super().to_pandas()
+        answers = dict(self.answers.items())
+        sights = self._sights_by_situation()
+        records = []
+        for situation, move in self.moves.items():
+            seen = sights.get(situation)
+            named = seen and tuple(dict.fromkeys(chain(*(answers.get(each, ()) for each in seen))))
+            records.append({"situation": situation, "move": move, "sights": seen, "answers": named})
+        return data_frame(records)
+
+    def _sights_by_situation(self) -> Mapping[Value, tuple[Value, ...]]:
+        """Without the game's rules, the one sight that is known is a move that has answers itself."""
+        if self.game is None:
+            return {each: (move,) for each, move in self.moves.items() if move in self.answers}
+        with playing_rules(Watch()):
+            return {
+                each: tuple(in_order(self.game.sights(each, self.moves[each])))
+                for each in self.game.situations()
+                if each in self.moves
+            }
 
 
 def _with_cards(value: Value, cards: Sequence[int] | None) -> Value:

@@ -224,7 +224,7 @@ def _cards_of(trick: Trick, displays: Sequence[Display]) -> Array:
 
 def _completions(shown: Array, hide: Array, faces: int) -> Array:
     """Return the sorted hand that each sorted shown set makes with each choice of hidden cards."""
-    hands = list(shown[:, :, None])
+    hands = list(np.repeat(shown[:, :, None], hide.shape[1], axis=2))
     lowest = np.zeros((shown.shape[1], 1), np.int64)
     for card in hide:
         # Each place holds the new card, clipped to the cards on either side.

@@ -37,15 +37,17 @@ def _events(trick: Trick) -> Iterator[str]:
     if trick.chooser == "audience":
         yield f"It picks {trick.hidden} of the cards to be hidden: that is its pick."
     facing = "face up or face down" if trick.face_down else "face up"
-    yield (
-        f"The assistant hides {plural(trick.hidden, 'card')}, and lays the other {trick.shown} "
-        f"{facing} {HOW_THEY_LIE[trick.layout]}."
-    )
+    lying = f"{facing} {HOW_THEY_LIE[trick.layout]}"
+    if trick.hidden:
+        yield f"The assistant hides {plural(trick.hidden, 'card')}, and lays the other {trick.shown} {lying}."
+    else:
+        yield f"The assistant lays them all {lying}."
     if trick.swaps:
         yield _heckling(trick)
-    hidden = "the hidden card" if trick.hidden == 1 else "the hidden cards"
-    secret = " and the secret" if trick.secret > 1 else ""
-    yield f"The magician sees only what is laid out, and names {hidden}{secret}."
+    named = [{0: "", 1: "the hidden card"}.get(trick.hidden, "the hidden cards")]
+    named.append("the secret" if trick.secret > 1 else "")
+    answer = " and ".join(filter(None, named)) or "nothing"
+    yield f"The magician sees only what is laid out, and names {answer}."
     if trick.guesses > 1:
         yield f"The magician has {trick.guesses} guesses, of which one must be right."
 

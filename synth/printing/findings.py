@@ -247,7 +247,7 @@ def _games(records: list[Record]) -> Section:
     for record in records:
         cases = [record.answer] if record.answer.results is None else record.answer.results
         for case in cases:
-            if case.game is None or case.is_a_limit:
+            if case.game is None or case.verdict is None:
                 continue
             verdict = f"{case.verdict}" if case.scope == "all" else f"{case.verdict} if symmetric"
             sizes = [_number(case.hands), _number(case.served)]
@@ -289,22 +289,22 @@ def _times_by_engine(records: list[Record]) -> Section:
 
 def _counts(records: list[Record]) -> Section:
     rows = []
-    for record in answered(records, "count"):
-        if record.answer.count is not None:
+    for record in records:
+        if record.cell.command == "count" and record.answer.count is not None:
             restriction = ", cyclic" if record.answer.scope == "restricted" else ""
-            rows.append([f"{record.trick()}{restriction}", _number(record.answer.count)])
+            rows.append([f"{_subject(record)}{restriction}", _number(record.answer.count)])
     return Section("Numbers of strategies", ["Trick", "Strategies"], rows, range(1, 2))
 
 
 def _comparisons(records: list[Record]) -> Section:
     rows = []
-    for record in answered(records, "compare"):
+    for record in records:
         for strategy in record.answer.strategies:
             valid = {True: "yes", False: "no", None: "?"}[strategy.valid]
             if strategy.name == "end-picking":
                 valid = "another game"
             sizes = [_number(strategy.served), _number(strategy.max_deck)]
-            rows.append([str(record.trick()), strategy.name, valid, *sizes])
+            rows.append([_subject(record), strategy.name, valid, *sizes])
     heads = ["Trick", "Strategy", "Valid", "Served", "Largest deck"]
     return Section("Comparisons", heads, rows, range(3, 5))
 
@@ -327,7 +327,8 @@ def _evidence(records: list[Record], way_back: str) -> Section:
         link = _link(record, way_back)
         if link and not record.answer.is_a_limit:
             links[len(rows), 2] = link
-            verdict = record.answer.verdict or "several cases"
+            no_verdict = "impossible" if record.cell.command == "count" else "several cases"
+            verdict = record.answer.verdict or no_verdict
             rows.append([record.cell.command, _options(record), verdict])
     return Section("Evidence", ["Command", "Options", "Verdict"], rows, range(0), links=links)
 
@@ -335,6 +336,10 @@ def _evidence(records: list[Record], way_back: str) -> Section:
 def _link(record: Record, way_back: str) -> str | None:
     name = record.certificate
     return way_back + name if name and name.startswith("evidence/") else None
+
+
+def _subject(record: Record) -> str:
+    return describe_game(record.answer.game) if record.answer.game else str(record.trick())
 
 
 def _options(record: Record) -> str:

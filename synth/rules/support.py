@@ -5,7 +5,6 @@ the classic one in no other way. A new variant is in none of these sets, so it g
 methods until someone adds it.
 """
 
-from synth.errors import SynthError
 from synth.rules.trick import ONE_CARD, OPTIONS, as_trick
 
 
@@ -37,11 +36,3 @@ def has_fast_methods(game: object) -> bool:
     if trick is None:
         return False
     return trick.is_within(FACE_DOWN if trick.face_down else MATCHING)
-
-
-def require_trick(game: object, options: frozenset[str], who: str) -> None:
-    """Refuse any game but a trick within these options. `who` is the command that needs one."""
-    trick = as_trick(game)
-    if trick is None:
-        raise SynthError(f"{who} takes a Trick, and no other game")
-    trick.require_within(options, who)

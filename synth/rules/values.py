@@ -88,3 +88,12 @@ def from_json(data: Any, suits: int = 0) -> Value:
         case {"card": card, **rest} if suits and not rest:
             return card_numbered(number(card), suits)
     raise SynthError(f"{data!r:.60} is no value")
+
+
+def frozen(given: Any) -> Value:
+    """Turn the lists, sets and NumPy arrays inside what a program gives into tuples and frozensets."""
+    if hasattr(given, "tolist"):
+        given = given.tolist()
+    if isinstance(given, list | tuple):
+        return tuple([each if type(each) is int else frozen(each) for each in given])
+    return frozenset(map(frozen, given)) if isinstance(given, set | frozenset) else given

@@ -138,8 +138,8 @@ def _hand_out_turns(runners: list[_Runner], most_busy: int, elapsed: float) -> N
     elif elapsed < HEAD_START_SECONDS:
         waiting.sort(key=lambda runner: runner.number != 0)
     else:
-        # A step can take far longer than its estimate, and must not hold up the other searches.
-        most_busy = len(runners)
+        # A step can take far longer than its estimate, and must not hold up a search that is behind.
+        most_busy = max(most_busy, busy + sum(runner.clock < elapsed for runner in waiting))
     for runner in waiting[: max(most_busy - busy, 0)]:
         runner.take_turn()
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal, TypedDict
 
-from synth.check.forms import NoRestrictedStrategy, Restricted
+from synth.check.forms import NoRestrictedStrategy, ObeyingMoves, Restricted
 from synth.model.certificate import Certificate
 from synth.model.strategy import Strategy
 
@@ -41,7 +41,7 @@ class Found(Evidence):
     """A strategy that serves every situation."""
 
     strategy: Strategy
-    meets: Restricted | None = None
+    meets: Restricted | ObeyingMoves | None = None
     """Under pins and the like, the claim that the strategy obeys them."""
 
 

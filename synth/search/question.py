@@ -44,6 +44,8 @@ class Question:
     """Where a strategy will be saved, so that a search can first see that the disk has room."""
     grace: float = math.inf
     """How long the check may run past the time limit."""
+    part: "Listing | None" = None
+    """Some situations or moves of the game, which the general methods then take for the whole."""
     _capacities: list[Capacities] = field(default_factory=list, repr=False)
     """Empty until they are needed. Copies of the question share this list."""
 
@@ -79,10 +81,13 @@ class Question:
         assert isinstance(self.game, Trick | DealtGame)
         return replace(self, game=self.game.with_deck(deck))
 
+    def on_part(self, part: "Listing") -> "Question":
+        return replace(self, part=part, restrictions=Restrictions(), partial=False)
+
     @property
     def needs_general_methods(self) -> bool:
         """Whether a strategy can be found only by listing the game from its rules."""
-        if not has_fast_methods(self.game):
+        if self.part is not None or not has_fast_methods(self.game):
             return True
         # The face-down methods find only whole strategies, and none by CP-SAT.
         return self.trick.face_down and (self.partial or self.engine == "cpsat")
@@ -97,6 +102,8 @@ class Question:
     @cached_property
     def listing(self) -> "Listing":
         """The whole game, written out for the general methods."""
+        if self.part is not None:
+            return self.part
         list_it = _list_card_game if isinstance(self.game, DealtGame) else _list_game
         listing: Listing = list_it(self.game, self.watch)
         return listing

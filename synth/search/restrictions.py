@@ -6,16 +6,16 @@ from typing import Any
 
 from synth.errors import SynthError
 from synth.rules.game import Game
-from synth.rules.hands import Display
 from synth.rules.support import HECKLER, ONE_ROW_A_DISPLAY, has_fast_methods, known
 from synth.rules.trick import as_trick
 from synth.strategies.cards import Conventions
 from synth.words import flag, unknown
 
-Pin = str | tuple[Sequence[int], Sequence[int | None] | Display]
-"""A hand and a display, as in "0 1 2: 1 0" or ((0, 1, 2), (1, 0))."""
+Pin = str | tuple[Any, Any]
+"""A situation and a move, as in "0 1 2: 1 0" or ((0, 1, 2), (1, 0))."""
 
 _PINS = {"pin", "forbid"}
+_FOR_ANY_GAME = _PINS | {"symmetry", "near"}
 _ON_ANY_ROWS = ONE_ROW_A_DISPLAY | _PINS | {"near", "balanced", "dimacs"}
 _GOES_WITH = {
     "symmetry": (ONE_ROW_A_DISPLAY - known("hide", "jokers")) | HECKLER | known("guesses") | _PINS,
@@ -61,7 +61,8 @@ class Restrictions:
             rivals = in_use - _GOES_WITH[name] - {name}
             if rivals:
                 raise SynthError(f"{flag(name)} is not supported with {flag(min(rivals))}")
-            if name != "symmetry" and not has_fast_methods(game):
+            is_for_any_game = name in _FOR_ANY_GAME and (name == "symmetry" or not trick)
+            if not (is_for_any_game or has_fast_methods(game)):
                 raise SynthError(f"{flag(name)} is not supported with this game")
         able_engine = "cpsat" if self.balanced else "ortools"
         if self.near and engine not in ("auto", able_engine):

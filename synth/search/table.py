@@ -42,7 +42,7 @@ class Method:
     def is_for(self, question: Question) -> bool:
         if self.knows is not ANY_GAME:
             trick = as_trick(question.game)
-            if trick is None or not trick.is_within(self.knows):
+            if trick is None or question.part is not None or not trick.is_within(self.knows):
                 return False
         return self.applies(question)
 
@@ -105,13 +105,13 @@ def _is_face_down_for_sat(question: Question) -> bool:
 
 
 def _is_a_card_game(question: Question) -> bool:
-    return isinstance(question.game, DealtGame)
+    return isinstance(question.game, DealtGame) and question.part is None
 
 
 def _declares_a_symmetry(question: Question) -> bool:
     if _is_a_card_game(question):
         return bool(_shift_is_a_symmetry(question))
-    return defines(question.game, "symmetry")
+    return defines(question.game, "symmetry") and question.part is None
 
 
 def _is_for_cpsat(question: Question) -> bool:
@@ -124,6 +124,11 @@ def _is_for_cpsat_with_symmetry(question: Question) -> bool:
 
 def _any_engine_will_do(question: Question) -> bool:
     return question.engine == "auto"
+
+
+def _may_be_split(question: Question) -> bool:
+    """A best partial strategy must count every situation, so nothing may be merged for it."""
+    return _any_engine_will_do(question) and not question.partial
 
 
 METHODS = (
@@ -252,6 +257,12 @@ METHODS = (
     ),
     # The general methods, which list the game from its rules.
     Method(
+        "a game with fewer moves",
+        knows=ANY_GAME,
+        applies=_is_constrained,
+        decide="synth.search.restricted.pinned_games:by_fewer_moves",
+    ),
+    Method(
         "the game's own symmetry",
         knows=ANY_GAME,
         applies=_is_symmetric,
@@ -268,6 +279,12 @@ METHODS = (
         knows=ANY_GAME,
         applies=_always,
         decide="synth.search.general.decide:by_counting",
+    ),
+    Method(
+        "pieces",
+        knows=ANY_GAME,
+        applies=_may_be_split,
+        decide="synth.search.general.pieces:by_pieces",
     ),
     Method(
         "CP-SAT under the game's own symmetry",
@@ -309,6 +326,13 @@ METHODS = (
         knows=ANY_GAME,
         applies=_any_engine_will_do,
         decide="synth.search.subgroups.decide:enter_subgroups",
+        takes_turns=True,
+    ),
+    Method(
+        "CP-SAT's local search",
+        knows=ANY_GAME,
+        applies=_any_engine_will_do,
+        decide="synth.search.general.by_solver:enter_local_search",
         takes_turns=True,
     ),
 )

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from synth.check.core.claims import figures_of
 from synth.check.core.documents import files_named_in
+from synth.commands.count import Count
 from synth.commands.judge import judge
 from synth.commands.results import Decision, Limit, Result
 from synth.commands.saving import certificate_of
@@ -33,6 +34,8 @@ def with_evidence_kept(
     """
     if isinstance(result, Decision):
         result = _saved_small(result, path, most_bytes)
+    elif isinstance(result, Count) and result.game and result.refutation is not None:
+        write_certificate(path, certificate_of(result.refutation, path, Watch()))
     if not path.exists():
         return result, {}
     named = _files_named_by(path)

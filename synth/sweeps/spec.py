@@ -44,7 +44,6 @@ COMMANDS = {
     for command, own in OPTIONS_OF.items()
 }
 """The options that each command takes."""
-GAME_COMMANDS = ("solve", "prove", "limit")
 
 _CHOICES = {
     **{name: option.choices for name, option in OPTIONS.items() if option.choices},
@@ -170,25 +169,19 @@ class _Grid:
 
     def cells(self, home: Path) -> Iterator[Cell]:
         """List the cells. The names of the user's files are relative to `home`."""
-        return self._cells_of_game(home) if self.game else self._cells_of_tricks(home)
-
-    def _cells_of_tricks(self, home: Path) -> Iterator[Cell]:
         strategies = [name for group in self.axes.get("strategies", []) for name in group]
-        digests = {file: digest_of(home / file) for file in files_named_by(strategies)}
+        of_game = files_named_by([self.game])
+        digests = {file: digest_of(home / file) for file in [*of_game, *files_named_by(strategies)]}
         # A strategy's file is run only in its cell, which then notes the modules that it loads.
         code = {file: {Path(file).name: digests[file]} for file in digests if file.endswith(".py")}
+        code |= code_in({file: digests[file] for file in of_game}, home)
         for options in choices_of(self.axes):
-            own = {file: digests[file] for file in files_named_by(options.get("strategies", []))}
+            files = [*of_game, *files_named_by(options.get("strategies", []))]
+            own = {file: digests[file] for file in files}
             own_code = {file: code[file] for file in own if file in code}
-            yield Cell(self.command, options, self.time_limit, own, code=own_code)
-
-    def _cells_of_game(self, home: Path) -> Iterator[Cell]:
-        digests = {file: digest_of(home / file) for file in files_named_by([self.game])}
-        code = code_in(digests, home)
-        for options in choices_of(self.axes):
             for settings in choices_of(self.settings):
-                stated = {"game": self.game, "set": settings, **options}
-                yield Cell(self.command, stated, self.time_limit, digests, code=code)
+                of_cell = {"game": self.game, "set": settings} if self.game else {}
+                yield Cell(self.command, of_cell | options, self.time_limit, own, code=own_code)
 
 
 def files_named_by(sources: list[str]) -> list[str]:
@@ -224,8 +217,6 @@ def _read_grid(spec: Table, own_table: Any) -> _Grid:
     is_seconds = type(time_limit) in (int, float) and 0 < time_limit < 1e9
     if time_limit is not None and not is_seconds:
         raise SynthError(f"time_limit must be a number of seconds above 0, not {time_limit!r:.40}")
-    if game and command not in GAME_COMMANDS:
-        raise SynthError(f"{command} does not take a game")
 
     axes = _read_axes(given, command)
     for name in ("deck", "hand"):
@@ -249,7 +240,8 @@ def _take_settings(tables: list[Table], command: Any) -> Axes:
         named = table.pop("set", {})
         if not isinstance(named, dict):
             raise SynthError(f"set must be a table of settings, not {named!r:.40}")
-        loose = {key: table.pop(key) for key in list(table) if key not in _NO_SETTINGS}
+        own = _NO_SETTINGS | ({"strategies"} if command == "compare" else set())
+        loose = {key: table.pop(key) for key in list(table) if key not in own}
         for name, value in [*named.items(), *loose.items()]:
             if name in settings:
                 raise SynthError(f"{name} is given twice")

@@ -186,7 +186,7 @@ def test_a_decoder_in_memory_cannot_read_its_encoders_notes(kind):
 
 
 def test_where_no_copy_can_be_made_an_object_is_not_called_valid(monkeypatch):
-    monkeypatch.setattr("synth.check.live.procedures.CAN_FORK", False)
+    monkeypatch.setattr("synth.check.live.isolation.CAN_FORK", False)
     assert synth.verify(KeepsNotes(), Trick(3, 3)).valid is None
 
 

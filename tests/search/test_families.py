@@ -20,11 +20,12 @@ from synth.model.listed import shift_cards, shift_order, table_from
 from synth.rules.hands import as_order, display_of
 from synth.runtime.watch import Watch
 from synth.search.question import Question
+from synth.search.restricted.choices import Choices
 from synth.search.restricted.counting import CountingPlan
 from synth.search.restricted.drawing import every_choice, walk
-from synth.search.restricted.enumeration import every_strategy
-from synth.search.restricted.family import family_of
-from synth.search.restricted.pools import Pools
+from synth.search.restricted.enumeration import every_table
+from synth.search.restricted.family import Family
+from synth.search.restricted.pools import TrickPools
 
 SMALL = [
     Trick(4, 3),
@@ -40,7 +41,9 @@ LISTED = {}
 
 def strategies_of(trick):
     if trick not in LISTED:
-        tables = every_strategy(trick, Watch())
+        tables = every_table(
+            Choices(Question(trick, 0, Watch()), []), np.random.default_rng(0), Watch()
+        )
         LISTED[trick] = [
             {s: trick.as_seen(as_order(t.encode(s))) for s in trick.situations()} for t in tables
         ]
@@ -87,7 +90,7 @@ def test_restricted_counts_and_searches_agree_with_brute_force(trick, cyclic, ra
 
 
 def test_the_2400_cyclic_strategies(cli):
-    pools = Pools(Trick(8, 3), True, [], Watch())
+    pools = TrickPools(Trick(8, 3), True, [], Watch())
     assert len({str(choice) for choice in every_choice(pools, Watch())}) == 2400
     options = [
         "--deck 8 --hand 3 --symmetry cyclic --json",
@@ -106,7 +109,7 @@ def test_the_2400_cyclic_strategies(cli):
     ("trick", "cyclic", "count"), [(Trick(4, 3), False, 876), (Trick(8, 3), True, 2400)]
 )
 def test_uniform_draws_pass_a_chi_square(trick, cyclic, count):
-    draws = CountingPlan(Pools(trick, cyclic, [], Watch())).draws(
+    draws = CountingPlan(TrickPools(trick, cyclic, [], Watch())).draws(
         np.random.default_rng(0), 5000, Watch()
     )
     seen = Counter(map(str, islice(draws, 6 * count)))
@@ -116,7 +119,7 @@ def test_uniform_draws_pass_a_chi_square(trick, cyclic, count):
 def test_a_sample_says_whether_it_is_uniform_and_a_walk_mixes(cli):
     assert cli("alternatives --deck 5 --hand 3 --count 3 --uniform -o a --json").json["uniform"]
     assert "not uniform" in cli("alternatives --deck 12 --hand 4 --count 2 --uniform -o b").out
-    pools = Pools(Trick(8, 3), False, [], Watch())
+    pools = TrickPools(Trick(8, 3), False, [], Watch())
     start = pools.match(Question(Trick(8, 3), 0, Watch()))
     firsts = Counter(
         choices[0] for choices in islice(walk(pools, start, np.random.default_rng(0), Watch()), 60)
@@ -213,9 +216,10 @@ def test_a_count_uses_capacities_past_32_bits():
 
 
 def test_the_judge_holds_alternatives_to_their_pins(monkeypatch, tmp_path):
-    def ignoring_the_pins(question, cyclic, constraints, *others):
-        return family_of(question, cyclic, [], *others)
+    def ignoring_the_pins(family, *given):
+        return draws(Family(Question(family.question.game, 0, Watch())), *given)
 
-    monkeypatch.setattr("synth.commands.alternatives.family_of", ignoring_the_pins)
+    draws = Family.draws
+    monkeypatch.setattr(Family, "draws", ignoring_the_pins)
     with pytest.raises(CrashError, match="ignores a constraint"):
         synth.alternatives(Trick(7, 3), 20, tmp_path, pin=["0 1 2: 1 0"])

@@ -9,6 +9,7 @@ from synth.check.core.cards.by_order import check_by_order
 from synth.check.core.cards.commuting import check_commuting
 from synth.check.core.cards.counting import check_card_count
 from synth.check.core.cards.flows import check_card_flow, check_card_violator
+from synth.check.core.cards.rule_files import check_card_rule
 from synth.check.core.cards.shares import check_shares
 from synth.check.core.cards.tables import check_card_file
 from synth.check.core.cards.trapped import check_trapped
@@ -17,7 +18,9 @@ from synth.check.core.context import Context
 from synth.check.core.documents import document_in
 from synth.check.core.games.crowds import check_crowd
 from synth.check.core.games.formulas import check_game_drat
+from synth.check.core.games.narrowing import NarrowedSubject
 from synth.check.core.games.parts import check_parts
+from synth.check.core.games.sizes import sizes_of
 from synth.check.core.games.strategies import check_game_file
 from synth.check.core.limits import decks_of_limit, limit_from
 from synth.check.core.subjects import Subject, TrickSubject
@@ -35,7 +38,8 @@ from synth.check.core.tricks.matchings import check_violator, check_whole_flow
 from synth.check.core.tricks.runs import check_places
 from synth.check.core.tricks.squares import check_squares
 from synth.errors import FaultError, SynthError
-from synth.reading import Json, file_in, only, require
+from synth.reading import Json, as_list, file_in, only, require
+from synth.rules.values import from_json
 
 LEFT_OUT: list[str] = []  # In a checker for only some evidence, this says so.
 
@@ -113,6 +117,19 @@ def check_face_up(subject: Subject, certificate: Json, context: Context) -> Clai
     return gathered(subject.claim("possible"), [check_evidence(face_up, inner, context)])
 
 
+def check_piece(subject: Subject, certificate: Json, context: Context) -> Claim:
+    """Check a refutation of just the situations that are listed under `among`."""
+    inner = dict(certificate)
+    piece = NarrowedSubject(subject, among=set(from_json(as_list(inner.pop("among")))))
+    claim = check_evidence(piece, inner, replace(context, asked=None))
+    with context.playing(subject.as_game(context), only=()) as game:
+        hands = len(set(game.situations()))
+    figures = sizes_of(subject, hands, context)
+    return subject.claim(
+        "impossible", violator=claim.violator, unchecked=claim.unchecked, **figures
+    )
+
+
 def check_counting_and_drat(subject: Subject, certificate: Json, context: Context) -> Claim:
     """Check two refutations of one face-down trick."""
     parts = [
@@ -168,6 +185,14 @@ PROOFS = (
         "that of the table's own kind",
         "proofs",
         check_named_table,
+    ),
+    Proof(
+        "piece",
+        "claim=impossible general=True among",
+        "cnf drat classes blocks violator",
+        "a strategy serves any of the situations",
+        "games/narrowing",
+        check_piece,
     ),
     Proof(
         "DRAT for any game",
@@ -344,6 +369,14 @@ PROOFS = (
         "none: every row is played",
         "cards/tables",
         check_card_file,
+    ),
+    Proof(
+        "hiding rule of a card game",
+        "about=cards format=synth-strategy rule orders",
+        "version words hand suits",
+        "no set leaves too many candidates",
+        "cards/rule_files",
+        check_card_rule,
     ),
     Proof(
         "hiding rule",

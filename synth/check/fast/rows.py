@@ -96,7 +96,7 @@ class RowChecker:
         outside_deck = (hand[0] < 0) | (hand[-1] >= rules.faces)
         card_at_place = np.take_along_axis(hand, np.minimum(places, rules.hand - 1), axis=0)
         has_own_place = (card_at_place == used) & (places < rules.hand)
-        are_held = (has_own_place | is_down).all(axis=0) & (hide[0] >= 0)
+        are_held = (has_own_place | is_down).all(axis=0) & (hide[:1] >= 0).all(axis=0)
         return outside_deck | ~can_be_drawn(rules, hand) | ~are_held
 
     def _wrong_move(self, rows: Rows, pick: Array) -> Any:

@@ -5,6 +5,7 @@ other part. The encoder of an object in memory runs in a copy of this process. S
 encoder keeps in memory can reach the decoder.
 """
 
+from collections.abc import Callable
 from functools import partial
 
 import numpy as np
@@ -13,13 +14,22 @@ from synth.check.fast.hands import Array
 from synth.check.forms import Loader
 from synth.rules.hands import DOWN
 from synth.runtime.child import in_children
-from synth.runtime.fork import in_a_copy
+from synth.runtime.fork import CAN_FORK, in_a_copy
 from synth.runtime.machine import cores
 from synth.runtime.watch import Watch
 
 COLUMNS_FOR_A_PROCESS = 100_000
 """Fewer than this are not worth starting another process for."""
 COLUMNS_AT_ONCE = 1 << 12
+
+Runner = Callable[[Loader, str, Array, Watch], Array]
+
+
+def runners_for(is_in_a_file: bool) -> tuple[Runner, Runner, bool]:
+    """Say how to run the encoder and the decoder, and whether that keeps them apart."""
+    if is_in_a_file:
+        return run_in_new_processes, run_in_new_processes, True
+    return run_in_a_copy if CAN_FORK else run_here, run_here, CAN_FORK
 
 
 def run_in_new_processes(load: Loader, name: str, block: Array, watch: Watch) -> Array:
@@ -42,7 +52,10 @@ def run_here(load: Loader, name: str, block: Array, watch: Watch) -> Array:
     for start in range(0, count, COLUMNS_AT_ONCE):
         watch.tick(f"running {name}", start, count)
         result = part(block[:, start : start + COLUMNS_AT_ONCE])
-        is_small = result.min(initial=0) > -(2**15) and result.max(initial=0) < 2**15
+        is_small = (
+            result.dtype != object
+            and -(2**15) < result.min(initial=0) <= result.max(initial=0) < 2**15
+        )
         results.append(result.astype(np.int16, order="C") if is_small else result)
     return _side_by_side(results)
 

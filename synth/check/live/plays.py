@@ -74,7 +74,7 @@ def check_plays(
     expected = rules.ranked(trick.hand) * rules.rows_per_hand
     exhaustive = expected <= plan.most
     if exhaustive:
-        blocks = _all_situations(rules)
+        blocks = all_situations(rules)
     else:
         expected = plan.sample or min(SAMPLES * 8 // max(trick.hand, 8), plan.most)
         blocks = _sampled_situations(rules, expected, plan)
@@ -149,7 +149,7 @@ def _decode_each_once(sights: Array, decode: Performer, seed: int) -> Array:
 # The situations to play.
 
 
-def _all_situations(rules: TrickRules) -> Iterator[Array]:
+def all_situations(rules: TrickRules) -> Iterator[Array]:
     """Yield every situation, in blocks, with the hands in colex order."""
     for _, block in all_hands(rules, rules.hand, rules.rows_per_hand):
         if rules.audience:

@@ -5,7 +5,7 @@ can only refute, and then whatever else is known decides: the core's proof from 
 """
 
 import contextlib
-from functools import partial
+from dataclasses import replace
 from math import comb
 from typing import Any, assert_never
 
@@ -20,17 +20,19 @@ from synth.check.core.tables.hiding_rules import check_hiding_rule
 from synth.check.core.tables.layers import check_layers
 from synth.check.core.tricks.counting import counting_refutes
 from synth.check.core.tricks.rules import TrickRules
-from synth.check.live.isolation import run_here, run_in_a_copy, run_in_new_processes
-from synth.check.live.plays import Plan, Played, check_plays, one_at_a_time
+from synth.check.live.isolation import runners_for
+from synth.check.live.plays import Plan, Played, all_situations, check_plays, one_at_a_time
 from synth.errors import FaultError, TooLargeError
 from synth.reading import require
 from synth.rules.trick import Trick
-from synth.runtime.fork import CAN_FORK
 
 MOST_PLAYED = 20_000_000
 """Past so many situations, a user's code or a face-down table is played only on a sample."""
 MOST_HECKLED = 1_000_000
 """The same under a heckler, where each situation has many sights."""
+TRIED_FIRST = 500
+WORTH_TRYING = 100_000
+"""Past so many situations, a user's code first plays the lowest few, and as many that are random."""
 MOST_TABULATED = 1_500_000
 """A hiding rule is also written out as a table, and played, only if that has at most so many rows."""
 
@@ -47,7 +49,7 @@ def check_procedure(subject: Subject, form: forms.Procedure, context: Any) -> Cl
         case forms.Construction():
             played, is_proved = _check_construction(subject.rules, form, context)
         case forms.UsersCode():
-            played, is_proved = _check_users_code(form, context), False
+            played, is_proved = _check_users_code(subject.rules, form, context), False
         case _:
             assert_never(form)
     if is_proved and not _settles(played):
@@ -59,7 +61,7 @@ def check_procedure(subject: Subject, form: forms.Procedure, context: Any) -> Cl
         unchecked.append(
             f"Only a sample of {played.situations:,} hands was played, which is not a proof."
         )
-    elif serves_all and isinstance(form, forms.UsersCode) and not (form.in_file or CAN_FORK):
+    elif serves_all and isinstance(form, forms.UsersCode) and not runners_for(form.in_file)[2]:
         unchecked.append(
             "On this system the decoder could read the encoder's notes: give it as FILE.py:OBJECT."
         )
@@ -156,16 +158,22 @@ def _most_for(construction: forms.Construction) -> int:
     return 25 * 10**9 // steps_for_a_hand
 
 
-def _check_users_code(code: forms.UsersCode, context: Any) -> Played:
+def _check_users_code(rules: TrickRules, code: forms.UsersCode, context: Any) -> Played:
     """Play a user's code, with its two parts as far apart as they can be kept."""
-    run_encoder = run_decoder = run_in_new_processes
-    if not code.in_file:
-        run_encoder = run_in_a_copy if CAN_FORK else run_here
-        run_decoder = run_here
-    encode = partial(run_encoder, code.load, "encode", watch=context.watch)
-    decode = partial(run_decoder, code.load, "decode", watch=context.watch)
+    run_encoder, run_decoder, _ = runners_for(code.in_file)
+
+    def encode(situations: forms.Block) -> forms.Block:
+        return run_encoder(code.load, "encode", situations, context.watch)
+
+    def decode(sights: forms.Block) -> forms.Block:
+        return run_decoder(code.load, "decode", sights, context.watch)
+
     most = MOST_HECKLED if code.trick.swaps else MOST_PLAYED
     plan = Plan(most, context.seed, context.tally, encode_first=True)
+    if not context.tally and WORTH_TRYING < rules.ranked(rules.hand) * rules.rows_per_hand <= most:
+        lowest = next(all_situations(rules))[:, :TRIED_FIRST].T.tolist()
+        trial = replace(plan, most=0, sample=2 * TRIED_FIRST, hardest=lowest)
+        check_plays(code.trick, encode, decode, trial, context.watch)
     return check_plays(code.trick, encode, decode, plan, context.watch)
 
 

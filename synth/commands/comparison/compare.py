@@ -1,54 +1,43 @@
-"""`compare`: strategies side by side on one trick.
+"""`compare`: strategies side by side on one game.
 
 Each strategy is first found or read, and checked, which starts its row of measures. Those that can
 be played become contestants. They play every hand together, and the valid ones are then searched
 for likenesses. A strategy that fails is no error here: its row says why.
 """
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass
 from itertools import combinations
 from math import isqrt
 from pathlib import Path
-from typing import Any, TypedDict
+from typing import Any
 
-from synth.commands.checking import check_strategy
-from synth.commands.comparison.agreement import Contestant, Measures, Pair, play_together
-from synth.commands.comparison.likeness import MOST_ROWS, Likeness, find_likenesses
+from synth.commands.comparison.agreement import Pair, play_together
+from synth.commands.comparison.arena import Arena, Bounds, Contestant, Measures
+from synth.commands.comparison.games import GameArena
+from synth.commands.comparison.likeness import Likeness
 from synth.commands.comparison.matrix import Matrix, matrix_path, save_matrix
+from synth.commands.comparison.tricks import TrickArena, common_trick
 from synth.commands.end_picking import scan_end_picking
 from synth.commands.judge import judge
-from synth.commands.limit import limit
-from synth.commands.results import Result
-from synth.commands.sources.mappings import pairs_in, sizes_in
-from synth.commands.sources.resolve import (
-    Source,
-    TrickOptions,
-    given,
-    header_of,
-    is_file,
-    is_named,
-    resolve_for,
-    trick_for,
-)
-from synth.commands.sources.user_strategy import UserStrategy
-from synth.errors import FaultError, OutOfTimeError, SynthError, TooLargeError
+from synth.commands.results import Result, naming
+from synth.commands.sources.resolve import Source, TrickOptions, is_file, is_named, own_game_in
+from synth.errors import OutOfTimeError, TooLargeError
 from synth.files.disk import PathLike
-from synth.files.documents import trick_in
+from synth.files.documents import game_named_in
+from synth.files.headers import read_header
 from synth.files.outputs import require_output
 from synth.files.spreadsheets import every_option
-from synth.model.procedure import Procedure
-from synth.model.trick_strategy import TrickStrategy
+from synth.model.strategy import GameStrategy
 from synth.printing.markup import Section
-from synth.rules.support import has_fast_methods
-from synth.rules.trick import Trick
+from synth.rules.game import Game
+from synth.rules.guard.loading import game_of_file
+from synth.rules.loading import is_game_source
+from synth.rules.trick import as_trick
 from synth.runtime.extras import data_frame
 from synth.runtime.watch import Progress, Watch
 from synth.search.question import GRACE, Question
-from synth.search.sizes import count_situations
-from synth.strategies import CONSTRUCTIONS, FACE_DOWN
 from synth.strategies.cards import Conventions
-from synth.words import spell
 
 MOST_COMPARED = 3 * 10**8
 """With more situations than this, the strategies are checked but not played together."""
@@ -56,19 +45,13 @@ LIMIT_SECONDS = 3.0
 """The limit is a side figure here, so a slow one is left as a bracket."""
 
 
-class Bounds(TypedDict):
-    lower: int
-    upper: int | None
-    max_deck: int | None
-
-
 @dataclass(frozen=True, kw_only=True)
 class Comparison(Result):
     """The result of `compare`. A measure that does not apply to a strategy is None."""
 
-    trick: Trick
     hands: int
-    limit: Bounds
+    limit: Bounds | None
+    """None if the game has no largest deck."""
     strategies: list[Measures]
     pairs: list[Pair]
     same: list[Likeness] | None
@@ -82,7 +65,8 @@ class Comparison(Result):
 
     def to_pandas(self) -> Any:
         """Return a DataFrame with a row for each strategy."""
-        return data_frame({**row, **every_option(self.trick.to_dict())} for row in self.strategies)
+        options = self.game["set"] if self.game else every_option(self.to_json()["trick"])
+        return data_frame({**row, **options} for row in self.strategies)
 
     def _sections(self) -> list[Section]:
         heads = ["name", "valid", "served", "max_deck", "note"]
@@ -95,7 +79,7 @@ class Comparison(Result):
     def agreement(self) -> Matrix:
         """Return the shares of the hands on which each pair agrees.
 
-        Above the diagonal they make the same display, and below it they hide the same cards.
+        Above the diagonal they make the same display, and below it they hide the same cards, if any.
         """
         if not self.pairs:
             return Matrix([], [])
@@ -105,7 +89,8 @@ class Comparison(Result):
         shares = [[1.0] * count for _ in names]
         for (a, b), pair in zip(combinations(range(count), 2), self.pairs, strict=True):
             shares[a][b] = pair["same_display"] / self.hands
-            shares[b][a] = pair["same_hidden"] / self.hands
+            same_hidden = pair["same_hidden"]
+            shares[b][a] = shares[a][b] if same_hidden is None else same_hidden / self.hands
         return Matrix(names, shares)
 
 
@@ -119,7 +104,7 @@ def compare(
     time_limit: float | None = None,
     progress: Progress | None = None,
 ) -> Comparison:
-    """Compare strategies: by default two found ones, `found` and `ends`, and every construction.
+    """Compare strategies: by default found ones, and every construction that can play the game.
 
     `output` gets the share of hands on which each pair agrees, as .csv, or as a heat map in
     .png, .svg or .pdf.
@@ -129,29 +114,29 @@ def compare(
         require_output(path, list(strategies))
     watch = Watch(time_limit, progress)
     conventions = conventions or Conventions()
-    game = _common_trick(strategies, trick, conventions)
-    if not has_fast_methods(game):
-        raise SynthError(f"compare is not supported with {game}: it has only the general methods")
-    bounds = limit(game.hand, time_limit=min(LIMIT_SECONDS, watch.left / 4), **game.variants())
-    hands = count_situations(game)
+    arena: Arena
+    if game := _own_game(strategies, trick):
+        arena = GameArena(game, conventions, seed, watch)
+    else:
+        arena = TrickArena(common_trick(strategies, trick, conventions), conventions, seed, watch)
+    bounds = arena.limit(min(LIMIT_SECONDS, watch.left / 4))
+    hands = arena.hands
 
     rows = []
     contestants = []
     reason = None
-    for number, source in enumerate(strategies or _defaults(game), 1):
+    for number, source in enumerate(strategies or arena.defaults(), 1):
         name = str(source) if is_named(source) else f"strategy {number}"
-        row = _blank_row(name, hands, bounds.max_deck)
+        row = _blank_row(name, hands, bounds["max_deck"] if bounds else None)
         rows.append(row)
         contestant = None
         try:
             if name == "end-picking":
                 row |= _end_picking_row()
-            elif name in ("found", "ends"):
-                contestant = _enter_by_search(row, game, seed, watch)
+            elif to_search := arena.game_to_search(name):
+                contestant = _enter_by_search(row, to_search, seed, watch)
             else:
-                strategy = _read(row, source, game, conventions, watch)
-                if strategy is not None:
-                    contestant = _enter_by_check(row, strategy, game, seed, watch)
+                contestant = arena.enter(row, source)
         except OutOfTimeError as error:
             reason = str(error)
             row |= {"valid": None, "note": reason}
@@ -162,19 +147,18 @@ def compare(
     same = None
     try:
         if hands <= MOST_COMPARED:
-            pairs = play_together(game, contestants, watch)
-        valid = [(row["name"], strategy) for row, strategy in contestants if row["valid"]]
-        if hands * len(valid) <= MOST_ROWS:
-            same = find_likenesses(game, valid, watch)
+            pairs = play_together(arena, contestants)
+        valid = [contestant for contestant in contestants if contestant.row["valid"]]
+        same = arena.likenesses(valid, _identical(valid, pairs, hands))
     except OutOfTimeError as error:
         reason = str(error)
 
     result = Comparison(
         command="compare",
-        trick=game,
+        **naming(arena.game),
         seed=seed,
         hands=hands,
-        limit={"lower": bounds.lower, "upper": bounds.upper, "max_deck": bounds.max_deck},
+        limit=bounds,
         strategies=rows,
         pairs=pairs,
         same=same,
@@ -186,27 +170,32 @@ def compare(
     return result
 
 
-def _defaults(trick: Trick) -> list[str]:
-    can_hide_ends = trick.hide is None and trick.chooser == "assistant" and trick.hidden <= 2
-    searches = ["found", "ends"] if can_hide_ends and not trick.face_down else ["found"]
-    return [*searches, *CONSTRUCTIONS, "end-picking"]
+def _own_game(sources: Sequence[Source], trick: TrickOptions) -> Game | None:
+    """Return the game, unless it is Cheney's. The first strategy that states one supplies its settings."""
+    if as_trick(trick) or isinstance(trick, Game):
+        return own_game_in(trick)
+    for source in sources:
+        if isinstance(source, GameStrategy) and source.game and not trick:
+            return own_game_in(source.game)
+        path = is_file(source)
+        is_stating = path and path.suffix.lower() != ".csv" and path.is_file()
+        if path and is_stating and (stated := game_named_in(path, read_header(path))):
+            return game_of_file(path, stated, trick if is_game_source(trick) else None)
+        if is_stating:
+            break
+    return own_game_in(trick)
 
 
-def _common_trick(
-    sources: Sequence[Source], trick: TrickOptions, conventions: Conventions
-) -> Trick:
-    """Return the trick given. If that lacks a size, the first strategy that has one supplies it."""
-    options = given(trick)
-    if "deck" not in options or "hand" not in options:
-        for source in sources:
-            if isinstance(source, TrickStrategy):
-                return Trick.from_dict(given(source.trick) | options)
-            if isinstance(source, Mapping):
-                return trick_for(sizes_in(pairs_in(source)) | options, conventions)
-            if path := is_file(source):
-                stated = trick_in(path, header_of(path, trick))
-                return Trick.from_dict(given(stated) | options)
-    return trick_for(trick, conventions)
+def _identical(valid: list[Contestant], pairs: list[Pair], hands: int) -> list[Likeness]:
+    """Link each valid strategy to the first earlier one that makes all the same moves."""
+    names = {contestant.row["name"] for contestant in valid}
+    first: dict[str, Likeness] = {}
+    for pair in pairs:
+        if pair["same_display"] == hands and {pair["a"], pair["b"]} <= names:
+            first.setdefault(
+                pair["b"], Likeness(a=pair["a"], b=pair["b"], up_to="nothing", relabelling=None)
+            )
+    return list(first.values())
 
 
 def _blank_row(name: str, hands: int, largest: int | None) -> Measures:
@@ -249,75 +238,21 @@ def _end_picking_row() -> Measures:
     }
 
 
-def _enter_by_search(row: Measures, trick: Trick, seed: int, watch: Watch) -> Contestant | None:
+def _enter_by_search(row: Measures, game: Game, seed: int, watch: Watch) -> Contestant | None:
     """Search for the strategy `found`, or for `ends`, which hides only the lowest or highest card."""
-    if row["name"] == "ends":
-        trick = replace(trick, hide="ends")
     watch.check_time()
     try:
-        decision = judge("solve", Question(trick, seed, watch, wants_strategy=True, grace=GRACE))
+        decision = judge("solve", Question(game, seed, watch, wants_strategy=True, grace=GRACE))
     except TooLargeError as error:
         row |= {"valid": None, "note": str(error)}
         return None
     row |= {"served": decision.served, "check": decision.check}
-    if not isinstance(decision.strategy, TrickStrategy):
+    if decision.strategy is None:
         watch.check_time()
         row["valid"] = None if decision.reason else False
         row["note"] = decision.reason or "cannot do this deck: no such strategy exists"
         return None
-    row |= {"valid": True, "max_deck": trick.deck, "size_bytes": decision.strategy.size()}
+    has_a_deck = decision.trick or decision.cards_drawn
+    row |= {"valid": True, "size_bytes": decision.strategy.size() or None}
+    row["max_deck"] = getattr(game, "deck", None) if has_a_deck else None
     return Contestant(row, decision.strategy)
-
-
-def _read(
-    row: Measures, source: Source, trick: Trick, conventions: Conventions, watch: Watch
-) -> TrickStrategy | None:
-    """Read a strategy, leniently if it has a fault. Note in its row what is wrong with it."""
-    try:
-        try:
-            return resolve_for(source, trick, conventions, watch)
-        except FaultError as fault:
-            row["note"] = str(fault)
-            return resolve_for(source, trick, conventions, watch, lenient=True)
-    except FaultError:
-        return None
-    except SynthError as error:
-        # A construction may well be for another variant. Anything else is the user's mistake.
-        name = row["name"]
-        if name in CONSTRUCTIONS and (trick.variants() or name in FACE_DOWN):
-            row["note"] = str(error)
-            return None
-        raise
-
-
-def _enter_by_check(
-    row: Measures, strategy: TrickStrategy, trick: Trick, seed: int, watch: Watch
-) -> Contestant | None:
-    """Check a strategy that was given. Even an invalid one is entered, if it can be played."""
-    row["size_bytes"] = strategy.size() or None
-    row["max_deck"] = strategy.largest_deck
-    if not _is_for(strategy, trick):
-        row["note"] = f"cannot do this trick: it is for {strategy.trick}"
-        return None
-    try:
-        checked = check_strategy(strategy, watch, seed=seed, tally=True)
-    except FaultError as fault:
-        row |= {"check": "exhaustive", "note": row["note"] or str(fault)}
-        runs_code = isinstance(strategy, Procedure | UserStrategy)
-        return None if runs_code else Contestant(row, strategy)
-    row["valid"] = checked.served == checked.hands and not row["note"]
-    row["check"] = checked.check
-    row["served"] = None if checked.check == "sampled" else checked.served
-    if checked.unchecked and row["valid"]:
-        row |= {"valid": None, "note": checked.unchecked[0]}
-    reach = row["max_deck"]
-    if reach is not None and reach < trick.deck:
-        row |= {"valid": False, "note": f"cannot do this deck: it reaches {spell(reach)} cards"}
-    return Contestant(row, strategy)
-
-
-def _is_for(strategy: TrickStrategy, trick: Trick) -> bool:
-    """One that hides only some places is still a strategy where the assistant may hide any."""
-    if trick.hide is None and trick.chooser == "assistant":
-        return replace(strategy.trick, hide=None) == trick
-    return strategy.trick == trick

@@ -12,7 +12,7 @@ from typing import TypedDict
 import numpy as np
 
 from synth.check.forms import Rows
-from synth.model.ranking import Array
+from synth.model.ranking import Array, scrambled
 from synth.model.trick_strategy import TrickStrategy
 from synth.rules.hands import DOWN
 from synth.rules.trick import Trick
@@ -73,7 +73,7 @@ class _Lines:
         self.cards = np.hstack(cards)
         self.roles = np.hstack(roles)
         self.faces = trick.faces
-        self._hashed_roles = _hashed(self.roles.astype(np.uint64))
+        self._hashed_roles = scrambled(self.roles.astype(np.uint64))
         self._marked: dict[tuple[bytes, int], Array] = {}
         # At first the cards of the deck have one colour. The joker and DOWN each have their own.
         first_colours = np.maximum(np.arange(trick.faces + 1), trick.deck - 1)
@@ -82,9 +82,11 @@ class _Lines:
     def _refined(self, colours: Array) -> Array:
         """Colour each card by the lines that it is in and its roles there, until no class splits."""
         while True:
-            line_colours = _hashed(_hashed(colours[self.cards] + self._hashed_roles).sum(axis=0))
-            appearances = _hashed(line_colours + self._hashed_roles)
-            finer = _hashed(colours)
+            line_colours = scrambled(
+                scrambled(colours[self.cards] + self._hashed_roles).sum(axis=0)
+            )
+            appearances = scrambled(line_colours + self._hashed_roles)
+            finer = scrambled(colours)
             np.add.at(finer, self.cards.ravel(), appearances.ravel())
             if len(np.unique(finer)) <= len(np.unique(colours)):
                 return finer
@@ -105,14 +107,6 @@ class _Lines:
     def _sorted(self, label: Array) -> Array:
         lines = np.sort(self.roles * (self.faces + 1) + label[self.cards], axis=0)
         return np.asarray(lines[:, np.lexsort(lines)])
-
-
-def _hashed(numbers: Array) -> Array:
-    """Scramble 64-bit numbers, so that different sums of them are unlikely to be equal."""
-    for _ in range(2):
-        folded = numbers ^ (numbers >> np.uint64(31))
-        numbers = folded * np.uint64(0x9E3779B97F4A7C15) + np.uint64(1)
-    return numbers
 
 
 def find_likenesses(

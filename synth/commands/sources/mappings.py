@@ -6,6 +6,7 @@ side is worked out from them. Nothing here decides whether the strategy is valid
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping
+from itertools import chain
 from operator import index
 from typing import Any
 
@@ -22,9 +23,11 @@ from synth.rules.about import about
 from synth.rules.game import Game, Value
 from synth.rules.guard import GuardedGame, playing_rules, require_room
 from synth.rules.hands import Display, Node, Order, Situation, as_order
+from synth.rules.mistakes import brief
 from synth.rules.support import MATCHING
 from synth.rules.trick import Trick
 from synth.runtime.watch import Watch
+from synth.search.restricted.conflict import minimal_conflict
 from synth.strategies.cards import Conventions
 from synth.words import listing
 
@@ -67,7 +70,7 @@ def for_trick(
     """Make a strategy of pairs of a hand and a display: a table, if the trick can have one."""
     orders = _read_orders(pairs, trick, conventions)
     if not trick.is_within(MATCHING):
-        return for_game(orders, trick, partial)
+        return for_game(orders, trick, partial, lenient)
     table = tabulate(RowChecker(trick, "row", lenient), [_as_rows(orders, trick)])
     table.partial = partial
     return table
@@ -103,15 +106,20 @@ def _as_rows(orders: dict[Situation, Order], trick: Trick) -> Rows:
     return Rows(*(np.array(column).T for column in zip(*rows, strict=True)))
 
 
-def for_game(pairs: dict[Any, Any], game: Game, partial: bool) -> GameStrategy:
-    """Make a strategy of these moves, with the answers that suit them best."""
+def for_game(
+    pairs: dict[Any, Any], game: Game, partial: bool, lenient: bool = False
+) -> GameStrategy:
+    """Make a strategy of these moves, with the answers that suit them best.
+
+    Unless `lenient`, name situations that have one sight, and that no answers to it can all serve.
+    """
     watch = Watch()
     rules = GuardedGame(game, watch)
     given = {key.value if isinstance(key, Node) else key: move for key, move in pairs.items()}
     require_room(rules, watch, only=given, one_move=True)
     moves = dict(given)
     # For each sight, the right answers in each situation that leads to it.
-    wanted: dict[Value, list[list[Value]]] = defaultdict(list)
+    wanted: dict[Value, dict[Value, list[Value]]] = defaultdict(dict)
     with playing_rules(watch):
         if isinstance(game, Trick) and game.moves_say_hidden:
             moves = choose_hidden_cards(game, moves)
@@ -121,8 +129,15 @@ def for_game(pairs: dict[Any, Any], game: Game, partial: bool) -> GameStrategy:
             move = moves[situation]
             if move in rules.moves(situation):  # The checker names any other.
                 for sight in rules.sights(situation, move):
-                    wanted[sight].append(rules.answers(situation, sight, move))
-    answers = {sight: _best_answers(lists, game.guesses) for sight, lists in wanted.items()}
+                    wanted[sight][situation] = rules.answers(situation, sight, move)
+    answers = {}
+    for sight, right in wanted.items():
+        lists = list(right.values())
+        chosen = _meet_every_list(lists, game.guesses)
+        if chosen is None and all(lists) and not (lenient or isinstance(game, Trick)):
+            raise _collision(sight, right, game.guesses)
+        commonest = Counter(chain(*lists)).most_common(game.guesses) if chosen is None else []
+        answers[sight] = chosen or tuple(answer for answer, _ in commonest)
     return GameStrategy(moves, answers, about(game), game, partial)
 
 
@@ -138,21 +153,20 @@ def _move_that_shows(rules: GuardedGame, situation: Value, sight: Value) -> Valu
     return next(filter(can_be_answered, moves), moves[0])
 
 
-def _best_answers(lists: list[list[Value]], most: int) -> tuple[Value, ...]:
-    """Choose at most so many answers, with one from every list. Failing that, take the commonest."""
-    forced = {answers[0] for answers in lists if len(answers) == 1}
-    chosen = _meet_every_list(lists, most) if len(forced) <= most else None
-    if chosen is not None:
-        return chosen
-    counts = Counter(answer for answers in lists for answer in answers)
-    return tuple(answer for answer, _ in counts.most_common(most))
+def _collision(sight: Value, right: dict[Value, list[Value]], guesses: int) -> FaultError:
+    def clash(situations: list[Value]) -> bool:
+        return _meet_every_list([right[each] for each in situations], guesses) is None
+
+    texts = list(map(brief, minimal_conflict([], list(right), clash)))
+    said = f"the situations {' and '.join(texts)} give the same sight, {brief(sight)}"
+    return FaultError("wrong", f"{said}, and no magician is right in them all", situation=texts[0])
 
 
 def _meet_every_list(lists: list[list[Value]], most: int) -> tuple[Value, ...] | None:
-    """Find such answers by trying each one of the shortest list. Return None if there are none."""
+    """Choose at most so many answers, with one from every list, or return None if none will do."""
     if not lists:
         return ()
-    if most == 0:
+    if most == 0 or len({answers[0] for answers in lists if len(answers) == 1}) > most:
         return None
     for answer in min(lists, key=len):
         unmet = [answers for answers in lists if answer not in answers]

@@ -15,11 +15,12 @@ from synth.files.disk import SUFFIXES, suffix_of
 from synth.files.documents import CERTIFICATE, STRATEGY, Json, game_named_in, trick_in
 from synth.files.game_strategies import read_game_strategy
 from synth.files.headers import read_header
-from synth.model.strategy import Strategy
+from synth.model.strategy import GameStrategy, Strategy
+from synth.rules.card_game import CardGame
 from synth.rules.game import Game
 from synth.rules.guard.calls import MOST_BYTES, users_code
-from synth.rules.guard.loading import game_of_file
-from synth.rules.loading import GameMaker, is_game_source
+from synth.rules.guard.loading import game_of_file, load_game
+from synth.rules.loading import GameMaker, is_game_source, kind_and_settings
 from synth.rules.support import known
 from synth.rules.trick import ONE_CARD, OPTIONS, Trick, as_trick
 from synth.runtime.lazy import deferred
@@ -44,9 +45,12 @@ Reader = Callable[..., Strategy]
 _table_file = deferred("synth.files.tables:TableFile.open")
 _known_strategy: Reader = deferred("synth.model.constructions:KnownStrategy")
 _repeated_berlekamp: Reader = deferred("synth.model.constructions:RepeatedBerlekamp.of")
-_user_strategy: Reader = deferred("synth.commands.sources.user_strategy:UserStrategy")
+_user_strategy: Reader = deferred("synth.commands.sources.encoder_only:strategy_of_code")
+_table_of_code: Reader = deferred("synth.commands.sources.code_in_games:table_of_code")
+_table_of_known: Reader = deferred("synth.commands.sources.code_in_games:table_of_construction")
 _pairs_for_game: Reader = deferred("synth.commands.sources.mappings:for_game")
 _pairs_for_trick: Reader = deferred("synth.commands.sources.mappings:for_trick")
+_read_card_rule: Reader = deferred("synth.files.card_rules:read_card_rule")
 _pairs_in = deferred("synth.commands.sources.mappings:pairs_in")
 _sizes_in = deferred("synth.commands.sources.mappings:sizes_in")
 _require_rows: Callable[[Strategy], "TrickStrategy"] = deferred("synth.files.tables:require_rows")
@@ -86,9 +90,9 @@ def _is_construction(source: Source) -> bool:
 
 
 def _is_users_code(source: Source) -> bool:
-    """Whether this is `file.py:object`, or in memory a player or something that makes one."""
+    """Whether this is `file.py` or `file.py:object`, or in memory a player or something that makes one."""
     if is_named(source):
-        return ".py:" in str(source)
+        return ".py:" in str(source) or str(source).endswith(".py")
     return hasattr(source, "encode") or callable(source)
 
 
@@ -112,6 +116,8 @@ def _from_file(source: Source, request: _Request) -> Strategy:
 
 def _from_construction(source: Source, request: _Request) -> Strategy:
     name = str(source)
+    if game := own_game_in(request.trick):
+        return _table_of_known(name, game, request.conventions, request.watch, request.lenient)
     implied = {"face_down": True} if name in FACE_DOWN else {}
     trick = trick_for(implied | given(request.trick), request.conventions)
     if name == "berlekamp" and not trick.is_within(known("hide", ONE_CARD)):
@@ -121,14 +127,17 @@ def _from_construction(source: Source, request: _Request) -> Strategy:
 
 def _from_users_code(source: Source, request: _Request) -> Strategy:
     code = str(source) if is_named(source) else source
-    return _user_strategy(code, trick_for(request.trick, request.conventions))
+    if game := own_game_in(request.trick):
+        return _table_of_code(code, game, request.watch, request.lenient)
+    trick = trick_for(request.trick, request.conventions)
+    return _user_strategy(code, trick, request.watch, request.lenient)
 
 
 def _from_pairs(source: Source, request: _Request) -> Strategy:
     """Read a dict of situations and moves, or a matching of a game's graph."""
     pairs = _pairs_in(source)
-    if isinstance(request.trick, Game) and not as_trick(request.trick):
-        return _pairs_for_game(pairs, request.trick, request.partial)
+    if game := own_game_in(request.trick):
+        return _pairs_for_game(pairs, game, request.partial, request.lenient)
     trick = trick_for(_sizes_in(pairs) | given(request.trick), request.conventions)
     return _pairs_for_trick(pairs, trick, request.conventions, request.partial, request.lenient)
 
@@ -161,7 +170,7 @@ def resolve(
     name = str(source)
     if "." in name or Path(name).exists():
         raise SynthError(
-            f"{name}: a strategy file is .json, .csv or .npz, and your own is file.py:object"
+            f"{name}: a strategy file is .json, .csv or .npz, and your own is file.py or file.py:object"
         )
     raise unknown("strategy", name, CONSTRUCTIONS)
 
@@ -179,6 +188,16 @@ def resolve_for(
     else:
         options = given(trick)
     return _require_rows(resolve(source, options, conventions, watch, lenient=lenient))
+
+
+def resolve_for_game(
+    source: Source, game: Game, conventions: Conventions, watch: Watch, lenient: bool = True
+) -> GameStrategy:
+    """Return a table for a game that is no trick, though perhaps an invalid one."""
+    strategy = resolve(source, game, conventions, watch, lenient=lenient)
+    if not (isinstance(strategy, GameStrategy) and "game" in strategy.about):
+        raise SynthError(f"{source!s:.200} is for Cheney's trick, and not for this game")
+    return strategy.with_game(game_of_file(Path("the strategy"), strategy.about["game"], game))
 
 
 def load(
@@ -210,6 +229,21 @@ def given(trick: TrickOptions) -> dict[str, Any]:
     if not isinstance(trick, Mapping | None):
         raise SynthError("that is for a trick, and not for this game")
     return dict(trick or {})
+
+
+def own_game_in(trick: TrickOptions) -> Game | None:
+    """Return the game that the user gave, unless it is Cheney's trick. A class is made with its settings."""
+    if not is_game_source(trick) or as_trick(trick):
+        return None
+    game = trick
+    if not isinstance(trick, Game):
+        kind, settings = kind_and_settings(trick)
+        game = load_game(kind, **settings)
+    if isinstance(game, CardGame):
+        raise SynthError(
+            f"{type(game).__name__} needs a deck: give --deck N, or in Python use with_deck(N)"
+        )
+    return cast(Game, game)
 
 
 def trick_for(trick: TrickOptions, conventions: Conventions) -> Trick:
@@ -273,6 +307,8 @@ def open_strategy(
     """Read the strategy in a file whose header is in hand."""
     if header["format"] != STRATEGY:
         raise SynthError(f"{path} is a {header['format']}, not a strategy")
+    if "game" in header and "rule" in header:
+        return _read_card_rule(path, header, game)
     if "game" in header or "moves" in header:
         return read_game_strategy(
             path, header, game if "game" in header else trick_in(path, header)

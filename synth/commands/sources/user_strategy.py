@@ -5,12 +5,9 @@ returned beside the cards, as docs/constructions.md lists. This module translate
 calls and the columns of the blocks that `check/live/plays.py` describes.
 """
 
-import inspect
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 from threading import Lock
 from typing import Any
 
@@ -19,14 +16,14 @@ from more_itertools import chunked
 
 from synth.check.forms import Block, Performer, Rows, UsersCode
 from synth.check.live.plays import block_of, has_turns
-from synth.errors import FaultError, SynthError
+from synth.commands.sources.loading_code import load_function, name_of, path_of
+from synth.errors import FaultError
 from synth.model.procedure import no_display, no_hand, rows_of_procedure
 from synth.model.ranking import Array
 from synth.model.trick_strategy import TrickStrategy
 from synth.rules.hands import DOWN, Answer, Display, Order, Situation
 from synth.rules.support import known
 from synth.rules.trick import Trick
-from synth.rules.user_code import UserCode
 from synth.runtime.printing import printing_to_stderr
 from synth.words import as_integer, listing
 
@@ -38,18 +35,19 @@ class UserStrategy(TrickStrategy):
 
     def __init__(self, source: Any, trick: Trick) -> None:
         self.trick = trick
-        self.name = _name_of(source)
-        self.path = _path_of(source)
+        self.name = name_of(source)
+        self.path = path_of(source)
         self.source = source
-        self._encoder = Encoder(source, trick)
+        self.encoder = Encoder(source, trick)
         self._decoder = Decoder(source, trick)
+        self.has_decoder = self._decoder.function is not None
 
     def move_in(self, situation: Situation) -> Order:
         trick = self.trick
         column = [*situation.hand, *situation.pick]
         if trick.secret > 1:
             column.append(situation.secret)
-        [laid] = self._encoder.play([column])
+        [laid] = self.encoder.play([column])
         show = laid[: trick.places]
         turns = laid[trick.places :] or [0] * trick.places
 
@@ -81,7 +79,7 @@ class UserStrategy(TrickStrategy):
 
     def rows_of(self, start: int, hands: Array) -> Rows:
         if self.trick.is_within(known("face_down")) or self.trick.is_within(known("hide")):
-            return rows_of_procedure(self.trick, self._encoder, self._decoder, hands)
+            return rows_of_procedure(self.trick, self.encoder, self._decoder, hands)
         return super().rows_of(start, hands)
 
     def form(self) -> UsersCode:
@@ -106,8 +104,8 @@ class _UsersPart(ABC):
 
     def __init__(self, source: Any, trick: Trick, name: str, cards: int) -> None:
         self.trick = trick
-        self.function = _load(source, trick, name)
-        self.strategy_name = _name_of(source)
+        self.function: Any = load_function(source, name, (trick.deck, trick.hand), {"trick": trick})
+        self.strategy_name = name_of(source)
         self.cards = cards
         """How many cards a column starts with."""
         self.has_turns = has_turns(trick)
@@ -197,7 +195,8 @@ class Decoder(_UsersPart):
         """Read one answer: its sorted cards, and then any secret."""
         trick = self.trick
         if trick.secret > 1:
-            hide, secret = answer
+            # With nothing hidden, the secret may come alone.
+            hide, secret = answer if trick.hidden or hasattr(answer, "__iter__") else ((), answer)
             return [*sorted(_integers(hide, trick.hidden, "card")), as_integer(secret, "a secret")]
         hide = answer.hide if isinstance(answer, Answer) else answer
         return sorted(_integers(hide, trick.hidden, "card"))
@@ -216,45 +215,3 @@ def _integers(given: Any, length: int, noun: str) -> list[int]:
 
 def _with_none_for_down(cards: list[int]) -> list[int | None]:
     return [None if card == DOWN else card for card in cards]
-
-
-def _path_of(source: Any) -> Path | None:
-    """Return the file of `file.py:object`, or None for an object in memory."""
-    return Path(source.rpartition(":")[0]) if isinstance(source, str) else None
-
-
-def _name_of(source: Any) -> str:
-    if isinstance(source, str):
-        return source
-    return str(getattr(source, "__name__", type(source).__name__))
-
-
-def _load(source: Any, trick: Trick, name: str) -> Callable[..., Any]:
-    """Return the user's function of this name. A file is run anew for each function."""
-    path = _path_of(source)
-    if path and not path.is_file():
-        raise SynthError(f"cannot read {path}: there is no such file")
-    try:
-        with printing_to_stderr():
-            player = source
-            if path:
-                module = UserCode(path).run()
-                player = getattr(module, source.rpartition(":")[2])
-            if inspect.isclass(player) or not hasattr(player, name):
-                player = _make_player(player, trick)
-        function: Callable[..., Any] = getattr(player, name)
-    except (Exception, SystemExit) as error:
-        raise SynthError(
-            f"cannot load {_name_of(source)}, which needs encode(hand) and decode(show): "
-            f"{type(error).__name__}: {error}"
-        ) from None
-    return function
-
-
-def _make_player(maker: Callable[..., Any], trick: Trick) -> Any:
-    """Call a class or function with as many of the deck, the hand and `trick=` as it takes."""
-    parameters = list(inspect.signature(maker).parameters)
-    sizes = (trick.deck, trick.hand)
-    if "trick" in parameters:
-        return maker(*sizes[: parameters.index("trick")], trick=trick)
-    return maker(*sizes[: len(parameters)])

@@ -21,6 +21,7 @@ class Magician {
   }
 
   task() {
+    if (!trick.hidden) return `Name the secret. ${trick.caution}`;
     const hidden = trick.hidden > 1 ? `the ${trick.hidden} hidden cards` : "the hidden card";
     const secret = trick.secret > 1 ? " and the secret" : "";
     return `Name ${hidden}${secret}. ${trick.caution}`;

@@ -38,14 +38,14 @@ def crib(rule: RuleArithmetic, spell: Spell, example: list[str]) -> Crib:
         words=[
             wording.value_words(trick.deck, spell),
             wording.DIVIDING,
-            *_words_for_hiding(rule),
+            *words_for_hiding(rule),
             *_words_for_orders(trick),
             *wording.turn_words(trick.rotations, trick.places),
         ],
         assistant=list(_assistants_steps(rule)),
         magician=list(_magicians_steps(rule)),
         tables=[
-            *_gap_tables(rule),
+            *gap_tables(rule),
             *_order_tables(trick),
             *wording.value_tables(trick.deck, spell),
         ],
@@ -65,7 +65,7 @@ def _steps_with_sizes(rule: RuleArithmetic) -> list[tuple[list[int], int]]:
     return [(places, rule.trick.hand - done) for done, places in enumerate(rule.steps)]
 
 
-def _words_for_hiding(rule: RuleArithmetic) -> Iterator[str]:
+def words_for_hiding(rule: RuleArithmetic) -> Iterator[str]:
     if rule.text.family == "picked":
         yield (
             "List all the cards of the deck that are not shown, lowest first. A card's position is "
@@ -117,7 +117,7 @@ def _words_for_orders(trick: Trick) -> Iterator[str]:
         )
 
 
-def _gap_tables(rule: RuleArithmetic) -> Iterator[CribTable]:
+def gap_tables(rule: RuleArithmetic) -> Iterator[CribTable]:
     if not _goes_by_gaps(rule):
         return
     size = rule.trick.hand
@@ -151,7 +151,7 @@ def _assistants_steps(rule: RuleArithmetic) -> Iterator[str]:
     if rule.text.family == "picked":
         yield from _numbering_the_pick(trick.hidden)
     for step, (places, size) in enumerate(_steps_with_sizes(rule), 1):
-        yield _how_to_hide(rule, places, size)
+        yield how_to_hide(rule, places, size)
         yield (
             f"List the candidates of the {plural(size - 1, 'card')} left. The card just hidden is "
             f"one of them: call its count, from 0, d{step}."
@@ -181,7 +181,7 @@ def _numbering_the_pick(hidden: int) -> Iterator[str]:
     yield f"The pick's number is {' + '.join(terms)}."
 
 
-def _how_to_hide(rule: RuleArithmetic, places: list[int], size: int) -> str:
+def how_to_hide(rule: RuleArithmetic, places: list[int], size: int) -> str:
     cards = f"the {size} sorted cards"
     if size < rule.trick.hand:
         cards += " that are left"

@@ -49,6 +49,8 @@ class HidingRuleText(msgspec.Struct, forbid_unknown_fields=True, omit_defaults=T
 def require_playable(trick: Trick, who: str) -> None:
     """Refuse the variants that no hiding rule plays."""
     trick.require_within(OPTIONS, who)
+    if not trick.hidden:
+        raise SynthError(f"{who} is not supported with --hidden 0, which leaves nothing to hide")
     if trick.hide and (trick.hidden > 1 or trick.chooser == "audience"):
         raise SynthError(f"{who} takes --hide only where the assistant hides one card")
 

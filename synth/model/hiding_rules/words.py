@@ -89,9 +89,9 @@ def for_assistant(rule: RuleArithmetic, situation: Situation, spell: Spell) -> I
     if situation.pick:
         yield from _number_the_pick(situation, spell)
     for step, choice in enumerate(rule.choices(situation.hand), 1):
-        yield _why_hidden(rule, choice, spell)
+        yield why_hidden(rule, choice, spell)
         which = f"Counting from 0, {spell([choice.card])} is candidate {choice.digit}"
-        yield f"{_find_candidates(rule, choice, spell)} {which}, so d{step} is {choice.digit}."
+        yield f"{find_candidates(rule, choice, spell)} {which}, so d{step} is {choice.digit}."
     shown, number = rule.number_for(situation)
     with_secret = f", with the secret {situation.secret}," if trick.secret > 1 else ""
     yield f"The number to pass{with_secret} is {_from_digits(rule, number)}."
@@ -127,7 +127,7 @@ def for_magician(
             yield from _find_the_pick(situation, spell)
         for choice in reversed(rule.choices(situation.hand)):
             which = f"Counting from 0, candidate {choice.digit} is {spell([choice.card])}."
-            yield f"{_find_candidates(rule, choice, spell)} {which}"
+            yield f"{find_candidates(rule, choice, spell)} {which}"
         with_secret = f", and the secret {secret}" if trick.secret > 1 else ""
         yield f"Name {spell(hide)}{with_secret}."
 
@@ -164,7 +164,7 @@ def _find_the_pick(situation: Situation, spell: Spell) -> Iterator[str]:
         )
 
 
-def _why_hidden(rule: RuleArithmetic, choice: Choice, spell: Spell) -> str:
+def why_hidden(rule: RuleArithmetic, choice: Choice, spell: Spell) -> str:
     hand = sorted([*choice.rest, choice.card])
     place = hand.index(choice.card) + 1
     hide = f"hide place {place} of {spell(hand)}, which is {spell([choice.card])}."
@@ -186,7 +186,7 @@ def _why_hidden(rule: RuleArithmetic, choice: Choice, spell: Spell) -> str:
     )
 
 
-def _find_candidates(rule: RuleArithmetic, choice: Choice, spell: Spell) -> str:
+def find_candidates(rule: RuleArithmetic, choice: Choice, spell: Spell) -> str:
     rest = choice.rest
     size = len(rest) + 1
     if is_berlekamps(rule, choice.places, size):

@@ -11,11 +11,21 @@ if TYPE_CHECKING:
     from synth.rules.trick import Trick
 
 OPTIONS = [
-    Option("hidden", 1, "Cards that are hidden. The magician names them in any order.", least=1)
+    Option(
+        "hidden",
+        1,
+        "Cards that are hidden. The magician names them in any order. With 0, the order of the "
+        "whole hand passes on only a --secret.",
+        least=0,
+    )
 ]
 SHRINKS = True
 
 
 def settle(trick: Trick) -> None:
+    if not trick.hidden and (trick.hide or trick.chooser == "audience" or trick.face_down):
+        raise SynthError(
+            "--hidden 0 hides nothing, so it does not go with --hide, --chooser or --face-down"
+        )
     if trick.hidden >= trick.hand:
         raise SynthError(f"hiding {trick.hidden} of a hand of {trick.hand} leaves none to show")

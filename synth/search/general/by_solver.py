@@ -5,6 +5,7 @@ from functools import partial
 from synth.model.ranking import Array
 from synth.rules.about import about
 from synth.runtime.child import in_child
+from synth.runtime.lazy import deferred
 from synth.runtime.turns import Search
 from synth.search.evidence import Certified, Evidence, Found
 from synth.search.general.certificates import FormulaProof
@@ -19,6 +20,11 @@ from synth.search.general.race import (
 )
 from synth.search.general.solvers import Proof, solve_game, verdict_of
 from synth.search.question import Question
+
+LOCAL_START = 3.0
+"""The local search starts with its clock so far on, since the others settle most games sooner."""
+
+_search_locally = deferred("synth.search.general.cpsat:search_locally")
 
 
 @no_collection()
@@ -45,3 +51,15 @@ def enter_sat(question: Question) -> Entry:
     aims = POSSIBLE | IMPOSSIBLE
     search = Search("searching with sat", solve_game, arguments, 0.0, aims, verdict_of)
     return Entry([search], conclude)
+
+
+def enter_local_search(question: Question) -> Entry:
+    """Have CP-SAT's local search try a few times. It suits large games that have room to spare."""
+    listing = question.listing.in_order
+
+    def conclude(given: Array) -> Evidence:
+        return Found(engine="cpsat", strategy=listing.strategy(given))
+
+    arguments = (listing.cover, question.seed)
+    doing = "searching locally with cpsat"
+    return Entry([Search(doing, _search_locally, arguments, LOCAL_START, POSSIBLE)], conclude)

@@ -1,10 +1,12 @@
 """The certificates that refute any Game. The checker holds them against the game's own rules."""
 
 from dataclasses import dataclass
+from typing import cast
 
 from synth.check.core.games.crowds import needs_of
-from synth.model.certificate import HallViolator, Keys, SolversProof, Violator
+from synth.model.certificate import Certificate, HallViolator, Keys, SolversProof, Violator
 from synth.rules.game import Game, Value
+from synth.rules.narrowed import NarrowedGame
 from synth.rules.values import to_json
 from synth.search.general.bounds_in_words import MOST_CLASSED_SITUATIONS, say_what_classes_need
 from synth.words import plural, spell
@@ -49,3 +51,23 @@ class FormulaProof(SolversProof):
 
     def explain(self, game: Game, situations: int | None) -> list[str]:
         return ["CaDiCaL refuted the game's formula, with a DRAT proof."]
+
+
+@dataclass(frozen=True, kw_only=True)
+class RefutedPiece(Certificate):
+    """Some situations alone have no strategy, as the `inner` certificate shows."""
+
+    among: list[Value]
+    inner: Certificate
+    claim = "impossible"
+
+    def evidence(self) -> Keys:
+        return {**self.inner.evidence(), "among": list(map(to_json, self.among))}
+
+    def explain(self, game: Game, situations: int | None) -> list[str]:
+        piece = f"a piece of {plural(len(self.among), 'situation')}"
+        first = f"It is enough to refute {piece}, and what follows is about those alone."
+        return [first, *self.inner.explain(game, len(self.among))]
+
+    def explain_in_full(self, game: Game) -> list[str]:
+        return self.inner.explain_in_full(cast(Game, NarrowedGame(game, set(self.among))))

@@ -8,11 +8,11 @@ solver says in its own way.
 from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass, field
-from itertools import pairwise
 
 import numpy as np
 
 from synth.model.formula import Formula
+from synth.model.matching import runs_of
 from synth.model.ranking import Array
 from synth.search.general.cover import Cover
 
@@ -58,8 +58,8 @@ class GameFormula:
 def formula_of_cover(cover: Cover) -> GameFormula:
     """Build the formula of docs/formats.md. A proof holds only for just this numbering."""
     game = GameFormula(len(cover.guess_sight), cover.guesses)
-    views_of = _runs(cover.view_move, len(cover.move_situation))
-    rights_of = _runs(cover.right_view, len(cover.view_move))
+    views_of = runs_of(cover.view_move, len(cover.move_situation))
+    rights_of = runs_of(cover.right_view, len(cover.view_move))
     right_guess = cover.right_guess.tolist()
     guess_sight = cover.guess_sight.tolist()
 
@@ -70,15 +70,9 @@ def formula_of_cover(cover: Cover) -> GameFormula:
                 game.add_guess(guess, guess_sight[guess], cost=1)
         return [game.variable_of[guess] for guess in guesses]
 
-    for moves in _runs(cover.move_situation, cover.situations):
+    for moves in runs_of(cover.move_situation, cover.situations):
         ways = []
         for move in moves:
             ways += game.add_move([variables_of(view) for view in views_of[move]])
         game.add_situation(ways)
     return game
-
-
-def _runs(owners: Array, count: int) -> list[range]:
-    """Given the sorted owner of each thing, return the things of each owner."""
-    starts = owners.searchsorted(np.arange(count + 1)).tolist()
-    return [range(start, stop) for start, stop in pairwise(starts)]

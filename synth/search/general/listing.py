@@ -67,15 +67,72 @@ class Listing:
     move_value: Array
     guess_answer: Array
 
-    def strategy(self, given: Array) -> GameStrategy:
-        """The magician gives these guesses, and the assistant makes the first move that works."""
+    def strategy(self, given: Array, made: Array | None = None) -> GameStrategy:
+        """The magician gives these guesses. Unless told, the assistant makes the first move that works."""
         cover = self.cover
-        working = np.flatnonzero(cover.working(given))
-        first = working[np.diff(cover.move_situation[working], prepend=-1) != 0]
-        served = _pick(self.situations, cover.move_situation[first])
-        moves = dict(zip(served, _pick(self.moves, self.move_value[first]), strict=True))
+        if made is None:
+            working = np.flatnonzero(cover.working(given))
+            made = working[np.diff(cover.move_situation[working], prepend=-1) != 0]
+        moves = dict(self.pairs(made))
         is_partial = len(moves) < cover.situations
         return GameStrategy(moves, self._answers_in(given), about(self.game), self.game, is_partial)
+
+    def pairs(self, moves: Array) -> list[tuple[Value, Value]]:
+        """Write out some moves, each after its situation."""
+        situations = _pick(self.situations, self.cover.move_situation[moves])
+        return list(zip(situations, _pick(self.moves, self.move_value[moves]), strict=True))
+
+    def lines(self) -> set[Value]:
+        """Write out all that the rules say: each situation, and then each move, sight and answer."""
+        level: list[Value] = [(each,) for each in self.situations]
+        lines = set(level)
+        for owners, numbers, values in self._levels():
+            pairs = zip(_pick(level, owners), _pick(values, numbers), strict=True)
+            level = [(*line, value) for line, value in pairs]
+            lines.update(level)
+        return lines
+
+    def guesses_of(self, strategy: GameStrategy) -> Array:
+        """Return a mask of the guesses that a strategy makes."""
+        sights = _pick(self.sights, self.cover.guess_sight)
+        guesses = zip(sights, _pick(self.answers, self.guess_answer), strict=True)
+        return np.array([each in strategy.answers.get(sight, ()) for sight, each in guesses], bool)
+
+    @cached_property
+    def number_of_situation(self) -> dict[Value, int]:
+        return {situation: number for number, situation in enumerate(self.situations)}
+
+    def moves_in(self, situations: Array) -> Array:
+        return _entries_of(self.cover.move_situation, situations)[0]
+
+    def part(self, situations: Array, allowed: Array | None = None) -> tuple["Listing", Array]:
+        """Keep some situations, and of their moves those that a mask allows.
+
+        The second result gives each guess of the part its number in this listing.
+        """
+        kept = situations
+        levels: list[Level] = []
+        for owners, numbers, values in self._levels():
+            kept, new_owners = _entries_of(owners, kept)
+            if allowed is not None and not levels:
+                kept, new_owners = kept[allowed[kept]], new_owners[allowed[kept]]
+            levels.append(_as_met(new_owners, numbers[kept], values))
+        part = listing_of(self.game, list(_pick(self.situations, situations)), *levels)
+        guess_in_whole = np.empty(len(part.guess_answer), np.int64)
+        guess_in_whole[part.cover.right_guess] = self.cover.right_guess[kept]
+        return part, guess_in_whole
+
+    def _levels(self) -> tuple[Level, Level, Level]:
+        cover = self.cover
+        return (
+            Level(cover.move_situation, self.move_value, self.moves),
+            Level(cover.view_move, cover.view_sight, self.sights),
+            Level(cover.right_view, self._right_answer, self.answers),
+        )
+
+    @cached_property
+    def _right_answer(self) -> Array:
+        return np.asarray(self.guess_answer[self.cover.right_guess])
 
     def _answers_in(self, given: Array) -> dict[Value, tuple[Value, ...]]:
         """Gather these guesses by their sights."""
@@ -96,15 +153,10 @@ class Listing:
 
         That order is the same in every process, and it is the one for which a DRAT proof holds.
         """
-        cover = self.cover
         situations = in_order(self.situations)
         position = _positions(self.situations, situations)
         levels = []
-        for level in (
-            Level(cover.move_situation, self.move_value, self.moves),
-            Level(cover.view_move, cover.view_sight, self.sights),
-            Level(cover.right_view, self.guess_answer[cover.right_guess], self.answers),
-        ):
+        for level in self._levels():
             level, position = _sorted_level(level, position)
             levels.append(level)
         return listing_of(self.game, situations, *levels)
@@ -127,11 +179,23 @@ def _sorted_level(level: Level, owner_position: Array) -> tuple[Level, Array]:
     rank = _positions(level.values, in_order(level.values))
     keys = owner_position[level.owner] * len(rank) + rank[level.value]
     _, kept, position = np.unique(keys, return_index=True, return_inverse=True)
-    # Values are numbered as they are first met.
-    met, first_met, which = np.unique(level.value[kept], return_index=True, return_inverse=True)
+    return _as_met(owner_position[level.owner[kept]], level.value[kept], level.values), position
+
+
+def _as_met(owners: Array, numbers: Array, values: list[Value]) -> Level:
+    """Make a level of just the values that occur, numbered as they are first met."""
+    met, first_met, which = np.unique(numbers, return_index=True, return_inverse=True)
     as_met = np.argsort(first_met)
-    values = list(_pick(level.values, met[as_met]))
-    return Level(owner_position[level.owner[kept]], np.argsort(as_met)[which], values), position
+    return Level(owners, np.argsort(as_met)[which], list(_pick(values, met[as_met])))
+
+
+def _entries_of(owners: Array, chosen: Array) -> tuple[Array, Array]:
+    """Given each entry's owner, in order, return the entries of some owners, each with its owner's place."""
+    chosen = chosen.astype(owners.dtype)  # Otherwise NumPy would convert all the owners.
+    starts = owners.searchsorted(chosen)
+    counts = owners.searchsorted(chosen, "right") - starts
+    places = np.repeat(np.arange(len(chosen)), counts)
+    return np.arange(len(places)) + (starts - np.cumsum(counts) + counts)[places], places
 
 
 def listing_of(

@@ -48,6 +48,8 @@ def narrow_by_orbits(bracket: Bracket) -> bool:
     capacities = bracket.question.capacities
     # Only the packings take long, and they stop early enough to leave time for the rest.
     question = replace(bracket.question, watch=bracket.question.watch.extended(GRACE))
+    if not trick.hidden:
+        return _narrow_with_nothing_hidden(bracket, question)
     upper = largest_deck(trick, capacities.at_most, question.watch)
     bracket.try_deck(question.with_deck(upper + 1))
     if not trick.relabelling_preserves:
@@ -57,4 +59,17 @@ def narrow_by_orbits(bracket: Bracket) -> bool:
         bracket.try_deck(question.with_deck(lower))
     if lower < upper:
         bracket.reason = UNSETTLED_PACKING
+    return True
+
+
+def _narrow_with_nothing_hidden(bracket: Bracket, question: Question) -> bool:
+    """Each hand then stands alone, so every deck works if the first with all the shapes does."""
+    with_every_shape = max(question.trick.hand, bracket.low + 1)
+    for deck in range(bracket.low + 1, with_every_shape):
+        if not bracket.try_deck(question.with_deck(deck)):
+            return True
+    question = question.with_deck(with_every_shape)
+    evidence = by_orbits(question)
+    assert evidence is not None
+    bracket.try_every_deck(question, evidence)
     return True

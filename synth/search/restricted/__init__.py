@@ -17,11 +17,21 @@ So `solve`, `count` and `alternatives` all build their graph in the same steps:
     conflict    cuts down constraints that cannot all hold
     duals       prices, from which the checker confirms a conflict or the fewest changes
 
-`count` and `alternatives` go through the graph row by row, and `pools` lists it for them.
+Any other game is listed, and a pin just strikes out some of its moves.
 
-    counting    the dynamic programme of `count`
-    family      chooses where the tables of `alternatives` come from: `counting`, `drawing`,
-                `enumeration` or an engine
+    game_pins     reads the constraints, and marks the moves that they allow
+    pinned_games  hands what is left to the general methods, or to a cheapest flow for `--near`
+
+`count` and `alternatives` ask `family` for what they need, whatever the game.
+
+    pools         a matching, row by row. A trick's come from its space, and a game's from `choices`
+    choices       the options of each row of a listed game
+    counting      counts the tables of some pools, and draws them uniformly
+    drawing       walks among them, and lists them all
+    backtracking  counts the tables of a game that is no matching
+    enumeration   lists those
+    reshuffling   draws the tables of a trick that is too large for a walk
+    relabellings  tells which tables differ only by a relabelling
 
 No search here checks its own tables. Each goes to the judge, with the claim that it meets the
 restrictions.

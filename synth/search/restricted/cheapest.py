@@ -1,10 +1,11 @@
-"""The cheapest full matching, as a minimum-cost flow in OR-Tools."""
+"""The cheapest full matching, as a minimum-cost flow in OR-Tools, and the prices that prove it."""
 
 import numpy as np
 from ortools.graph.python.min_cost_flow import SimpleMinCostFlow
 
 from synth.errors import CrashError
 from synth.model.ranking import Array
+from synth.runtime.watch import Watch
 
 
 def cheapest(
@@ -37,6 +38,19 @@ def cheapest(
     if status != network.OPTIMAL:
         raise CrashError(f"OR-Tools' minimum-cost flow stopped with the status {status.name}")
     return np.asarray(network.flows(np.arange(len(rows), dtype=np.int32)) > 0)
+
+
+def least_prices(vertices: int, tails: Array, heads: Array, gains: Array, watch: Watch) -> Array:
+    """Solve `price[head] >= price[tail] + gain` for every arc, by Bellman and Ford's method."""
+    prices = np.zeros(vertices, np.int64)
+    for _ in range(vertices):
+        watch.tick("pricing the displays")
+        needed = prices[tails] + gains
+        too_low = needed > prices[heads]
+        if not too_low.any():
+            break
+        np.maximum.at(prices, heads[too_low], needed[too_low])
+    return prices
 
 
 def _add_arcs(

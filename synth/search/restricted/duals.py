@@ -8,6 +8,7 @@ from synth.model.graph import NOWHERE, ListedGraph
 from synth.model.ranking import Array
 from synth.runtime.watch import Watch
 from synth.search.restricted.balance import fair_share
+from synth.search.restricted.cheapest import least_prices
 from synth.search.restricted.nearest import Wishes
 from synth.search.restricted.pinned import ANY_DISPLAY, Assignment
 
@@ -59,22 +60,9 @@ def flow_prices(graph: ListedGraph, wishes: Wishes, best: Assignment, watch: Wat
         (funnels[unused], funnel_ends[unused], np.zeros_like(funnels[unused])),
     ]
     tails, heads, gains = map(np.concatenate, zip(*inequalities, strict=True))
-    prices = _least_prices(nodes + len(funnels), tails, heads, gains, watch)
+    prices = least_prices(nodes + len(funnels), tails, heads, gains, watch)
     surcharges[wishes.rows] = np.maximum(prices[funnels] - prices[funnel_ends], 0)[wishes.displays]
     return Dual(1, prices[:nodes], surcharges)
-
-
-def _least_prices(vertices: int, tails: Array, heads: Array, gains: Array, watch: Watch) -> Array:
-    """Solve `price[head] >= price[tail] + gain` for every arc, by Bellman and Ford's method."""
-    prices = np.zeros(vertices, np.int64)
-    for _ in range(vertices):
-        watch.tick("pricing the displays")
-        needed = prices[tails] + gains
-        too_low = needed > prices[heads]
-        if not too_low.any():
-            break
-        np.maximum.at(prices, heads[too_low], needed[too_low])
-    return prices
 
 
 def balance_prices(

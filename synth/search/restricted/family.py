@@ -1,113 +1,161 @@
-"""Where `alternatives` gets its tables: the best source that the size of the family allows.
+"""Where `count` and `alternatives` get their tables: the best source that the game allows.
 
-A **family** is all the strategies of a trick that meet some restrictions.
+A **family** is all the strategies of a game that meet some restrictions. It asks what the game can do.
+
+    pools     a matching, in which each display serves one situation. A trick has them by formula
+    choices   any game that can be listed
+    searches  any game, from new seeds
 """
 
-from collections.abc import Callable, Iterator
-from typing import NamedTuple
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cached_property
 
 import numpy as np
 
-from synth.errors import CrashError
-from synth.model.build import table_of, usable_graph
-from synth.model.graph import ListedGraph
-from synth.model.matching import turns_in_queue
-from synth.model.ranking import Array
+from synth.check.forms import Count, ObeyingMoves, Restricted
+from synth.errors import CrashError, TooLargeError
+from synth.model.strategy import GameStrategy, Strategy
 from synth.model.table import Table
-from synth.rules.support import ONE_ROW_A_DISPLAY
-from synth.search.matching.sizing import require_room
+from synth.rules.card_game import DealtGame
+from synth.rules.guard import situations_of
+from synth.rules.guard.templates import templates_of
+from synth.rules.support import MATCHING, ONE_ROW_A_DISPLAY
+from synth.rules.trick import as_trick
+from synth.search.cards.sizes import refuse_a_giant
+from synth.search.evidence import Found
 from synth.search.question import Question
+from synth.search.restricted.backtracking import count_tables
+from synth.search.restricted.choices import Choices, GamePools
 from synth.search.restricted.counting import MOST_ROWS, CountingPlan
 from synth.search.restricted.drawing import every_choice, walk
-from synth.search.restricted.enumeration import every_strategy
-from synth.search.restricted.pinned import Assignment, PinnedSpace, nodes_taken
-from synth.search.restricted.pins import Constraint
-from synth.search.restricted.pools import MOST_DRAWN_FROM, Pools, count_rows
-from synth.search.restricted.space import PlainSpace
+from synth.search.restricted.enumeration import every_table
+from synth.search.restricted.game_pins import game_constraints_in
+from synth.search.restricted.pins import as_checked, claim_to_obey, constraints_in
+from synth.search.restricted.pools import MOST_DRAWN_FROM, Pools, TrickPools
+from synth.search.restricted.reshuffling import NONE_FOUND, reshuffled_tables
+from synth.search.sizes import count_situations
+from synth.search.table import find_evidence
+from synth.words import plural, spell
 
 MOST_WALKED_ROWS = 60_000
-MOST_SHUFFLED_ROWS = 20_000_000
-NONE_FOUND = "an engine found no strategy for a possible trick, which is a bug"
 
 
-class Family(NamedTuple):
-    draws: Iterator[Table]
-    """Random members, without end and with repeats."""
-    everything: Callable[[], Iterator[Table]]
-    """Yields each member once."""
-    uniform: bool
+def require_a_family(question: Question, command: str) -> None:
+    """Refuse restrictions that do not go together, or with this game."""
+    question.restrictions.check(question.game, "auto")
+    trick = as_trick(question.game)
+    if trick and question.restrictions.symmetry:
+        trick.require_within(ONE_ROW_A_DISPLAY, f"{command} with --symmetry")
 
 
-def family_of(
-    question: Question, cyclic: bool, constraints: list[Constraint], uniform: bool, wanted: int
-) -> Family:
-    """Choose how to draw about `wanted` members of a family, which must not be empty."""
-    trick = question.trick
-    watch = question.watch
-    random = np.random.default_rng(question.seed)
-    has_pools = trick.is_within(ONE_ROW_A_DISPLAY)
+class Family:
+    """Each source is worked out when it is first needed."""
 
-    def everything() -> Iterator[Table]:
-        if not has_pools:
-            return every_strategy(trick, watch)
-        pools = Pools(trick, cyclic, constraints, watch)
-        return map(pools.table, every_choice(pools, watch))
+    def __init__(self, question: Question) -> None:
+        self.question = question
+        self.watch = question.watch
+        self.cyclic = bool(question.restrictions.symmetry)
+        self.random = np.random.default_rng(question.seed)
+        self.is_uniform = False
+        """Whether the tables that are drawn are all equally likely."""
+        self.trick = trick = as_trick(question.game)
+        self.has_formulas = trick is not None and trick.is_within(ONE_ROW_A_DISPLAY)
+        self.constraints = constraints_in(question.restrictions, trick) if trick else []
+        self.demands = [] if trick else [each.demand for each in game_constraints_in(question)]
 
-    rows = count_rows(trick, cyclic)
-    orders = question.capacities.at_least((1,) * trick.shown)
-    can_walk = has_pools and rows <= MOST_WALKED_ROWS and orders <= MOST_DRAWN_FROM
-    if not can_walk and not cyclic:
-        return Family(_searches(question, constraints, random), everything, uniform=False)
+    @cached_property
+    def situations(self) -> int:
+        game = self.question.game
+        if self.trick:
+            return count_situations(self.trick)
+        if isinstance(game, DealtGame):
+            return templates_of(game, self.watch).count_situations(game.deck)
+        return len(situations_of(game, self.watch))
 
-    pools = Pools(trick, cyclic, constraints, watch)
-    if uniform and rows <= MOST_ROWS:
-        plan = CountingPlan(pools)
-        if plan.is_in_reach:
-            draws = plan.draws(random, batch=min(2 * wanted + 20, 10_000), watch=watch)
-            return Family(map(pools.table, draws), everything, uniform=True)
-    start = pools.match(question)
-    if start is None:
-        raise CrashError(NONE_FOUND)
-    return Family(map(pools.table, walk(pools, start, random, watch)), everything, uniform=False)
+    @property
+    def rows(self) -> int:
+        """Under a symmetry this is an estimate, from orbits as large as the deck."""
+        orbit = getattr(self.question.game, "deck", MOST_ROWS) if self.cyclic else 1
+        return self.situations // (orbit if isinstance(orbit, int) else 1)
 
+    @cached_property
+    def choices(self) -> Choices:
+        if isinstance(self.question.game, DealtGame):
+            refuse_a_giant(self.question)
+        return Choices(self.question, self.demands)
 
-def _searches(
-    question: Question, constraints: list[Constraint], random: np.random.Generator
-) -> Iterator[Table]:
-    """Yield tables without end, each found by an engine from a new seed."""
-    trick = question.trick
-    capacities = question.capacities
-    watch = question.watch
-    engine = require_room(trick, "auto", listed_bytes=50 if constraints else 2)
-    pinned = PinnedSpace(PlainSpace(capacities, watch), constraints)
-    # With no constraints the engine needs no graph written out, and a vast one is never written.
-    graph = pinned.graph if constraints else usable_graph(capacities)
-    while True:
-        matching, _ = engine.search(graph, int(random.integers(2**31)), watch)
-        if matching is None or matching.crowded is not None:
-            raise CrashError(NONE_FOUND)
-        codes = matching.codes
-        if constraints:
-            codes = pinned.codes(Assignment(nodes_taken(pinned.graph, matching)))
-        if constraints or graph.rows <= MOST_SHUFFLED_ROWS:
-            codes = _shuffled(codes, pinned.space.graph, pinned.homes_of_named, random)
-        yield table_of(trick, codes, capacities, watch)
+    @cached_property
+    def pools(self) -> Pools | None:
+        """None if the game is no matching."""
+        if self.trick and self.has_formulas:
+            return TrickPools(self.trick, self.cyclic, self.constraints, self.watch)
+        return GamePools(self.choices) if self.choices.is_matching else None
 
+    def count(self) -> int:
+        """Count the members, or raise TooLargeError with the size of the work."""
+        if self.rows > MOST_ROWS:
+            raise TooLargeError(plural(self.rows, "row"))
+        if self.trick and self.trick.width > MOST_ROWS:
+            raise TooLargeError(f"{plural(self.trick.width, 'way')} to hide")
+        if self.pools is None:
+            return count_tables(self.choices, self.watch)
+        if not all(self.pools.edges):  # Some row can get no display at all.
+            return 0
+        plan = CountingPlan(self.pools)
+        if not plan.is_in_reach:
+            raise TooLargeError(f"up to {spell(plan.states)} states")
+        return plan.run(self.watch)
 
-def _shuffled(codes: Array, graph: ListedGraph, fixed: Array, random: np.random.Generator) -> Array:
-    """Deal each shown set's orders at random, except in the fixed sets.
+    def draws(self, wanted: int, uniform: bool, is_hard: bool) -> Iterator[Strategy]:
+        """Give random members, with repeats, or none if listing them is as good.
 
-    Engines deal out the first orders in turn. Here the rows queue in a random order, and each set
-    starts dealing at a random one of its orders.
-    """
-    codes = codes.astype(np.int64)
-    rows = random.permutation(np.flatnonzero(codes))
-    options = (codes[rows] - 1) % graph.width
-    sets = graph.ends[rows, options]
-    turns = turns_in_queue(sets)
-    # A table lists each order that it uses, so keep to the first 720 unless more are needed.
-    in_play = np.clip(graph.capacity, 1, max(720, int(turns.max()) + 1))
-    numbers = (turns + random.integers(in_play)[sets]) % in_play[sets]
-    dealt = 1 + numbers * graph.width + options
-    codes[rows] = np.where(np.isin(sets, fixed), codes[rows], dealt)
-    return codes
+        In a game that `is_hard`, the SAT solver alone was not the first to find one.
+        """
+        is_large = self.rows > MOST_WALKED_ROWS
+        if self.trick and self.trick.is_within(MATCHING) and not self.cyclic:
+            orders = self.question.capacities.at_least((1,) * self.trick.shown)
+            if is_large or orders > MOST_DRAWN_FROM or not self.has_formulas:
+                return reshuffled_tables(self.question, self.constraints, self.random)
+        elif (is_large or is_hard) and not (self.trick or self.cyclic):
+            return self._solved_again()
+        pools = self.pools
+        if pools is None:
+            return iter(())
+        start = pools.match(self.question)
+        if start is None:
+            return iter(())
+        if uniform and len(pools.edges) <= MOST_ROWS:
+            plan = CountingPlan(pools)
+            if plan.is_in_reach:
+                self.is_uniform = True
+                batch = min(2 * wanted + 20, 10_000)
+                return map(pools.table, plan.draws(self.random, batch, self.watch))
+        return map(pools.table, walk(pools, start, self.random, self.watch))
+
+    def _solved_again(self) -> Iterator[Strategy]:
+        while True:
+            seed = int(self.random.integers(2**31))
+            evidence = find_evidence(replace(self.question, seed=seed, wants_strategy=True))
+            if not isinstance(evidence, Found):
+                raise CrashError(NONE_FOUND)
+            yield evidence.strategy
+
+    def everything(self) -> Iterator[Strategy]:
+        """Yield each member once."""
+        if self.pools is None:
+            return every_table(self.choices, self.random, self.watch)
+        if self.pools.match(self.question) is None:
+            return iter(())
+        return map(self.pools.table, every_choice(self.pools, self.watch))
+
+    # What the checker is told.
+
+    def claim_of_count(self, found: int | None) -> Count:
+        return Count(found, self.cyclic, [*as_checked(self.constraints), *self.demands])
+
+    def claim_of_member(self, table: Strategy) -> Restricted | ObeyingMoves:
+        if isinstance(table, Table):
+            return claim_to_obey(table, self.constraints)
+        assert isinstance(table, GameStrategy)
+        return ObeyingMoves(table.form(), table.moves, self.demands, self.cyclic)

@@ -165,6 +165,7 @@ def play_card_rows(
     """Raise the first fault among some rows, or else count those that are served."""
     pace = Pace(f"playing {count:,} rows", count, context.tick)
     given: dict[Value, tuple[Value, ...]] = {}
+    first_row_at: dict[Value, tuple[CheckedSection, Positions]] = {}
     served = 0
     for section, positions in rows:
         pace.advance()
@@ -172,6 +173,8 @@ def play_card_rows(
         if complaint := section.complaint(section.hands.look_of(section.pattern, positions), code):
             kind, words = complaint
             text = section.in_words(section.pattern, positions)
+            if 0 < code <= len(section.plays):
+                words += f": the move is {section.in_words(section.plays[code - 1][0], positions)}"
             raise FaultError(kind, f"the row for {text} {words}", situation=text)
         served += code > 0
         for guess in section.guesses[code]:
@@ -181,9 +184,13 @@ def play_card_rows(
             answers = given.get(sight, ())
             if answer not in answers:
                 if len(answers) == section.hands.game.guesses:
-                    text = section.in_words(sight[0], sight[1:])
+                    earlier, cards = first_row_at[sight]
                     raise FaultError(
-                        "guesses", f"the sight {text} gets more answers than are allowed"
+                        "guesses",
+                        f"the sight {section.in_words(sight[0], sight[1:])} gets more answers than are "
+                        f"allowed: it comes of {earlier.in_words(earlier.pattern, cards)} "
+                        f"and of {section.in_words(section.pattern, positions)}",
                     )
                 given[sight] = (*answers, answer)
+                first_row_at.setdefault(sight, (section, positions))
     return served

@@ -7,6 +7,7 @@ from typing import Any
 
 from synth.check.core.claims import Claim, figures_of, most_served
 from synth.check.core.context import Context
+from synth.check.core.counts import check_count
 from synth.check.core.documents import document_in, files_named_in, parts_of_certificate
 from synth.check.core.evidence import check_file, subject_of
 from synth.check.core.games.subjects import allowed_rules
@@ -28,7 +29,6 @@ from synth.check.core.sweeps.records import (
     require_same,
     seal_of,
 )
-from synth.check.core.tricks.counts import check_count
 from synth.check.core.tricks.matchings import Network
 from synth.check.core.upgrade import most_matched, restated_result
 from synth.reading import (
@@ -204,14 +204,18 @@ class CellCheck:
 
     # What is proved.
 
+    def load_game(self) -> None:
+        """Let the checks run the rules of the cell's game, if it has one, and no others."""
+        if self.game:
+            source = self.rules_of_game()
+            with self.context.running_code():
+                self.kind = class_in(source)
+        self.context = replace(self.context, games=[self.kind] if self.game else (), options={})
+
     def claim_of_evidence(self) -> Claim:
         """Check the cell's certificate."""
         with noting_runs() as runs, plain_errors(self.context.path):
-            if self.game:
-                source = self.rules_of_game()
-                with self.context.running_code():
-                    self.kind = class_in(source)
-            self.context = replace(self.context, games=[self.kind] if self.game else (), options={})
+            self.load_game()
             self.certificate = document_in(self.context)
             is_certificate = self.certificate["format"] == "synth-certificate"
             require(is_certificate, "claim", "its evidence is no certificate")
@@ -322,17 +326,20 @@ class CellCheck:
         return claim if self.files else claim._replace(verdict="unknown")
 
     def check_count(self) -> Claim:
-        """Check a count, which keeps no evidence, by counting again."""
-        require(
-            not self.files and not self.game,
-            "claim",
-            "a count is for a trick, and keeps no evidence",
-        )
-        subject = self.trick_subject()
-        require(subject.is_stated_by(self.record), "claim", "its record is about something else")
+        """Check a count by counting again, or a game's count of 0 by its refutation."""
         stated = None if self.record["count"] is None else number(self.record["count"])
         is_cyclic = bool(self.options.get("symmetry"))
-        claim = check_count(subject, stated, self.context, is_cyclic)
+        if self.files:
+            claim = self.claim_of_evidence()
+            is_refuted = self.game and claim.verdict == "impossible" and stated == 0
+            require(is_refuted, "claim", "its evidence answers another question")
+            claim = claim._replace(verdict="count", strategies=0)
+        else:
+            claim = check_count(self.subject_of_count(), stated, self.context, is_cyclic)
+        is_as_asked = self.is_as_asked(claim.about, {}) and self.is_as_asked(
+            subject_in(self.record), {}
+        )
+        require(is_as_asked, "claim", "its record is about something else")
         is_refused = stated is None and self.run["status"] == "refused"
         if not is_refused:
             self.require_status(stated is not None)
@@ -349,6 +356,13 @@ class CellCheck:
         }
         self.compare(self.record, proved, (None,) if stated is None else (claim.check,))
         return claim if stated is not None else claim._replace(verdict="unknown")
+
+    def subject_of_count(self) -> Subject:
+        """Make the trick that was asked, or the game that the record states."""
+        if not self.game:
+            return self.trick_subject()
+        self.load_game()
+        return subject_of(subject_in(self.record), self.context)
 
     def check_cases(self, claim: Claim) -> Claim:
         """Match the certificates and the results, in order, with the cases that the settings make."""

@@ -83,7 +83,12 @@ def check_whole_flow(subject: Subject, certificate: Json, context: Context) -> C
     situations = sum(network.supply.values())
     check_flow(network, certificate, situations)
     displays = network.count_displays()
-    return subject.claim("possible", displays=displays, unchecked=network.unchecked)
+    # With nothing hidden, hands share no display. Whether one has enough depends only on its shape,
+    # and a deck with a face for each card of the hand has every shape.
+    unbounded = not subject.rules.hidden and subject.rules.deck >= subject.rules.hand
+    return subject.claim(
+        "possible", displays=displays, unchecked=network.unchecked, unbounded=unbounded
+    )
 
 
 def check_violator(subject: Subject, certificate: Json, context: Context) -> Claim:

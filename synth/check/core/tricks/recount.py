@@ -1,52 +1,19 @@
-"""Count the strategies of a trick a second way: row by row, in plain integers.
+"""Count the strategies of a trick a second way, with the displays of each shown set as a pool.
 
-A *pool* is some displays that the same rows can use, such as those of one shown set. A *position*
-says how many displays of each pool are taken: its *load*. For each position we keep the number of
-ways to reach it. A row that joins a pool multiplies those by the displays that are still free there.
-
-Three things keep the positions few, and none changes the count.
-
-- A pool that no later row can use is forgotten.
-- A position is dropped if one pool must leave more displays unused than there are to spare in all.
-- Positions that look alike are merged. Hands are taken in lexicographic order. Once those that start
-  with the cards a, b are done, the hands left cannot tell apart the cards from a + 1 to b, nor those
-  above b. Relabelling within these two ranges does not change the number of ways to finish.
+Positions that look alike are merged. Hands are taken in lexicographic order. Once those that start
+with the cards a, b are done, the hands left cannot tell apart the cards from a + 1 to b, nor those
+above b. Relabelling within these two ranges does not change the number of ways to finish.
 """
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Sequence
-from typing import Any, NamedTuple
 
+from synth.check.core.pools import MASK, Pool, Pools, Ways, place_rows, pooled
 from synth.check.core.tricks.as_games import TrickGame
 from synth.check.core.tricks.rules import TrickRules
 from synth.check.core.tricks.shapes import Cards, shape_of
 from synth.reading import Tick
 from synth.rules.hands import Order, RowDemand, Situation
-
-BITS = 12
-"""A position is one integer, with so many bits for the load of each pool."""
-MASK = (1 << BITS) - 1
-
-Pool = Any
-Ways = dict[int, int]
-"""For each position, the number of ways to reach it."""
-
-
-class _Row(NamedTuple):
-    lowest_two: Cards
-    pools: list[Pool]
-    """The pools that it can join."""
-
-
-class _Pools(NamedTuple):
-    """All the rows in order, and the number of displays in each pool."""
-
-    rows: list[_Row]
-    room: dict[Pool, int]
-
-    def offsets(self) -> dict[Pool, int]:
-        """For each pool, the bit of a position at which its load starts."""
-        return {pool: BITS * number for number, pool in enumerate(sorted(self.room))}
 
 
 def obeys(rules: TrickRules, row: RowDemand, laid: Order) -> bool:
@@ -68,7 +35,7 @@ def recount(rules: TrickRules, tick: Tick, cyclic: bool, constraints: Sequence[R
     ways = {0: 1}  # At first nothing is taken.
     if cyclic:
         pools = _pools_of_displays(rules, constraints, tick, cyclic=True)
-        return sum(_place_rows(pools, range(len(pools.rows)), ways, tick).values())
+        return sum(place_rows(pools, range(len(pools.rows)), ways, tick).values())
 
     cards_are_alike = rules.hides_freely and not rules.jokers
     pools = _pools_of_shown_sets(rules)
@@ -78,33 +45,42 @@ def recount(rules: TrickRules, tick: Tick, cyclic: bool, constraints: Sequence[R
             constraints = _moved_to_the_front(constraints, rules.deck)
         done, ways = _place_constrained_rows(rules, constraints, pools, tick)
     rest = range(done, len(pools.rows))
-    return sum(_place_rows(pools, rest, ways, tick, merge=cards_are_alike).values())
+    lowest_two = [hand[:2] for hand, _, _ in rules.situations()]
+    offsets = pools.offsets()
+
+    def merged(number: int, ways: Ways, still_open: list[Pool]) -> Ways:
+        if not cards_are_alike or len(set(lowest_two[number : number + 2])) == 1:
+            return ways
+        open_sets = {shown: offsets[shown] for shown in still_open}
+        return _merge_alike(ways, open_sets, lowest_two[number], tick)
+
+    return sum(place_rows(pools, rest, ways, tick, merged).values())
 
 
 # Listing the rows and the pools.
 
 
-def _pools_of_shown_sets(rules: TrickRules) -> _Pools:
+def _pools_of_shown_sets(rules: TrickRules) -> Pools:
     rows = []
     for hand, pick, _ in rules.situations():
         splits = rules.splits(hand)
-        rows.append(_Row(hand[:2], [splits[pick]] if pick else sorted(splits.values())))
+        rows.append([splits[pick]] if pick else sorted(splits.values()))
     room = {}
-    for shown in {shown for row in rows for shown in row.pools}:
+    for shown in {shown for row in rows for shown in row}:
         room[shown] = rules.count_orders(shape_of(shown + rules.blanks), rules.rotations)
-    return _Pools(rows, room)
+    return Pools(rows, room)
 
 
 def _pools_of_displays(
     rules: TrickRules, constraints: Sequence[RowDemand], tick: Tick, cyclic: bool
-) -> _Pools:
+) -> Pools:
     """List every move, and pool the displays by their shown set and the rows that can use them.
 
     If `cyclic`, a row is an orbit of situations under shifts, and takes a whole orbit of displays.
     """
     shifts = range(rules.deck if cyclic else 1)
     labels = [[(card + shift) % rules.faces for card in range(rules.faces)] for shift in shifts]
-    rows: list[_Row] = []
+    rows = 0
     rows_by_display = defaultdict(list)
     for first in map(Situation._make, rules.situations()):
         tick("listing the displays", 0, 0)
@@ -121,18 +97,10 @@ def _pools_of_displays(
             if not len(pairs) == len(display_of) == len(set(displays)):
                 continue
             if all(obeys(rules, row, display_of[row.situation]) for row in own_constraints):
-                rows_by_display[min(displays)].append(len(rows))
-        rows.append(_Row(first.hand[:2], pools=[]))
-
-    room: Counter[Pool] = Counter()
-    for display, numbers in rows_by_display.items():
-        shown = () if cyclic else shown_set(display)
-        room[shown, tuple(numbers)] += 1
-    for pool in room:
-        _, numbers = pool
-        for number in numbers:
-            rows[number].pools.append(pool)
-    return _Pools(rows, room)
+                rows_by_display[min(displays)].append(rows)
+        rows += 1
+    users = rows_by_display.items()
+    return pooled(rows, ((() if cyclic else shown_set(each), numbers) for each, numbers in users))
 
 
 def _relabelled(situation: Situation, label: Sequence[int]) -> Situation:
@@ -163,7 +131,7 @@ def _moved_to_the_front(constraints: Sequence[RowDemand], deck: int) -> list[Row
 
 
 def _place_constrained_rows(
-    rules: TrickRules, constraints: Sequence[RowDemand], shown_sets: _Pools, tick: Tick
+    rules: TrickRules, constraints: Sequence[RowDemand], shown_sets: Pools, tick: Tick
 ) -> tuple[int, Ways]:
     """Place the rows up to the last with a constraint. Return their number, and the positions.
 
@@ -173,7 +141,7 @@ def _place_constrained_rows(
     situations = list(rules.situations())
     done = 1 + max(situations.index(row.situation) for row in constraints)
     fine = _pools_of_displays(rules, constraints, tick, cyclic=False)
-    still_open = {shown for row in shown_sets.rows[done:] for shown in row.pools}
+    still_open = {shown for row in shown_sets.rows[done:] for shown in row}
     new_offsets = shown_sets.offsets()
     transfers = [
         (offset, new_offsets[shown])
@@ -181,61 +149,10 @@ def _place_constrained_rows(
         if shown in still_open
     ]
     coarse_ways: Ways = defaultdict(int)
-    for position, ways in _place_rows(fine, range(done), {0: 1}, tick).items():
+    for position, ways in place_rows(fine, range(done), {0: 1}, tick).items():
         coarse = sum(((position >> old) & MASK) << new for old, new in transfers)
         coarse_ways[coarse] += ways
     return done, coarse_ways
-
-
-def _place_rows(pools: _Pools, numbers: range, ways: Ways, tick: Tick, merge: bool = False) -> Ways:
-    """Place the rows with these numbers, and return the ways to reach each position after them."""
-    rows, room = pools
-    offsets = pools.offsets()
-    spare = sum(room.values()) - len(rows)
-    rows_to_come = Counter(pool for row in rows[numbers.start :] for pool in row.pools)
-    for number in numbers:
-        row = rows[number]
-        rows_to_come.subtract(row.pools)
-        closing = {pool for pool in row.pools if not rows_to_come[pool]}
-        open_bits = ~sum(MASK << offsets[pool] for pool in closing)
-        least_loads = []
-        for pool in row.pools:
-            least_load = room[pool] - rows_to_come[pool] - spare
-            if least_load > 0:
-                least_loads.append((offsets[pool], least_load))
-
-        after: Ways = defaultdict(int)
-        for pool in row.pools:
-            tick("counting again", number, len(rows))
-            _join_pool(ways, after, offsets[pool], room[pool], least_loads, open_bits)
-        ways = after
-
-        is_last = number + 1 == len(rows)
-        if merge and not is_last and rows[number + 1].lowest_two != row.lowest_two:
-            open_sets = {shown: offset for shown, offset in offsets.items() if rows_to_come[shown]}
-            ways = _merge_alike(ways, open_sets, row.lowest_two, tick)
-    return ways
-
-
-def _join_pool(
-    before: Ways,
-    after: Ways,
-    offset: int,
-    displays: int,
-    least_loads: list[tuple[int, int]],
-    open_bits: int,
-) -> None:
-    """Add to `after` the ways in which one more row takes a display of the pool at this offset."""
-    one_more = 1 << offset
-    for old_position, ways in before.items():
-        free = displays - ((old_position >> offset) & MASK)
-        if free:
-            position = old_position + one_more
-            for other_offset, least_load in least_loads:
-                if (position >> other_offset) & MASK < least_load:
-                    break
-            else:  # No pool has fallen too far behind.
-                after[position & open_bits] += ways * free
 
 
 def _merge_alike(before: Ways, offsets: dict[Cards, int], lowest_two: Cards, tick: Tick) -> Ways:

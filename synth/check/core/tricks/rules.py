@@ -75,7 +75,7 @@ def read_options(given: Json) -> dict[str, Json]:
             hand = options["hand"]
             value = list(range(hand)) if value is None else hidable_positions(value, hand)
         elif key not in CHOICES:
-            value = number(value, least=default)
+            value = number(value, least=0 if key == "hidden" else default)
         elif value not in CHOICES[key] or type(value) is not type(default):  # In Python, 1 == True.
             raise SynthError(f"a trick has no {key} {value!r:.40}")
         options[key] = value
@@ -147,6 +147,7 @@ class TrickRules:
             self.deck >= self.smallest_deck
             and (self.hidden < self.hand or self.hidden == self.hand == 1)
             and self.hidden <= len(self.may_hide)
+            and (self.hidden > 0 or not (self.audience or self.face_down))
             and all(0 <= position < self.hand for position in self.may_hide)
         )
 

@@ -1,0 +1,69 @@
+"""Check what is claimed about the strategies of any game under pins, a symmetry or `--near`.
+
+Under `--near`, a move *costs* 1 unless it is the given strategy's. Let each sight have a price that is
+not negative, and let each situation *pay* the least, over its usable moves, of the cost and the
+prices of the move's sights.
+
+Theorem (weak duality). If no guess helps two situations, every strategy costs at least what the
+situations pay, less the price of each sight once for each of its guesses.
+
+Proof. Each situation's own move comes to at least what it pays, and it uses up a guess at each sight.
+"""
+
+from dataclasses import replace
+from typing import Any
+
+from synth.check import forms
+from synth.check.core.claims import Claim
+from synth.check.core.games.moves import helping_guesses, usable_moves
+from synth.check.core.games.narrowing import NarrowedSubject
+from synth.check.core.proofs import check_evidence
+from synth.check.core.subjects import Subject
+from synth.reading import require
+from synth.rules.mistakes import brief
+from synth.rules.narrowed import NarrowedGame
+from synth.rules.symmetry import integers_in, relabelled
+
+
+def check_obeying(claim: Claim, subject: Subject, table: forms.ObeyingMoves, context: Any) -> Claim:
+    """See that a strategy, which has this claim, obeys its demands. Count the rows that it changes."""
+    rules = subject.as_game(context)
+    with context.running_code():
+        for demand in table.demands:
+            is_obeyed = demand.allows(rules, table.moves[demand.situation])
+            complaint = f"the strategy ignores a constraint on {brief(demand.situation)}"
+            require(is_obeyed, "constraint", complaint)
+        if table.is_cyclic:
+            rows = set(table.moves.items())
+            shift = {each: rules.symmetry(each) for each in integers_in(rows)}
+            commutes = all(relabelled(row, shift) in rows for row in rows)
+            require(commutes, "symmetry", "the table does not commute with the game's symmetry")
+    if table.near is None:
+        return claim
+    kept = set(table.near.items())
+    changed = sum(row not in kept for row in table.moves.items())
+    require(min(table.prices.values(), default=0) >= 0, "prices", "a price is negative")
+    paid = 0
+    helping: set[Any] = set()
+    with context.playing(rules) as whole:
+        game = NarrowedGame(whole, demands=table.demands)
+        for situation, moves in usable_moves(game, game.situations()):
+            own = helping_guesses(moves)
+            require(helping.isdisjoint(own), "prices", "a guess helps two situations")
+            helping |= own
+            paid += min(
+                ((situation, move) not in kept) + sum(table.prices.get(each, 0) for each in sights)
+                for move, sights in moves.items()
+            )
+    least = paid - game.guesses * sum(table.prices.values())
+    require(least >= changed, "prices", "the prices do not show that no fewer changes will do")
+    return claim._replace(changed=changed)
+
+
+def check_refuted_pins(subject: Subject, argument: forms.RefutedPins, context: Any) -> Claim:
+    """Check a certificate that the game is impossible once the demands have struck out some moves."""
+    narrowed = NarrowedSubject(subject, demands=argument.demands)
+    context = replace(context, unsaved=argument.attachments, asked=None)
+    claim = check_evidence(narrowed, argument.certificate, context)
+    require(claim.verdict == "impossible", "claim", "the certificate refutes nothing")
+    return subject.claim("impossible", hands=claim.hands, unchecked=claim.unchecked)
