@@ -22,8 +22,9 @@ lint: .venv/ready
 tables: .venv/ready
 	$(BIN)/synth sweep experiments/limits.toml -o out/limits --report
 	$(BIN)/synth verify out/limits
-	sed -E '/^Each linked number/,+1d; s/\[([^]]*)\]\(evidence[^)]*\)/\1/g' out/limits/report.md > docs/limits.md
-	printf '\nMade by `make tables`, from experiments/limits.toml. That leaves the evidence in `out/limits`, and rechecks it. The rules are in [variants](variants.md).\n' >> docs/limits.md
+	sed -E '/^In Fitch Cheney/,+1d; /^Each linked number/,/^## Largest decks/{/^## Largest decks/!d}; /^## Proofs/,$$d' out/limits/report.md \
+	  | sed -E 's/\[([^]]*)\]\((evidence|#)[^)]*\)/\1/g' > docs/limits.md
+	printf 'Made by `make tables`, from experiments/limits.toml. That leaves the evidence in `out/limits`, and rechecks it. The rules are in [variants](variants.md).\n' >> docs/limits.md
 
 docs/graph.svg: .venv/ready
 	$(BIN)/python -c "import synth; synth.draw(synth.Trick(5, 3)).savefig('$@', metadata={'Date': None})"

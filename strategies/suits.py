@@ -10,6 +10,8 @@ from .construction import CribTable, Spell
 from .wording import counted
 
 MOST_CARDS_IN_TABLES = 200
+SUIT_NAMES = {"C": "clubs", "D": "diamonds", "H": "hearts", "S": "spades"}
+RANK_NAMES = {"A": "ace", "J": "jack", "Q": "queen", "K": "king"}
 
 
 @dataclass(frozen=True)
@@ -50,10 +52,27 @@ class Suits:
         for card in self.cards:
             position, suit = self.locate(card)
             entries.setdefault(suit, []).append(f"{spell([card])} = {position + 1}")
-        return [CribTable(f"Suit {suit + 1}, card = position", entries[suit]) for suit in entries]
+        names = self._real_suits(spell) or {suit: f"Suit {suit + 1}" for suit in entries}
+        return [
+            CribTable(f"{names[suit].capitalize()}, card = position", entries[suit])
+            for suit in entries
+        ]
+
+    def _real_suits(self, spell: Spell) -> dict[int, str]:
+        """Name the suits, if the cards have names and these are the suits that are printed on them."""
+        if not self._has_tables:
+            return {}
+        pairs = {(self.locate(card)[1], spell([card])[-1]) for card in self.cards}
+        letters = dict(pairs)
+        are_real = len(pairs) == len(letters) == len(set(letters.values()) & SUIT_NAMES.keys())
+        return {suit: SUIT_NAMES[letter] for suit, letter in letters.items()} if are_real else {}
 
     def where(self, card: int, spell: Spell) -> str:
         position, suit = self.locate(card)
+        if names := self._real_suits(spell):
+            rank = spell([card])[:-1]
+            at = "" if rank == str(position + 1) else f", at position {position + 1}"
+            return f"{spell([card])} is the {RANK_NAMES.get(rank, rank)} of {names[suit]}{at}"
         return f"{spell([card])} is at position {position + 1} of suit {suit + 1}"
 
     def explain_hiding(self, key: int, hidden: int, steps: int, spell: Spell) -> list[str]:

@@ -11,7 +11,7 @@ from typing import Any, TypeVar, cast
 import click
 
 import synth
-from synth.errors import Interrupted
+from synth.errors import Interrupted, SynthError
 from synth.runtime.watch import Progress
 
 Shown = TypeVar("Shown", bound="synth.Result")
@@ -155,3 +155,17 @@ def _start_bar() -> Any:
     bar.add_task("", total=1.0001)  # Never finished, so that the clock keeps running.
     bar.start()
     return bar
+
+
+def require_format_of_proofs(format: str | None) -> None:
+    if format not in (None, "markdown", "latex"):
+        raise SynthError(f"--explain prints a proof as markdown or latex, and not as {format}")
+
+
+def as_proof(
+    format: str, otherwise: Callable[[Any], Iterable[str]]
+) -> Callable[[Any], Iterable[str]]:
+    """Describe a result by its theorems alone. One that proves nothing is described in the usual way."""
+    return lambda result: (
+        result.proof(format).splitlines() if result.theorems() else otherwise(result)
+    )

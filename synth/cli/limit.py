@@ -1,6 +1,7 @@
 """`synth limit`."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +11,7 @@ import synth
 from synth.cli import console, options
 from synth.errors import SynthError
 from synth.runtime.lazy import deferred
+from synth.runtime.watch import Progress
 from synth.words import digits
 
 limit_game = deferred("synth.commands.limit:limit_game")
@@ -37,12 +39,18 @@ run_grid = deferred("synth.cli.limit_grid:run_grid")
     "A long search saves each improvement."
 )
 @options.printing
+@click.option(
+    "--explain",
+    is_flag=True,
+    help="Print the theorem and its proof, in words and with the numbers.",
+)
 @options.as_json
 def limit(
     variant: options.Settings,
     chosen: options.ChosenGame | None,
     start: tuple[Path, ...],
     printing: options.Settings,
+    explain: bool,
     as_json: bool,
     **settings: Any,
 ) -> int:
@@ -55,47 +63,43 @@ def limit(
     \b
     Example:
       synth limit --hand 5 --copies 2
+      synth limit --hand 6 --hide 1..-2 --explain
       synth limit --hand 2..7 --hidden 1..3
       synth limit --hand 3..6 --layout row,circle --format latex
       synth limit --game added --set k=2 --deck 5..9
       synth limit --game coins --set n=1..6
     """
     settings["start"] = list(start) or None
-    if chosen:
-        given = options.settings_of_game(chosen, variant)
-        return _run_game(game_class(chosen.source), given, printing, as_json, settings)
-    if "deck" in variant:
+    kind = game_class(chosen.source) if chosen else None
+    given = options.settings_of_game(chosen, variant) if chosen else variant
+    if not chosen and "deck" in variant:
         raise SynthError("limit finds the deck: leave out --deck")
-    if "hand" not in variant:
+    if not chosen and "hand" not in variant:
         raise SynthError("the trick needs --hand")
-    if _is_a_grid(variant, printing):
-        return int(run_grid(None, variant, printing, as_json, **settings))
-    return console.run(
-        lambda progress: synth.limit(progress=progress, **variant, **settings),
-        as_json,
-        describe,
-    )
+    is_limit = kind is None or finds_the_deck(kind, given)
+    has_lists = any(isinstance(value, list) for value in given.values())
+    # With --explain, --format alone asks for the proof in that format, and not for a table of one cell.
+    asks_for_a_table = printing.keys() - {"format"} if explain and not has_lists else printing
+    if asks_for_a_table or (is_limit and has_lists):
+        return int(run_grid(kind, given, printing, as_json, explain, **settings))
+    format = printing.get("format")
+    console.require_format_of_proofs(format)
 
+    def work(progress: Progress) -> Any:
+        if kind:
+            result = limit_game(kind, given, progress=progress, **settings)
+        else:
+            result = synth.limit(progress=progress, **given, **settings)
+        if explain and is_limit and result.theorems():
+            return replace(result, explanation=result.proof().splitlines())
+        return result
 
-def _is_a_grid(given: options.Settings, printing: options.Settings) -> bool:
-    return bool(printing) or any(isinstance(value, list) for value in given.values())
+    def describe_cases(result: "synth.GameLimit") -> Iterator[str]:
+        yield from describe_game(result)
+        yield from result.proof().splitlines() if explain else ()
 
-
-def _run_game(
-    kind: "type[synth.Game]",
-    given: options.Settings,
-    printing: options.Settings,
-    as_json: bool,
-    settings: options.Settings,
-) -> int:
-    """Print a card game's largest deck, or a grid of them, or else the verdict on each case."""
-    is_limit = finds_the_deck(kind, given)
-    if printing or (is_limit and _is_a_grid(given, printing)):
-        return int(run_grid(kind, given, printing, as_json, **settings))
-    in_words: Any = describe if is_limit else describe_game
-    return console.run(
-        lambda progress: limit_game(kind, given, progress=progress, **settings), as_json, in_words
-    )
+    in_words: Any = describe if is_limit else describe_cases
+    return console.run(work, as_json, console.as_proof(format, in_words) if format else in_words)
 
 
 def describe(result: "synth.Limit") -> Iterator[str]:

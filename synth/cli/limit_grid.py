@@ -20,6 +20,7 @@ def run_grid(
     given: options.Settings,
     printing: options.Settings,
     as_json: bool,
+    explain: bool,
     **settings: Any,
 ) -> int:
     """Work out and print every cell of the grid, and return the exit status.
@@ -31,6 +32,7 @@ def run_grid(
             "-o saves the certificate of one limit: leave out the lists and --format, or use a sweep"
         )
     format = printing.pop("format", None)
+    console.require_format_of_proofs(format if explain else None)
     _try_the_layout(kind, given, format, printing)
 
     def work(progress: Progress) -> GridResult:
@@ -42,6 +44,9 @@ def run_grid(
 
     def describe(grid: GridResult) -> Iterator[str]:
         yield from _printed(grid.pivot(**printing), format)
+        if explain:
+            yield ""
+            yield from grid.proof(format or "text").splitlines()
         if not format:
             yield from _origins(grid) if isinstance(grid, LimitGrid) else ()
             yield from _caveats(grid)
@@ -76,7 +81,7 @@ def _printed(pivot: Pivot, format: str | None) -> Iterator[str]:
             rows.append([*(f"{label} " for label in row[:labels]), *map(_plain_cell, row[labels:])])
         yield from console.columns(rows, left=labels)
         yield from section.notes
-        yield from (formula.text() for formula in section.formulas.values())
+        yield from (formula.text() for notes in section.formulas.values() for formula in notes)
 
 
 def _origins(grid: LimitGrid) -> Iterator[str]:

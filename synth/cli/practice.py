@@ -43,5 +43,8 @@ def practice(
     return console.run(
         lambda progress: synth.practice(source, trick=game, progress=progress, **settings),
         as_json,
-        lambda done: [f"Saved {done.output} ({done.title}). Open it in a browser."],
+        lambda done: [
+            f"Saved {done.output} ({done.title}). Open it in a browser.",
+            *done.explanation,
+        ],
     )

@@ -83,10 +83,23 @@ def solve(
 @options.seed
 @options.time_limit
 @options.output("Save the certificate, which `synth verify` can recheck.")
-@_explain
+@click.option(
+    "--explain",
+    is_flag=True,
+    help="Print the theorem and its proof, and a game's strategy or the cases of a refutation.",
+)
+@click.option(
+    "--format",
+    type=click.Choice(["markdown", "latex"]),
+    help="Print only the theorem and its proof, in this format.",
+)
 @options.as_json
 def prove(
-    variant: options.Settings, chosen: options.ChosenGame | None, as_json: bool, **settings: Any
+    variant: options.Settings,
+    chosen: options.ChosenGame | None,
+    format: str | None,
+    as_json: bool,
+    **settings: Any,
 ) -> int:
     """Decide whether a strategy exists, and give a certificate.
 
@@ -99,7 +112,9 @@ def prove(
     """
     game = options.game_to_play(chosen, variant)
     return console.run(
-        lambda progress: synth.prove(game, progress=progress, **settings), as_json, describe
+        lambda progress: synth.prove(game, progress=progress, **settings),
+        as_json,
+        console.as_proof(format, describe) if format else describe,
     )
 
 

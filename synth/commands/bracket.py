@@ -179,7 +179,9 @@ class JudgedBracket:
         if not sides:
             return result
         if self.unbounded:
-            result.explanation.append("That magician serves every deck, so there is no largest.")
+            result.explanation.append(
+                "The same argument serves every deck, so there is no largest."
+            )
         elif self.shrinks:
             result.explanation.append("A strategy for one deck serves every smaller deck too.")
         # A table that is not saved has been played, but leaves nothing for another checker to read.
@@ -202,4 +204,4 @@ class JudgedBracket:
         if side.displays is not None:
             counts.append(plural(side.displays, "display"))
         size = f": {', '.join(counts)}" if counts else ""
-        return f"Deck {spell(deck)} is {side.verdict}{size}. {side.explanation[-1]}"
+        return f"Deck {spell(deck)} is {side.verdict}{size}. {side.grounds}".rstrip()

@@ -72,7 +72,13 @@ NEEDED_FOR = {
         "check_symmetries",
         "with_orbits",
     ],
-    "sweep": ["outcome_of_sweep", "count_sights", "require_own_symmetry", "count_hidden_places"],
+    "sweep": [
+        "outcome_of_sweep",
+        "count_sights",
+        "require_own_symmetry",
+        "count_hidden_places",
+        "argument_of_trick",
+    ],
     "count": ["check_count"],
     "version 1 record": ["restated_result", "most_matched"],
 }

@@ -7,13 +7,15 @@ from numbers import Integral
 from pathlib import Path
 from typing import Any, NamedTuple, TypedDict, cast
 
-from synth.commands.results import NOT_IN_JSON, Result
+from synth.commands.results import NOT_IN_JSON, Limit, Result
 from synth.errors import GivenEvidenceError, NoGameError, SynthError, TooLargeError
 from synth.files.documents import Json
 from synth.files.spreadsheets import every_option
 from synth.printing.entries import Entry, LimitEntry, VerdictEntry
+from synth.printing.formulas import Conjecture, Further
 from synth.printing.markup import Section
-from synth.printing.pivot import Conjecture, Pivot
+from synth.printing.pivot import Pivot
+from synth.printing.prose import Theorem
 from synth.rules.game import Game, Verdict
 from synth.rules.grids import choices_of
 from synth.rules.notation import text_of
@@ -109,6 +111,8 @@ class GridResult(Result):
     """The cells that are too large, or are no game, each with the reason."""
     cells: list[GridCell] = field(metadata=NOT_IN_JSON, repr=False)
     """Every cell, in the grid's order."""
+    further: Further | None = field(default=None, metadata=NOT_IN_JSON, repr=False, compare=False)
+    """For a card game, it finds more limits, on which a fitted formula is tested."""
 
     @property
     def results(self) -> list[Any]:
@@ -130,7 +134,10 @@ class GridResult(Result):
 
     def pivot(self, rows: str | Sequence[str] | None = None, columns: str | None = None) -> Pivot:
         game = self.game["name"].rpartition(":")[2] if self.game else None
-        return Pivot(list(map(self._entry, self.cells)), rows, columns, game)
+        return Pivot(list(map(self._entry, self.cells)), rows, columns, game, self.further)
+
+    def theorems(self) -> list[Theorem]:
+        return [theorem for result in self.results for theorem in result.theorems()]
 
     def _entry(self, cell: GridCell) -> Entry:
         raise NotImplementedError
@@ -150,11 +157,15 @@ class LimitGrid(GridResult):
         return 3 if any(cell.exit_status == 3 for cell in self.results) else 0
 
     def to_json(self) -> Json:
-        return {**super().to_json(), "conjectures": self.conjectures}
+        return {
+            **super().to_json(),
+            "conjectures": self.conjectures,
+            "inequalities": self.pivot().inequalities(),
+        }
 
     @property
     def conjectures(self) -> list[Conjecture]:
-        """Closed forms that fit a row of limits, each with its hands, and its source if it is known."""
+        """The formula of each row of limits that has one, with its hands, and whether it is proved."""
         return self.pivot().conjectures()
 
     def to_pandas(self) -> Any:
@@ -178,10 +189,12 @@ class LimitGrid(GridResult):
         limit = cell.result
         if limit is None:
             return LimitEntry(cell.options, lower=0 if cell.is_a_game else None)
-        trusted = bool(limit.trusted)
-        return LimitEntry(
-            cell.options, limit.lower, limit.upper, limit.tight, trusted, unbounded=limit.unbounded
-        )
+        return entry_of(cell.options, limit)
+
+
+def entry_of(options: dict[str, Any], limit: Limit) -> LimitEntry:
+    bounds = (limit.lower, limit.upper, limit.tight, bool(limit.trusted))
+    return LimitEntry(options, *bounds, unbounded=limit.unbounded, argument=limit.argument)
 
 
 @dataclass(frozen=True, kw_only=True)

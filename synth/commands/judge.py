@@ -116,7 +116,7 @@ def _rule_on(evidence: Evidence, question: Question, decision: Decision) -> Deci
         case NoneRestricted():
             decision = _stating(_checked(evidence.argument, question), decision)
             how = None if decision.trusted else decision.check
-            return replace(decision, check=how, conflict=evidence.conflict)
+            return replace(decision, check=how, conflict=evidence.conflict, argument=None)
         case Undecided():
             decision = _unknown(question, decision, evidence.reason)
             if evidence.partial is None:
@@ -141,7 +141,10 @@ def _rule_on_strategy(found: Found, question: Question, decision: Decision) -> D
         sentence = f"It changes {plural(claim.changed, 'row')} of the given strategy."
         proof = "" if claim.unchecked else " Prices on the displays show that no fewer will do."
         explanation.append(sentence + proof)
-    return replace(_stating(claim, decision), strategy=found.strategy, explanation=explanation)
+    decision = _stating(claim, decision)
+    return replace(
+        decision, strategy=found.strategy, explanation=explanation, grounds=explanation[0]
+    )
 
 
 def _say_what_was_found(found: Found, game: Game, claim: Claim) -> str:
@@ -168,9 +171,11 @@ def _rule_on_certificate(evidence: Certified, question: Question, decision: Deci
     if claim.unchecked and "drat" in document:
         why = " ".join(claim.unchecked)
         return _unknown(question, decision, f"the solver's proof could not be checked. {why}")
+    sentences = certificate.explain(question.game, claim.hands)
     decision = replace(
         _stating(claim, decision),
-        explanation=[*decision.explanation, *certificate.explain(question.game, claim.hands)],
+        explanation=[*decision.explanation, *sentences],
+        grounds=certificate.grounds(sentences),
         certificate=certificate,
         attachments=evidence.attachments,
     )

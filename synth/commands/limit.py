@@ -1,18 +1,19 @@
 """`limit`: the largest deck of a trick or a card game, a grid of those, or the cases of any game."""
 
 import contextlib
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import islice
 from typing import Any, cast
 
 from synth.commands.cases import axes_in, decide_cases, family_name, finds_the_deck
-from synth.commands.grids import MOST_CELLS, LimitGrid, Skipped, as_label, over_grid
+from synth.commands.grids import MOST_CELLS, LimitGrid, Skipped, as_label, entry_of, over_grid
 from synth.commands.largest_deck import largest_deck, not_tried
 from synth.commands.results import Limit, Result
 from synth.commands.sources.given import read_given
 from synth.commands.sources.resolve import Source
 from synth.errors import Interrupted, NoGameError, SynthError, TooLargeError
 from synth.files.disk import PathLike
+from synth.printing.entries import LimitEntry
 from synth.reading import Json
 from synth.rules.about import GameName
 from synth.rules.card_game import CardGame, DealtGame
@@ -22,6 +23,9 @@ from synth.rules.guard.loading import game_class, load_game
 from synth.rules.loading import parameters_of
 from synth.rules.trick import Trick
 from synth.runtime.watch import Progress, Watch
+
+FURTHER_SECONDS = 1.0
+MOST_FURTHER = 20
 
 
 def limit(
@@ -184,6 +188,44 @@ def limit_grid(
     return _grid_of_limits(None, options, axes, make, seed, Watch(time_limit, progress), start)
 
 
+class FurtherLimits:
+    """Finds a card game's limits past the end of a row, for as long as a second allows."""
+
+    def __init__(
+        self, make: Callable[[Mapping[str, Any]], Any], options: Mapping[str, Any], seed: int
+    ) -> None:
+        self.make = make
+        self.options = options
+        self.seed = seed
+        self.found: dict[str, list[tuple[int, LimitEntry]]] = {}
+
+    def __call__(
+        self, row: dict[str, Any], across: str, last: int
+    ) -> Iterator[tuple[int, LimitEntry]]:
+        key = repr((row, across, last))
+        if key not in self.found:
+            self.found[key] = list(self._limits(row, across, last))
+        return iter(self.found[key])
+
+    def _limits(
+        self, row: dict[str, Any], across: str, last: int
+    ) -> Iterator[tuple[int, LimitEntry]]:
+        # A row's options are labels, which stand for the settings as they were given.
+        settings = dict(self.options)
+        for name, values in axes_in(self.options).items():
+            settings[name] = next(
+                (each for each in values if as_label(each) == row.get(name)), None
+            )
+        watch = Watch(FURTHER_SECONDS)
+        with contextlib.suppress(SynthError):
+            for value in range(last + 1, last + MOST_FURTHER):
+                game = self.make(settings | {across: value})
+                found = largest_deck(game, seed=self.seed, time_limit=watch.share(1))
+                yield value, entry_of(row, found)
+                if found.max_deck is None:
+                    return
+
+
 def _grid_of_limits(
     name: GameName | None,
     options: Mapping[str, Any],
@@ -221,6 +263,7 @@ def _grid_of_limits(
             if cell.is_skipped
         ],
         cells=cells,
+        further=None if name is None or interrupted else FurtherLimits(make, options, seed),
     )
     if interrupted:
         raise Interrupted(grid)

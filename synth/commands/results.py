@@ -22,14 +22,28 @@ from synth.words import StoredInteger
 
 if TYPE_CHECKING:
     from synth.printing.markup import Section
+    from synth.printing.proofs import Proved
+    from synth.printing.prose import Theorem
 
 # Only a notebook needs these, and loading them would slow the start of `prove`.
 _new_section = deferred("synth.printing.markup:Section")
+_new_proved = deferred("synth.printing.proofs:Proved")
+_lines_of = deferred("synth.printing.prose:lines_of")
 _for_notebook = deferred("synth.printing.markup:for_notebook")
 
 NOT_IN_JSON = {"json": False}
 """The metadata of a field that `to_json` does not write as a key of its own."""
-_NOT_SHOWN = ("format", "version", "command", "trick", "game", "provenance", "seconds", "results")
+_NOT_SHOWN = (
+    "format",
+    "version",
+    "command",
+    "trick",
+    "game",
+    "provenance",
+    "seconds",
+    "results",
+    "argument",
+)
 """The JSON keys that a notebook leaves out."""
 _LIBRARIES = ("numpy", "numba", "networkx", "ortools", "python-sat", "clarabel", "igraph")
 
@@ -59,6 +73,20 @@ class Result:
         if self.trick:
             return self.trick.describe(self.has_deck)
         return describe_game(self.game, self.cards_drawn) if self.game else ""
+
+    def theorems(self) -> "list[Theorem]":
+        """Give what the result proves, if it is of a kind that has a printed proof."""
+        return []
+
+    def proof(self, format: str = "text") -> str:
+        """Write each theorem with its proof, as `text`, `markdown` or `latex`."""
+        return "".join(f"{line}\n" for line in _lines_of(self.theorems(), format))
+
+    def _proved(self, file: Path | None, trusted: list[str]) -> "Proved":
+        proved: Proved = _new_proved(
+            self.trick, self.game, self.cards_drawn, file and str(file), tuple(trusted)
+        )
+        return proved
 
     def _sections(self) -> "list[Section]":
         """Lay the result out for a notebook: a row for each key, and the explanation below."""
@@ -172,6 +200,14 @@ class Decision(Result):
     """Beside a refutation, the strategy that serves the share which is stated."""
     claim: Claim | None = field(default=None, metadata=NOT_IN_JSON, repr=False)
     """What the checker returned. Every figure above comes from it."""
+    argument: Json | None = field(default=None, repr=False)
+    grounds: str = field(default="", metadata=NOT_IN_JSON, repr=False)
+    """The one sentence of the explanation that gives the reason for the verdict."""
+
+    def theorems(self) -> "list[Theorem]":
+        if self.argument is None or self.scope != "all":
+            return []
+        return [self._proved(self.output, self.trusted).of_decision(self.argument, self.verdict)]
 
     @property
     def exit_status(self) -> int:
@@ -202,6 +238,14 @@ class Limit(Result):
     """Whether every deck is proved to work. The JSON has this key only then."""
     given: dict[str, str] = field(default_factory=dict, metadata=NOT_IN_JSON)
     """The file that gave `lower` or `upper`, by that key. The JSON has this only if some file did."""
+
+    argument: Json | None = field(default=None, repr=False)
+
+    def theorems(self) -> "list[Theorem]":
+        if self.argument is None:
+            return []
+        proved = self._proved(self.output, self.trusted)
+        return [proved.of_limit(self.argument, self.lower, self.upper, self.unbounded)]
 
     def to_json(self) -> Json:
         optional = {"unbounded": self.unbounded, "given": self.given}
@@ -242,9 +286,10 @@ class Verification(Result):
 
 @dataclass(frozen=True, kw_only=True)
 class Conversion(Result):
-    """The result of `convert` and `checker`."""
+    """The result of `convert`, `checker` and `practice`."""
 
     output: Path
+    explanation: list[str] = field(default_factory=list)
 
 
 class Guess(TypedDict):

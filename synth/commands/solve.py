@@ -125,8 +125,8 @@ def prove(
 ) -> Decision:
     """Decide whether a strategy exists, with a certificate and, where possible, without a table.
 
-    `engine` does any search that is needed. With `explain`, the explanation also holds a game's
-    strategy, or the cases of a proof.
+    `engine` does any search that is needed. With `explain`, the explanation also holds the
+    theorem with its proof, and a game's strategy or the cases of a refutation.
 
     >>> from synth import Trick
     >>> prove(Trick(deck=125, hand=5)).verdict
@@ -136,9 +136,11 @@ def prove(
     question = Question(trick, seed, Watch(time_limit, progress), engine)
     path = certificate_path(output, trick)
     decision = judge("prove", question)
-    if explain:
-        decision = _explained(decision, question.game)
-    return save_certificate(path, decision, question.watch)
+    decision = save_certificate(path, decision, question.watch)
+    if not explain:
+        return decision
+    proof = decision.proof().splitlines()
+    return _explained(replace(decision, explanation=[*decision.explanation, *proof]), question.game)
 
 
 def _strategy_to_stay_near(source: Source, question: Question) -> Strategy:

@@ -132,6 +132,7 @@ class RecordedResult(Struct, kw_only=True):
     check: str | None = None
     trusted: list[str] = []
     seconds: float | dict[str, float] | None = None
+    argument: dict[str, Any] | None = None
     # From `solve` and `prove`.
     verdict: str | None = None
     scope: str = "all"

@@ -10,7 +10,7 @@ def crib_html(crib: Crib) -> str:
     """Return the sections of a crib, with all its text escaped."""
     sections = [
         _paragraphs("The trick", crib.trick),
-        _paragraphs("Words", crib.words),
+        _paragraphs("Words", crib.words, "text words"),
         _steps("assistant", crib.assistant),
         _steps("magician", crib.magician),
         *map(_table, crib.tables),
@@ -19,10 +19,10 @@ def crib_html(crib: Crib) -> str:
     return "\n".join(filter(None, sections))
 
 
-def _paragraphs(heading: str, paragraphs: list[str]) -> str:
+def _paragraphs(heading: str, paragraphs: list[str], classes: str = "text") -> str:
     if not paragraphs:
         return ""
-    return _section("text", heading, _elements("p", paragraphs))
+    return _section(classes, heading, _elements("p", paragraphs))
 
 
 def _steps(role: str, steps: list[str]) -> str:

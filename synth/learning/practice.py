@@ -5,6 +5,7 @@ deal with its right answers and its working. The template, style and scripts are
 """
 
 import json
+import shlex
 from html import escape
 from importlib.resources import files
 from pathlib import Path
@@ -24,7 +25,7 @@ from synth.learning.rows_of_cards import RowsOfCards
 from synth.learning.table_crib import Lookup
 from synth.model.strategy import GameStrategy
 from synth.model.trick_words import caution
-from synth.rules.about import describe_game
+from synth.rules.about import GameName, describe_game
 from synth.rules.trick import Trick
 from synth.runtime.watch import Progress, Watch
 from synth.strategies.cards import Conventions
@@ -67,9 +68,12 @@ def practice(
     dealer = Dealer(player, game, notation, Random(seed))
     deals = dealer.deals(hands, Watch(None, progress))
     crib = player.crib_sections(notation.cards)
+    notes: list[str] = []
     if crib is None:
         _, example = dealer.draw()
-        crib = Lookup(player, game, notation).crib(example)
+        lookup = Lookup(player, game, notation, _options_of(stated) if stated else "")
+        crib = lookup.crib(example)
+        notes = [] if crib.tables else [lookup.too_long]
     name = Path(strategy).name if isinstance(strategy, str | Path) else "A strategy"
     page = Template(_part_of_page("practice.html")).substitute(
         style=_part_of_page("practice.css"),
@@ -80,8 +84,19 @@ def practice(
     )
     write_text(path, page)
     return Conversion(
-        command="practice", trick=None if stated else game, game=stated, seed=seed, output=path
+        command="practice",
+        trick=None if stated else game,
+        game=stated,
+        seed=seed,
+        output=path,
+        explanation=notes,
     )
+
+
+def _options_of(game: GameName) -> str:
+    module, colon, kind = game["name"].rpartition(":")
+    settings = [f"--set={name}={value}" for name, value in game["set"].items() if name != "deck"]
+    return shlex.join(["--game", f"{module}.py:{kind}" if colon else kind, *settings])
 
 
 def _part_of_page(name: str) -> str:

@@ -6,20 +6,23 @@ The assistant's table leads from hands to displays, and the magician's from disp
 from dataclasses import dataclass
 from itertools import groupby, islice
 
+from synth.errors import SynthError
 from synth.files.notation import Notation
+from synth.model.hiding_rules.text import require_playable
 from synth.model.playing import right_answer
 from synth.model.strategy import Strategy
 from synth.model.trick_words import what_happens
 from synth.rules.hands import Answer, Display, Order, Situation, as_order, display_of
 from synth.rules.trick import Trick
 from synth.strategies.construction import Crib, CribTable
+from synth.words import flag
 
-MOST_LISTED = 230
-"""The most rows that a crib lists."""
-MOST_SIGHTS = 1000
+MOST_LISTED = 5000
+"""The most rows that a crib lists. A screen takes far more than a sheet of paper."""
+MOST_SIGHTS = 20_000
 """The most displays that it lists. A heckler makes several of one row."""
 MOST_FACES = 99
-"""The most different cards of a deck whose tables, or whose cards in order, a crib lists."""
+"""The most different cards of a deck whose cards in order a crib lists."""
 
 
 @dataclass(frozen=True)
@@ -36,6 +39,8 @@ class Lookup:
     player: Strategy
     trick: Trick
     notation: Notation
+    options_of_game: str = ""
+    """For a card game, what to give `rules` in place of the trick's options."""
 
     def crib(self, example: Situation) -> Crib:
         """Return the crib, which ends by working the `example`."""
@@ -44,12 +49,14 @@ class Lookup:
             assistant = _assistant_steps(self.trick)
             magician = _magician_steps(self.trick)
         else:
-            too_long = "This strategy is too long to list, and has no rule to remember."
             assistant = [
-                f"{too_long} `synth rules` looks for one.",
-                "Give the hand to `synth encode`, and lay out the display that it prints.",
+                self.too_long,
+                "Until then, the drill gives the right display after each try.",
             ]
-            magician = ["Give the display to `synth decode`, and name the answer that it prints."]
+            magician = [
+                self.too_long,
+                "Until then, the drill gives the right answer after each try.",
+            ]
         display = self.player.encode(example)
         return Crib(
             trick=[what_happens(self.trick)],
@@ -61,6 +68,27 @@ class Lookup:
                 f"Assistant: {self.assistants_working(example, display)}",
                 f"Magician: {self.magicians_working(display)}",
             ],
+        )
+
+    @property
+    def too_long(self) -> str:
+        """Say that there are no tables, and how to find a rule that needs none."""
+        said = (
+            "This strategy has no rule to remember, and its table is too long to list: "
+            f"the most is {MOST_LISTED:,} rows."
+        )
+        try:
+            require_playable(self.trick, "rules")
+        except SynthError:
+            return (
+                f"{said} No short rules are known for this variant, so practise on a smaller deck."
+            )
+        options = " ".join(
+            f"{flag(name)} {value}" for name, value in self.trick.to_dict(deck=False).items()
+        )
+        return (
+            f"{said} To find a short rule, run `synth rules {self.options_of_game or options} -o rule.json`, "
+            "and then practise rule.json."
         )
 
     def assistants_working(self, situation: Situation, display: Display) -> str:
@@ -97,8 +125,6 @@ class Lookup:
     def _tables(self) -> list[CribTable]:
         """Return the table of each role, or none if they are too long."""
         trick = self.trick
-        if trick.faces > MOST_FACES:
-            return []
         situations = sorted(islice(trick.situations(), MOST_LISTED + 1))
         if len(situations) > MOST_LISTED:
             return []

@@ -42,6 +42,10 @@ class Certificate(ABC):
         """Put the argument into sentences. `situations` is how many the game has, if known."""
         return []
 
+    def grounds(self, sentences: list[str]) -> str:
+        """Pick from those what `limit` quotes as the reason for the verdict."""
+        return sentences[-1] if sentences else ""
+
     def explain_in_full(self, game: Game) -> list[str]:
         """Write out the whole argument, for `--explain`, if there is more than `explain` says."""
         return []

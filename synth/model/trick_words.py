@@ -16,8 +16,9 @@ HOW_THEY_LIE = {
 """How the shown cards lie under each layout."""
 
 
-def what_happens(trick: Trick) -> str:
-    return " ".join(_events(trick))
+def what_happens(trick: Trick, deck: str | None = None) -> str:
+    """`deck` may stand in place of the trick's own number of cards."""
+    return " ".join(_events(trick, deck or str(trick.deck)))
 
 
 def caution(trick: Trick) -> str:
@@ -30,8 +31,9 @@ def caution(trick: Trick) -> str:
     return " ".join(sentences)
 
 
-def _events(trick: Trick) -> Iterator[str]:
-    yield f"The audience gives the assistant a hand of {plural(trick.hand, 'card')} from {_deck(trick)}."
+def _events(trick: Trick, deck: str) -> Iterator[str]:
+    cards = plural(trick.hand, "card")
+    yield f"The audience gives the assistant a hand of {cards} from {_deck(trick, deck)}."
     if trick.secret > 1:
         yield f"It also tells the assistant a secret, a number from 0 to {trick.secret - 1}."
     if trick.chooser == "audience":
@@ -42,6 +44,10 @@ def _events(trick: Trick) -> Iterator[str]:
         yield f"The assistant hides {plural(trick.hidden, 'card')}, and lays the other {trick.shown} {lying}."
     else:
         yield f"The assistant lays them all {lying}."
+    if trick.hide:
+        yield _places(trick)
+    if trick.rotations > 1:
+        yield f"Each card on the table lies in one of {trick.rotations} directions."
     if trick.swaps:
         yield _heckling(trick)
     named = [{0: "", 1: "the hidden card"}.get(trick.hidden, "the hidden cards")]
@@ -52,10 +58,19 @@ def _events(trick: Trick) -> Iterator[str]:
         yield f"The magician has {trick.guesses} guesses, of which one must be right."
 
 
-def _deck(trick: Trick) -> str:
-    deck = f"a deck of {trick.deck}"
+def _places(trick: Trick) -> str:
+    *others, last = (str(place + 1) for place in trick.hideable)
+    places = f"{', '.join(others)} or {last}" if others else last
+    return (
+        f"The cards have an agreed order. With the hand sorted and its lowest card at place 1, "
+        f"only a card at place {places} may be hidden."
+    )
+
+
+def _deck(trick: Trick, size: str) -> str:
+    deck = f"a deck of {size} different cards"
     if trick.copies > 1:
-        deck += f" different cards, with {trick.copies} copies of each"
+        deck += f", with {trick.copies} copies of each"
     if trick.jokers:
         deck += f", and {plural(trick.jokers, 'joker')} besides"
     return deck

@@ -1,14 +1,13 @@
-"""Guess a formula in the hand size n for a row of limits.
+"""Guess a formula in the hand size n for a row of numbers.
 
-A formula has the form scale * lead(n) + slope * n + constant. It is only a conjecture, unless it
-turns out to be one of the THEOREMS. Those play no part in finding a limit, or in fitting a row.
+A formula has the form scale * lead(n) + a small term + constant. It is only a conjecture.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from fractions import Fraction
 from itertools import product
-from math import factorial
-from typing import Any, NamedTuple
+from math import comb, factorial
+from typing import NamedTuple
 
 LEADS: dict[str, Callable[[int], int]] = {
     "n!": factorial,
@@ -20,91 +19,78 @@ LEADS: dict[str, Callable[[int], int]] = {
     "2^(n-1) (n-1)!": lambda n: 2 ** (n - 1) * factorial(n - 1),
     "3^(n-1) n!": lambda n: 3 ** (n - 1) * factorial(n),
     "n^2": lambda n: n * n,
+    "n(n-1)/2": lambda n: comb(n, 2),
 }
-SLOPES = (1, 0, 2, -1, 3)
+TERMS: dict[str, Callable[[int], int]] = {
+    "n": lambda n: n,
+    "": lambda n: 0,
+    "2n": lambda n: 2 * n,
+    "-n": lambda n: -n,
+    "3n": lambda n: 3 * n,
+    "-n(n-1)/2": lambda n: -comb(n, 2),
+    "n(n-1)/2": lambda n: comb(n, 2),
+}
 """In the order in which they are tried."""
 LARGEST = 6
 """Coefficients must be small, or anything would fit."""
 
 
-class Theorem(NamedTuple):
-    """A formula that is proved to be the largest deck of a trick, for every hand."""
-
-    options: dict[str, Any]
-    """Those of the trick that do not have their defaults."""
-    formula: str
-    """As `closed_form` writes it."""
-    source: str
-
-
-THEOREMS = [
-    Theorem(
-        {}, "n! + n - 1", "M. Kleber, The best card trick, Mathematical Intelligencer 24, 2002"
-    ),
-]
-
-
-def source_of(formula: str, options: dict[str, Any]) -> str | None:
-    """Say where this formula is proved for the trick with these options, if it is."""
-    for theorem in THEOREMS:
-        if theorem.formula == formula and theorem.options == options:
-            return theorem.source
-    return None
-
-
 class ClosedForm(NamedTuple):
-    formula: str
+    """It fits every hand from `first` to `last`."""
+
+    scale: Fraction
+    lead: str
+    term: str
+    constant: int
     first: int
     last: int
-    """The formula fits every hand from `first` to `last`."""
+
+    def at(self, n: int) -> Fraction:
+        return self.scale * LEADS[self.lead](n) + TERMS[self.term](n) + self.constant
+
+    @property
+    def formula(self) -> str:
+        terms = []
+        if self.scale:
+            scale = self.scale / 2 if self.lead.endswith("/2") else self.scale
+            times = f"{scale.numerator} " if scale.numerator > 1 else ""
+            over = f"/{scale.denominator}" if scale.denominator > 1 else ""
+            terms.append(f"{times}{self.lead.removesuffix('/2')}{over}")
+        terms += [self.term, str(self.constant or "")]
+        return " + ".join(filter(None, terms)).replace("+ -", "- ") or "0"
 
 
-def closed_form(values: Mapping[int, int]) -> ClosedForm | None:
-    """Find a formula that fits the whole row, or else all but its first one or two values.
+def closed_forms(values: Mapping[int, int], is_a_capacity: bool = False) -> Iterator[ClosedForm]:
+    """Yield the formulas that fit the whole row, and then those that fit all but its first one or two.
 
-    >>> closed_form({3: 6, 4: 25, 5: 122})
-    ClosedForm(formula='n! + n - 3', first=3, last=5)
+    >>> next(closed_forms({3: 6, 4: 25, 5: 122})).formula
+    'n! + n - 3'
     """
     hands = sorted(n for n in values if n > 1)
+    usual_term = "" if is_a_capacity else "n"
     for skipped in range(3):
         fitted = hands[skipped:]
-        # Two values go to fix the formula. A late start, or a slope other than 1, needs one more.
+        # Two values go to fix the formula. A late start, or an unusual term, needs one more.
         needed = 4 if skipped else 3
         if len(fitted) < needed or fitted != list(range(fitted[0], fitted[0] + len(fitted))):
-            return None
-        slopes = SLOPES if len(fitted) >= 4 else (1,)
-        for slope, lead in product(slopes, LEADS):
-            formula = _fit({n: values[n] for n in fitted}, lead, slope)
-            if formula:
-                return ClosedForm(formula, fitted[0], fitted[-1])
-    return None
+            return
+        terms = dict.fromkeys([usual_term, *(TERMS if len(fitted) >= 4 else ())])
+        for term, lead in product(terms, LEADS):
+            if form := _fit({n: values[n] for n in fitted}, lead, term):
+                yield form
 
 
-def _fit(values: dict[int, int], lead_name: str, slope: int) -> str | None:
+def _fit(values: dict[int, int], lead_name: str, term: str) -> ClosedForm | None:
     """Solve for the scale and the constant. Return the formula if it is simple and fits them all."""
     lead = LEADS[lead_name]
     first = min(values)
     last = max(values)
-    rest = {n: value - slope * n for n, value in values.items()}
+    rest = {n: value - TERMS[term](n) for n, value in values.items()}
     scale = Fraction(rest[last] - rest[first], lead(last) - lead(first))
     constant = rest[first] - scale * lead(first)
     if scale < 0 or constant.denominator != 1:
         return None
     if max(scale.numerator, scale.denominator, abs(constant.numerator)) > LARGEST:
         return None
-    if any(rest[n] != scale * lead(n) + constant for n in values):
-        return None
-    return _written(scale, lead_name, slope, int(constant))
-
-
-def _written(scale: Fraction, lead: str, slope: int, constant: int) -> str:
-    terms = []
-    if scale:
-        times = f"{scale.numerator} " if scale.numerator > 1 else ""
-        over = f"/{scale.denominator}" if scale.denominator > 1 else ""
-        terms.append(f"{times}{lead}{over}")
-    if slope:
-        terms.append({1: "n", -1: "-n"}.get(slope, f"{slope}n"))
-    if constant:
-        terms.append(str(constant))
-    return " + ".join(terms).replace("+ -", "- ") or "0"
+    form = ClosedForm(scale, lead_name, term, int(constant), first, last)
+    return form if all(form.at(n) == value for n, value in values.items()) else None

@@ -3,7 +3,7 @@
 from typing import Any, NamedTuple
 
 from synth.rules.game import Verdict
-from synth.words import digits, grouped
+from synth.words import as_integer, digits, grouped
 
 NOTES = {
     "*": "* Every display is used.",
@@ -29,6 +29,22 @@ class LimitEntry(NamedTuple):
     link: str | None = None
     unbounded: bool = False
     """Whether every deck works."""
+    argument: dict[str, Any] | None = None
+    """What the checker returned for each side."""
+
+    @property
+    def run_and_capacity(self) -> tuple[int, int] | None:
+        """Give r and c, if both sides are proved from one capacity c, and one card hidden at r places."""
+        sides = [
+            (self.argument or {}).get(side, {}).get("even") for side in ("possible", "impossible")
+        ]
+        works, fails = sides
+        if not (
+            works and fails and works["hidden"] == 1 and works["capacity"] == fails["capacity"]
+        ):
+            return None
+        run, capacity = len(works["places"]), as_integer(works["capacity"])
+        return (run, capacity) if self.lower == run * capacity + works["hand"] - 1 else None
 
     @property
     def is_proved(self) -> bool:

@@ -12,13 +12,14 @@ from typing import Any
 
 from synth.errors import SynthError
 from synth.files.sweep_records import Record
+from synth.printing.definitions import option_in_words
 from synth.printing.entries import Entry, LimitEntry, VerdictEntry
 from synth.printing.markup import Section
 from synth.printing.pivot import Pivot, deck_notes
 from synth.rules.about import describe_game
 from synth.rules.game import Verdict
 from synth.rules.grids import choices_of
-from synth.rules.trick import Trick
+from synth.rules.trick import DEFAULTS, Trick
 from synth.words import StoredInteger, as_integer, spell
 
 
@@ -33,7 +34,8 @@ def sections(
     `rows` and `columns` lay out the grids of limits.
     """
     limits = limits_in(records, way_back)
-    pivots = grids_in(records, rows, columns, way_back)
+    families = [(None, limits), *_in_one_table(_limits_of_games(records, way_back))]
+    pivots = _laid_out(families, rows, columns)
     grids = [section for pivot in pivots for section in pivot.sections()]
     lists = [
         _beside_published_figures(limits),
@@ -145,6 +147,24 @@ def _limits_of_games(records: list[Record], way_back: str) -> dict[str, list[Lim
     return found
 
 
+def _in_one_table(games: dict[str, list[LimitEntry]]) -> list[tuple[str, list[LimitEntry]]]:
+    """Let the games that have a setting `hand` share a table, with a row for each."""
+    sharing = [
+        name for name, entries in games.items() if all("hand" in each.options for each in entries)
+    ]
+    if len(sharing) < 2:
+        return list(games.items())
+    entries = [
+        each._replace(options={"game": name} | each.options)
+        for name in sharing
+        for each in games[name]
+    ]
+    return [
+        ("card games", entries),
+        *((name, games[name]) for name in games if name not in sharing),
+    ]
+
+
 def _short_names(sources: list[str]) -> dict[str, str]:
     """Call each game by the name of its class, unless another has that name too."""
     names = {source: source.rpartition(":")[2] for source in sources}
@@ -164,6 +184,7 @@ def _entry(record: Record, options: dict[str, Any], way_back: str) -> LimitEntry
         trusted=bool(answer.trusted),
         link=_link(record, way_back),
         unbounded=answer.unbounded,
+        argument=answer.argument,
     )
 
 
@@ -293,7 +314,7 @@ def _counts(records: list[Record]) -> Section:
         if record.cell.command == "count" and record.answer.count is not None:
             restriction = ", cyclic" if record.answer.scope == "restricted" else ""
             rows.append([f"{_subject(record)}{restriction}", _number(record.answer.count)])
-    return Section("Numbers of strategies", ["Trick", "Strategies"], rows, range(1, 2))
+    return Section("Numbers of strategies", ["Trick or game", "Strategies"], rows, range(1, 2))
 
 
 def _comparisons(records: list[Record]) -> Section:
@@ -305,7 +326,7 @@ def _comparisons(records: list[Record]) -> Section:
                 valid = "another game"
             sizes = [_number(strategy.served), _number(strategy.max_deck)]
             rows.append([_subject(record), strategy.name, valid, *sizes])
-    heads = ["Trick", "Strategy", "Valid", "Served", "Largest deck"]
+    heads = ["Trick or game", "Strategy", "Valid", "Served", "Largest deck"]
     return Section("Comparisons", heads, rows, range(3, 5))
 
 
@@ -320,7 +341,7 @@ def _cells_left_open(records: list[Record]) -> Section:
 
 
 def _evidence(records: list[Record], way_back: str) -> Section:
-    """List the evidence of all but the largest decks, which have their links in the grid."""
+    """Link the proofs of all but the largest decks, which have their links in the grid."""
     rows: list[list[str]] = []
     links = {}
     for record in records:
@@ -334,8 +355,19 @@ def _evidence(records: list[Record], way_back: str) -> Section:
 
 
 def _link(record: Record, way_back: str) -> str | None:
+    """Lead to a cell's printed proof or, if it has none, to its evidence."""
+    if has_a_proof(record):
+        return f"#{record.run.name}"
+    return evidence_of(record, way_back)
+
+
+def evidence_of(record: Record, way_back: str) -> str | None:
     name = record.certificate
     return way_back + name if name and name.startswith("evidence/") else None
+
+
+def has_a_proof(record: Record) -> bool:
+    return bool(record.answer.argument and record.certificate) and record.answer.scope == "all"
 
 
 def _subject(record: Record) -> str:
@@ -343,7 +375,17 @@ def _subject(record: Record) -> str:
 
 
 def _options(record: Record) -> str:
-    return ", ".join(f"{name} {value}" for name, value in record.cell.options.items())
+    """Say what a cell asked, leaving out each variant that it does not have."""
+    options = dict(record.cell.options)
+    words = [options.pop("game").rpartition(":")[2]] if "game" in options else []
+    for name, value in options.pop("set", {}).items():
+        words.append(f"{name} {' '.join(map(str, value)) if isinstance(value, list) else value}")
+    for name, value in options.items():
+        if value not in (None, False) and value != DEFAULTS.get(name):
+            words.append(
+                option_in_words(name, " ".join(value) if isinstance(value, list) else value)
+            )
+    return ", ".join(words)
 
 
 def _number(value: StoredInteger | None) -> str:

@@ -62,6 +62,18 @@ _CHARACTER_WIDTHS = {
 }
 """In Computer Modern, rounded up. Any other character of ASCII is at most 1.67 wide."""
 
+_MATHEMATICS = (
+    (r"\^\((.*?)\)", r"^{\1}"),
+    (r"(?<=[0-9]),(?=[0-9])", "{,}"),
+    (r"(?<=[0-9]) (?=[0-9])", r"\\cdot"),
+    (r"C\(([^()]*), ([^()]*)\)", r"\\binom{\1}{\2}"),
+    (r"(?<![-+=<>*]) (?![-+=<>*])", r"\\,"),
+    (r"floor\((.*)\)(?= \+)", r"\\lfloor \1\\rfloor"),
+    ("<=", r"\\le"),
+    (r"\*", r"\\cdot"),
+)
+"""How our notation is set, step by step."""
+
 WrappedRow = list[list[str]]
 """The lines of each cell of a row."""
 
@@ -96,8 +108,7 @@ def as_input_file(title: str, floats: list[str]) -> Iterator[str]:
     """Put before the lines of some floats what they need, and clear the page now and then."""
     lines = [f"% {escaped(title)}", *floats]
     yield r"% For \input. Needs \usepackage{booktabs}."
-    if any("synthchar" in line for line in lines):
-        yield _ANY_CHARACTER
+    yield from character_macro_for(lines)
     tables = 0
     for line in lines:
         yield line
@@ -105,6 +116,10 @@ def as_input_file(title: str, floats: list[str]) -> Iterator[str]:
             tables += 1
             if tables % MOST_FLOATS == 0:
                 yield r"\clearpage"
+
+
+def character_macro_for(lines: list[str]) -> list[str]:
+    return [_ANY_CHARACTER] if any("synthchar" in line for line in lines) else []
 
 
 def _label(section: Section) -> str:
@@ -126,13 +141,12 @@ def _float_bodies(section: Section) -> Iterator[list[str]]:
     room = PAGE_LINES - caption_lines - sum(map(_paragraph_lines, section.notes))
 
     def formula_lines(number: int) -> int:
-        note = section.formulas.get(number)
-        return _paragraph_lines(note.text()) if note else 0
+        return sum(_paragraph_lines(note.text()) for note in section.formulas.get(number, ()))
 
     heights = [height(row) + formula_lines(number) for number, row in enumerate(rows)]
     for numbers in _even_batches(range(len(rows)), heights, room - panel_top):
         body = [rows[number] for number in numbers]
-        formulas = [section.formulas[number] for number in numbers if number in section.formulas]
+        formulas = [note for number in numbers for note in section.formulas.get(number, ())]
         notes = [*map(in_latex, section.notes), *map(_formula_note, formulas)]
         panel_heights = [panel_top + sum(map(height, body))] * len(layout.panels)
         room_for_panels = room - sum(map(formula_lines, numbers))
@@ -232,10 +246,9 @@ def as_mathematics(formula: str) -> str:
     >>> print(as_mathematics("2^(n-1) n! + n - 1"))
     $2^{n-1}\,n! + n - 1$
     """
-    with_exponents = re.sub(r"\^\((.*?)\)", r"^{\1}", formula)
-    with_dots = re.sub(r"(?<=[0-9]) (?=[0-9])", r"\\cdot", with_exponents)
-    with_thin_spaces = re.sub(r"(?<![-+]) (?![-+])", r"\\,", with_dots)
-    return f"${with_thin_spaces}$"
+    for pattern, replacement in _MATHEMATICS:
+        formula = re.sub(pattern, replacement, formula)
+    return f"${formula}$"
 
 
 def in_latex(text: str) -> str:

@@ -11,14 +11,15 @@ import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from math import prod
 from operator import attrgetter
-from typing import Any, NamedTuple, TypedDict
+from typing import Any, NamedTuple
 
 from synth.errors import SynthError
 from synth.files.spreadsheets import as_csv_cell
 from synth.printing import latex, markup
-from synth.printing.closed_forms import closed_form, source_of
+from synth.printing.definitions import AS_USUAL, option_in_words
 from synth.printing.entries import NOTES, Entry, LimitEntry, VerdictEntry
-from synth.printing.markup import FormulaNote, Section
+from synth.printing.formulas import Conjecture, Further, Row, RowFormulas
+from synth.printing.markup import Section
 from synth.rules.trick import OPTIONS
 from synth.words import digits, flag, plural, unknown
 
@@ -30,22 +31,9 @@ DECK_NOTES = {
 """The note that goes under a table in which some trick has this option."""
 AXES = [name for name in OPTIONS if name != "deck"]
 """The options of a trick that can run across or down."""
-LARGEST_FITTED = 10_000
-"""A closed form takes the factorial of the value that runs across, so that must not be huge."""
 
 Key = tuple[Any, ...]
 """The values of some options."""
-
-
-class Conjecture(TypedDict):
-    """A formula that fits a row of limits."""
-
-    options: dict[str, Any]
-    formula: str
-    hands: list[int]
-    """The first and the last on which it was checked."""
-    source: str | None
-    """Where it is proved, if it is no conjecture after all."""
 
 
 class Family(NamedTuple):
@@ -65,7 +53,7 @@ class Family(NamedTuple):
     def of_game(cls, game: str, entries: Sequence[Entry]) -> "Family":
         """Learn the settings of a game from the entries."""
         given = dict.fromkeys(name for entry in entries for name in entry.options)
-        names = sorted(given, key=lambda name: name != "hand")
+        names = sorted(given, key=lambda name: (name != "hand", name != "game"))
         values = {name: {entry.options.get(name) for entry in entries} for name in names}
         numbers = [name for name in names if all(type(value) is int for value in values[name])]
         size = next((name for name in numbers if len(values[name]) > 1), None)
@@ -98,10 +86,19 @@ class Family(NamedTuple):
         return name if self.game else flag(name)
 
     def describe(self, options: dict[str, Any]) -> str:
-        return ", ".join(
-            self.in_words(name) if value is True else f"{self.in_words(name)} {as_word(value)}"
-            for name, value in options.items()
-        )
+        return ", ".join(self._option(name, value) for name, value in options.items())
+
+    def _option(self, name: str, value: Any) -> str:
+        if not self.game:
+            return option_in_words(name, value)
+        if name == "game":
+            return str(value)
+        return name if value is True else f"{name} {as_word(value)}"
+
+    def word_for(self, name: str, value: Any) -> str:
+        """Write a value under or beside the name of its option."""
+        is_off = not self.game and name in AS_USUAL and (value is None or value is False)
+        return AS_USUAL[name] if is_off else as_word(value)
 
     def read_names(self, given_for: str, spelled: str | Sequence[str] | None) -> list[str]:
         """Read the names of options, which may be written as flags."""
@@ -165,8 +162,10 @@ class Pivot:
         rows: str | Sequence[str] | None = None,
         columns: str | None = None,
         game: str | None = None,
+        further: Further | None = None,
     ) -> None:
         self.entries = entries
+        self.further = further
         self.family = family = Family.of_game(game, entries) if game else TRICKS
         counts = {name: len(self._values(name)) for name in family.defaults}
         varying = [name for name in counts if counts[name] > 1]
@@ -178,7 +177,9 @@ class Pivot:
         if not self.down:
             others = [name for name in varying if name != self.across]
             present = {family.key(entry.options, others) for entry in entries}
-            self.ragged = 2 * len(present) < prod(counts[name] for name in others)
+            self.ragged = "game" in others or 2 * len(present) < prod(
+                counts[name] for name in others
+            )
             most_values_first = sorted(others, key=lambda name: -counts[name])
             self.down = others if self.ragged else most_values_first[:1]
         self.apart = [name for name in counts if name not in (*self.down, self.across)]
@@ -223,28 +224,27 @@ class Pivot:
     def _under_each_head(self, cells: dict[Any, Entry]) -> list[Entry]:
         return [cells.get(head, LimitEntry({})) for head in self.heads]
 
-    def _formula(self, table: Key, row: Key) -> Conjecture | None:
-        """Fit a formula to the proved limits of a row, and look up whether it is known."""
-        if self.across != self.family.size:
-            return None
-        proved = {
-            hand: cell.lower
-            for hand, cell in self.tables[table][row].items()
-            if isinstance(cell, LimitEntry) and cell.is_proved and cell.lower
-        }
-        form = closed_form(proved) if max(proved, default=0) <= LARGEST_FITTED else None
-        if form is None:
-            return None
+    def _formulas(self, table: Key, row: Key) -> RowFormulas:
+        """Find what can be said of a row as a formula."""
+        cells = self.tables[table][row]
+        limits = {n: cell for n, cell in cells.items() if isinstance(cell, LimitEntry)}
+        if self.across != self.family.size or not limits:
+            return RowFormulas()
+        name = self.family.describe(dict(zip(self.down, row, strict=True)))
         options = self.family.unusual([*self.apart, *self.down], table + row)
-        source = None if self.family.game else source_of(form.formula, options)
-        hands = [form.first, form.last]
-        return Conjecture(options=options, formula=form.formula, hands=hands, source=source)
+        limits_in_a_row = Row(
+            self._label(row)[0] if self.ragged else name, options, self.across, limits
+        )
+        return limits_in_a_row.formulas(not self.family.game, self.further)
+
+    def _all_formulas(self) -> list[RowFormulas]:
+        return [self._formulas(table, row) for table, rows in self.tables.items() for row in rows]
 
     def conjectures(self) -> list[Conjecture]:
-        formulas = (
-            self._formula(table, row) for table, rows in self.tables.items() for row in rows
-        )
-        return [formula for formula in formulas if formula]
+        return [each.conjecture for each in self._all_formulas() if each.conjecture]
+
+    def inequalities(self) -> list[Conjecture]:
+        return [each.inequality for each in self._all_formulas() if each.inequality]
 
     # The tables for people.
 
@@ -253,7 +253,7 @@ class Pivot:
 
     def _section(self, table: Key) -> Section:
         corner = self._corner()
-        heads = corner + [as_word(head) for head in self.heads]
+        heads = corner + [self.family.word_for(self.across, head) for head in self.heads]
         lines = []
         links = {}
         formulas = {}
@@ -265,8 +265,8 @@ class Pivot:
             lines.append(self._label(row) + texts)
             cell_texts += texts
             options += [entry.options for entry in entries]
-            if formula := self._formula(table, row):
-                formulas[number] = self._formula_note(row, formula)
+            if notes_of_row := self._formulas(table, row).notes:
+                formulas[number] = notes_of_row
             for column, entry in enumerate(entries, len(corner)):
                 if entry.link:
                     links[number, column] = entry.link
@@ -274,7 +274,9 @@ class Pivot:
         if not self.family.game:
             notes += deck_notes(options).values()
         numeric = range(len(corner), len(heads))
-        return Section(self._title(table), heads, lines, numeric, tuple(notes), links, formulas)
+        return Section(
+            self._title(table), heads, lines, numeric, tuple(notes), links, formulas, True
+        )
 
     def _title(self, table: Key) -> str:
         """State the options that tell this table from the others, and any that are unusual."""
@@ -286,7 +288,7 @@ class Pivot:
 
     def _corner(self) -> list[str]:
         """Head the columns of labels. The last also names the option across: "layout / hand"."""
-        names = ["variant"] if self.ragged else list(self.down)
+        names = ["game" if "game" in self.down else "variant"] if self.ragged else list(self.down)
         if names:
             names[-1] += f" / {self.across}"
         else:
@@ -298,16 +300,7 @@ class Pivot:
             return ["verdict" if self.family.has_verdicts else "largest deck"]
         if self.ragged:
             return [self.family.describe(self.family.unusual(self.down, row)) or "classic"]
-        return [as_word(value) for value in row]
-
-    def _formula_note(self, row: Key, formula: Conjecture) -> FormulaNote:
-        if self.ragged:
-            name = self._label(row)[0]
-        else:
-            name = self.family.describe(dict(zip(self.down, row, strict=True)))
-        sizes = "hands" if self.across == "hand" else self.across
-        first, last = formula["hands"]
-        return FormulaNote(name, formula["formula"], sizes, first, last, formula["source"])
+        return list(map(self.family.word_for, self.down, row))
 
     # The formats.
 

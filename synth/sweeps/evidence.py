@@ -42,6 +42,8 @@ def with_evidence_kept(
     large = [file for file in named if file.stat().st_size > most_bytes]
     if large and not _keep_upper_bound_only(result, path, large):
         return result, {}
+    if large and isinstance(result, Limit) and result.argument:
+        result = replace(result, argument={"impossible": result.argument["impossible"]})
     kept = [path, *(file for file in named if file not in large)]
     return result, {file.name: file.read_bytes() for file in kept}
 

@@ -33,7 +33,7 @@ A cell that is missing or has no evidence is named, and is never shown as checke
 needs, and each kind of proof opens with its theorem.
 """
 ON_GAMES = """
-`--games games` lets the checker run the Python files in `rules/games/`, which state the rules of the authors'
+`--games games` lets the checker run the Python files in `games/`, which state the rules of the authors'
 own games. Read them first: the verdicts are about the rules as they are written there. Without that
 option none of them is run, and their cells are named as unchecked.
 """

@@ -4,7 +4,9 @@ from collections.abc import Sequence
 from typing import Any
 
 from synth.files.sweep_records import Cell
+from synth.printing.definitions import option_among_others
 from synth.printing.pivot import as_word
+from synth.rules.trick import DEFAULTS
 
 SUBJECTS = {
     "limit": "largest decks",
@@ -35,7 +37,8 @@ def title_for(cells: Sequence[Cell]) -> str:
             values.setdefault(name, []).extend(value if isinstance(value, list) else [value])
     if not values:
         return asked
-    stated = "; ".join(f"{name} {_span(taken)}" for name, taken in values.items())
+    of_games = {name for cell in cells if cell.is_of_a_game for name in _options(cell)}
+    stated = "; ".join(_in_words(name, taken, name in of_games) for name, taken in values.items())
     title = f"{asked}: {stated}"
     return title if len(title) <= LONGEST_TITLE else f"{asked}, by {_listed(list(values))}"
 
@@ -59,6 +62,19 @@ def _options(cell: Cell) -> dict[str, Any]:
         if name not in ("game", "set", "seed")
     }
     return {**cell.options.get("set", {}), **options}
+
+
+def _in_words(name: str, taken: list[Any], is_of_a_game: bool) -> str:
+    """A trick's option that has its default is put into words, and so are its other values."""
+    option = name.replace(" ", "_")
+    values = list(dict.fromkeys(taken))
+    if is_of_a_game or option not in DEFAULTS or DEFAULTS[option] not in values:
+        return f"{name} {_span(taken)}"
+    others = [value for value in values if value != DEFAULTS[option]]
+    rest = [option_among_others(option, others[0])] if others else []
+    if len(others) > 1:
+        rest = [f"{name} {_span(others)}"]
+    return " or ".join([option_among_others(option, DEFAULTS[option]), *rest])
 
 
 def _span(taken: list[Any]) -> str:

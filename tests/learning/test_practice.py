@@ -81,12 +81,21 @@ def test_the_crib_of_a_face_down_table_says_which_card_to_hide(cli):
         assert answers[display] == hidden and hidden in hand.split()
 
 
-def test_a_table_too_long_to_list_still_has_steps_and_a_worked_hand(cli):
-    cli("solve --deck 12 --hand 4 -o t.json")
-    cli("practice t.json -o p.html --hands 1")
+def test_a_table_of_some_hundred_rows_is_listed(cli):
+    cli("solve --deck 11 --hand 4 --layout circle -o t.json")
+    assert "too long" not in cli("practice t.json -o p.html --hands 1").out
+    crib = sections_of_crib("p.html")
+    assert "The assistant's table" in crib and "The magician's table" in crib
+
+
+def test_a_table_too_long_to_list_comes_with_the_command_that_finds_a_rule(cli):
+    cli("solve --deck 22 --hand 4 -o t.json")
+    said = cli("practice t.json -o p.html --hands 1").out
     crib = sections_of_crib("p.html")
     assert list(crib) == ["The trick", "Words", "Assistant", "Magician", "A worked hand"]
-    assert "too long to list" in crib["Assistant"][0]
+    assert "too long to list" in said and "too long to list" in crib["Assistant"][0]
+    command = re.search(r"synth (rules .*?\.json)", said)[1]
+    assert cli(command).status == 0
 
 
 def test_every_layout_can_be_described():

@@ -119,9 +119,37 @@ def test_a_wrong_turn_is_a_miss(visit):
 def test_the_pick_is_marked_and_cannot_be_laid(visit):
     page = visit("pick")
     (pick,) = page.deal["pick"]
-    assert f"The audience hides {pick}." in page.text("#task")
+    assert f"The audience hides the card {pick}." in page.text("#task")
     assert page.find(".picked").get_attribute("aria-label") == str(pick)
     assert page.press(*page.keys_for([(pick, 0)]), Keys.ENTER) == "Lay out 3 more cards."
+
+
+def test_ranks_without_a_suit_are_not_read_as_numbered_cards(browser, tmp_path):
+    synth.practice(
+        "berlekamp",
+        tmp_path / "p.html",
+        Trick(13, 5, 2),
+        hands=1,
+        conventions=Conventions(suits="S"),
+    )
+    page = Page(browser, tmp_path / "p.html", "magician")
+    assert page.press("10 6", Keys.ENTER).startswith("10 needs a suit.")
+    assert page.press(*[Keys.BACKSPACE] * 4, answer_of(page), Keys.ENTER) == "Right."
+
+
+@pytest.mark.parametrize("screen", [DESKTOP, PHONE])
+def test_the_verdict_comes_into_view_after_a_look_at_the_tables(visit, screen):
+    page = visit("cheney", "magician", screen)
+    page.press(wrong_cards(page))
+    page.run("window.scrollTo(0, document.body.scrollHeight)")
+    assert page.press(Keys.ENTER).startswith("No.")
+    [box] = page.boxes("#feedback")
+    assert 0 <= box["top"] < page.run("return window.innerHeight")
+
+
+def test_the_panel_defines_what_its_steps_use(visit):
+    words = visit("cheney").text("#drill .words")
+    assert "lowest" in words and "key" in words
 
 
 def test_a_second_tap_on_check_leaves_the_verdict(visit):

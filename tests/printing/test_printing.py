@@ -13,9 +13,10 @@ from places import ALL_SAMPLES
 from programs import installed
 
 import synth
+from synth.errors import CrashError
 from synth.files.disk import digest_of
 from synth.files.sweep_records import Cell
-from synth.printing.closed_forms import closed_form
+from synth.printing.closed_forms import closed_forms
 from synth.printing.entries import LimitEntry, VerdictEntry
 from synth.printing.latex import as_latex, as_mathematics, in_latex
 from synth.printing.markup import Section
@@ -51,7 +52,7 @@ def test_lists_and_the_choice_of_rows_and_columns(cli):
     assert rows[0] == ["layout", "hidden", "hand 3", "hand 4"]
     assert ["circle", "1", "5", "11"] in rows and ["row", "3", "", "5"] in rows
     printed = cli(f"limit {options} --format markdown --rows hand --columns layout").out
-    assert printed.count("**Largest decks: hidden") == 3 and r"| 4 | 27\* | 11\* | 7\* |" in printed
+    assert printed.count("**Largest decks: ") == 3 and r"| 4 | 27\* | 11\* | 7\* |" in printed
     assert "Every display is used" in printed and "tight" not in cli("limit --hand 3").out
     assert cli("limit --hand 2 --face-down false,true --format csv").out.endswith("3,4\n")
     assert cli("limit --hand 3 --hide 1,3 --json").json["trick"]["hide"] == "ends"
@@ -70,15 +71,18 @@ def test_lists_and_the_choice_of_rows_and_columns(cli):
         ({"hidden": 2}, None),
     ],
 )
-def test_conjectures(options, formula):
+def test_formulas_in_json(options, formula):
     found = synth.limit_grid(hand=range(3, 8), **options).conjectures
-    assert [(c["formula"], c["hands"]) for c in found] == [(formula, [3, 7])] * bool(formula)
+    hands, proved = ([3, 12], False) if "jokers" in options else ([2, 7], True)
+    stated = [(each["formula"], each["hands"], each["proved"]) for each in found]
+    assert stated == [(formula, hands, proved)] * bool(formula)
 
 
 def test_a_conjecture_states_only_the_range_that_fits():
     values = {n: factorial(n) + n for n in range(2, 8)}
-    assert closed_form(values | {2: 0}) == ("n! + n", 3, 7)
-    assert closed_form(values | {5: 0}) is None and closed_form({3: 9, 4: 28}) is None
+    form = next(closed_forms(values | {2: 0}))
+    assert (form.formula, form.first, form.last) == ("n! + n", 3, 7)
+    assert [*closed_forms(values | {5: 0}), *closed_forms({3: 9, 4: 28})] == []
 
 
 def test_latex_is_cut_to_fit_the_page(tmp_path):
@@ -115,13 +119,14 @@ def test_only_the_very_trick_of_a_theorem_is_credited(cli):
     assert sum(each["source"] is not None for each in grid.conjectures) == 1
     printed = cli("limit --hand 3..5 --layout row,circle --hide none").out
     assert "Theorem for layout row (M. Kleber" in printed
-    assert "Conjecture for layout circle" in printed
+    assert "Theorem for layout circle:" in printed
 
 
-def test_values_that_contradict_a_theorem_get_no_credit():
+def test_values_that_contradict_a_theorem_are_refused():
     values = {n: factorial(n) + n for n in range(3, 7)}
     pivot = Pivot([LimitEntry({"hand": n}, deck, deck) for n, deck in values.items()])
-    assert [each["source"] for each in pivot.conjectures()] == [None]
+    with pytest.raises(CrashError, match="contradicts the limit for hand 3"):
+        pivot.conjectures()
 
 
 @pytest.mark.parametrize(
@@ -157,7 +162,7 @@ def test_the_users_text_in_a_formulas_note_stays_text():
     ]
     pivot = Pivot(entries, game="G")
     assert r"for k \$\textless{}i\textgreater{}\textasciicircum{}: $n!$" in pivot.written("latex")
-    assert r"checked for n\_ $n$" in pivot.written("latex")
+    assert r"tested for n\_ $n$" in pivot.written("latex")
     assert r"for k \$&lt;i&gt;^: n!" in pivot.written("markdown")
     assert "\n'=1+1,6," in pivot.written("csv")
 
@@ -235,9 +240,10 @@ def test_a_report_says_what_was_asked_and_how_to_read_it(cli):
     cli("sweep s.toml -o out --report")
     page = Path("out/report.md").read_text()
     assert page.startswith(
-        "# Largest decks and verdicts for Cheney's trick and coins: hand 3; copies 1, 2; n 2, 3\n"
+        "# Largest decks and verdicts for Cheney's trick and coins: "
+        "hand 3; all cards different or copies 2; n 2, 3\n"
     )
-    assert "leads to its certificate" in page and "a deck counts faces" in page
+    assert "leads to its proof" in page and "a deck counts faces" in page
     assert "a deck counts faces" in Path("out/report.tex").read_text()
     assert cli("report out --format bfile --sequence coins").out == "2 1\n3 0\n"
     assert "did you mean 'coins'" in cli("report out --format bfile --sequence coin").err

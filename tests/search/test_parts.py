@@ -269,7 +269,8 @@ def test_eight_coins_and_two_flips_cannot_pass_on_22_secrets():
 
 
 def test_the_proof_for_five_coins_in_words():
-    sentence, *proof = synth.prove(Flips(5, 5, 1), explain=True).explanation
+    sentence, theorem, _, *proof = synth.prove(Flips(5, 5, 1), explain=True).explanation
+    assert theorem.endswith("No strategy exists.")
     assert sentence == (
         "Each of the 5 answers must be named by at least 7 sights, and there are only 32."
     )

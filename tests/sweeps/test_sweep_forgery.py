@@ -86,8 +86,8 @@ def lies_for(value, path):
     elif isinstance(value, dict):
         yield value | {"largest_deck": 999}
         for key in value:
-            # To omit a note, or an empty list of files, is no lie.
-            if not NOTES.intersection([*path, key]) and value[key] != {}:
+            # To omit a note, an empty list of files, or all that a proof is printed from, is no lie.
+            if not NOTES.intersection([*path, key]) and value[key] != {} and key != "argument":
                 yield {other: item for other, item in value.items() if other != key}
     elif isinstance(value, list):
         yield [*value, "999 cards"]

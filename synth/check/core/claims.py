@@ -42,11 +42,15 @@ class Claim(NamedTuple):
     check: str = "certificate"
     """Or exhaustive, if every situation was played; or sampled, if only some were."""
     how: str = ""
+    argument: Json = None
+    """The kind of proof and its checked numbers, from which it can be printed."""
     unchecked: Sequence[str] = ()
     remarks: Sequence[str] = ()
     """The published theorems that were used, and the like."""
 
 
+MOST_PRINTED = 12
+"""An argument lists at most so many orbits or edges."""
 NO_BOUNDS = Claim({}, "limit")
 """What is known of a limit before any evidence."""
 
@@ -55,7 +59,8 @@ def figures_of(claim: Claim) -> Json:
     """Give the keys of a result that come from its claim. No other key of a result is a figure."""
     if claim.verdict == "limit":
         max_deck = claim.lower if claim.lower == claim.upper else None
-        bounds = {"lower": claim.lower, "upper": claim.upper, "max_deck": max_deck}
+        bounds: Json = {"lower": claim.lower, "upper": claim.upper, "max_deck": max_deck}
+        bounds["argument"] = argument_of(claim)
         return bounds | {"tight": claim.tight} | ({"unbounded": True} if claim.unbounded else {})
     return {
         "verdict": claim.verdict,
@@ -67,7 +72,21 @@ def figures_of(claim: Claim) -> Json:
         "rows": claim.rows,
         "changed": claim.changed,
         "hidden_places": claim.hidden_places,
+        "argument": argument_of(claim),
     }
+
+
+def argument_of(claim: Claim) -> Json:
+    """Give all that a proof is printed from: for a limit, that of each of its sides."""
+    if claim.verdict == "limit":
+        return {side.verdict: argument_of(side) for side in claim.parts} or None
+    if claim.verdict not in ("possible", "impossible") or not claim.about:
+        return None
+    settings = claim.about["trick"] if "trick" in claim.about else claim.about["game"]["set"]
+    deck = settings.get("deck")
+    sizes = {"deck": deck["integer"] if isinstance(deck, dict) else deck, "hands": claim.hands}
+    sizes |= {"violator": claim.violator} if claim.violator else {}
+    return {**sizes, **(claim.argument or {"proof": "table"})}
 
 
 def most_served(claim: Claim) -> int | None:

@@ -32,6 +32,7 @@ from synth.check.core.tables.files import (
     check_rows_file,
     check_rule_file,
 )
+from synth.check.core.tricks.arguments import argument_of_trick
 from synth.check.core.tricks.counting import check_construction, check_counting
 from synth.check.core.tricks.formulas import check_face_down_drat
 from synth.check.core.tricks.matchings import check_violator, check_whole_flow
@@ -77,6 +78,12 @@ def check_evidence(subject: Subject, evidence: Json, context: Context) -> Claim:
     marked = [mark.partition("=")[0] for mark in proof.marks.split() if "about=" not in mark]
     only(evidence, " ".join(["trick", "game", *marked, proof.keys]))
     claim = proof.check(subject, evidence, context)
+    is_a_table = proof.name == "named table" or evidence.get("format") == "synth-strategy"
+    if context.asked is not None and not (is_a_table or proof.name == "limit"):
+        numbers = claim.argument or {}
+        if proof.module in ("tricks/matchings", "tricks/runs"):
+            numbers = argument_of_trick(subject.rules, evidence, claim)
+        claim = claim._replace(argument={**numbers, "proof": proof.name})
     if "success_rate" in evidence:
         require_share(claim, evidence["success_rate"])
     if "partial_table" in evidence:

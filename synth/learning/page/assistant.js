@@ -18,7 +18,9 @@ class Assistant {
   task() {
     const cards = trick.places === 1 ? "1 card" : `${trick.places} cards`;
     const sentences = [`Lay out ${cards}: tap them in order, or press their keys.`];
-    if (this.deal.pick.length) sentences.push(`The audience hides ${spell(unturned(this.deal.pick))}.`);
+    const { pick } = this.deal;
+    const picked = pick.length === 1 ? "the card" : "the cards";
+    if (pick.length) sentences.push(`The audience hides ${picked} ${spell(unturned(pick))}.`);
     if (trick.secret > 1) sentences.push(`The secret is ${this.deal.secret}.`);
     return sentences.join(" ");
   }

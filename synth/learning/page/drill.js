@@ -9,6 +9,8 @@
 
 /** For so many milliseconds after a verdict, Enter is taken for a slip of the finger. */
 const SLIP = 700;
+/** The pixels that a line of text takes. */
+const LINE = 24;
 
 const assistant = new Assistant();
 const magician = new Magician();
@@ -40,7 +42,7 @@ function showHelp() {
     [...element("crib").querySelectorAll(selector)].map((part) => part.cloneNode(true));
   // The steps are soon learned, but the tables are needed on every hand.
   const tables = copiesOf(`.table.for-${role.name}`);
-  element("needs").replaceChildren(...tables, ...copiesOf(`.steps.for-${role.name}`));
+  element("needs").replaceChildren(...tables, ...copiesOf(`.steps.for-${role.name}`), ...copiesOf(".words"));
 }
 
 function dealNext() {
@@ -91,6 +93,20 @@ function check() {
   if (prompt) append(element("feedback"), "p", prompt);
   else judge();
   if (!prompt || !document.activeElement.matches("input")) placeFocus();
+  bringIntoView("feedback");
+}
+
+/** Whether the top of an element can be seen, below the cards that stay in view on a phone. */
+function isInView(id) {
+  const { top } = element(id).getBoundingClientRect();
+  const covered = id === "feedback" ? Math.max(element("given").getBoundingClientRect().bottom, 0) : 0;
+  return top >= covered && top <= window.innerHeight - LINE;
+}
+
+/** The learner may have scrolled away to the tables, and answered by keyboard. */
+function bringIntoView(id) {
+  if (!isInView(id)) element("roles").scrollIntoView();
+  if (!isInView(id)) element(id).scrollIntoView({ block: "center" });
 }
 
 function judge() {
@@ -127,6 +143,7 @@ function onEnter(event) {
   event.preventDefault();
   if (event.repeat) return;
   if (judgedAt === null) check();
+  else if (!isInView("feedback")) bringIntoView("feedback");
   else if (performance.now() - judgedAt >= SLIP) dealNext();
 }
 

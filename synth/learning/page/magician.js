@@ -4,7 +4,7 @@
 const MOST_BUTTONS = 130;
 const NUMBERS_IN_A_ROW = 10;
 /** Where cards have suits, the commands take this for a card's number. Here it is half a name. */
-const BARE_RANK = /^\s*([1-9]|10)\s*$/;
+const BARE_RANK = /(?<![\w=.])([1-9]|10)(?![\w.])/;
 
 class Magician {
   name = "magician";
@@ -29,10 +29,12 @@ class Magician {
 
   typed() {
     const line = element("typed").value;
-    if (trick.named && BARE_RANK.test(line)) {
-      return { cards: [], secret: null, problem: `${line.trim()} needs a suit.` };
+    const typed = readLine(line);
+    const rank = BARE_RANK.exec(line.replace(/secret\s*=\s*[0-9]+/i, ""));
+    if (trick.named && rank && !typed.kinds.has("name")) {
+      return { cards: [], secret: typed.secret, problem: `${rank[0]} needs a suit.` };
     }
-    return readLine(line);
+    return typed;
   }
 
   /** Return the secret from either field, or NaN if none is given. */

@@ -69,5 +69,8 @@ class RefutedPiece(Certificate):
         first = f"It is enough to refute {piece}, and what follows is about those alone."
         return [first, *self.inner.explain(game, len(self.among))]
 
+    def grounds(self, sentences: list[str]) -> str:
+        return f"{sentences[0]} {self.inner.grounds(sentences[1:])}"
+
     def explain_in_full(self, game: Game) -> list[str]:
         return self.inner.explain_in_full(cast(Game, NarrowedGame(game, set(self.among))))

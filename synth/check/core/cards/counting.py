@@ -20,8 +20,9 @@ from collections import Counter, defaultdict
 from functools import cache
 
 from synth.check.core.amounts import check_size
+from synth.check.core.cards.arguments import one_capacity_of, size_of_hands
 from synth.check.core.cards.loads import Load
-from synth.check.core.claims import Claim
+from synth.check.core.claims import MOST_PRINTED, Claim
 from synth.check.core.context import Context
 from synth.check.core.games.moves import helping_guesses
 from synth.check.core.games.sizes import sizes_of
@@ -42,7 +43,8 @@ def check_card_count(subject: CardSubject, certificate: Json, context: Context) 
     can_hold = game.carrying.suits == 1 and lowest + highest <= subject.deck
     require(can_hold or not lowest + highest, "violator", "those cards cannot be held")
     count = WeighedCount(game, subject.deck, lowest, highest)
-    for hand, weight in stated_weights(game, certificate["weights"]).items():
+    weights = stated_weights(game, certificate["weights"])
+    for hand, weight in weights.items():
         context.tick("counting on the templates", 0, 0)
         count.add(hand, weight)
     violator = only(certificate["violator"], "hands displays needs")
@@ -51,6 +53,8 @@ def check_card_count(subject: CardSubject, certificate: Json, context: Context) 
     excess = -((size["displays"] - size["needs"]) // count.greatest_need)
     sizes = sizes_of(subject, subject.templates.count_situations(subject.deck), context)
     sizes["is_matching"] = size["needs"] == size["hands"] and count.highest_price == 1
+    if set(weights.values()) == {1}:
+        sizes["argument"] = count.argument(size["displays"])
     return subject.claim("impossible", violator=size, excess=excess, **sizes)
 
 
@@ -81,6 +85,8 @@ class WeighedCount:
         self.needs = 0
         self.greatest_need = 1
         self.highest_price = 0
+        self.sights_at: Counter[int] = Counter()  # By their price.
+        self.frames: set[Frame] = set()
         self.guesses_of = cache(self.guesses_by_places)
         self.helped: dict[tuple[Frame, Frame, Value, Value], Load] = defaultdict(Load)
         """By the cards of a guess's sight, its own cards, and the patterns of the two."""
@@ -136,10 +142,25 @@ class WeighedCount:
                 bound_of[alike] = load.at_most(carrying, self.deck)
             prices[frame, sight] = max(prices[frame, sight], bound_of[alike])
         self.highest_price = max(prices.values(), default=0)
-        on_cards: Counter[CardSet] = Counter()
-        for ((_, cards), _), price in prices.items():
-            on_cards[cards] += price
-        total = sum(
-            price * carrying.count_like(cards, self.deck) for cards, price in on_cards.items()
-        )
-        return self.game.guesses * total
+        patterns = Counter((frame, price) for (frame, _), price in prices.items())
+        self.frames = {frame for frame, _ in patterns}
+        for ((_, cards), price), count in patterns.items():
+            self.sights_at[price] += count * carrying.count_like(cards, self.deck)
+        return self.game.guesses * sum(price * sights for price, sights in self.sights_at.items())
+
+    def argument(self, supply: int) -> Json:
+        """Give the numbers of a count in which every weight is 1."""
+        game = self.game
+        held = self.lowest + self.highest
+        size = size_of_hands([hand.pattern for hand in game.hands], game.carrying.suits)
+        if size and self.needs == self.situations and self.highest_price == len(self.frames) == 1:
+            [(shown_held, others)] = self.frames
+            if len(shown_held) == held:
+                places = list(range(self.lowest + 1, size - self.highest + 1))
+                return one_capacity_of(
+                    self.deck + held, size, held + len(others), places, supply, held
+                )
+        drawn = [self.deck, size - held] if size else None
+        numbers = {"held": [self.lowest, self.highest], "drawn": drawn, "guesses": game.guesses}
+        prices = sorted(map(list, self.sights_at.items()))
+        return numbers | {"prices": prices} if len(prices) <= MOST_PRINTED else None

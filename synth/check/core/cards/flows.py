@@ -36,9 +36,10 @@ from collections import Counter, defaultdict
 from itertools import chain
 
 from synth.check.core.amounts import check_amounts, check_size
+from synth.check.core.cards.arguments import one_capacity_of, size_of_hands
 from synth.check.core.cards.orbits import SmallPack
 from synth.check.core.cases import PackingProblem, check_tree
-from synth.check.core.claims import Claim
+from synth.check.core.claims import MOST_PRINTED, Claim
 from synth.check.core.context import Context
 from synth.check.core.games.moves import helping_guesses
 from synth.check.core.games.subjects import CardSubject
@@ -46,6 +47,7 @@ from synth.reading import Json, Tick, as_list, number, numbers, only, require
 from synth.rules.cards.relabellings import Orbits, templates_in_orbit
 from synth.rules.cards.tokens import Card, cards_in, renamed
 from synth.rules.game import Value
+from synth.rules.notation import in_order, text_of
 from synth.rules.orbits import orbit_of
 from synth.rules.values import from_json
 
@@ -64,6 +66,7 @@ class Blocks:
         self.usable = {situation: pack.usable(situation) for situation in pack.firsts}
         self.reaches = Orbits(pack.carrying)
         self.templates: dict[Sights, Sights] = {}
+        self.opened: dict[Value, dict[Value, int]] = {}
         for moves in self.usable.values():
             for sights in moves.values():
                 self.reaches.add(self.template(frozenset(sights)))
@@ -126,6 +129,14 @@ class Blocks:
             if wanted == set(moves.values()):
                 opened |= dict.fromkeys(moves, orbit)
         return opened
+
+    def kinds_used_by(self, orbits: set[int], deck: int) -> set[int]:
+        """Gather the kinds of the blocks in which some orbits of situations have moves."""
+        firsts = [self.pack.firsts[orbit] for orbit in orbits]
+        reaches = {
+            self.template(reach) for each in firsts for reach in self.offers(each, deck).values()
+        }
+        return {self.kinds.orbit_of[self.block_with(reach)] for reach in reaches}
 
     def require_guesses_fix_situations(self) -> None:
         """See that no guess helps two situations, in any deck."""
@@ -198,7 +209,7 @@ def check_card_flow(subject: CardSubject, certificate: Json, context: Context) -
     claim = claim_with(capacities, subject, "possible")
     serves_all = amount_sent(capacities, evidence.get("flow", [])) == claim.hands
     require(serves_all, "flow", "the flow does not serve every situation")
-    return claim
+    return claim._replace(argument=argument_of_flow(capacities, evidence.get("flow", [])))
 
 
 def check_card_violator(subject: CardSubject, certificate: Json, context: Context) -> Claim:
@@ -210,6 +221,9 @@ def check_card_violator(subject: CardSubject, certificate: Json, context: Contex
     size = check_size(violator, **weigh_crowd(capacities, evidence["crowd"]))
     claim = claim_with(capacities, subject, "impossible")
     claim = claim._replace(violator=size, excess=size["hands"] - size["displays"])
+    claim = claim._replace(
+        argument=argument_of_crowd(capacities, evidence["crowd"], size["displays"])
+    )
     if "served" not in certificate:
         return claim
     is_best = number(certificate["served"]) == served and served + claim.excess == claim.hands
@@ -233,7 +247,7 @@ def amount_sent(capacities: Capacities, flow: Json) -> int:
     """Check that a flow keeps within the situations and the slots, and add it up."""
     blocks = capacities.blocks
     pack = blocks.pack
-    opened: dict[Value, dict[Value, int]] = {}
+    opened = blocks.opened
     sent: Counter[int] = Counter()
     received: Counter[int] = Counter()
     for edge in as_list(flow):
@@ -256,12 +270,87 @@ def weigh_crowd(capacities: Capacities, crowd: Json) -> dict[str, int]:
     pack = blocks.pack
     blocks.require_guesses_fix_situations()
     orbits = {pack.orbits.orbit_of[pack.situation_in(listed)] for listed in as_list(crowd)}
-    kinds = set()
-    for orbit in orbits:
-        for reach in blocks.offers(pack.orbits.templates[orbit][0], capacities.deck).values():
-            kinds.add(blocks.kinds.orbit_of[blocks.block_with(blocks.template(reach))])
+    kinds = blocks.kinds_used_by(orbits, capacities.deck)
     require(kinds <= capacities.most.keys(), "tree", "a block that the violator uses has no tree")
     return {
         "hands": sum(pack.orbits.size(orbit, capacities.deck) for orbit in orbits),
         "displays": sum(capacities.most[kind] for kind in kinds),
     }
+
+
+# The numbers from which these proofs are printed.
+
+
+def capacity_of_all_sets(capacities: Capacities, slots: int) -> Json:
+    """If the situations are the hands, and all sights show equally many cards, the sets are all alike."""
+    pack = capacities.blocks.pack
+    hand = 0 if pack.game.extra else size_of_hands(pack.firsts, pack.suits)
+    shown = {len(cards_in(block[0])) for block in capacities.blocks.kinds.templates}
+    if not hand or len(shown) != 1:
+        return None
+    return one_capacity_of(capacities.deck, hand, shown.pop(), list(range(1, hand + 1)), slots)
+
+
+def orbits_in_words(capacities: Capacities, orbits: set[int]) -> Json:
+    """Give each orbit's lowest member, its templates, the cards that it draws of each suit, and its size."""
+    pack = capacities.blocks.pack
+    rows = []
+    for orbit in orbits:
+        first = in_order(pack.orbits.templates[orbit])[0]
+        suits = sorted(Counter(card.suit for card in cards_in(first)).items())
+        draws = [
+            [pack.carrying.cards_of_suit(suit, capacities.deck), count] for suit, count in suits
+        ]
+        size = pack.orbits.size(orbit, capacities.deck)
+        rows.append([text_of(first), len(pack.orbits.templates[orbit]), draws, size])
+    return sorted(rows)
+
+
+def lowest_sight(templates: list[Sights]) -> str:
+    """Name an orbit of reaches or of blocks."""
+    return text_of(in_order(chain(*templates))[0])
+
+
+def argument_of_flow(capacities: Capacities, flow: Json) -> Json:
+    """Give the one capacity, or else a few edges."""
+    blocks = capacities.blocks
+    pack = blocks.pack
+    can_use_all = all(
+        set(capacities.slots) <= set(each.values()) for each in blocks.opened.values()
+    )
+    even = can_use_all and capacity_of_all_sets(capacities, capacities.slots.total())
+    if even or len(flow) > MOST_PRINTED:
+        return even or None
+    edges = []
+    for edge in flow:
+        situation, move = pack.situation_in(edge["situation"]), from_json(edge["move"], pack.suits)
+        orbit = blocks.opened[situation][move]
+        sight = lowest_sight(blocks.reaches.templates[orbit])
+        edges.append(
+            [
+                text_of(situation),
+                text_of(move),
+                sight,
+                number(edge["amount"]),
+                capacities.slots[orbit],
+            ]
+        )
+    orbits = {pack.orbits.orbit_of[situation] for situation in blocks.opened}
+    return {"card_orbits": orbits_in_words(capacities, orbits), "flow": edges}
+
+
+def argument_of_crowd(capacities: Capacities, crowd: Json, slots: int) -> Json:
+    """Give the one capacity, or else a few orbits with the sights that they can use."""
+    blocks = capacities.blocks
+    pack = blocks.pack
+    even = capacity_of_all_sets(capacities, slots)
+    if even or len(crowd) > MOST_PRINTED:
+        return even
+    orbits = {pack.orbits.orbit_of[pack.situation_in(listed)] for listed in crowd}
+    kinds = blocks.kinds_used_by(orbits, capacities.deck)
+    if len(kinds) > 2 * MOST_PRINTED:
+        return None
+    used = sorted(
+        [lowest_sight(blocks.kinds.templates[kind]), capacities.most[kind]] for kind in kinds
+    )
+    return {"card_orbits": orbits_in_words(capacities, orbits), "slots": used}

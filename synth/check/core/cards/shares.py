@@ -19,6 +19,7 @@ and the trick is possible up to d = rc + n - 1.
 from collections import Counter, defaultdict
 from fractions import Fraction
 
+from synth.check.core.cards.arguments import one_capacity_of, size_of_hands
 from synth.check.core.cards.loads import Load
 from synth.check.core.claims import Claim
 from synth.check.core.context import Context
@@ -105,7 +106,24 @@ def check_shares(subject: CardSubject, certificate: Json, context: Context) -> C
         slots * game.carrying.count_like(cards, deck) for (cards, _), slots in classes.slots.items()
     )
     hands = subject.templates.count_situations(deck)
-    return subject.claim("possible", hands=hands, displays=displays, is_matching=True)
+    return subject.claim(
+        "possible",
+        hands=hands,
+        displays=displays,
+        is_matching=True,
+        argument=argument_of_shares(classes, deck, displays),
+    )
+
+
+def argument_of_shares(classes: Classes, deck: int, slots: int) -> Json:
+    """With one class, and one card hidden, every shown set has the same capacity."""
+    game = classes.game
+    size = size_of_hands([hand.pattern for hand in game.hands], game.carrying.suits)
+    offered = offers_among(classes.reaches[game.hands[0].look])
+    if len(classes.slots) != 1 or {len(places) + 1 for places in offered} != {size}:
+        return None
+    hidden = [place + 1 for place in range(size) if any(place not in places for places in offered)]
+    return one_capacity_of(deck, size, size - 1, hidden, slots)
 
 
 def shares_in(moves: Json) -> list[tuple[Value, Fraction]]:

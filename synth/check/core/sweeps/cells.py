@@ -257,6 +257,8 @@ class CellCheck:
     def compare(self, result: Json, proved: Json, checks: tuple[str | None, ...]) -> None:
         """Hold a result against what is proved. `checks` has the ways it may have been checked."""
         self.gaps += [step.removesuffix(".") for step in result.get("trusted", ())]
+        if "argument" not in result:  # Its report then prints no proof.
+            proved = {key: value for key, value in proved.items() if key != "argument"}
         if self.record["version"] == 1:
             result, passed_over = restated_result(result, proved, bool(self.game))
             self.remarks += [

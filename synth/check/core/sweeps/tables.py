@@ -31,7 +31,9 @@ def flat_rows(records: list[Json], trick_defaults: Json) -> list[Json]:
         row = {"command": record["command"], **dict(flat_items(options))}
         row |= {key: run[key] for key in run if key not in ("options", "name", "digest", "code")}
         result = {
-            key: record[key] for key in record if key not in ("cell", "trick", "game", "results")
+            key: record[key]
+            for key in record
+            if key not in ("cell", "trick", "game", "results", "argument")
         }
         row |= flat_items(result)
         rows.append(
