@@ -35,7 +35,7 @@ def _events(trick: Trick, deck: str) -> Iterator[str]:
     cards = plural(trick.hand, "card")
     yield f"The audience gives the assistant a hand of {cards} from {_deck(trick, deck)}."
     if trick.secret > 1:
-        yield f"It also tells the assistant a secret, a number from 0 to {trick.secret - 1}."
+        yield f"It also tells the assistant a secret, a whole number from 0 to {trick.secret - 1}."
     if trick.chooser == "audience":
         yield f"It picks {trick.hidden} of the cards to be hidden: that is its pick."
     facing = "face up or face down" if trick.face_down else "face up"

@@ -13,8 +13,8 @@ from synth.words import as_integer, grouped, plural
 Part = str | Section
 LONGEST_NUMBER = 10**24
 HALL = (
-    "So any k {noun}s, with their total of k, reach at least k {rooms}. By Hall's marriage theorem each "
-    "{noun} can then be given one of its own."
+    "Any k {noun}s send a weight of k, and none of the {rooms} gets more than 1, so they reach at least "
+    "k {rooms}. By Hall's marriage theorem each {noun} can then be given one of its own."
 )
 
 
@@ -156,7 +156,8 @@ def equal_shares(setting: Setting, even: dict[str, Any]) -> str | None:
     return (
         f"{_capacity(setting, even, 'at least')}Each {noun} has {ways} shown sets, one for each choice of "
         f"what to hide. Give {math(f'1/{options}')} of the {noun} to each of them. {users} So it gets at "
-        f"most {math(gets)}, and it has {has}. {HALL.format(noun=noun, rooms=setting.rooms)}"
+        f"most {math(gets)}, and shares that equally among its {has}. "
+        f"{HALL.format(noun=noun, rooms=setting.rooms)}"
     )
 
 
@@ -181,7 +182,8 @@ def crowded_run(setting: Setting, even: dict[str, Any]) -> str | None:
         )
         taken = (
             f"Take the {noun}s that hold {held} of the deck{picking}. "
-            f"{'That card is' if hand - run == 1 else 'Those cards are'} always shown. "
+            f"{'That card is' if hand - run == 1 else 'Those cards are'} always shown, because of where in the hand "
+            f"{'it lies' if hand - run == 1 else 'they lie'}. "
             f"The rest of such a hand is {run} of the other {grouped(between)} cards, so there are "
             f"{counted} such {noun}s."
         )
@@ -198,8 +200,8 @@ def crowded_run(setting: Setting, even: dict[str, Any]) -> str | None:
     ratio += f"/{divisor}" if divisor > 1 else ""
     return (
         f"{_capacity(setting, even, 'at most')}{taken} {shown_sets}. "
-        f"These have {rooms} {setting.rooms} between them. That is too few: the {noun}s for each shown set "
-        f"come to {math(f'{ratio} > {grouped(capacity)}')}."
+        f"These have {rooms} {setting.rooms} between them. That is too few: the ratio of {noun}s to "
+        f"shown sets is {math(f'{ratio} > {grouped(capacity)}')}."
     )
 
 
@@ -237,12 +239,14 @@ def on_orbits(trick: Trick, argument: dict[str, Any]) -> Iterator[Part]:
     noun, rooms = setting.noun, setting.rooms
     size = trick.shown if setting.audience_picks else trick.hand
     crowd = argument.get("violator", {}).get("orbits")
-    jokers = ", and J for a joker" if trick.jokers else ""
+    jokers = ", and J is a joker" if trick.jokers else ""
     by = "their shown sets" if setting.audience_picks else "their cards"
     yield (
-        f"A display and the magician's answer determine the {noun}, so each {noun} needs one of the {rooms} "
-        f"for itself. Sort the {noun}s by the shapes of {by}, with a letter for each face{jokers}. "
-        "Those of one shape are an orbit, since renaming the faces takes any of them to any other."
+        f"A shown set is the cards that the magician sees, with their repeats but in no order, and its "
+        f"displays are the ways to lay it out that look different. A display and the magician's answer "
+        f"determine the {noun}, so each {noun} needs one of the {rooms} for itself. Group the {noun}s by "
+        f"the shape of {by}, which is the pattern of repeats: aab is a pair and one other card{jokers}. "
+        "Each group is an orbit, since renaming the cards takes any of its members to any other."
     )
     rows = []
     for shape, count in argument["orbits"]:
@@ -291,8 +295,9 @@ def on_orbits(trick: Trick, argument: dict[str, Any]) -> Iterator[Part]:
 
 def _spread_evenly(noun: str, rooms: str) -> str:
     return (
-        f"Every {noun} is sent, and no orbit gets more than it has {rooms}. Spread each amount evenly over "
-        f"its two orbits. Then each {noun} gives 1, and none of the {rooms} gets more than 1. "
+        f"The amounts from an orbit add up to its number, and those to an orbit to at most its {rooms}. "
+        f"Divide each amount equally among the pairs of a {noun} and one of the {rooms} that it can use, "
+        "within those two orbits. By symmetry, the members of an orbit then all have equal shares. "
         + HALL.format(noun=noun, rooms=rooms)
     )
 

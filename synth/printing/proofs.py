@@ -88,7 +88,7 @@ class Proved(NamedTuple):
             )
             theorem.proof.append(
                 "A strategy for one deck serves any smaller deck, since it need only be kept for the hands "
-                f"of the lower cards. So every deck below one that works also works{fails}."
+                f"of the smaller deck. So every deck below one that works also works{fails}."
             )
         return theorem
 
