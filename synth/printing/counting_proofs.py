@@ -182,8 +182,8 @@ def crowded_run(setting: Setting, even: dict[str, Any]) -> str | None:
         )
         taken = (
             f"Take the {noun}s that hold {held} of the deck{picking}. "
-            f"{'That card is' if hand - run == 1 else 'Those cards are'} always shown, because of where in the hand "
-            f"{'it lies' if hand - run == 1 else 'they lie'}. "
+            f"{'That card is' if hand - run == 1 else 'Those cards are'} always shown, because of "
+            f"where in the hand {'it lies' if hand - run == 1 else 'they lie'}. "
             f"The rest of such a hand is {run} of the other {grouped(between)} cards, so there are "
             f"{counted} such {noun}s."
         )

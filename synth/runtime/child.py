@@ -17,7 +17,8 @@ import time
 from collections.abc import Callable
 from typing import IO, Any, TypeVar
 
-from synth.errors import CrashError, DiskError, SynthError, TooLargeError
+from synth.errors import CrashError
+from synth.runtime.jobs import Guard, outcome_of
 from synth.runtime.lazy import own_this_process
 from synth.runtime.machine import lift_memory_cap
 from synth.runtime.pipes import receive, send
@@ -30,11 +31,6 @@ QUICK_SECONDS = 5.0
 _START = (
     "import signal, sys; signal.signal(signal.SIGINT, signal.SIG_IGN); sys.path[:] = sys.argv[1:];"
     "from synth.runtime.child import serve; serve()"
-)
-# A solver may hold the GIL for hours, so another process must notice that the parent is gone.
-_GUARD = (
-    "import os, signal, sys; signal.signal(signal.SIGINT, signal.SIG_IGN);"
-    "sys.stdin.buffer.read(); os.kill(int(sys.argv[1]), 9)"
 )
 _idle: list["Child"] = []
 
@@ -86,6 +82,10 @@ if hasattr(os, "register_at_fork"):
     os.register_at_fork(after_in_child=_idle.clear)
 
 
+def idle_process_ids() -> list[int]:
+    return [child.process.pid for child in _idle]
+
+
 def _surroundings() -> tuple[dict[str, str], list[str]]:
     return {**os.environ, "OPENBLAS_NUM_THREADS": "1"}, list(map(os.path.abspath, sys.path))
 
@@ -119,7 +119,6 @@ class Child:
         environment, path = self.surroundings
         self.errors = tempfile.TemporaryFile()  # noqa: SIM115 (`close` closes it)
         pipe = subprocess.PIPE
-        null = subprocess.DEVNULL
         self.process = subprocess.Popen(
             [sys.executable, "-P", "-c", _START, *path],
             stdin=pipe,
@@ -127,8 +126,7 @@ class Child:
             stderr=self.errors,
             env=environment,
         )
-        guard = [sys.executable, "-I", "-S", "-c", _GUARD, str(self.process.pid)]
-        self.guard = subprocess.Popen(guard, stdin=pipe, stdout=null, stderr=null)
+        self.guard = Guard(self.process.pid)
         self.jobs: queue.SimpleQueue[Job | None] = queue.SimpleQueue()
         self.messages: queue.SimpleQueue[tuple[str, Any]] = queue.SimpleQueue()
         self.unanswered = 0
@@ -197,8 +195,7 @@ class Child:
     def close(self) -> None:
         self.jobs.put(None)
         self.process.kill()
-        self.guard.kill()
-        self.guard.communicate()
+        self.guard.close()
         self.process.wait()
         self.errors.close()
 
@@ -223,15 +220,7 @@ def serve() -> None:
             last_sent = time.monotonic()
             send(pipe, ("tick", (doing, done, total)))
 
-    def outcome(function: Callable[..., Any], arguments: tuple[Any, ...]) -> tuple[str, Any]:
-        try:
-            return "returned", function(*arguments, Watch(None, progress))
-        except MemoryError:
-            return "raised", TooLargeError("the machine ran out of memory")
-        except OSError as error:
-            return "raised", DiskError(f"{error.strerror or error} {error.filename or ''}".strip())
-        except SynthError as error:
-            return "raised", error
-
     while True:
-        send(pipe, outcome(*receive(jobs)), last_use=True)
+        function, arguments = receive(jobs)
+        send(pipe, outcome_of(function, (*arguments, Watch(None, progress))), last_use=True)
+        del function, arguments  # They may be large.

@@ -8,7 +8,8 @@ import warnings
 from collections.abc import Callable
 from typing import TypeVar
 
-from synth.errors import CrashError, SynthError
+from synth.errors import CrashError
+from synth.runtime.jobs import Guard, outcome_of
 from synth.runtime.pipes import receive, send
 from synth.runtime.watch import Watch
 
@@ -29,7 +30,7 @@ def in_a_copy(work: Callable[[Watch], Result], watch: Watch) -> Result:
             os._exit(0)
     os.close(writing)
     try:
-        with os.fdopen(reading, "rb") as pipe:
+        with os.fdopen(reading, "rb") as pipe, contextlib.closing(Guard(copy)):
             while True:
                 while not select.select([pipe], [], [], 0.05)[0]:
                     watch.check_time()
@@ -40,7 +41,7 @@ def in_a_copy(work: Callable[[Watch], Result], watch: Watch) -> Result:
                     raise value
                 watch.tick(*value)
     except EOFError:
-        raise CrashError("the copy of this process ended without an answer") from None
+        raise CrashError("the worker process ended without an answer") from None
     finally:
         with contextlib.suppress(OSError):
             os.kill(copy, signal.SIGKILL)
@@ -48,11 +49,9 @@ def in_a_copy(work: Callable[[Watch], Result], watch: Watch) -> Result:
 
 
 def _work_and_report(work: Callable[[Watch], Result], writing: int) -> None:
-    """In the copy. If the original has ended, the next report fails, and so ends the copy too."""
     pipe = os.fdopen(writing, "wb")
+    watch = Watch(None, lambda *step: send(pipe, ("tick", step)))
     try:
-        outcome = ("returned", work(Watch(None, lambda *step: send(pipe, ("tick", step)))))
-    except SynthError as error:
-        send(pipe, ("raised", error))
-    else:
-        send(pipe, outcome)
+        send(pipe, outcome_of(work, (watch,)))
+    except Exception as error:
+        send(pipe, ("raised", CrashError(f"{type(error).__name__}: {error}")))

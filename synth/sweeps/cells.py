@@ -1,9 +1,14 @@
-"""Run one cell of a sweep in a process of its own, and note whatever becomes of it."""
+"""Run one cell of a sweep in a worker process, and note whatever becomes of it.
 
-import os
+A worker runs one cell after another, so that it loads its libraries only once. It never runs a user's
+code itself: such a cell runs in a copy of the worker, which ends with the cell.
+"""
+
+import contextlib
 import sys
 import tempfile
 from dataclasses import dataclass, field, replace
+from importlib import import_module
 from pathlib import Path
 
 import synth
@@ -23,16 +28,13 @@ from synth.files.documents import Json
 from synth.files.sweep_records import Cell, Code, Status
 from synth.rules.trick import OPTIONS
 from synth.rules.user_code import noting_runs
-from synth.runtime.child import end_idle_children, in_children
+from synth.runtime.child import in_child, in_children
+from synth.runtime.fork import CAN_FORK, in_a_copy
 from synth.runtime.watch import Progress, Watch
-from synth.search.matching.sizing import estimate
 from synth.sweeps.code import with_runs
 from synth.sweeps.evidence import with_evidence_kept
+from synth.sweeps.memory import MIB, PeakMemory
 
-if sys.platform == "linux":
-    import resource
-
-MIB = 2**20
 GRACE_SECONDS = 60
 """A time limit holds for the search. A cell is ended once it runs this long past thrice that."""
 RECHECK_SECONDS = 3600
@@ -65,7 +67,13 @@ def run_cell(cell: Cell, home: Path, progress: Progress | None = None) -> CellOu
     try:
         with tempfile.TemporaryDirectory() as scratch:
             certificate = Path(scratch, f"{cell.name}.json")
-            (outcome,) = in_children(_work, [(cell, home, certificate)], watch)
+            arguments = (cell, home, certificate)
+            if not cell.code:
+                outcome = in_child(_work, arguments, watch)
+            elif CAN_FORK:
+                outcome = in_child(_work_in_a_copy, arguments, watch)
+            else:
+                [outcome] = in_children(_work, [arguments], watch)
     except (SynthError, OutOfTimeError, CrashError) as error:
         outcome = failure(cell, _status_after(error, cell), str(error))
     return replace(outcome, wall_seconds=round(watch.elapsed, 3))
@@ -90,10 +98,20 @@ def _status_after(error: Exception, cell: Cell) -> Status:
     return "crashed"
 
 
+def _work_in_a_copy(cell: Cell, home: Path, certificate: Path, watch: Watch) -> CellOutcome:
+    def work(watch: Watch) -> tuple[CellOutcome, list[str]]:
+        outcome = _work(cell, home, certificate, watch)
+        return outcome, [name for name in sys.modules if name.startswith("synth.")]
+
+    outcome, modules = in_a_copy(work, watch)
+    for name in modules:  # The next copy then has them too.
+        with contextlib.suppress(ImportError):
+            import_module(name)
+    return outcome
+
+
 def _work(cell: Cell, home: Path, certificate: Path, watch: Watch) -> CellOutcome:
-    """Do the work of the child process."""
-    os.chdir(home)
-    with noting_runs() as runs:
+    with contextlib.chdir(home), noting_runs() as runs:
         try:
             outcome = _outcome_of(cell, certificate)
         except SynthError as error:
@@ -108,8 +126,9 @@ def _work(cell: Cell, home: Path, certificate: Path, watch: Watch) -> CellOutcom
 def _outcome_of(cell: Cell, certificate: Path) -> CellOutcome:
     for name, content in cell.earlier.items():  # `limit` starts from what its output file holds.
         certificate.with_name(name).write_bytes(content)
+    memory = PeakMemory()
     result = _call_command(cell, certificate)
-    peak_mib = _peak_mebibytes()
+    peak_mib = memory.mebibytes()
     if isinstance(result, Limit):
         given = {bound: file for bound, file in result.given.items() if file != str(certificate)}
         result = replace(result, given=given)
@@ -138,36 +157,3 @@ def _call_command(cell: Cell, certificate: Path) -> Result:
         arguments["trick"] = synth.load_game(game, **settings) if game else cell.trick()
     result: Result = getattr(synth, cell.command)(**arguments)
     return result
-
-
-def _peak_mebibytes() -> float | None:
-    """Add the memory of this process at its largest to that of its largest worker."""
-    if sys.platform != "linux":
-        return None
-    end_idle_children()  # Only then do they count.
-    workers = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss
-    # For this process, getrusage would count what the parent held when it was forked.
-    status = Path("/proc/self/status").read_text()
-    own = int(status.split("VmHWM:")[1].split()[0])
-    return round((own + workers) / 1024, 1)
-
-
-def memory_for(cell: Cell) -> int:
-    """Estimate the bytes to set aside while a cell runs."""
-    interpreter = 200 * MIB
-    if cell.is_of_a_game:
-        return interpreter + 1024 * MIB
-    try:
-        return interpreter + _memory_for_search(cell)
-    except SynthError:  # The cell will be refused.
-        return interpreter
-
-
-def _memory_for_search(cell: Cell) -> int:
-    trick = cell.trick()
-    if cell.command == "count" or trick.face_down or (cell.command == "limit" and trick.hide):
-        return 2048 * MIB
-    if cell.command in ("solve", "compare") or trick.hide:
-        listed_bytes = 50 if cell.options.get("balanced") else 0
-        return estimate(trick, cell.options.get("engine", "auto"), listed_bytes)[1]
-    return 0

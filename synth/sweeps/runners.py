@@ -17,9 +17,11 @@ from typing import Any
 
 from synth.errors import SynthError
 from synth.files.sweep_records import Cell
+from synth.runtime.child import end_idle_children
 from synth.runtime.machine import free_memory
-from synth.sweeps.cells import CellOutcome, failure, memory_for, run_cell
+from synth.sweeps.cells import CellOutcome, failure, run_cell
 from synth.sweeps.code import modules_in
+from synth.sweeps.memory import memory_for
 
 Outcomes = Generator[CellOutcome, None, None]
 Files = dict[str, bytes | None]
@@ -54,6 +56,8 @@ def run_here(cells: list[Cell], home: Path, jobs: int, waiting: Waiting) -> Outc
                 waiting("")
         finally:
             stopping.set()
+            pool.shutdown()
+            end_idle_children()
 
 
 def run_on_dask(cells: list[Cell], home: Path, address: str, waiting: Waiting) -> Outcomes:
