@@ -8,6 +8,7 @@ is hidden, and the orders are then dealt to its rows.
 import csv
 import io
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 from itertools import islice
 from pathlib import Path
 from typing import IO, NamedTuple
@@ -43,6 +44,7 @@ from synth.model.dealing import Dealer
 from synth.model.ranking import Array
 from synth.rules.hands import DOWN
 from synth.rules.trick import Trick
+from synth.runtime.machine import in_parallel
 from synth.strategies.cards import NAME, Conventions
 from synth.words import listing
 
@@ -66,21 +68,25 @@ def write(
     row_template = ",".join(templates.values()) + "\n"
     # The file has no header that could say how its cards are numbered, so names must do.
     notation = Notation.of(trick, conventions, named=bool(conventions.naming))
-    # DOWN is -1, so it picks the last word.
-    words = np.array([notation.card(card) for card in (*range(trick.faces), None)], object)
 
-    file.write(",".join(templates).encode() + b"\n")
-    for rows in filter(len, blocks):
+    @cache
+    def word(card: int) -> str:
+        return notation.card(None if card == DOWN else card)
+
+    def text_of(rows: Rows) -> bytes:
         for cards in (rows.hand, rows.show, rows.hide):
             if cards.min(initial=0) < DOWN or cards.max(initial=0) >= trick.faces:
                 raise FaultError("hand", "a row has a card that is not in the deck")
-        show = words[rows.show]
+        show = rows.show
         if "turns" in columns.needed:  # Each card is followed by its turn.
             show = np.stack([show, rows.turns], axis=1).reshape(-1, len(rows))
-        entries = [words[rows.hand], show, words[rows.hide]]
+        entries = [rows.hand, show, rows.hide]
         if "secret" in columns.needed:
             entries.append(rows.secret)
-        file.write(fill(row_template, *entries).encode())
+        return fill(row_template, *entries, word=word)
+
+    file.write(",".join(templates).encode() + b"\n")
+    file.writelines(in_parallel(text_of, filter(len, blocks)))
 
 
 def _cell_templates(columns: Columns) -> dict[str, str]:

@@ -26,6 +26,7 @@ from synth.files.headers import row_texts
 from synth.files.templates import fill, plain_numbers
 from synth.model.ranking import Array
 from synth.reading import STRICTLY
+from synth.rules.hands import DOWN
 from synth.rules.trick import Trick
 from synth.runtime.machine import in_parallel
 
@@ -39,7 +40,6 @@ class _JsonRow(msgspec.Struct, gc=False, forbid_unknown_fields=True):
 
 
 _DECODER = msgspec.json.Decoder(list[_JsonRow])
-_FACE_DOWN_CARD = re.compile(r"-1\b")
 _PLACE_OF_ERROR = re.compile(r"`\$\[(?P<index>\d+)\]\.?(?P<key>.*)`")
 """How msgspec says where a fault lies, such as `$[3].hand`."""
 
@@ -56,15 +56,21 @@ def _row_template(columns: Columns) -> str:
 def write(file: IO[bytes], header: Json, trick: Trick, blocks: Iterable[Rows]) -> None:
     """Write the header's keys, and then the rows, one on each line."""
     columns = Columns(trick)
-    template = _row_template(columns)
+    template = _row_template(columns).replace("%d", "%s")
     unclosed_header = json.dumps(header).removesuffix("}")
     file.write(f'{unclosed_header}, "rows": ['.encode())
-    for number, rows in enumerate(filter(len, blocks)):
-        text = fill(template, *(getattr(rows, name) for name in columns.needed))
-        if number == 0:
-            text = text.removeprefix(",")
-        file.write(_FACE_DOWN_CARD.sub("null", text).encode())
+
+    def text_of(rows: Rows) -> bytes:
+        entries = (getattr(rows, name) for name in columns.needed)
+        return fill(template, *entries, word=_card_or_null)
+
+    for number, text in enumerate(in_parallel(text_of, filter(len, blocks))):
+        file.write(text if number else text.removeprefix(b","))
     file.write(b"\n]}\n")
+
+
+def _card_or_null(entry: int) -> str:
+    return "null" if entry == DOWN else str(entry)
 
 
 def read_rows(path: Path, trick: Trick) -> Iterator[Rows]:

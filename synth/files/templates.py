@@ -9,6 +9,9 @@ three times the CPU. NumPy's own readers do not check the text between the numbe
 regular expression for that they take nearly twice the CPU.
 """
 
+import re
+from collections.abc import Callable, Iterable
+
 import numpy as np
 
 from synth.model.ranking import Array
@@ -17,15 +20,34 @@ MOST_DIGITS = 9
 """Longer numbers are left to the parser, so nothing here can overflow."""
 
 
-def fill(template: str, *columns: Array) -> str:
+def fill(template: str, *columns: Array, word: Callable[[int], str] = str) -> bytes:
     """Write the template once for each row, with its entries taken from the columns in turn.
 
-    >>> fill("%d-%d;", np.array([1, 30]), np.array([2, 4]))
-    '1-2;30-4;'
+    A `%s` stands for the `word` of an entry. Each entry is looked up, with the text that follows it,
+    in a list of texts that are padded to one length with zero bytes. Those are then left out.
+
+    >>> fill("%d-%s;", np.array([1, 30]), np.array([2, 4]), word=lambda count: "x" * count)
+    b'1-xx;30-xxxx;'
     """
-    entries = np.vstack(columns)
-    row_count = entries.shape[1]
-    return str((template * row_count) % tuple(entries.T.ravel().tolist()))
+    opening, *pieces = re.split("(?=%[ds])", template)
+    entries = [entry for column in columns for entry in np.atleast_2d(column)]
+    texts = []
+    for piece, entry in zip(pieces, entries, strict=True):
+        values, positions = _values_in(entry)
+        written = map(word if piece.startswith("%s") else str, values)
+        padded = np.array([f"{opening}{each}{piece[2:]}".encode() for each in written])
+        texts.append(padded.take(positions))
+        opening = ""
+    return bytes(np.rec.fromarrays(texts).tobytes().translate(None, b"\0"))
+
+
+def _values_in(entry: Array) -> tuple[Iterable[int], Array]:
+    """Give some values, and the position of each entry among them."""
+    lowest, highest = int(entry.min()), int(entry.max())
+    if highest - lowest < len(entry) and entry.dtype != object:
+        return range(lowest, highest + 1), entry.astype(np.int64, copy=False) - lowest
+    values, positions = np.unique(entry, return_inverse=True)
+    return values.tolist(), positions
 
 
 def plain_numbers(text: str, template: str) -> Array | None:

@@ -14,6 +14,7 @@ import sys
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
+from itertools import chain, islice
 from math import ceil
 from pathlib import Path
 from typing import TypeVar
@@ -100,12 +101,17 @@ def require_memory(size: int, work: str, advice: str = "") -> None:
 
 def in_parallel(function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
     """Act as `map`, but on several threads. It reads only a few items ahead of its results."""
+    items = iter(items)
+    first_items = list(islice(items, 2))
+    if len(first_items) < 2:  # Starting threads could then take longer than the work.
+        yield from map(function, first_items)
+        return
     from concurrent.futures import Future, ThreadPoolExecutor
 
     threads = min(cores(), MOST_THREADS)
     pending: deque[Future[Result]] = deque()
     with ThreadPoolExecutor(threads) as pool:
-        for item in items:
+        for item in chain(first_items, items):
             pending.append(pool.submit(function, item))
             if len(pending) > threads + 1:
                 yield pending.popleft().result()
