@@ -20,6 +20,7 @@ from synth.commands.solve import beside_the_whole_game
 from synth.errors import CrashError, FaultError, OutOfTimeError, SynthError, TooLargeError
 from synth.files.disk import PathLike
 from synth.files.series import TableSeries
+from synth.model.cyclic import CyclicTable
 from synth.model.move_numbers import MoveNumbers
 from synth.model.ranking import Array, hands_of
 from synth.model.strategy import GameStrategy, Strategy
@@ -242,16 +243,27 @@ class _Collection:
 def _hashed_displays(table: Table) -> Array:
     """Hash each row's display. Tables whose hashes differ are certainly distinct."""
     trick = table.trick
-    hands = hands_of(trick)
     rules = TrickRules(trick.to_dict())
     weights = np.random.default_rng(0).integers(2**63, size=2 * trick.places, dtype=np.uint64)
+
+    def hashes_of(show: Array, turns: Array) -> Array:
+        cards_and_turns = np.array(as_seen(rules, [*show.astype(int), *turns.astype(int)]))
+        hashes = (weights @ (cards_and_turns + 1).astype(np.uint64)) >> np.uint64(32)
+        return np.asarray(hashes, np.uint32)
+
+    if not (trick.repeats or isinstance(table, CyclicTable)):
+        # The cards of a hand differ, so its places can stand for them.
+        of_moves = hashes_of(table.places.T, table.turns.T)
+        of_moves[0] = 0
+        return np.asarray(of_moves.take(table.codes))
+    hands = hands_of(trick)
     fingerprints = np.empty(hands.count * trick.slots, np.uint32)
     for start, block in hands.blocks(trick.slots):
         rows = table.rows_of(start, block)
-        cards_and_turns = np.array(as_seen(rules, [*rows.show, *rows.turns.astype(int)]))
-        hashes = (weights @ (cards_and_turns + 1).astype(np.uint64)) >> np.uint64(32)
         first = start * trick.slots
-        fingerprints[first : first + len(rows)] = np.where(rows.served, hashes, 0)
+        fingerprints[first : first + len(rows)] = np.where(
+            rows.served, hashes_of(rows.show, rows.turns), 0
+        )
     return fingerprints
 
 

@@ -59,11 +59,18 @@ def table_from(
         row_of(trick, situation): moves.number(lay(situation.hand, every_place, order))
         for situation, order in rows
     }
-    ranks, slots = np.divmod(np.array(list(code_of_row), np.int64), trick.slots)
+    numbers = np.array(list(code_of_row.values()), np.int64)
+    return table_of_moves(moves, np.array(list(code_of_row), np.int64), numbers, cyclic)
+
+
+def table_of_moves(moves: Moves, rows: Array, numbers: Array, cyclic: bool) -> Table:
+    """Make a table in which these rows make the moves with these numbers."""
+    trick = moves.trick
+    ranks, slots = np.divmod(rows, trick.slots)
 
     def codes_for(hands: int, positions: Array) -> Array:
         codes = np.zeros(hands * trick.slots, code_type(len(moves.numbers)))
-        codes[positions * trick.slots + slots] = list(code_of_row.values())
+        codes[positions * trick.slots + slots] = numbers
         return codes
 
     if not cyclic:

@@ -122,7 +122,8 @@ def test_a_sample_says_whether_it_is_uniform_and_a_walk_mixes(cli):
     pools = TrickPools(Trick(8, 3), False, [], Watch())
     start = pools.match(Question(Trick(8, 3), 0, Watch()))
     firsts = Counter(
-        choices[0] for choices in islice(walk(pools, start, np.random.default_rng(0), Watch()), 60)
+        (taken.edges[0], taken.numbers[0])
+        for taken in islice(walk(pools, start, np.random.default_rng(0), Watch()), 60)
     )
     assert len(firsts) == 6
 

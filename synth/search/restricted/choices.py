@@ -24,7 +24,7 @@ from synth.search.general.lifting import declared_symmetry
 from synth.search.general.symmetry import declared_orbits
 from synth.search.question import Question
 from synth.search.restricted.game_pins import allowed_moves
-from synth.search.restricted.pools import Choice, Pools
+from synth.search.restricted.pools import Pools, Taken
 from synth.search.restricted.space import Edge
 
 Option = tuple[int, ...]
@@ -136,6 +136,9 @@ class GamePools(Pools):
             for user, row in enumerate(rows):
                 self.edges[row].append(Edge(pool, user, hide=()))
 
-    def table(self, choices: Sequence[Choice]) -> Strategy:
-        taken = [self.displays[edge.node][number][edge.column] for edge, number in choices]
-        return self.choices.table(taken)
+    def table(self, taken: Taken) -> Strategy:
+        edges = (self.all_edges[edge] for edge in taken.edges.tolist())
+        displays = zip(edges, taken.numbers.tolist(), strict=True)
+        return self.choices.table(
+            [self.displays[edge.node][number][edge.column] for edge, number in displays]
+        )

@@ -7,7 +7,7 @@ is one 64-bit integer, with a field of a few bits for each.
 """
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import count
 from math import gcd, isqrt, prod
 from typing import NamedTuple
@@ -17,12 +17,13 @@ import numpy as np
 from synth.model.ranking import Array
 from synth.runtime.watch import Watch
 from synth.search.restricted.drawing import deal
-from synth.search.restricted.pools import Choice, Pools
+from synth.search.restricted.pools import Pools, Taken
 
 MOST_ROWS = 2000
 MOST_STATES = 5 * 10**7
 MOST_STATES_IF_TIGHT = 3 * 10**8
 """These bound the estimate, which is generous. A tight trick reaches far fewer of its states."""
+HASH_BITS = 18
 
 
 class _Step(NamedTuple):
@@ -101,20 +102,29 @@ class CountingPlan:
             to_come.subtract(set(row))
             yield _Step(row, {pool: to_come[pool] for pool in row})
 
-    def _join(self, states: Array, pool: int, step: _Step) -> _Joining:
-        """Let the row join one pool, from each state in which it can."""
+    def _offsets(self, step: _Step) -> dict[int, int]:
+        return {pool: self.field[pool] * self.field_bits for pool in step.pools}
+
+    def _join(self, states: Array, step: _Step) -> list[_Joining]:
+        """Let the row take each of its edges, from each state in which it can."""
         mask = (1 << self.field_bits) - 1
-        offset = {other: self.field[other] * self.field_bits for other in step.pools}
-        loads = {other: (states >> offset[other]) & mask for other in offset}
-        able = loads[pool] < min(self.capacity[pool], mask + 1)
-        if self.tight:  # Every display must still get used.
-            for other in loads:
-                still_to_join = step.to_come[other] + int(other == pool)
-                able &= loads[other] + still_to_join >= self.capacity[other]
-        sources = np.flatnonzero(able)
-        closing = sum(mask << offset[other] for other in loads if step.to_come[other] == 0)
-        after = (states[sources] + (1 << offset[pool])) & ~closing
-        return _Joining(sources, after, loads[pool][sources])
+        offset = self._offsets(step)
+        narrow = np.min_scalar_type(mask)
+        loads = {pool: (states >> offset[pool]).astype(narrow) & mask for pool in offset}
+        closing = sum(mask << offset[pool] for pool in loads if step.to_come[pool] == 0)
+        joinings = []
+        for pool in step.pools:
+            able = loads[pool] < min(self.capacity[pool], mask + 1)
+            if self.tight:  # Every display must still get used.
+                for other in loads:
+                    still_to_join = step.to_come[other] + int(other == pool)
+                    able &= loads[other] >= self.capacity[other] - still_to_join
+            sources = np.flatnonzero(able)
+            after = states.take(sources)
+            after += 1 << offset[pool]
+            after &= ~closing
+            joinings.append(_Joining(sources, after, loads[pool].take(sources)))
+        return joinings
 
     def run(self, watch: Watch) -> int:
         """Count the strategies. The counts pass 64 bits, so they are kept modulo several numbers."""
@@ -122,24 +132,19 @@ class CountingPlan:
         states = np.zeros(1, np.int64)
         counts = [np.ones(1, np.int64) for _ in moduli]
         for step in self._steps("counting", watch):
-            joinings = [self._join(states, pool, step) for pool in step.pools]
+            joinings = self._join(states, step)
             ways_by_edge = []
             for pool, joining in zip(step.pools, joinings, strict=True):
                 watch.check_time()
                 ways_by_edge.append(self._count_ways(pool, joining, counts, moduli))
-            after = np.concatenate([joining.after for joining in joinings])
-            if len(after) == 0:
+            states, totals = _added_up(joinings, zip(*ways_by_edge, strict=True))
+            if len(states) == 0:
                 return 0
-
-            # Add up the ways that lead to the same state.
-            by_state = after.argsort(kind="stable")  # A merge of runs that are nearly sorted.
-            after = after.take(by_state)
-            starts = np.flatnonzero(np.diff(after, prepend=-1))
-            states = after.take(starts)
-            counts = []
-            for modulus, ways in zip(moduli, zip(*ways_by_edge, strict=True), strict=True):
-                totals = np.add.reduceat(np.concatenate(ways).take(by_state), starts)
-                counts.append(totals - totals // modulus * modulus)  # Faster in NumPy than %.
+            # This is faster in NumPy than %.
+            counts = [
+                total - total // modulus * modulus
+                for total, modulus in zip(totals, moduli, strict=True)
+            ]
         return _from_remainders([sum(residues.tolist()) for residues in counts], moduli)
 
     def _count_ways(
@@ -165,9 +170,7 @@ class CountingPlan:
             moduli.append(next(number for number in smaller if gcd(number, prod(moduli)) == 1))
         return moduli
 
-    def draws(
-        self, random: np.random.Generator, batch: int, watch: Watch
-    ) -> Iterator[list[Choice]]:
+    def draws(self, random: np.random.Generator, batch: int, watch: Watch) -> Iterator[Taken]:
         """Yield uniformly random strategies without end, working out a batch of them at a time.
 
         This counts in floating point, and then walks back from the last state to the first.
@@ -177,30 +180,67 @@ class CountingPlan:
         history = []
         for step in self._steps("weighing the strategies", watch):
             history.append((states, weights, step))
-            ways = self._weigh_ways(states, weights, step)
-            states, state_of_way = np.unique(ways.after, return_inverse=True)
-            weights = np.bincount(state_of_way, ways.weights) / ways.weights.max()
+            joinings = self._join(states, step)
+            states, [weights] = _added_up(joinings, [self._weigh(joinings, weights, step)])
+            weights /= weights.max()
         while True:
             reached = np.zeros(batch, np.int64)
             edges_from_the_last_row = []
             for states, weights, step in reversed(history):
                 watch.tick("drawing strategies")
-                ways = self._weigh_ways(states, weights, step)
+                near = self._may_lead_to(reached, states, step)
+                ways = self._ways_from(states[near], weights[near], step)
                 drawn = _draw_ways_into(reached, ways, random)
                 reached = ways.before[drawn]
                 edges_from_the_last_row.append(ways.edges[drawn])
-            for taken in np.array(edges_from_the_last_row[::-1]).T.tolist():
-                edges = [row[edge] for row, edge in zip(self.pools.edges, taken, strict=True)]
-                yield deal(edges, self.capacity, random)
+            for columns in np.array(edges_from_the_last_row[::-1]).T:
+                yield deal(self.pools, self.pools.starts[:-1] + columns, random)
 
-    def _weigh_ways(self, states: Array, weights: Array, step: _Step) -> _Ways:
-        by_edge = []
-        for edge, pool in enumerate(step.pools):
-            sources, after, loads = self._join(states, pool, step)
-            displays_left = float(self.capacity[pool]) - loads
-            edges = np.full(len(sources), edge)
-            by_edge.append(_Ways(states[sources], after, edges, weights[sources] * displays_left))
+    def _weigh(self, joinings: list[_Joining], weights: Array, step: _Step) -> list[Array]:
+        """For each edge, multiply the weight of each state by the displays left in the pool."""
+        return [
+            weights.take(joining.sources) * (float(self.capacity[pool]) - joining.loads)
+            for pool, joining in zip(step.pools, joinings, strict=True)
+        ]
+
+    def _may_lead_to(self, reached: Array, states: Array, step: _Step) -> Array:
+        """Find the states that agree with one of these outside the row's own pools, and a few more."""
+        mask = (1 << self.field_bits) - 1
+        outside = ~sum(mask << offset for offset in self._offsets(step).values())
+        is_wanted = np.zeros(1 << HASH_BITS, bool)
+        is_wanted[_hashed(reached & outside)] = True
+        return np.flatnonzero(is_wanted.take(_hashed(states & outside)))
+
+    def _ways_from(self, states: Array, weights: Array, step: _Step) -> _Ways:
+        joinings = self._join(states, step)
+        by_edge = [
+            _Ways(states[sources], after, np.full(len(sources), edge), weighed)
+            for edge, ((sources, after, _), weighed) in enumerate(
+                zip(joinings, self._weigh(joinings, weights, step), strict=True)
+            )
+        ]
         return _Ways(*map(np.concatenate, zip(*by_edge, strict=True)))
+
+
+def _hashed(states: Array) -> Array:
+    """Multiply by an odd number, and keep some of the top bits. This overwrites the states."""
+    states *= 0x1E3779B97F4A7C15
+    states >>= 64 - HASH_BITS
+    return states  # A negative one counts from the end.
+
+
+def _added_up(
+    joinings: list[_Joining], values: Iterable[Sequence[Array]]
+) -> tuple[Array, list[Array]]:
+    """List the states that are reached. For each kind of value, add up the ways that lead to each."""
+    after = np.concatenate([joining.after for joining in joinings])
+    by_state = after.argsort(kind="stable")  # A merge of runs that are nearly sorted.
+    after = after.take(by_state)
+    is_first = np.ones(len(after), bool)
+    np.not_equal(after[1:], after[:-1], out=is_first[1:])
+    starts = np.flatnonzero(is_first)
+    totals = [np.add.reduceat(np.concatenate(ways).take(by_state), starts) for ways in values]
+    return after.take(starts), totals
 
 
 def _draw_ways_into(states: Array, ways: _Ways, random: np.random.Generator) -> Array:

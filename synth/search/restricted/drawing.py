@@ -1,71 +1,101 @@
 """Get many strategies from the same pools: by a random walk, or all of them in turn."""
 
-from collections import Counter
-from collections.abc import Iterator, Mapping
-from random import Random
+from collections.abc import Iterator
+from itertools import chain, count, islice
 
 import numpy as np
 
+from synth.model.matching import groups
+from synth.model.ranking import Array
 from synth.runtime.watch import Watch
-from synth.search.restricted.pools import Choice, Pools
-from synth.search.restricted.space import Edge
+from synth.search.restricted.pools import Pools, Taken
 
 STEPS_PER_ROW = 8
-FEWEST_STEPS = 2000
+FEWEST_STEPS = 200
+"""With these, two tables in a row differ in as many rows as two that lie far apart in the walk."""
+NOBODY = -1
 
 
-def deal(
-    edges: list[Edge], capacity: Mapping[int, int], random: np.random.Generator
-) -> list[Choice]:
-    """Given each row's edge, give the rows of each pool distinct displays, uniformly."""
-    loads = Counter(edge.node for edge in edges)
-    dealt = {
-        pool: random.choice(capacity[pool], load, replace=False).tolist()
-        for pool, load in loads.items()
-    }
-    return [(edge, dealt[edge.node].pop()) for edge in edges]
+def deal(pools: Pools, edges: Array, random: np.random.Generator) -> Taken:
+    """Given each row's edge, give the rows of each pool distinct displays, uniformly.
+
+    The rows of a pool queue, and each draws a place among the displays that those before it have left.
+    """
+    pool = pools.pool_of[edges]
+    queued = np.argsort(pool, kind="stable")
+    pool = pool[queued]
+    capacity = _capacities(pools)[pool]
+    numbers = np.empty(len(edges), np.int64)
+    for load, members in groups(np.bincount(pool)[pool]):
+        queues = members.reshape(-1, load).T  # A column for each pool with this load.
+        drawn = random.integers(capacity[queues] - np.arange(load)[:, None])
+        for earlier in reversed(range(load - 1)):
+            later = drawn[earlier + 1 :]
+            later += later >= drawn[earlier]
+        numbers[queued[queues]] = drawn
+    return Taken(edges, numbers)
 
 
-def walk(
-    pools: Pools, start: list[Choice], random: np.random.Generator, watch: Watch
-) -> Iterator[list[Choice]]:
+def _capacities(pools: Pools) -> Array:
+    """A pool with more displays than this is refused when a table is made from it."""
+    return np.array([min(size, 2**30) for size in pools.capacity.values()])
+
+
+def walk(pools: Pools, start: Taken, random: np.random.Generator, watch: Watch) -> Iterator[Taken]:
     """Yield strategies without end, by a random walk from a first one.
 
     A row gives up its display and takes a random one, whose owner must then do the same. Every
-    strategy can be reached so, but they need not be equally likely.
+    strategy can be reached so, but they need not be equally likely. The loop is hot, so it works
+    on plain lists, with the displays of all the pools numbered in one series.
     """
-    chosen = list(start)
-    quick_random = Random(int(random.integers(2**63)))  # NumPy is slow at one number at a time.
-    owner = {(edge.node, number): row for row, (edge, number) in enumerate(chosen)}
+    capacity = _capacities(pools)
+    first_display = (np.cumsum(capacity) - capacity)[pools.pool_of]
+    reaches = zip(count(), first_display.tolist(), capacity[pools.pool_of].tolist())
+    options = [list(islice(reaches, len(edges))) for edges in pools.edges]
+    edge_of = start.edges.tolist()
+    display_of = (first_display[start.edges] + start.numbers).tolist()
+    rows = len(options)
+    owner = dict(zip(display_of, range(rows), strict=True))
+    fractions = _fractions(random, watch)
     while True:
-        steps = 0
-        while steps < FEWEST_STEPS + STEPS_PER_ROW * len(chosen):
-            first = quick_random.randrange(len(chosen))
-            edge, number = chosen[first]
-            del owner[edge.node, number]
-            row: int | None = first
-            while row is not None:
-                steps += 1
-                if steps % 10_000 == 0:
-                    watch.tick("mixing the table")
-                edge = quick_random.choice(pools.edges[row])
-                number = quick_random.randrange(pools.capacity[edge.node])
-                ousted = owner.get((edge.node, number))
-                chosen[row] = edge, number
-                owner[edge.node, number] = row
-                row = ousted
-        yield deal([edge for edge, _ in chosen], pools.capacity, random)
+        steps = FEWEST_STEPS + STEPS_PER_ROW * rows
+        row = NOBODY
+        for fraction in fractions:
+            if row == NOBODY:
+                if steps <= 0:
+                    break
+                row = int(next(fractions) * rows)
+                owner[display_of[row]] = NOBODY
+            steps -= 1
+            own = options[row]
+            # The whole part picks the edge, and what is left over picks the display.
+            scaled = fraction * len(own)
+            option = int(scaled)
+            edge_of[row], first, size = own[option]
+            display_of[row] = display = first + int((scaled - option) * size)
+            owner[display], row = row, owner.get(display, NOBODY)
+        yield deal(pools, np.array(edge_of), random)
 
 
-def every_choice(pools: Pools, watch: Watch) -> Iterator[list[Choice]]:
+def _fractions(random: np.random.Generator, watch: Watch) -> Iterator[float]:
+    """Give numbers from 0 to 1 without end. NumPy is slow at one number at a time."""
+
+    def batch() -> list[float]:
+        watch.tick("mixing the table")
+        return list(random.random(10_000).tolist())
+
+    return chain.from_iterable(iter(batch, None))
+
+
+def every_choice(pools: Pools, watch: Watch) -> Iterator[Taken]:
     """Yield every strategy once, by backtracking."""
-    chosen: dict[tuple[int, int], Choice] = {}  # By display, in the order of the rows.
+    chosen: dict[tuple[int, int], tuple[int, int]] = {}  # By display, in the order of the rows.
 
-    def free_choices(row: int) -> Iterator[Choice]:
-        for edge in pools.edges[row]:
+    def free_choices(row: int) -> Iterator[tuple[int, int]]:
+        for at, edge in enumerate(pools.edges[row], pools.starts[row]):
             for number in range(pools.capacity[edge.node]):
                 if (edge.node, number) not in chosen:
-                    yield edge, number
+                    yield at, number
 
     untried = [free_choices(0)]
     while untried:
@@ -76,9 +106,9 @@ def every_choice(pools: Pools, watch: Watch) -> Iterator[list[Choice]]:
         if choice is None:
             untried.pop()
             continue
-        edge, number = choice
-        chosen[edge.node, number] = choice
+        at, number = choice
+        chosen[pools.all_edges[at].node, number] = choice
         if len(chosen) < len(pools.edges):
             untried.append(free_choices(len(chosen)))
         else:
-            yield list(chosen.values())
+            yield Taken(*np.array(list(chosen.values())).T)

@@ -7,15 +7,18 @@ they give different strategies.
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from functools import cache
+from functools import cache, cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from synth.errors import TooLargeError
+from synth.model.build import Moves, lay
 from synth.model.graph import NOWHERE, ListedGraph, drop_repeats
-from synth.model.listed import table_from
+from synth.model.listed import table_of_moves
+from synth.model.ranking import Array
 from synth.model.strategy import Strategy
-from synth.model.table import Table
+from synth.model.table import Table, row_of
 from synth.rules.trick import Trick
 from synth.runtime.machine import require_memory
 from synth.runtime.watch import Watch
@@ -32,8 +35,13 @@ from synth.words import spell
 MOST_DRAWN_FROM = 10**5
 """The most displays in a pool from which tables are made, since they are listed to find one."""
 
-Choice = tuple[Edge, int]
-"""What a strategy gives one row: an edge, and the number of a display in that edge's pool."""
+
+class Taken(NamedTuple):
+    """What a strategy gives each row: an edge, and the number of a display in that edge's pool."""
+
+    edges: Array
+    """Each is a position in `Pools.all_edges`."""
+    numbers: Array
 
 
 class Pools(ABC):
@@ -42,20 +50,33 @@ class Pools(ABC):
     edges: list[list[Edge]]
     capacity: Mapping[int, int]
 
-    @abstractmethod
-    def table(self, choices: Sequence[Choice]) -> Strategy:
-        """Make the strategy that gives each row its choice."""
+    @cached_property
+    def all_edges(self) -> list[Edge]:
+        return [edge for edges in self.edges for edge in edges]
 
-    def match(self, question: Question) -> list[Choice] | None:
+    @cached_property
+    def starts(self) -> Array:
+        """Where each row's edges start in `all_edges`, and where the last one's end."""
+        return np.cumsum([0, *map(len, self.edges)])
+
+    @cached_property
+    def pool_of(self) -> Array:
+        """For each of `all_edges`, the position of its pool in `capacity`."""
+        position = {pool: at for at, pool in enumerate(self.capacity)}
+        return np.array([position[edge.node] for edge in self.all_edges])
+
+    @abstractmethod
+    def table(self, taken: Taken) -> Strategy:
+        """Make the strategy that gives each row what it has taken."""
+
+    def match(self, question: Question) -> Taken | None:
         """Have an engine find one strategy, if there is any."""
         if not all(self.edges):
             return None
         rows = len(self.edges)
         width = max(map(len, self.edges))
-        number_of = {pool: number for number, pool in enumerate(self.capacity)}
         ends = np.full((rows, width), NOWHERE, np.int32)
-        for row, edges in enumerate(self.edges):
-            ends[row, : len(edges)] = [number_of[edge.node] for edge in edges]
+        ends[np.arange(width) < np.diff(self.starts)[:, None]] = self.pool_of
         capacity = np.array([min(size, rows) for size in self.capacity.values()], np.int32)
         graph = ListedGraph(drop_repeats(ends), capacity)
 
@@ -63,11 +84,8 @@ class Pools(ABC):
         matching, _ = engine.search(graph, question.seed, question.watch)
         if matching is None or matching.crowded is not None:
             return None
-        choices = []
-        for edges, code in zip(self.edges, matching.codes.tolist(), strict=True):
-            number, column = divmod(code - 1, width)
-            choices.append((edges[column], number))
-        return choices
+        numbers, columns = np.divmod(matching.codes.astype(np.int64) - 1, width)
+        return Taken(self.starts[:-1] + columns, numbers)
 
 
 class TrickPools(Pools):
@@ -93,11 +111,41 @@ class TrickPools(Pools):
             self.situations.append(situation)
             self.edges.append([e for e in self._pinned.edges(situation) if count_displays(e.node)])
         self.capacity = {e.node: count_displays(e.node) for edges in self.edges for e in edges}
+        self._moves = Moves(trick, capacities)
+        self._move_for = cache(self._number_of_move)
 
-    def table(self, choices: Sequence[Choice]) -> Table:
+    @cached_property
+    def _table_rows(self) -> Array:
+        return np.array([row_of(self.trick, situation) for situation in self.situations])
+
+    @cached_property
+    def _like(self) -> Array:
+        """For each edge, the first one on which every display gives the same move of the sorted hand."""
+        if self.cyclic:
+            return np.arange(len(self.all_edges))
+        unusual = {*self._pinned.named, *self._pinned.homes_of_named.tolist()}
+        first: dict[object, int] = {}
+        like: list[int] = []
+        for (hand, pick, _), edges in zip(self.situations, self.edges, strict=True):
+            ties = tuple(map(hand.index, hand + pick))
+            for edge in edges:
+                kind = len(like) if edge.node in unusual else (ties, edge.column)
+                like.append(first.setdefault(kind, len(like)))
+        return np.array(like)
+
+    def _number_of_move(self, edge: int, number: int) -> int:
+        hand = self.situations[self.starts.searchsorted(edge, "right") - 1].hand
+        display = self._pinned.display(self.all_edges[edge], number)
+        return self._moves.number(lay(hand, tuple(range(len(hand))), display))
+
+    def table(self, taken: Taken) -> Table:
         if max(self.capacity.values()) > MOST_DRAWN_FROM:
             raise TooLargeError(
                 f"too large: a shown set has over {MOST_DRAWN_FROM:,} orders to list"
             )
-        displays = (self._pinned.display(edge, number) for edge, number in choices)
-        return table_from(self.trick, zip(self.situations, displays, strict=True), self.cyclic)
+        keys = self._like[taken.edges] * MOST_DRAWN_FROM + taken.numbers
+        distinct, key_of_row = np.unique(keys, return_inverse=True)
+        numbers = [self._move_for(*divmod(key, MOST_DRAWN_FROM)) for key in distinct.tolist()]
+        return table_of_moves(
+            self._moves, self._table_rows, np.array(numbers)[key_of_row], self.cyclic
+        )
