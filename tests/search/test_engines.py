@@ -126,13 +126,13 @@ def test_the_classic_trick_takes_a_byte_a_hand(tmp_path):
     assert synth.verify(tmp_path / "s.npz").valid
 
 
-def test_warming_up_leaves_nothing_to_compile_during_the_search():
+def test_the_classic_trick_compiles_only_the_kernels_that_it_needs():
     script = (
         "from synth.search.engines import native;"
         "native.warm_up('hands'); r, i = native.repair, native.hands;"
-        "print([len(k.signatures) for k in (r.widen, r.propose, i.place_greedily, i.deal)])"
+        "print([len(k.signatures) for k in (r.widen, r.propose, i.place_among_equals, i.deal)])"
     )
-    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "[1, 1, 1, 1]\n"
+    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "[0, 0, 1, 1]\n"
 
 
 def test_the_ways_that_vast_tricks_take(monkeypatch):

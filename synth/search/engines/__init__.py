@@ -6,6 +6,7 @@ cannot serve every row. No engine imports another, and none is loaded until it s
 """
 
 import time
+from contextlib import nullcontext
 from dataclasses import dataclass
 from importlib import import_module
 from importlib.util import find_spec
@@ -39,7 +40,7 @@ class Engine:
     maximises: bool = True
     """Whether it finds a largest matching even where that leaves rows unserved."""
     compiled: bool = False
-    """Whether it needs Numba. Its module then has a `warm_up(kind)`, which loads the kernels."""
+    """Whether it needs Numba. Its module then has `warm_up` and `timing_the_compiler`."""
     quick_edges: int = -1
     """A graph with at most so many edges is searched here, and any other in a child process."""
 
@@ -115,6 +116,8 @@ def _search(
         _load_kernels(engine.name, graph.kind, watch)
     module = import_module(f"synth.search.engines.{engine.name}")
     watch.tick(f"searching with {engine.name}")
+    loading = [0.0]
     started = time.perf_counter()
-    matching = module.search(graph, seed, watch)
-    return matching, time.perf_counter() - started
+    with module.timing_the_compiler(loading.append) if engine.compiled else nullcontext():
+        matching = module.search(graph, seed, watch)
+    return matching, time.perf_counter() - started - sum(loading)

@@ -18,6 +18,7 @@ The loops are Numba kernels. Each kind of graph has a module of them, with the s
 import os
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import AbstractContextManager
 from itertools import accumulate
 from math import isqrt
 from types import ModuleType
@@ -25,6 +26,7 @@ from typing import Any
 
 import numba
 import numpy as np
+from numba.core import event
 
 from synth.model.graph import CyclicGraph, Graph, GraphKind, HandGraph, ListedGraph
 from synth.model.matching import Matching, code_type
@@ -56,10 +58,15 @@ def search(graph: Graph, seed: int, watch: Watch) -> Matching:
     return Matching(codes, crowded, ranks)
 
 
+def timing_the_compiler(report: Callable[[float], None]) -> AbstractContextManager[object]:
+    """At the end of this, `report` gets any seconds that went on compiling or loading kernels."""
+    timer: AbstractContextManager[object] = event.install_timer("numba:compiler_lock", report)
+    return timer
+
+
 def warm_up(kind: GraphKind) -> None:
-    """Load or compile the kernels for this kind of graph, on a tiny one that needs them all."""
-    # Each has both overloaded sets and spare room, so that the repair runs in full.
-    of_hands = HandGraph(SortedHands(5, 3), ((1, 2), (0, 1)), 1, np.array([0] * 9 + [9]))
+    """Load or compile the kernels that most graphs of this kind need. The rest wait for their first call."""
+    of_hands = HandGraph(SortedHands(4, 3), ((1, 2), (0, 2), (0, 1)), 1, np.full(6, 2))
     tiny: dict[GraphKind, Graph] = {
         "listed": of_hands.listed(),
         "hands": of_hands,
@@ -68,14 +75,7 @@ def warm_up(kind: GraphKind) -> None:
     with ThreadPoolExecutor(1) as pool:
         run = _NativeSearch(tiny[kind], pool, 1, Watch())
         run.place(0)
-        run.discharge(np.ones_like(run.room), np.flatnonzero(run.room < 0), 1)
-        run.repair()
         run.deal()
-        if kind == "hands":
-            among_equals = HandGraph(
-                SortedHands(4, 3), ((1, 2), (0, 2), (0, 1)), 1, np.ones(6, int)
-            )
-            _NativeSearch(among_equals, pool, 1, Watch()).place(0)
 
 
 class _NativeSearch:
@@ -187,7 +187,10 @@ class _NativeSearch:
             budget = max(budget, least_budget, 2 * len(overloaded))
             budget = min(budget, sets + least_budget)
             self._relabel(label, budget // 2 if budget < sets else budget)
-            self.discharge(label, overloaded[label[overloaded] < STUCK], budget)
+            queue = overloaded[label[overloaded] < STUCK]
+            if not len(queue) and budget >= sets:  # That search went through every set.
+                return np.asarray(label == STUCK)
+            self.discharge(label, queue, budget)
 
     def discharge(self, label: Array, queue: Array, budget: int) -> None:
         """Unload these sets, and those that this overloads, for about `budget` visits."""
