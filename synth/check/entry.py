@@ -205,9 +205,13 @@ class _GuardedContext(Context):
             with self.playing(game.game, only if game.among is None else game.among) as whole:
                 yield NarrowedGame(whole, game.among, [*chain(*game.demands.values())])
             return
+        if isinstance(game, DealtGame):  # It is played from its templates, so no rule is called.
+            with users_code(self.watch):
+                yield game
+            return
         if isinstance(game, TrickGame):
             require_room(Trick(**game.rules.given), self.watch, only=only, one_move=one_move)
-        elif not isinstance(game, DealtGame):  # A card game is played from its templates.
+        else:
             game = game if self.is_listed else GuardedGame(game, self.watch)
             require_room(game, self.watch, only=only, one_move=one_move)
         with playing_rules(self.watch):

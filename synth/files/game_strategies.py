@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import IO, Any, cast
 
 from synth.check.core.csv_records import LONGEST_LINE
-from synth.check.core.games.csv_rows import ASSISTANT, COLUMNS, MAGICIAN, SYMMETRY, Cells
+from synth.check.core.games.csv_rows import ASSISTANT, COLUMNS, MAGICIAN, SYMMETRY
 from synth.check.core.games.strategies import (
     MOST_STEPS,
     GameTable,
@@ -160,26 +160,27 @@ def _in_cycles(symmetry: Symmetry) -> Json:
 def _write_csv(file: IO[bytes], strategy: GameStrategy, orbits: bool) -> None:
     """Write the rows. Only with `orbits`, when a row stands for its orbit, are the symmetries stated."""
     text = io.StringIO()
-    writer = csv.DictWriter(text, COLUMNS if orbits else ASSISTANT + MAGICIAN, lineterminator="\n")
-    writer.writeheader()
+    writer = csv.writer(text, lineterminator="\n")
+    writer.writerow(COLUMNS if orbits else ASSISTANT + MAGICIAN)
+    after = [""] * len(SYMMETRY) * orbits
     for situation, move in strategy.moves.items():
-        writer.writerow({"situation": _cell(situation), "move": _cell(move)})
+        writer.writerow([_cell(situation), _cell(move), "", "", *after])
     for sight, answers in strategy.answers.items():
-        writer.writerows({"sight": _cell(sight), "answer": _cell(answer)} for answer in answers)
+        for answer in answers:
+            writer.writerow(["", "", _cell(sight), _cell(answer), *after])
     if orbits:
-        writer.writerows(_symmetry_lines(strategy))
+        writer.writerows(["", "", "", "", *cells] for cells in _symmetry_lines(strategy))
     if any(len(line) + 1 >= LONGEST_LINE for line in text.getvalue().split("\n")):
         raise TooLargeError(f"too large: a row has over {LONGEST_LINE:,} characters, so use .json")
     file.write(text.getvalue().encode(errors="backslashreplace"))
 
 
-def _symmetry_lines(strategy: GameStrategy) -> Iterator[Cells]:
+def _symmetry_lines(strategy: GameStrategy) -> Iterator[list[str]]:
     for count, symmetry in enumerate(strategy.symmetries, 1):
         for kind, cycles in symmetry.cycles().items():
             for cycle in cycles:
                 for value, image in zip(cycle, cycle[1:] + cycle[:1], strict=True):
-                    cells = (str(count), kind, _cell(value), _cell(image))
-                    yield dict(zip(SYMMETRY, cells, strict=True))
+                    yield [str(count), kind, _cell(value), _cell(image)]
 
 
 def _cell(value: Value) -> str:

@@ -17,8 +17,9 @@ from synth.model.ranking import Array
 from synth.model.strategy import GameStrategy
 from synth.rules.about import About
 from synth.rules.card_game import DealtGame
+from synth.rules.cards.numbered import with_cards
 from synth.rules.cards.patterns import Places, laid_on, part_of
-from synth.rules.cards.tokens import Card, card_numbered, cards_in, like
+from synth.rules.cards.tokens import Card, card_numbered, cards_in
 from synth.rules.game import Value
 from synth.rules.notation import in_order
 from synth.runtime.machine import require_memory
@@ -183,7 +184,7 @@ class Patterns:
                 int(self.sets.numbers[each]): card_numbered(place, 1)
                 for place, each in enumerate(positions)
             }
-            if (pattern := with_places(value, places)) in self.patterns:
+            if (pattern := with_cards(value, places)) in self.patterns:
                 yield pattern, tuple(positions)
             return
         for pattern in self.patterns:  # An integer may be a card in one place, and not in another.
@@ -196,12 +197,6 @@ def _integers_in(value: Value) -> set[int]:
     if isinstance(value, tuple | frozenset):
         return set().union(*map(_integers_in, value))
     return {int(value)} if isinstance(value, Integral) else set()
-
-
-def with_places(value: Value, place_of: Mapping[int, Card]) -> Value:
-    if isinstance(value, tuple | frozenset):
-        return like(value, [with_places(part, place_of) for part in value])
-    return place_of.get(value, value)
 
 
 class _Moves(Mapping[Value, Value]):

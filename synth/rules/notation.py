@@ -12,6 +12,8 @@ from synth.rules.cards.tokens import Card
 from synth.rules.game import Value
 
 WHAT_VALUES_ARE = "a value is None, an integer, a string, or a tuple or frozenset of values"
+NUMBERS = "(?:0|[1-9][0-9]{0,8})(?:, (?:0|[1-9][0-9]{0,8}))+"
+PLAIN_LIST = re.compile(rf"\({NUMBERS}\)|\{{{NUMBERS}\}}")
 
 
 def text_of(value: Value) -> str:
@@ -20,6 +22,8 @@ def text_of(value: Value) -> str:
     >>> text_of((frozenset({2, 1}), ("a",), None))
     '({1, 2}, ("a",), None)'
     """
+    if type(value) is int and abs(value) < 10**100:  # Python will not write a far longer one.
+        return str(value)
     if isinstance(value, tuple):
         items = ", ".join(map(text_of, value))
         return f"({items},)" if len(value) == 1 else f"({items})"
@@ -49,6 +53,9 @@ def typed_value(text: str) -> Value:
     >>> typed_value("[0, 1], {2}"), typed_value("3 heads null")
     (((0, 1), frozenset({2})), (3, 'heads', None))
     """
+    if PLAIN_LIST.fullmatch(text):  # Most cells of a table are such, and parsing is slow.
+        numbers = map(int, text[1:-1].split(","))
+        return tuple(numbers) if text[0] == "(" else frozenset(numbers)
     try:
         return value_of_syntax(ast.parse(text.strip(), mode="eval").body)
     except (SyntaxError, ValueError, TypeError, RecursionError, MemoryError):

@@ -13,11 +13,12 @@ from synth.check.live.isolation import runners_for
 from synth.commands.sources.card_lists import as_cards
 from synth.commands.sources.loading_code import load_function, name_of, path_of
 from synth.errors import FaultError
-from synth.model.card_table import laid_out, with_places
+from synth.model.card_table import laid_out
 from synth.model.constructions import KnownStrategy
 from synth.model.ranking import Array
 from synth.rules.about import about, read_settings
 from synth.rules.card_game import DealtGame
+from synth.rules.cards.numbered import with_cards
 from synth.rules.cards.tokens import Card, card_numbered
 from synth.rules.game import Game, Value
 from synth.rules.hands import DOWN
@@ -64,7 +65,7 @@ class Performers(ABC):
             places = [card_numbered(place, 1) for place in range(len(cards))]
             own = []
             for hand, move in zip(cards.T.tolist(), moves, strict=False):
-                pattern = with_places(move, dict(zip(hand, places, strict=True)))
+                pattern = with_cards(move, dict(zip(hand, places, strict=True)))
                 if len(index_of) > MOST_PATTERNS and pattern not in index_of:
                     pattern = None
                 own.append(index_of.setdefault(pattern, len(index_of)))

@@ -1,8 +1,8 @@
 """A card game at one deck size, as a game like any other, in which each card is its number."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping
-from functools import cache
+from collections.abc import Callable, Iterator, Mapping, Set
+from functools import cache, cached_property
 from operator import itemgetter
 from typing import Any
 
@@ -39,6 +39,19 @@ def require_listable(templates: TemplateGame, deck: int) -> None:
         raise TooLargeError(f"too large: a deck of over {MOST_VALUES:,} cards cannot be listed")
 
 
+def with_cards(value: Value, card_of: Mapping[int, Card]) -> Value:
+    """Replace each of these numbers inside a value by its card."""
+    if isinstance(value, tuple | frozenset):
+        return like(
+            value,
+            [
+                card_of.get(part, part) if type(part) is int else with_cards(part, card_of)
+                for part in value
+            ],
+        )
+    return card_of.get(value, value)
+
+
 def writer_of(template: Value) -> Writer:
     """Prepare to write a template many times, which is then far quicker than renaming it."""
     if type(template) is Card:
@@ -51,26 +64,51 @@ def writer_of(template: Value) -> Writer:
     return lambda numbers: like(template, [write(numbers) for write in writers])
 
 
-class WrittenPlays:
-    """The plays of one situation, in numbers. The sights of a move are written when they are needed."""
+class WrittenPlays(Set[Value]):
+    """The moves of one situation, in numbers. Each is written only when it is needed."""
 
     def __init__(self, game: "NumberedGame", situation: Value) -> None:
         """`situation` is in numbers too."""
         self.situation = situation
         self.writer_of = game.writer_of
-        self.moves: dict[Value, list[tuple[Any, Numbers]]] = defaultdict(list)
-        """For each move, the sights of the templates that give it, with their numbers."""
+        self.deals = [
+            (plays, {low: card.number for low, card in raising.items()})
+            for plays, raising in game.templates.deals_of(game.with_cards[situation], game.deck)
+        ]
+        self.is_plain = len(self.deals) == 1 and not game.templates.has_integers
         self.views: dict[Value, Views] = {}
-        for plays, raising in game.templates.deals_of(game.with_cards[situation], game.deck):
-            numbers = {low: card.number for low, card in raising.items()}
+
+    @cached_property
+    def every_move(self) -> dict[Value, list[tuple[Any, Numbers]]]:
+        """For each move, the sights of the templates that give it, with their numbers."""
+        moves: dict[Value, list[tuple[Any, Numbers]]] = defaultdict(list)
+        for plays, numbers in self.deals:
             for move, views in plays.items():
-                self.moves[self.writer_of(move)(numbers)].append((views, numbers))
+                moves[self.writer_of(move)(numbers)].append((views, numbers))
+        return moves
+
+    def templates_giving(self, move: Value) -> list[tuple[Any, Numbers]]:
+        """Where every integer is a card, the move itself says which template it is."""
+        if not self.is_plain:
+            return self.every_move.get(move, [])
+        [(plays, numbers)] = self.deals
+        template = with_cards(move, {number: card for card, number in numbers.items()})
+        return [(plays[template], numbers)] if template in plays else []
+
+    def __contains__(self, move: Value) -> bool:
+        return bool(self.templates_giving(move))
+
+    def __iter__(self) -> Iterator[Value]:
+        return iter(self.every_move)
+
+    def __len__(self) -> int:
+        return len(self.every_move)
 
     def views_of(self, move: Value) -> Views:
         """Write the sights of a move, with their answers."""
         if move not in self.views:
             written: Views = {}
-            for views, numbers in self.moves.get(move, ()):
+            for views, numbers in self.templates_giving(move):
                 for sight, right in views.items():
                     answers = written.setdefault(self.writer_of(sight)(numbers), [])
                     answers += [self.writer_of(answer)(numbers) for answer in right]
@@ -99,9 +137,9 @@ class NumberedGame:
                 self.with_cards[written] = renamed(template, raising)
                 yield written
 
-    def moves(self, situation: Value) -> list[Value]:
+    def moves(self, situation: Value) -> WrittenPlays:
         """Give all that the assistant may do."""
-        return list(self.plays_in(situation).moves)
+        return self.plays_in(situation)
 
     def sights(self, situation: Value, move: Value) -> list[Value]:
         """Give all that the magician may then see."""

@@ -6,7 +6,7 @@ answer, and no sight gets too many, then the game is possible. That is the defin
 Every faster checker is tested against this one.
 """
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Set
 from typing import Any
 
 from synth.errors import FaultError, NoGameError
@@ -41,7 +41,9 @@ def play(
                 continue
             raise fault_in(situation, "missing", "the situation {} has no move")
         move = unplayed.pop(situation)
-        choices = list(game.moves(situation))
+        choices = game.moves(situation)
+        if not isinstance(choices, Set):
+            choices = list(choices)
         if allowed is not None:
             allowed.update(choices)
         if move not in choices:
