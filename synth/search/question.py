@@ -46,6 +46,8 @@ class Question:
     """How long the check may run past the time limit."""
     part: "Listing | None" = None
     """Some situations or moves of the game, which the general methods then take for the whole."""
+    wants_variety: bool = False
+    """Whether each seed should give a very different table, even if that costs more."""
     _capacities: list[Capacities] = field(default_factory=list, repr=False)
     """Empty until they are needed. Copies of the question share this list."""
 

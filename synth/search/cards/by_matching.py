@@ -11,6 +11,7 @@ from synth.files.disk import check_writable
 from synth.model.boundary import last_that_works
 from synth.model.card_table import CardTable
 from synth.model.matching import Matching
+from synth.model.shuffling import MOST_SHUFFLED_ROWS, shuffled
 from synth.rules.about import about
 from synth.rules.cards.patterns import Hand
 from synth.rules.cards.templates import Carrying
@@ -109,6 +110,10 @@ def _match(
     matching, _ = engine.search(graph, question.seed, question.watch)
     if matching is None:
         raise CrashError(f"{engine.name} found no strategy where a flow finds one, which is a bug")
+    if question.wants_variety and graph.rows <= MOST_SHUFFLED_ROWS:
+        random = np.random.default_rng(question.seed)
+        codes = shuffled(matching.codes, graph.listed(), np.zeros(0, int), random)
+        matching = replace(matching, codes=codes)
     return matching, engine.name
 
 

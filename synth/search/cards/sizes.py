@@ -12,19 +12,24 @@ from synth.search.question import Question
 from synth.words import roughly
 
 
-def refuse_a_giant(question: Question) -> None:
-    """The general methods list the whole game, and its size is known without trying."""
+def count_entries(question: Question) -> int:
+    """Count the moves, sights and answers of the whole game, without listing it."""
     deck = question.deck
     templates = templates_of(question.card_game, question.watch)
-    require_listable(templates, deck)
     deals: Counter[Deal] = Counter()
     for deal in (*templates.plays, *templates.asked_as):
         deals[templates.asked_as.get(deal, deal)] += templates.carrying.count_like(
             cards_in(deal), deck
         )
-    entries = sum(
+    return sum(
         count * sum(map(values_in, templates.plays[deal].values())) for deal, count in deals.items()
     )
+
+
+def refuse_a_giant(question: Question) -> None:
+    """The general methods list the whole game."""
+    require_listable(templates_of(question.card_game, question.watch), question.deck)
+    entries = count_entries(question)
     if entries > MOST_ENTRIES:
         raise TooLargeError(
             f"too large: the game has {roughly(entries)} moves, sights and answers to list, "

@@ -22,7 +22,7 @@ from synth.rules.guard import situations_of
 from synth.rules.guard.templates import templates_of
 from synth.rules.support import MATCHING, ONE_ROW_A_DISPLAY
 from synth.rules.trick import as_trick
-from synth.search.cards.sizes import refuse_a_giant
+from synth.search.cards.sizes import count_entries, refuse_a_giant
 from synth.search.evidence import Found
 from synth.search.question import Question
 from synth.search.restricted.backtracking import count_tables
@@ -38,7 +38,9 @@ from synth.search.sizes import count_situations
 from synth.search.table import find_evidence
 from synth.words import plural, spell
 
-MOST_WALKED_ROWS = 60_000
+MOST_WALKED_ROWS = 20_000
+MOST_WALKED_ENTRIES = 500_000
+"""To be walked, a card game must be listed, with so many moves, sights and answers at most."""
 
 
 def require_a_family(question: Question, command: str) -> None:
@@ -113,6 +115,8 @@ class Family:
         In a game that `is_hard`, the SAT solver alone was not the first to find one.
         """
         is_large = self.rows > MOST_WALKED_ROWS
+        if isinstance(self.question.game, DealtGame) and not (uniform and self.rows <= MOST_ROWS):
+            is_large |= count_entries(self.question) > MOST_WALKED_ENTRIES
         if self.trick and self.trick.is_within(MATCHING) and not self.cyclic:
             orders = self.question.capacities.at_least((1,) * self.trick.shown)
             if is_large or orders > MOST_DRAWN_FROM or not self.has_formulas:
@@ -136,7 +140,9 @@ class Family:
     def _solved_again(self) -> Iterator[Strategy]:
         while True:
             seed = int(self.random.integers(2**31))
-            evidence = find_evidence(replace(self.question, seed=seed, wants_strategy=True))
+            evidence = find_evidence(
+                replace(self.question, seed=seed, wants_strategy=True, wants_variety=True)
+            )
             if not isinstance(evidence, Found):
                 raise CrashError(NONE_FOUND)
             yield evidence.strategy
