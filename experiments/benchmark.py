@@ -11,6 +11,7 @@ import csv
 import json
 import os
 import random
+import shutil
 import statistics
 import subprocess
 import sys
@@ -24,8 +25,9 @@ import psutil
 HERE = Path(__file__).resolve().parent
 SYNTH = [sys.executable, "-m", "synth"]
 
-UNIT = "baseline.py scipy 70 5"
-# The first case of each group is what the others are measured against.
+UNIT = "baseline.py scipy 52 5"
+"""One whole run of this is the unit. It takes turns with the cases of each group."""
+FIRST_RUN = ", with nothing compiled"
 GROUPS = {
     "small": [
         "baseline.py scipy 27 4",
@@ -34,23 +36,37 @@ GROUPS = {
             for e in ("networkx", "ortools", "native", "sat", "cpsat")
         ),
     ],
-    "cheney": [
-        "baseline.py scipy 52 5",
-        *(f"solve --deck 52 --hand 5 --engine {e}" for e in ("ortools", "native")),
+    "experiments": [
+        "sweep 100_cells.toml -o out",
+        "sweep 10000_cells.toml -o out",
+        "verify 10000_cells",
+        "report 10000_cells",
+        "alternatives --deck 27 --hand 4 --count 10 -o out",
+        "alternatives --deck 52 --hand 5 --count 5 -o out",
+        "alternatives --deck 8 --hand 3 --count 1000 -o out",
+        "alternatives --deck 8 --hand 3 --count 5 --uniform -o out",
     ],
-    "game": ["game_loop.py", "solve --game game_loop.py:Hidden"],
-    "questions": [
-        UNIT,
+    "tables": [
+        "solve --deck 52 --hand 5",
+        f"solve --deck 52 --hand 5{FIRST_RUN}",
+        "solve --deck 52 --hand 5 -o s.json",
+        "solve --deck 52 --hand 5 --engine ortools",
+        "baseline.py scipy 70 5",
         "solve --deck 70 --hand 5",
         "solve --deck 124 --hand 5 -o s.npz",
         "solve --deck 124 --hand 5 --symmetry cyclic -o s.npz",
-        "verify berlekamp --deck 124 --hand 5",
         "solve --deck 110 --hand 5 --copies 2",
-        "limit --hand 5 --hide ends",
         "solve --deck 52 --hand 5 --balanced",
         "solve --deck 52 --hand 5 --near median",
+        "game_loop.py",
+        "solve --game game_loop.py:Hidden",
+    ],
+    "questions": [
+        "limit --hand 5 --hide ends",
+        "limit --game ../tests/helpers/card_games.py:Cheney --set hand=8",
         "rules --hand 5",
         "rules --hand 6",
+        "verify berlekamp --deck 124 --hand 5",
         "verify t.csv --deck 52 --hand 5",
         "verify hidden.csv --deck 52 --hand 5",
         "verify t.json",
@@ -62,7 +78,6 @@ GROUPS = {
         "decode berlekamp --deck 10000 --hand 8 < large_displays.txt",
     ],
     "vast": [
-        UNIT,
         "solve --deck 149 --hand 6 --layout circle --symmetry cyclic",
         "solve --deck 76 --hand 7 --hidden 2",
     ],
@@ -71,6 +86,7 @@ FILLING_NUMBAS_CACHE = [
     "solve --deck 8 --hand 3 --engine native",
     "solve --deck 4 --hand 3 --engine native --chooser audience",
     "solve --deck 7 --hand 3 --engine native --symmetry cyclic",
+    "solve --deck 23 --hand 4 --engine native --hide ends",
 ]
 
 
@@ -87,7 +103,11 @@ class Run(NamedTuple):
 
 def measure(case: str, folder: Path) -> Run:
     """Run a case once. What it prints goes to a file, since a pipe would fill and stop it."""
-    words, _, input_name = case.partition(" < ")
+    words, _, input_name = case.removesuffix(FIRST_RUN).partition(" < ")
+    shutil.rmtree(folder / "out", ignore_errors=True)
+    environment = dict(os.environ)
+    if case.endswith(FIRST_RUN):
+        environment["NUMBA_CACHE_DIR"] = str(folder / "out")
     command = command_for(words, as_json=not input_name)
     input_path = folder / input_name if input_name else Path(os.devnull)
     output_path = folder / "printed.txt"
@@ -95,7 +115,12 @@ def measure(case: str, folder: Path) -> Run:
     with input_path.open("rb") as stdin, output_path.open("wb") as stdout:
         started = time.perf_counter()
         process = psutil.Popen(
-            command, cwd=folder, stdin=stdin, stdout=stdout, stderr=subprocess.DEVNULL
+            command,
+            cwd=folder,
+            env=environment,
+            stdin=stdin,
+            stdout=stdout,
+            stderr=subprocess.DEVNULL,
         )
         while process.poll() is None:
             peak = max(peak, tree_memory(process))
@@ -135,7 +160,15 @@ def seconds_of_search(printed: bytes) -> float | None:
     return seconds["search"] if isinstance(seconds, dict) else seconds
 
 
-# The files that the group "questions" reads.
+# The files that the cases read.
+
+
+def write_sweeps(folder: Path) -> None:
+    """Write two sweep files, and run the larger one for `verify` and `report`."""
+    for cells in (100, 10_000):
+        grid = f'hand = "3..6"\ndeck = "10..{9 + cells // 4}"'
+        (folder / f"{cells}_cells.toml").write_text(f'command = "prove"\n[grid]\n{grid}\n')
+    measure("sweep 10000_cells.toml -o 10000_cells", folder)
 
 
 def write_inputs(folder: Path) -> None:
@@ -193,11 +226,10 @@ def median_runs(cases: list[str], folder: Path, repeats: int) -> list[Run]:
 
 def print_row(case: str, run: Run, unit: Run) -> None:
     cells = [
-        f"`{case}`",
-        f"{run.search:.3f}",
+        f"`{case.removesuffix(FIRST_RUN)}`{FIRST_RUN * case.endswith(FIRST_RUN)}",
+        f"{run.search:.2f}",
         f"{run.whole:.2f}",
         f"{run.mebibytes:.0f}",
-        f"{run.search / unit.search:.2f}",
         f"{run.whole / unit.whole:.2f}",
     ]
     print("|", " | ".join(cells), "|", flush=True)
@@ -218,17 +250,19 @@ def main() -> None:
     usual_groups = ["small"] if arguments.quick else list(GROUPS)[:-1]
     groups = arguments.groups or usual_groups
     repeats = arguments.repeats
-    print(f"{os.cpu_count()} cores; medians of {repeats}; units are each group's first row\n")
-    print("| Command | Search, s | Whole, s | MiB | Search, units | Whole, units |")
-    print("|---|--:|--:|--:|--:|--:|")
+    print(f"{os.cpu_count()} cores; medians of {repeats}; the unit is the nearest `{UNIT}` above\n")
+    print("| Command | Search, s | Whole, s | MiB | Units |")
+    print("|---|--:|--:|--:|--:|")
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         for case in FILLING_NUMBAS_CACHE:
             measure(case, folder)
+        if "experiments" in groups:
+            write_sweeps(folder)
         if "questions" in groups:
             write_inputs(folder)
         for group in groups:
-            cases = GROUPS[group]
+            cases = [UNIT, *GROUPS[group]]
             runs = median_runs(cases, folder, repeats)
             for case, run in zip(cases, runs, strict=True):
                 print_row(case, run, unit=runs[0])
