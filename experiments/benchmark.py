@@ -215,6 +215,8 @@ def median_runs(cases: list[str], folder: Path, repeats: int) -> list[Run]:
     runs: dict[str, list[Run]] = {case: [] for case in cases}
     # Cases take turns, so that a slow spell of the machine falls on all of them.
     for _ in range(repeats):
+        # A virtual machine takes back idle memory, and fetching it again can treble the unit.
+        measure(UNIT, folder)
         for case in cases:
             runs[case].append(measure(case, folder))
     medians = []

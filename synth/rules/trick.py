@@ -107,12 +107,11 @@ class Trick(Game):
 
     def situations(self) -> Iterator[Situation]:
         faces = range(self.faces)
-        drawn: Iterator[Cards]
         if self.repeats:
             drawn = _multisets([self.copies_of(face) for face in faces], self.hand)
+            hands: Iterator[Cards] = filter(self.can_draw, drawn)
         else:
-            drawn = combinations(faces, self.hand)
-        hands = filter(self.can_draw, drawn)
+            hands = combinations(faces, self.hand)
         return self._varied("situations", classic=map(Situation, hands))
 
     def splits(self, situation: Situation) -> dict[Cards, Cards]:

@@ -5,7 +5,7 @@ be played become contestants. They play every hand together, and the valid ones 
 for likenesses. A strategy that fails is no error here: its row says why.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 from math import isqrt
@@ -22,7 +22,7 @@ from synth.commands.end_picking import scan_end_picking
 from synth.commands.judge import judge
 from synth.commands.results import Result, naming
 from synth.commands.sources.resolve import Source, TrickOptions, is_file, is_named, own_game_in
-from synth.errors import OutOfTimeError, TooLargeError
+from synth.errors import OutOfTimeError, SynthError, TooLargeError
 from synth.files.disk import PathLike
 from synth.files.documents import game_named_in
 from synth.files.headers import read_header
@@ -109,6 +109,8 @@ def compare(
     `output` gets the share of hands on which each pair agrees, as .csv, or as a heat map in
     .png, .svg or .pdf.
     """
+    if not isinstance(strategies, Iterable):
+        raise SynthError("compare takes a list of strategies first: give a game as trick=")
     path = None if output is None else matrix_path(output)
     if path:
         require_output(path, list(strategies))

@@ -50,6 +50,16 @@ def _edges(flow: FlowBetweenOrbits[Shape]) -> list[Flow]:
 
 def largest_flow(network: OrbitNetwork[Orbit]) -> FlowBetweenOrbits[Orbit]:
     """Run the flow with networkx, the one library at hand whose integers cannot overflow."""
+    edges = [(orbit, shown) for orbit in network.supply for shown in network.neighbours[orbit]]
+    if (
+        len(edges) == len(network.supply) == 1
+    ):  # As in most tricks. Loading networkx takes far longer.
+        [(orbit, shown)] = edges
+        amount = min(network.supply[orbit], network.displays[shown])
+        is_crowded = amount < network.supply[orbit]
+        return FlowBetweenOrbits(
+            network, {edges[0]: amount} if amount else {}, [orbit] * is_crowded
+        )
     import networkx as nx
 
     graph = nx.DiGraph()

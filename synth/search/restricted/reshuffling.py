@@ -28,6 +28,9 @@ def reshuffled_tables(
     pinned = PinnedSpace(PlainSpace(capacities, watch), constraints)
     # With no constraints the engine needs no graph written out, and a vast one is never written.
     graph = pinned.graph if constraints else usable_graph(capacities)
+    is_shuffled = constraints or graph.rows <= MOST_SHUFFLED_ROWS
+    engine.get_ready(graph.kind)
+    listed = pinned.space.graph if is_shuffled else None  # The engine loads meanwhile.
     while True:
         matching, _ = engine.search(graph, int(random.integers(2**31)), watch)
         if matching is None or matching.crowded is not None:
@@ -35,6 +38,6 @@ def reshuffled_tables(
         codes = matching.codes
         if constraints:
             codes = pinned.codes(Assignment(nodes_taken(pinned.graph, matching)))
-        if constraints or graph.rows <= MOST_SHUFFLED_ROWS:
-            codes = shuffled(codes, pinned.space.graph, pinned.homes_of_named, random)
+        if listed is not None:
+            codes = shuffled(codes, listed, pinned.homes_of_named, random)
         yield table_of(trick, codes, capacities, watch)
