@@ -17,7 +17,7 @@ from synth.model.ranking import Array
 from synth.model.strategy import GameStrategy
 from synth.rules.about import About
 from synth.rules.card_game import DealtGame
-from synth.rules.cards.numbered import with_cards
+from synth.rules.cards.numbered import numbers_to_cards
 from synth.rules.cards.patterns import Places, laid_on, part_of
 from synth.rules.cards.tokens import Card, card_numbered, cards_in
 from synth.rules.game import Value
@@ -184,7 +184,7 @@ class Patterns:
                 int(self.sets.numbers[each]): card_numbered(place, 1)
                 for place, each in enumerate(positions)
             }
-            if (pattern := with_cards(value, places)) in self.patterns:
+            if (pattern := numbers_to_cards(value, places)) in self.patterns:
                 yield pattern, tuple(positions)
             return
         for pattern in self.patterns:  # An integer may be a card in one place, and not in another.

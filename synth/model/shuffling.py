@@ -22,20 +22,17 @@ def shuffled(codes: Array, graph: ListedGraph, fixed: Array, random: np.random.G
     sets = np.take_along_axis(graph.ends, options[:, None], axis=1).ravel()
     # A table lists each order that it uses, so keep to the first 720 unless more are needed.
     in_play = np.clip(graph.capacity, 1, max(720, int(numbers.max()) + 1))
-    renumberings = [
-        np.arange(in_play.max())
-    ]  # The fixed sets start here, and so keep their numbers.
+    # A set reads its new numbers from its `start` in these. The first changes nothing.
+    renumberings = [np.arange(in_play.max())]
     start = np.zeros(len(in_play), np.int64)
     for size, alike in groups(in_play):
         count = min(len(alike), max(MOST_RENUMBERED // size, 1))
         permutations = random.permuted(np.tile(np.arange(size), (count, 1)), axis=1)
-        offsets = 2 * size * random.integers(count, size=len(alike)) + random.integers(
-            size, size=len(alike)
-        )
-        start[alike] = sum(map(len, renumberings)) + offsets
-        renumberings.append(
-            np.tile(permutations, 2).ravel()
-        )  # Twice over, so that it can be shifted.
+        chosen = random.integers(count, size=len(alike))
+        shifts = random.integers(size, size=len(alike))
+        # Each permutation is written twice over, so that it can be read from any shift.
+        start[alike] = sum(map(len, renumberings)) + 2 * size * chosen + shifts
+        renumberings.append(np.tile(permutations, 2).ravel())
     start[fixed] = 0
     numbers = np.concatenate(renumberings).take(start.take(sets) + numbers)
     dealt = np.where(codes, 1 + numbers * graph.width + options, 0)

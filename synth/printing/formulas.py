@@ -73,9 +73,9 @@ class Row(NamedTuple):
         before = "a deck of d cards works just if " if theorem.is_an_inequality else ""
         scope = f"for every hand n from {theorem.first}"
         note = FormulaNote("Theorem", self.name, theorem.source, before, theorem.formula, scope)
-        return RowFormulas(
-            [note], *((None, stated) if theorem.is_an_inequality else (stated, None))
-        )
+        if theorem.is_an_inequality:
+            return RowFormulas([note], inequality=stated)
+        return RowFormulas([note], conjecture=stated)
 
     def _hold_against(self, theorem: HandTheorem) -> None:
         for n, cell in self.cells.items():
@@ -111,17 +111,19 @@ class Row(NamedTuple):
 
         def capacity_in(n: int, cell: LimitEntry) -> int | None:
             run, capacity = cell.run_and_capacity or (0, 0)
-            return capacity if (n - run in shortfalls if "n" in times else run in runs) else None
+            has_same_form = n - run in shortfalls if len(shortfalls) == 1 else run in runs
+            return capacity if has_same_form else None
 
         capacities = {n: capacity for n, (_, capacity) in known.items()}
         fitted = self._fitted(capacities, further, capacity_in, "c = ")
+        by_limits = self._fitted(_limits(proved), further)
         if fitted.conjecture is None:
-            by_limits = self._fitted(_limits(proved), further)
             return by_limits._replace(notes=[shown, *fitted.notes, *by_limits.notes])
         # In JSON a formula is always that of the largest deck.
-        of_limits = self._fitted(_limits(proved), further).conjecture
-        formula = f"{times}({fitted.conjecture['formula']}) + n - 1"
-        formula = of_limits["formula"] if of_limits else formula
+        if by_limits.conjecture:
+            formula = by_limits.conjecture["formula"]
+        else:
+            formula = f"{times}({fitted.conjecture['formula']}) + n - 1"
         return RowFormulas([shown, *fitted.notes], fitted.conjecture | {"formula": formula})
 
     def _fitted(
@@ -192,9 +194,9 @@ def _further_tricks(
             is_quick = (
                 has_orbits(trick) and trick.relabelling_preserves and hand <= LAST_TESTED[kind]
             )
-            capacities = searched_capacities(trick, Watch())
             if not (is_quick and trick.hidden):
                 return
+            capacities = searched_capacities(trick, Watch())
             lower, upper = (
                 largest_deck(trick, each, Watch())
                 for each in (capacities.at_least, capacities.at_most)

@@ -59,7 +59,8 @@ def lines_of(theorems: list[Theorem], format: str) -> Iterator[str]:
         yield from lines
         return
     for number, theorem in enumerate(theorems):
-        yield from [""] * (number > 0)
+        if number:
+            yield ""
         yield from as_markdown(theorem) if format == "markdown" else as_text(theorem)
 
 
@@ -108,7 +109,8 @@ def _as_latex(theorem: Theorem) -> Iterator[str]:
 
     yield from (r"\begin{theorem}", in_latex(theorem.statement), r"\end{theorem}", r"\begin{proof}")
     for number, part in enumerate(theorem.proof):
-        yield from [""] * (number > 0)
+        if number:
+            yield ""
         if isinstance(part, str):
             yield in_latex(part)
             continue

@@ -14,7 +14,10 @@ _GUARD = (
 
 
 class Guard:
-    """Ends a process if this one dies. It cannot see to that itself: a solver may hold the GIL for hours."""
+    """A small process that ends a worker if this process dies.
+
+    The worker cannot watch for that itself, since a solver may hold its GIL for hours.
+    """
 
     def __init__(self, process_id: int) -> None:
         command = [sys.executable, "-I", "-S", "-c", _GUARD, str(process_id)]

@@ -11,6 +11,7 @@ from pathlib import Path
 import brute
 import numpy as np
 import pytest
+from drat_proofs import as_binary
 from forgeries import mutations
 from hypothesis import given, settings
 from places import SAMPLES
@@ -187,15 +188,7 @@ def test_a_cyclic_table_with_no_moves(tmp_path):
 
 def test_binary_drat_and_comments_in_dimacs(cli):
     cli("prove --game intruder --set deck=7 --set hand=4 --set given=2 -o c.json")
-    binary = bytearray()
-    for words in map(str.split, side_file("c.game.drat").read_text().splitlines()):
-        binary += b"d" if words[0] == "d" else b"a"
-        for literal in map(int, words[words[0] == "d" :]):
-            code = 2 * abs(literal) + (literal < 0)
-            while code > 127:
-                binary.append(code % 128 + 128)
-                code //= 128
-            binary.append(code)
+    binary = as_binary(side_file("c.game.drat").read_text().splitlines())
     side_file("c.game.drat").write_bytes(binary)
     side_file("c.game.cnf").write_text(
         "c a comment\n" + side_file("c.game.cnf").read_text() + "c another\n"

@@ -18,7 +18,7 @@ from synth.model.constructions import KnownStrategy
 from synth.model.ranking import Array
 from synth.rules.about import about, read_settings
 from synth.rules.card_game import DealtGame
-from synth.rules.cards.numbered import with_cards
+from synth.rules.cards.numbered import numbers_to_cards
 from synth.rules.cards.tokens import Card, card_numbered
 from synth.rules.game import Game, Value
 from synth.rules.hands import DOWN
@@ -65,7 +65,7 @@ class Performers(ABC):
             places = [card_numbered(place, 1) for place in range(len(cards))]
             own = []
             for hand, move in zip(cards.T.tolist(), moves, strict=False):
-                pattern = with_cards(move, dict(zip(hand, places, strict=True)))
+                pattern = numbers_to_cards(move, dict(zip(hand, places, strict=True)))
                 if len(index_of) > MOST_PATTERNS and pattern not in index_of:
                     pattern = None
                 own.append(index_of.setdefault(pattern, len(index_of)))

@@ -39,17 +39,16 @@ def require_listable(templates: TemplateGame, deck: int) -> None:
         raise TooLargeError(f"too large: a deck of over {MOST_VALUES:,} cards cannot be listed")
 
 
-def with_cards(value: Value, card_of: Mapping[int, Card]) -> Value:
+def numbers_to_cards(value: Value, card_of: Mapping[int, Card]) -> Value:
     """Replace each of these numbers inside a value by its card."""
-    if isinstance(value, tuple | frozenset):
-        return like(
-            value,
-            [
-                card_of.get(part, part) if type(part) is int else with_cards(part, card_of)
-                for part in value
-            ],
-        )
-    return card_of.get(value, value)
+    if not isinstance(value, tuple | frozenset):
+        return card_of.get(value, value)
+    # Most parts are numbers, and are spared the call.
+    parts = [
+        card_of.get(part, part) if type(part) is int else numbers_to_cards(part, card_of)
+        for part in value
+    ]
+    return like(value, parts)
 
 
 def writer_of(template: Value) -> Writer:
@@ -75,7 +74,7 @@ class WrittenPlays(Set[Value]):
             (plays, {low: card.number for low, card in raising.items()})
             for plays, raising in game.templates.deals_of(game.with_cards[situation], game.deck)
         ]
-        self.is_plain = len(self.deals) == 1 and not game.templates.has_integers
+        self.has_one_reading = len(self.deals) == 1 and not game.templates.has_integers
         self.views: dict[Value, Views] = {}
 
     @cached_property
@@ -88,11 +87,14 @@ class WrittenPlays(Set[Value]):
         return moves
 
     def templates_giving(self, move: Value) -> list[tuple[Any, Numbers]]:
-        """Where every integer is a card, the move itself says which template it is."""
-        if not self.is_plain:
+        """Give the sights of each template that is written as this move, with its numbers.
+
+        With one deal, and no integer that is not a card, the move can be read back as its template.
+        """
+        if not self.has_one_reading:
             return self.every_move.get(move, [])
         [(plays, numbers)] = self.deals
-        template = with_cards(move, {number: card for card, number in numbers.items()})
+        template = numbers_to_cards(move, {number: card for card, number in numbers.items()})
         return [(plays[template], numbers)] if template in plays else []
 
     def __contains__(self, move: Value) -> bool:

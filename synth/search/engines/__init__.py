@@ -116,7 +116,7 @@ def _search(
         _load_kernels(engine.name, graph.kind, watch)
     module = import_module(f"synth.search.engines.{engine.name}")
     watch.tick(f"searching with {engine.name}")
-    loading = [0.0]
+    loading: list[float] = []
     started = time.perf_counter()
     with module.timing_the_compiler(loading.append) if engine.compiled else nullcontext():
         matching = module.search(graph, seed, watch)

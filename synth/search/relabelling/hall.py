@@ -49,17 +49,25 @@ def _edges(flow: FlowBetweenOrbits[Shape]) -> list[Flow]:
 
 
 def largest_flow(network: OrbitNetwork[Orbit]) -> FlowBetweenOrbits[Orbit]:
-    """Run the flow with networkx, the one library at hand whose integers cannot overflow."""
+    """Send as many situations as possible to displays."""
     edges = [(orbit, shown) for orbit in network.supply for shown in network.neighbours[orbit]]
-    if (
-        len(edges) == len(network.supply) == 1
-    ):  # As in most tricks. Loading networkx takes far longer.
-        [(orbit, shown)] = edges
-        amount = min(network.supply[orbit], network.displays[shown])
-        is_crowded = amount < network.supply[orbit]
-        return FlowBetweenOrbits(
-            network, {edges[0]: amount} if amount else {}, [orbit] * is_crowded
-        )
+    if len(edges) == len(network.supply) == 1:
+        return _flow_on_one_edge(network, *edges[0])
+    return _flow_by_networkx(network)
+
+
+def _flow_on_one_edge(
+    network: OrbitNetwork[Orbit], orbit: Orbit, shown: Orbit
+) -> FlowBetweenOrbits[Orbit]:
+    """Most tricks have only one edge, and loading networkx would take far longer than their proof."""
+    amount = min(network.supply[orbit], network.displays[shown])
+    amounts = {(orbit, shown): amount} if amount else {}
+    crowded = [orbit] if amount < network.supply[orbit] else []
+    return FlowBetweenOrbits(network, amounts, crowded)
+
+
+def _flow_by_networkx(network: OrbitNetwork[Orbit]) -> FlowBetweenOrbits[Orbit]:
+    """It is the one library at hand whose integers cannot overflow."""
     import networkx as nx
 
     graph = nx.DiGraph()

@@ -24,7 +24,7 @@ def deal(pools: Pools, edges: Array, random: np.random.Generator) -> Taken:
     pool = pools.pool_of[edges]
     queued = np.argsort(pool, kind="stable")
     pool = pool[queued]
-    capacity = _capacities(pools)[pool]
+    capacity = pools.sizes[pool]
     numbers = np.empty(len(edges), np.int64)
     for load, members in groups(np.bincount(pool)[pool]):
         queues = members.reshape(-1, load).T  # A column for each pool with this load.
@@ -36,11 +36,6 @@ def deal(pools: Pools, edges: Array, random: np.random.Generator) -> Taken:
     return Taken(edges, numbers)
 
 
-def _capacities(pools: Pools) -> Array:
-    """A pool with more displays than this is refused when a table is made from it."""
-    return np.array([min(size, 2**30) for size in pools.capacity.values()])
-
-
 def walk(pools: Pools, start: Taken, random: np.random.Generator, watch: Watch) -> Iterator[Taken]:
     """Yield strategies without end, by a random walk from a first one.
 
@@ -48,10 +43,11 @@ def walk(pools: Pools, start: Taken, random: np.random.Generator, watch: Watch) 
     strategy can be reached so, but they need not be equally likely. The loop is hot, so it works
     on plain lists, with the displays of all the pools numbered in one series.
     """
-    capacity = _capacities(pools)
+    capacity = pools.sizes
     first_display = (np.cumsum(capacity) - capacity)[pools.pool_of]
-    reaches = zip(count(), first_display.tolist(), capacity[pools.pool_of].tolist())
-    options = [list(islice(reaches, len(edges))) for edges in pools.edges]
+    # An option is an edge, the first display of its pool, and the size of that pool.
+    all_options = zip(count(), first_display.tolist(), capacity[pools.pool_of].tolist())
+    options = [list(islice(all_options, len(edges))) for edges in pools.edges]
     edge_of = start.edges.tolist()
     display_of = (first_display[start.edges] + start.numbers).tolist()
     rows = len(options)
@@ -73,7 +69,9 @@ def walk(pools: Pools, start: Taken, random: np.random.Generator, watch: Watch) 
             option = int(scaled)
             edge_of[row], first, size = own[option]
             display_of[row] = display = first + int((scaled - option) * size)
-            owner[display], row = row, owner.get(display, NOBODY)
+            ousted = owner.get(display, NOBODY)
+            owner[display] = row
+            row = ousted
         yield deal(pools, np.array(edge_of), random)
 
 

@@ -65,6 +65,11 @@ class Pools(ABC):
         position = {pool: at for at, pool in enumerate(self.capacity)}
         return np.array([position[edge.node] for edge in self.all_edges])
 
+    @cached_property
+    def sizes(self) -> Array:
+        """The capacities as an array. Any that is cut down here is too large to draw from anyway."""
+        return np.array([min(size, 2**30) for size in self.capacity.values()])
+
     @abstractmethod
     def table(self, taken: Taken) -> Strategy:
         """Make the strategy that gives each row what it has taken."""
@@ -77,7 +82,7 @@ class Pools(ABC):
         width = max(map(len, self.edges))
         ends = np.full((rows, width), NOWHERE, np.int32)
         ends[np.arange(width) < np.diff(self.starts)[:, None]] = self.pool_of
-        capacity = np.array([min(size, rows) for size in self.capacity.values()], np.int32)
+        capacity = np.minimum(self.sizes, rows).astype(np.int32)
         graph = ListedGraph(drop_repeats(ends), capacity)
 
         engine = choose(question.engine, rows * width)
@@ -119,7 +124,7 @@ class TrickPools(Pools):
         return np.array([row_of(self.trick, situation) for situation in self.situations])
 
     @cached_property
-    def _like(self) -> Array:
+    def _first_alike(self) -> Array:
         """For each edge, the first one on which every display gives the same move of the sorted hand."""
         if self.cyclic:
             return np.arange(len(self.all_edges))
@@ -143,7 +148,7 @@ class TrickPools(Pools):
             raise TooLargeError(
                 f"too large: a shown set has over {MOST_DRAWN_FROM:,} orders to list"
             )
-        keys = self._like[taken.edges] * MOST_DRAWN_FROM + taken.numbers
+        keys = self._first_alike[taken.edges] * MOST_DRAWN_FROM + taken.numbers
         distinct, key_of_row = np.unique(keys, return_inverse=True)
         numbers = [self._move_for(*divmod(key, MOST_DRAWN_FROM)) for key in distinct.tolist()]
         return table_of_moves(
