@@ -129,8 +129,8 @@ def test_the_classic_trick_takes_a_byte_a_hand(tmp_path):
 def test_the_classic_trick_compiles_only_the_kernels_that_it_needs():
     script = (
         "from synth.search.engines import native;"
-        "native.warm_up('hands'); r, i = native.repair, native.hands;"
-        "print([len(k.signatures) for k in (r.widen, r.propose, i.place_among_equals, i.deal)])"
+        "native.warm_up('hands'); r, e, i = native.repair, native.equals, native.hands;"
+        "print([len(k.signatures) for k in (r.widen, r.propose, e.place_among_equals, i.deal)])"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "[0, 0, 1, 1]\n"
 
@@ -193,3 +193,16 @@ def test_cached_kernels_run_without_setting_up_the_compiler():
     command = [sys.executable, "-c", f"{warm_up}; {report}"]
     subprocess.run(command, check=True, capture_output=True)  # This may have to compile them.
     assert subprocess.check_output(command, text=True).strip() == "False"
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_excess_that_is_trapped_far_from_much_room_is_found_without_searching_it(seed, monkeypatch):
+    """A crowded corner, a path that leads out of it to one free place, and many idle sets."""
+    random = np.random.default_rng(seed)
+    corner = np.array([random.permutation(30)[:2] for _ in range(200)])
+    path = np.stack([np.arange(29, 60), np.arange(30, 61)], axis=1)
+    graph = ListedGraph(np.vstack([corner, path]).astype(np.int32), np.ones(100_000, int))
+    monkeypatch.delattr("synth.search.engines.native._NativeSearch._relabel")
+    matching = search("native", graph, seed)
+    assert np.count_nonzero(matching.codes) == 61
+    assert_violates(graph, matching)

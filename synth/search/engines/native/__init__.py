@@ -35,13 +35,13 @@ from synth.runtime.machine import cores
 from synth.runtime.pipes import zeros_to_hand_over
 from synth.runtime.watch import Watch
 from synth.search.engines import VAST
-from synth.search.engines.native import cyclic, hands, listed, repair
+from synth.search.engines.native import cyclic, equals, hands, listed, repair
 from synth.search.engines.native.repair import STUCK
 from synth.search.engines.native.schedule import rounds
 from synth.search.engines.native.scores import score_table, tie_breakers
 
 KERNELS: dict[GraphKind, ModuleType] = {"listed": listed, "hands": hands, "cyclic": cyclic}
-BATCH = 4096
+BATCH = 32_768
 """So many overloaded sets are visited side by side, whatever the threads."""
 SMALL_BATCH = 30
 """A batch of up to so many sets is not worth sharing out, and costs about as much as so many."""
@@ -112,11 +112,9 @@ class _NativeSearch:
         graph = self.graph
         if isinstance(graph, CyclicGraph):
             return np.zeros(graph.slots, np.uint8)
-        if graph.rows < VAST:
-            return np.zeros(graph.rows, code_type(graph.width))
-        # There may be no room for a second array, so this one is wide enough for the codes too.
-        largest_code = int(self.capacity.max()) * graph.width
-        choice: Array = zeros_to_hand_over(graph.rows, code_type(largest_code))
+        # A vast graph may leave no room for a second array, so this one must hold the codes too.
+        orders = int(self.capacity.max()) if graph.rows >= VAST else 1
+        choice: Array = zeros_to_hand_over(graph.rows, code_type(orders * graph.width))
         return choice
 
     def _side_by_side(self, kernel: Callable[..., None], jobs: Sequence[tuple[Any, ...]]) -> None:
@@ -140,16 +138,19 @@ class _NativeSearch:
             size += self.graph.hands.size  # A row of `scratch` may have to hold a whole hand.
         return np.empty((size, 3), np.int64), np.full((5, size), -1, np.int64)
 
+    def _scratch(self, value: int) -> Array:
+        """Give a number for each set. Once the rows are placed, `to_come` is free to hold it."""
+        self.to_come.fill(value)
+        return self.to_come
+
     def place(self, seed: int) -> None:
         """Give each row in turn to the shown set that is furthest behind its fair share."""
         graph = self.graph
-        sets_are_alike = np.ptp(self.to_come) == 0 and np.ptp(self.capacity) == 0
-        scores_fit = (self.top_degree + 1) * graph.width < 2**30
-        if isinstance(graph, HandGraph) and sets_are_alike and scores_fit:
+        if isinstance(graph, HandGraph) and self._suits_equals(graph):
             behind = self.room * graph.width - self.to_come
             noise = tie_breakers(seed, max(graph.width, graph.hands.deck))
             self._pass_over_rows(
-                "placing hands", hands.place_among_equals, self.choice, behind, noise
+                "placing hands", equals.place_among_equals, self.choice, behind, noise
             )
             self.room = behind // graph.width  # No row is to come any more.
             return
@@ -158,8 +159,15 @@ class _NativeSearch:
         arrays = (self.choice, self.room, self.to_come, scale, noise)
         self._pass_over_rows("placing hands", self.kernels.place_greedily, *arrays)
 
+    def _suits_equals(self, graph: HandGraph) -> bool:
+        """Whether the quicker pass of `equals.py` covers this graph."""
+        sets_are_alike = np.ptp(self.to_come) == 0 and np.ptp(self.capacity) == 0
+        scores_fit = (self.top_degree + 1) * graph.width < 2**30
+        may_hide_lowest = any(0 not in kept for kept in graph.kept)
+        return bool(sets_are_alike and scores_fit and may_hide_lowest)
+
     def repair(self) -> Array | None:
-        """Reach a maximum flow. If rows are left over, return the sets cut off from spare room.
+        """Reach a maximum flow. If rows are left over, return sets that are cut off from spare room.
 
         Each round relabels and then unloads sets, within a budget of sets to visit.
         """
@@ -175,22 +183,23 @@ class _NativeSearch:
                 return None
             overloaded = overloaded[label[overloaded] < STUCK]
             if not len(overloaded):
-                self._relabel(label, sets)
                 return np.asarray(label == STUCK)
             excess = -int(self.room[overloaded].sum())
             first_excess = max(first_excess, excess)
             self.watch.tick("moving hands", first_excess - excess, first_excess)
             # Look further afield only when looking nearby has stopped paying.
             stalled = last_excess is not None and excess > 0.9 * last_excess
+            has_stopped = last_excess is not None and excess > 0.97 * last_excess
             last_excess = excess
             budget = 2 * budget if stalled else budget // 2
             budget = max(budget, least_budget, 2 * len(overloaded))
             budget = min(budget, sets + least_budget)
-            self._relabel(label, budget // 2 if budget < sets else budget)
-            queue = overloaded[label[overloaded] < STUCK]
-            if not len(queue) and budget >= sets:  # That search went through every set.
-                return np.asarray(label == STUCK)
-            self.discharge(label, queue, budget)
+            reach = budget // 2 if budget < sets else budget
+            if np.count_nonzero(self.room > 0) <= reach:
+                self._relabel(label, reach)
+            elif has_stopped:
+                self._relabel_downstream(label, overloaded, reach)
+            self.discharge(label, overloaded[label[overloaded] < STUCK], budget)
 
     def discharge(self, label: Array, queue: Array, budget: int) -> None:
         """Unload these sets, and those that this overloads, for about `budget` visits."""
@@ -215,33 +224,52 @@ class _NativeSearch:
 
     def _relabel(self, label: Array, budget: int) -> None:
         """Raise labels to their distance from spare room, searching at most `budget` sets."""
-        frontier = np.flatnonzero(self.room > 0)
-        if len(frontier) > budget:
+        distance = self._scratch(STUCK)
+        level = self._spread(np.flatnonzero(self.room > 0), distance, budget, inward=True)
+        if level is not None:
+            # The search was cut short, so a set that it missed may lie just one level further.
+            np.minimum(distance, level + 1, out=distance)
+        np.maximum(label, distance, out=label)
+
+    def _relabel_downstream(self, label: Array, overloaded: Array, budget: int) -> None:
+        """Make exact the labels of the sets that the excess can reach, if they are at most `budget`.
+
+        Where spare room is plentiful but far away, these are few, and `_relabel` would search all.
+        """
+        onward = self._scratch(STUCK)
+        if self._spread(overloaded, onward, budget, inward=False) is not None:
             return
-        distance = np.full(len(label), STUCK, np.int32)
+        is_reached = onward < STUCK
+        # A set whose distance is already 0 is never entered, and keeps its label.
+        distance = np.where(is_reached, np.int32(STUCK), np.int32(0))
+        spare = np.flatnonzero(is_reached & (self.room > 0))
+        self._spread(spare, distance, len(label), inward=True)
+        np.maximum(label, distance, out=label)
+
+    def _spread(self, frontier: Array, distance: Array, budget: int, inward: bool) -> int | None:
+        """Fill in `distance` from these sets, breadth first. A path ends at any other with spare room.
+
+        If that would search over `budget` sets, return the last level that is filled in.
+        """
         distance[frontier] = 0
         level = 0
         while 0 < len(frontier) <= budget:
             # Threads only ever write the same distance, so their order does not matter.
             jobs = [
-                (self.parts, self.choice, share, distance, *self._workspace())
+                (self.parts, self.choice, inward, share, distance, *self._workspace())
                 for share in np.array_split(frontier, self.threads)
             ]
             self._side_by_side(repair.widen, jobs)
             budget -= len(frontier)
             level += 1
             frontier = np.flatnonzero(distance == level)
-        if len(frontier):
-            # The search was cut short, so a set that it missed may lie just one level further.
-            np.minimum(distance, level + 1, out=distance)
-        np.maximum(label, distance, out=label)
+            frontier = frontier[self.room[frontier] <= 0]
+        return level if len(frontier) else None
 
     def deal(self) -> Array:
         """Give each served row an order of its shown set, and return the codes of a Matching."""
         codes = self._array_for_codes()
-        dealt = self.to_come  # Its memory is free by now.
-        dealt[:] = 0
-        arrays = (self.choice, codes, dealt, self.capacity)
+        arrays = (self.choice, codes, self._scratch(0), self.capacity)
         self._pass_over_rows("dealing orders", self.kernels.deal, *arrays)
         return codes
 

@@ -30,6 +30,8 @@ class FlatHandGraph(NamedTuple):
     """As in SortedHands, with a last row of zeros for cards that are hidden."""
     seat: Array
     """`seat[option, place]` is that card's place in the shown set, or the hand's size if hidden."""
+    lowest_hidden: Array
+    """For each option, the lowest place that it hides."""
     first_sets: Array
     sets: int
     """An option leads to one of so many shown sets, which are numbered from `first_sets[option]`."""
@@ -51,6 +53,7 @@ def flatten(graph: HandGraph) -> FlatHandGraph:
         graph.demand,
         terms,
         seat,
+        seat.argmax(axis=1),
         graph.first_sets,
         graph.shown_sets.count,
     )
@@ -181,60 +184,6 @@ def place_greedily(
                     room[set_along_run(first_set, steps, taken, lowest)] -= 1
                     row += 1
             hand += next_run(graph, cards)
-
-
-@kernel
-def place_among_equals(
-    graph: FlatHandGraph, spans: Array, choice: Array, behind: Array, noise: Array
-) -> None:
-    """Do as `place_greedily` does, twice as fast, where all the sets have one capacity and one degree.
-
-    A set's score is then a single number, `behind`: its room times the width, less its rows to come.
-    The options that show the lowest card lead each hand of a run to another set, so the processor can
-    score several hands at once. Only the other options must be taken hand by hand.
-    """
-    width, size = graph.seat.shape
-    cards = np.empty(size, np.int64)
-    first_set = np.empty(width, np.int64)
-    steps = (graph.seat[:, 0] == 0).astype(np.int64)
-    showing_lowest = np.flatnonzero(steps)
-    hiding_lowest = np.flatnonzero(steps == 0)
-    best_so_far = np.empty(graph.deck, np.int64)
-    for span in range(len(spans)):
-        hand = spans[span, 0]
-        unrank(graph, hand, size, cards)
-        while hand < spans[span, 1]:
-            length = open_run(graph, cards, first_set, hand == spans[span, 0])
-            for copy in range(graph.demand):
-                for lowest in range(length):
-                    best_so_far[unsigned(lowest)] = NO_SCORE
-                for option in showing_lowest:
-                    first = first_set[unsigned(option)]
-                    luck = noise_start(noise, (hand + copy) * width + option)
-                    for lowest in range(length):
-                        score = (
-                            _visit(behind, first + lowest) + noise[unsigned(luck + lowest)] + option
-                        )
-                        best_so_far[unsigned(lowest)] = max(best_so_far[unsigned(lowest)], score)
-                for lowest in range(length):
-                    row = (hand + lowest) * graph.demand + copy
-                    best = best_so_far[unsigned(lowest)]
-                    luck = noise_start(noise, row)
-                    for option in hiding_lowest:
-                        score = _visit(behind, first_set[unsigned(option)])
-                        best = max(best, score + noise[unsigned(luck + option)] + option)
-                    taken = best & OPTION_MASK
-                    choice[unsigned(row)] = taken + 1
-                    behind[set_along_run(first_set, steps, taken, lowest)] -= width
-            hand += next_run(graph, cards)
-
-
-@inner
-def _visit(behind: Array, shown: int) -> int:
-    """Return a set's score, shifted clear of the noise, and count one row fewer to come."""
-    score = behind[unsigned(shown)]
-    behind[unsigned(shown)] = score + 1
-    return int(np.int64(score) << 32)
 
 
 @kernel

@@ -136,16 +136,17 @@ def widen(
     graph: Any,
     parts: int,
     choice: Array,
+    inward: bool,
     frontier: Array,
     distance: Array,
     arcs: Array,
     scratch: Array,
 ) -> None:
-    """Take a breadth-first search backwards from spare room one level past its `frontier`."""
+    """Take a breadth-first search one level past its `frontier`, along arcs of one direction."""
     for shown in frontier:
         further = distance[shown] + 1
         for part in range(parts):
-            found = find_arcs(graph, choice, shown, part, True, arcs, scratch)
+            found = find_arcs(graph, choice, shown, part, inward, arcs, scratch)
             for arc in range(found):
                 prefetch(distance, arcs[unsigned(arc), 2])
             for arc in range(found):

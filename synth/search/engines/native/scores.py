@@ -39,10 +39,10 @@ def score_table(capacity: Array, to_come: Array, width: int) -> Array:
     if np.ptp(to_come) == 0 and np.ptp(capacity) == 0:
         return _tabulate(np.array([1 / width]), stretch, power=0.0, bias=0.0)
     pairs = capacity.astype(np.int64) * stretch + to_come
-    distinct, stretch_of_set = np.unique(pairs, return_inverse=True)
+    distinct = np.unique(pairs)
     if len(distinct) * stretch > LONGEST_TABLE:
         return _tabulate(np.zeros(1), stretch, POWER, BIAS)
-    to_come += (stretch_of_set * stretch).astype(np.int32)
+    to_come += (distinct.searchsorted(pairs) * stretch).astype(np.int32)
     capacities, degrees = np.divmod(distinct, stretch)
     return _tabulate(capacities / np.maximum(degrees, 1), stretch, POWER, BIAS)
 
