@@ -3,6 +3,7 @@
 import contextlib
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from synth.check.core.claims import NO_BOUNDS, Claim, figures_of
@@ -18,9 +19,16 @@ from synth.model.certificate import Certificate, LimitCertificate
 from synth.rules.about import about_every_deck, hand_of, situation_noun
 from synth.rules.game import Verdict
 from synth.rules.trick import as_trick
-from synth.search.evidence import Evidence
+from synth.search.evidence import Certified, Evidence
 from synth.search.question import Question
+from synth.search.table import find_evidence
 from synth.words import plural, spell
+
+
+def _side_of_limit(evidence: Evidence | None, question: Question) -> Evidence:
+    """Take this evidence, or find some. A limit says nothing of partial tables, so none is kept."""
+    evidence = evidence or find_evidence(question)
+    return replace(evidence, partial=None) if isinstance(evidence, Certified) else evidence
 
 
 class JudgedBracket:
@@ -78,10 +86,7 @@ class JudgedBracket:
         deck = question.deck
         if deck <= self.low or (self.high is not None and deck >= self.high):
             return deck <= self.low
-        if evidence is None:
-            decision = judge("prove", question)
-        else:
-            decision = judge("prove", question, lambda _: evidence)
+        decision = judge("prove", question, partial(_side_of_limit, evidence))
         if decision.verdict == Verdict.UNKNOWN:
             self.reason = decision.reason
             question.watch.check_time()

@@ -65,3 +65,14 @@ def test_a_large_table_goes_to_it_and_a_fault_is_still_named(monkeypatch):
         check(form._replace(codes=spoiled), Watch(), form.trick)
     monkeypatch.delattr(tables, "play_all")
     assert is_valid(form, form.codes)
+
+
+def test_a_large_table_may_hide_only_the_places_that_the_trick_allows(monkeypatch):
+    ends = Trick(7, 3, hide="ends")
+    allowed = synth.solve(ends).strategy.form()
+    any_place = synth.solve(Trick(7, 3)).strategy.form()
+    monkeypatch.setattr(tables, "MANY_ROWS", 1)
+    with pytest.raises(FaultError, match="hide"):
+        check(any_place._replace(trick=ends), Watch(), ends)
+    monkeypatch.delattr(tables, "play_all")
+    assert is_valid(allowed, allowed.codes)

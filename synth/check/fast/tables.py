@@ -55,7 +55,8 @@ def _suits_compiled_code(player: "Player") -> bool:
     rules = player.rules
     one_row_a_hand = rules.rows_per_hand == 1 and not (rules.repeats or rules.audience)
     one_sight_a_row = rules.guesses == 1 and not rules.swaps
-    is_covered = one_row_a_hand and one_sight_a_row and rules.hides_freely and not player.partial
+    all_hide_rightly = bool((player.pick_of_move[1:] >= 0).all())
+    is_covered = one_row_a_hand and one_sight_a_row and all_hide_rightly and not player.partial
     # Each listed move may have an arrangement of its own, and each of those takes a bit for every set.
     fits = rules.ranked(rules.shown) * len(player.places) <= 1000 * player.size
     return is_covered and fits and player.size >= MANY_ROWS and find_spec("numba") is not None
