@@ -39,6 +39,8 @@ from synth.search.table import find_evidence
 from synth.words import plural, spell
 
 MOST_WALKED_ROWS = 20_000
+MOST_WALKED_HANDS = 10_000
+"""A trick needs no listing for an engine, so that overtakes the walk sooner."""
 MOST_WALKED_ENTRIES = 500_000
 """To be walked, a card game must be listed, with so many moves, sights and answers at most."""
 
@@ -114,7 +116,7 @@ class Family:
 
         In a game that `is_hard`, the SAT solver alone was not the first to find one.
         """
-        is_large = self.rows > MOST_WALKED_ROWS
+        is_large = self.rows > (MOST_WALKED_HANDS if self.trick else MOST_WALKED_ROWS)
         if isinstance(self.question.game, DealtGame) and not (uniform and self.rows <= MOST_ROWS):
             is_large |= count_entries(self.question) > MOST_WALKED_ENTRIES
         if self.trick and self.trick.is_within(MATCHING) and not self.cyclic:
