@@ -256,6 +256,8 @@ class RefutedPins(NamedTuple):
     demands: Sequence[MoveDemand]
     certificate: Any
     attachments: Mapping[str, str]
+    is_local: bool = False
+    """If so, it refutes a card game from just the situations that the demands name."""
 
 
 # Other things that a result states.

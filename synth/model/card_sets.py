@@ -41,6 +41,9 @@ class CardSets:
             return np.zeros(block.shape[1], np.int64)
         return self.of_size(len(block)).ranks(block)
 
+    def rank(self, positions: Sequence[int]) -> int:
+        return int(self.ranks(np.array(positions, np.int64)[:, None])[0])
+
     def unranked(self, size: int, ranks: Array) -> Array:
         return self.of_size(size).unrank(ranks) if size else np.zeros((0, len(ranks)), np.int64)
 

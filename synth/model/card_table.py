@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import ItemsView, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import combinations, repeat
-from numbers import Integral
 from typing import Any
 
 import numpy as np
@@ -22,6 +21,7 @@ from synth.rules.cards.patterns import Places, laid_on, part_of
 from synth.rules.cards.tokens import Card, card_numbered, cards_in
 from synth.rules.game import Value
 from synth.rules.notation import in_order
+from synth.rules.values import integers_in
 from synth.runtime.machine import require_memory
 from synth.words import spell
 
@@ -58,7 +58,7 @@ class CardTable(GameStrategy):
             for each in self.sections
             for move, answers in each.plays
         ]
-        return max(_integers_in(tuple(plays)), default=-1) < 0
+        return max(integers_in(plays), default=-1) < 0
 
     def size(self) -> int:
         return sum(section.codes.nbytes for section in self.sections)
@@ -108,7 +108,7 @@ class CardTable(GameStrategy):
         """Return the move in a situation, or raise KeyError. Card k is written as `cards[k]`."""
         for pattern, positions in self._situations.splits_of(situation):
             _, plays, codes = self._section_of[pattern]
-            if code := codes[self.sets.ranks(np.array(positions, np.int64)[:, None])[0]]:
+            if code := codes[self.sets.rank(positions)]:
                 return self._laid(plays[code - 1].move, positions, cards)
         raise KeyError(situation)
 
@@ -173,11 +173,11 @@ class Patterns:
     def __init__(self, patterns: Iterable[Value], sets: CardSets) -> None:
         self.patterns = dict.fromkeys(patterns)
         self.sets = sets
-        self.constants = _integers_in(tuple(self.patterns))
+        self.constants = integers_in(self.patterns)
 
     def splits_of(self, value: Value) -> Iterator[tuple[Value, Places]]:
         """Yield the pattern and the positions, if there are any."""
-        numbers = {number for number in _integers_in(value) if 0 <= number < self.sets.deck}
+        numbers = {number for number in integers_in([value]) if 0 <= number < self.sets.deck}
         positions = sorted(self.sets.position_of[list(numbers)].tolist())
         if self.constants.isdisjoint(numbers):
             places = {
@@ -191,12 +191,6 @@ class Patterns:
             for chosen in combinations(positions, len(cards_in(pattern))):
                 if laid_on(pattern, self.sets.numbers[list(chosen)].tolist()) == value:
                     yield pattern, chosen
-
-
-def _integers_in(value: Value) -> set[int]:
-    if isinstance(value, tuple | frozenset):
-        return set().union(*map(_integers_in, value))
-    return {int(value)} if isinstance(value, Integral) else set()
 
 
 class _Moves(Mapping[Value, Value]):

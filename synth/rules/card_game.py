@@ -111,6 +111,10 @@ class DealtGame(Game):
     def situations(self) -> Iterable[Value]:
         return self._numbered.situations()
 
+    def __contains__(self, value: Value) -> bool:
+        """Whether a value is one of the situations."""
+        return value in self._numbered
+
     def moves(self, situation: Value) -> Iterable[Value]:
         return self._numbered.moves(situation)
 
@@ -142,6 +146,17 @@ class DealtGame(Game):
         def __getattr__(self, name: str) -> Any:
             """The settings of the rules can be read here too."""
             return getattr(vars(self).get("rules"), name)
+
+
+class SomeSituations(DealtGame):
+    """A card game cut down to those of its situations that are among some values."""
+
+    def __init__(self, whole: DealtGame, among: Iterable[Value]) -> None:
+        super().__init__(whole.rules, whole.deck, whole.findings)
+        self.kept = [value for value in dict.fromkeys(among) if value in whole]
+
+    def situations(self) -> Iterable[Value]:
+        return self.kept
 
 
 def rules_of(game: Game) -> Game:

@@ -53,17 +53,6 @@ def relabelled(value: Value, integers: Permutation) -> Value:
     return integers.get(value, value)
 
 
-def integers_in(values: Iterable[Value]) -> set[int]:
-    """Gather the integers that occur in these values, at any depth."""
-    integers = set()
-    for value in values:
-        if isinstance(value, tuple | frozenset):
-            integers |= integers_in(value)
-        elif not isinstance(value, str | None):
-            integers.add(int(value))
-    return integers
-
-
 def _cycles_of(permutation: Permutation) -> list[list[Value]]:
     unwritten = dict(permutation)
     cycles = []

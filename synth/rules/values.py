@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from itertools import chain
+from numbers import Integral
 from typing import Any
 
 from synth.errors import SynthError
@@ -97,3 +98,14 @@ def frozen(given: Any) -> Value:
     if isinstance(given, list | tuple):
         return tuple([each if type(each) is int else frozen(each) for each in given])
     return frozenset(map(frozen, given)) if isinstance(given, set | frozenset) else given
+
+
+def integers_in(values: Iterable[Value]) -> set[int]:
+    """Gather the integers that occur in these values, at any depth."""
+    integers = set()
+    for value in values:
+        if isinstance(value, tuple | frozenset):
+            integers |= integers_in(value)
+        elif isinstance(value, Integral):
+            integers.add(int(value))
+    return integers

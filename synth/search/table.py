@@ -249,18 +249,19 @@ METHODS = (
         decide="synth.search.cards.by_matching:by_matching_if_it_fits",
         narrow="synth.search.cards.by_matching:narrow_by_matching",
     ),
-    Method(
-        "the size of a card game",
-        knows=ANY_GAME,
-        applies=_is_a_card_game,
-        decide="synth.search.cards.sizes:refuse_a_giant",
-    ),
-    # The general methods, which list the game from its rules.
+    # Pins make a game with fewer moves, which goes down this table in its turn.
     Method(
         "a game with fewer moves",
         knows=ANY_GAME,
         applies=_is_constrained,
         decide="synth.search.restricted.pinned_games:by_fewer_moves",
+    ),
+    # The general methods, which list the game from its rules.
+    Method(
+        "the size of a card game",
+        knows=ANY_GAME,
+        applies=_is_a_card_game,
+        decide="synth.search.cards.sizes:refuse_a_giant",
     ),
     Method(
         "the game's own symmetry",

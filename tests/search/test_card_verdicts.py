@@ -11,8 +11,11 @@ from synth.check.core.context import Context
 from synth.check.core.evidence import check_file
 from synth.check.core.games.reference import play
 from synth.model.card_table import CardTable
+from synth.rules.notation import in_order
+from synth.runtime.watch import Watch
 from synth.search.cards import certificates
 from synth.search.cards.by_flow import UNEVEN_BLOCKS
+from synth.search.cards.listing import list_card_game
 
 MOST_SITUATIONS = 70
 PATHS = {
@@ -112,7 +115,7 @@ def lines_of(game):
 @settings(max_examples=120)
 @given(seed=st.integers(0, 10**6), deck=st.integers(1, 6))
 def test_the_templates_give_what_the_rules_give_on_a_whole_deck(seed, deck):
-    assert lines_of(RandomCardGame(seed).with_deck(deck)) == lines_of(Listed(seed, deck))
+    assert_is_the_same_game(RandomCardGame(seed).with_deck(deck), Listed(seed, deck))
 
 
 @pytest.mark.parametrize(
@@ -141,4 +144,48 @@ def test_random_ordered_games_get_the_right_verdict(seed, deck, tmp_path_factory
 @given(seed=st.integers(0, 10**6), deck=st.integers(1, 6))
 def test_ordered_templates_give_what_the_rules_give_on_a_whole_deck(seed, deck):
     listed = Listed(seed, deck, RandomOrderedGame)
-    assert lines_of(RandomOrderedGame(seed).with_deck(deck)) == lines_of(listed)
+    assert_is_the_same_game(RandomOrderedGame(seed).with_deck(deck), listed)
+
+
+def assert_is_the_same_game(game, plain):
+    lines = lines_of(plain)
+    # Ask about single values first, since they are looked up otherwise once all have been listed.
+    situations = set(plain.situations())
+    for near_miss in Listed(game.seed, game.deck + 1, type(game.rules)).situations():
+        assert (near_miss in game) == (near_miss in situations)
+    moves = list(dict.fromkeys(line[1] for line in in_order(lines) if len(line) == 2))
+    for situation in plain.situations()[::7]:
+        for move in moves[::5]:
+            is_allowed = move in game.moves(situation)
+            assert is_allowed == ((situation, move) in lines)
+            if is_allowed:
+                assert set(game.sights(situation, move)) == set(plain.sights(situation, move))
+    assert lines_of(game) == lines
+    if lines:
+        listing = list_card_game(game, Watch())
+        assert listing.lines() == lines
+        assert len(listing.situations) == len(situations)
+        assert len(listing.move_value) == sum(len(line) == 2 for line in lines)
+
+
+@settings(max_examples=60)
+@given(
+    seed=st.integers(0, 10**6),
+    deck=st.integers(2, 5),
+    kind=st.sampled_from([RandomCardGame, RandomOrderedGame]),
+    data=st.data(),
+)
+def test_pins_get_the_verdict_that_listing_gives(seed, deck, kind, data):
+    plain = Listed(seed, deck, kind)
+    rows = in_order(line for line in lines_of(plain) if len(line) == 2)
+    assume(rows and len(plain.situations()) <= 30)
+    some_rows = st.lists(st.sampled_from(rows), max_size=3, unique=True)
+    constraints = {"pin": data.draw(some_rows), "forbid": data.draw(some_rows)}
+    decision = synth.solve(kind(seed).with_deck(deck), **constraints)
+    expected = synth.solve(Listed(seed, deck, kind), **constraints)
+    assert (decision.verdict, decision.scope) == (expected.verdict, expected.scope)
+    assert decision.hands == expected.hands
+    if table := decision.strategy:
+        assert play(plain, table.moves, table.answers, False) == decision.hands
+        assert all(table.moves[situation] == move for situation, move in constraints["pin"])
+        assert all(table.moves[situation] != move for situation, move in constraints["forbid"])

@@ -146,6 +146,7 @@ def test_false_claims_about_pins_are_rejected():
         forms.ObeyingMoves(table.form(), table.moves, [MoveDemand(False, hand, move)]),
         forms.ObeyingMoves(table.form(), table.moves, [], near=other.moves),
         forms.RefutedPins([MoveDemand(True, hand, move)], refutation, {}),
+        forms.RefutedPins([MoveDemand(True, hand, move)], refutation, {}, is_local=True),
     ):
         with pytest.raises(FaultError):
             check(claim, Watch(), game)
@@ -163,6 +164,24 @@ def test_false_claims_about_pins_are_rejected():
 def test_a_bad_pin_is_explained(row, complaint):
     with pytest.raises(synth.SynthError, match=complaint):
         synth.solve(games.NotRising(3).with_deck(5), pin=[row])
+
+
+def test_a_card_game_is_pinned_without_being_listed(monkeypatch):
+    """Every display of this deck is needed, and the three named hands meet at one shown set."""
+    monkeypatch.delattr("synth.search.question._list_card_game")
+    game = games.NotRising(4).with_deck(23)
+    pins = ["0 1 2 3: 2 1 0", "0 1 2 4: hide 4", "0 1 2 5: hide 5"]
+    forbidden = ["0 1 2 4: 0 2 1", "0 1 2 4: 1 0 2", "0 1 2 4: 1 2 0"]
+    moves = synth.solve(game, pin=pins, forbid=forbidden).strategy.moves
+    assert moves[frozenset({0, 1, 2, 3})] == (2, 1, 0)
+    assert moves[frozenset({0, 1, 2, 4})] == (2, 0, 1)
+    assert set(moves[frozenset({0, 1, 2, 5})]) == {0, 1, 2}
+
+    refuted = synth.solve(game, pin=[*pins, "0 1 2 9: 2 1 0"])
+    assert [row["text"] for row in refuted.conflict] == [pins[0], "0 1 2 9: 2 1 0"]
+    assert (refuted.hands, refuted.trusted) == (8855, [])
+    too_large = synth.solve(games.LeadLower(4).with_deck(20), pin=["0 1 2 3: 0 1 2"])
+    assert (too_large.verdict, too_large.scope) == ("impossible", "all")
 
 
 def test_a_pin_may_name_real_cards():

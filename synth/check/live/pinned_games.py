@@ -10,6 +10,7 @@ situations pay, less the price of each sight once for each of its guesses.
 Proof. Each situation's own move comes to at least what it pays, and it uses up a guess at each sight.
 """
 
+import copy
 from dataclasses import replace
 from typing import Any
 
@@ -17,12 +18,15 @@ from synth.check import forms
 from synth.check.core.claims import Claim
 from synth.check.core.games.moves import helping_guesses, usable_moves
 from synth.check.core.games.narrowing import NarrowedSubject
+from synth.check.core.games.subjects import CardSubject
 from synth.check.core.proofs import check_evidence
 from synth.check.core.subjects import Subject
 from synth.reading import require
+from synth.rules.card_game import SomeSituations
 from synth.rules.mistakes import brief
 from synth.rules.narrowed import NarrowedGame
-from synth.rules.symmetry import integers_in, relabelled
+from synth.rules.symmetry import relabelled
+from synth.rules.values import integers_in
 
 
 def check_obeying(claim: Claim, subject: Subject, table: forms.ObeyingMoves, context: Any) -> Claim:
@@ -62,8 +66,15 @@ def check_obeying(claim: Claim, subject: Subject, table: forms.ObeyingMoves, con
 
 def check_refuted_pins(subject: Subject, argument: forms.RefutedPins, context: Any) -> Claim:
     """Check a certificate that the game is impossible once the demands have struck out some moves."""
-    narrowed = NarrowedSubject(subject, demands=argument.demands)
+    refuted = subject
+    hands = None
+    if argument.is_local:
+        assert isinstance(subject, CardSubject)
+        refuted = copy.copy(subject)
+        refuted.game = SomeSituations(subject.game, [each.situation for each in argument.demands])
+        hands = subject.templates.count_situations(subject.deck)
+    narrowed = NarrowedSubject(refuted, demands=argument.demands)
     context = replace(context, unsaved=argument.attachments, asked=None)
     claim = check_evidence(narrowed, argument.certificate, context)
     require(claim.verdict == "impossible", "claim", "the certificate refutes nothing")
-    return subject.claim("impossible", hands=claim.hands, unchecked=claim.unchecked)
+    return subject.claim("impossible", hands=hands or claim.hands, unchecked=claim.unchecked)

@@ -170,16 +170,25 @@ class TemplateGame:
 
     # The definition.
 
-    def deals_of(self, situation: Value, deck: int) -> Iterator[tuple[Plays, Relabelling]]:
-        """Give the plays of a situation in a deck: templates, with the map that carries them there."""
+    def deals_of(
+        self, situation: Value, deck: int, holding: Collection[Card] = ()
+    ) -> Iterator[tuple[Plays, Relabelling]]:
+        """Give the plays of a situation in a deck: templates, with the map that carries them there.
+
+        Deals that lack a card of `holding` are left out.
+        """
         own = cards_in(situation)
+        needed = set(holding) - own
+        if len(needed) > self.extra:
+            return
         others: list[Card] = []
-        if self.extra:
+        if self.extra > len(needed):
             # A deck with too few other cards borrows some, and the plays that use those are dropped.
             numbers = range(max(deck, len(own) + self.extra))
             others = [card_numbered(number, self.suits) for number in numbers]
-            others = [card for card in others if card not in own]
-        for brought in combinations(others, self.extra):
+            others = [card for card in others if card not in own and card not in needed]
+        for chosen in combinations(others, self.extra - len(needed)):
+            brought = needed.union(chosen)
             lower = self.carrying.lowering(own.union(brought))
             deal = renamed((situation, frozenset(brought)), lower)
             if deal in self.asked_as:

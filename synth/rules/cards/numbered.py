@@ -1,16 +1,17 @@
 """A card game at one deck size, as a game like any other, in which each card is its number."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping, Set
+from collections.abc import Callable, Collection, Iterator, Mapping, Set
 from functools import cache, cached_property
 from operator import itemgetter
 from typing import Any
 
 from synth.errors import NoGameError, SynthError, TooLargeError
 from synth.rules.cards.definition import TemplateGame
-from synth.rules.cards.tokens import Card, cards_in, like, renamed
+from synth.rules.cards.tokens import Card, card_numbered, cards_in, like, renamed
 from synth.rules.game import MOST_VALUES, Value
 from synth.rules.mistakes import about_call
+from synth.rules.values import integers_in
 from synth.words import roughly
 
 Numbers = Mapping[Card, int]
@@ -69,19 +70,28 @@ class WrittenPlays(Set[Value]):
     def __init__(self, game: "NumberedGame", situation: Value) -> None:
         """`situation` is in numbers too."""
         self.situation = situation
+        self.game = game
         self.writer_of = game.writer_of
-        self.deals = [
-            (plays, {low: card.number for low, card in raising.items()})
-            for plays, raising in game.templates.deals_of(game.with_cards[situation], game.deck)
-        ]
-        self.has_one_reading = len(self.deals) == 1 and not game.templates.has_integers
         self.views: dict[Value, Views] = {}
+
+    def deals(self, holding: Collection[Card] = ()) -> list[tuple[Any, Numbers]]:
+        """List the plays of each deal that holds these cards, with the numbers of its template's."""
+        game = self.game
+        deals = game.templates.deals_of(game.with_cards[self.situation], game.deck, holding)
+        return [
+            (plays, {low: card.number for low, card in raising.items()}) for plays, raising in deals
+        ]
+
+    @cached_property
+    def every_deal(self) -> list[tuple[Any, Numbers]]:
+        """List them all."""
+        return self.deals()
 
     @cached_property
     def every_move(self) -> dict[Value, list[tuple[Any, Numbers]]]:
         """For each move, the sights of the templates that give it, with their numbers."""
         moves: dict[Value, list[tuple[Any, Numbers]]] = defaultdict(list)
-        for plays, numbers in self.deals:
+        for plays, numbers in self.every_deal:
             for move, views in plays.items():
                 moves[self.writer_of(move)(numbers)].append((views, numbers))
         return moves
@@ -89,13 +99,18 @@ class WrittenPlays(Set[Value]):
     def templates_giving(self, move: Value) -> list[tuple[Any, Numbers]]:
         """Give the sights of each template that is written as this move, with its numbers.
 
-        With one deal, and no integer that is not a card, the move can be read back as its template.
+        If every integer is a card, the move can be read back in each deal that holds its cards.
         """
-        if not self.has_one_reading:
+        if self.game.templates.has_integers or "every_move" in vars(self):
             return self.every_move.get(move, [])
-        [(plays, numbers)] = self.deals
-        template = numbers_to_cards(move, {number: card for card, number in numbers.items()})
-        return [(plays[template], numbers)] if template in plays else []
+        brings_in = self.game.templates.extra
+        deals = self.deals(self.game.cards_for(move).values()) if brings_in else self.every_deal
+        found = []
+        for plays, numbers in deals:
+            template = numbers_to_cards(move, {number: card for card, number in numbers.items()})
+            if template in plays:
+                found.append((plays[template], numbers))
+        return found
 
     def __contains__(self, move: Value) -> bool:
         return bool(self.templates_giving(move))
@@ -128,6 +143,7 @@ class NumberedGame:
         self.guesses = templates.guesses
         self.writer_of = cache(writer_of)
         self.with_cards: dict[Value, Value] = {}  # The situations that have been listed so far.
+        self.situation_templates = set(templates.situations)
         self.last_plays: WrittenPlays | None = None
 
     def situations(self) -> Iterator[Value]:
@@ -138,6 +154,23 @@ class NumberedGame:
                 written = write({low: card.number for low, card in raising.items()})
                 self.with_cards[written] = renamed(template, raising)
                 yield written
+
+    def cards_for(self, value: Value) -> dict[int, Card]:
+        """Give the card of each integer in a value that the deck has."""
+        numbers = [number for number in integers_in([value]) if 0 <= number < self.deck]
+        return {number: card_numbered(number, self.templates.suits) for number in numbers}
+
+    def __contains__(self, value: Value) -> bool:
+        """Whether a value is a situation. If every integer is a card, that needs no listing."""
+        if value in self.with_cards:
+            return True
+        if self.templates.has_integers:
+            return value in self.situations()
+        situation = numbers_to_cards(value, self.cards_for(value))
+        if self.templates.carrying.template_of(situation) not in self.situation_templates:
+            return False
+        self.with_cards[value] = situation
+        return True
 
     def moves(self, situation: Value) -> WrittenPlays:
         """Give all that the assistant may do."""
@@ -155,7 +188,7 @@ class NumberedGame:
         """Write the plays of a situation, unless it is the one that was last asked about."""
         plays = self.last_plays
         if plays is None or plays.situation != situation:
-            if situation not in self.with_cards and situation not in self.situations():
+            if situation not in self:
                 raise SynthError(f"{situation!r:.60} is none of the game's situations")
             plays = self.last_plays = WrittenPlays(self, situation)
         return plays

@@ -10,6 +10,7 @@ from synth.errors import CrashError, TooLargeError
 from synth.files.disk import check_writable
 from synth.model.boundary import last_that_works
 from synth.model.card_table import CardTable
+from synth.model.graph import Graph
 from synth.model.matching import Matching
 from synth.model.shuffling import MOST_SHUFFLED_ROWS, shuffled
 from synth.rules.about import about
@@ -20,7 +21,7 @@ from synth.search.bracket import Bracket
 from synth.search.cards.certificates import ListedSights
 from synth.search.cards.spread import Spread, count_rows, table_of_plays
 from synth.search.cards.study import study_of
-from synth.search.engines import choose
+from synth.search.engines import Engine, choose
 from synth.search.evidence import Certified, Evidence, Found, PartialStrategy
 from synth.search.matching.limit import narrow_by_engine
 from synth.search.question import Question
@@ -29,7 +30,8 @@ SPARSEST = 1000
 """A large table may have so many rows for each situation. Past that, listing the game is quicker."""
 
 
-def _suits_a_table(question: Question) -> bool:
+def suits_a_table(question: Question) -> bool:
+    """Whether an engine can take the game, and is quicker than the general methods."""
     study = study_of(question)
     if study.templates.extra or question.restrictions:
         return False
@@ -38,7 +40,7 @@ def _suits_a_table(question: Question) -> bool:
     return situations > MOST_VALUES or count_rows(study.patterns, question.deck) <= most_rows
 
 
-def _card_table(question: Question, rows: CardRows) -> CardTable:
+def card_table_of(question: Question, rows: CardRows) -> CardTable:
     game = question.card_game
     return CardTable(rows, game.deck, game.rules.suits, about(game), game)
 
@@ -47,9 +49,9 @@ def table_of_magician(
     question: Question, by: Carrying, plays: dict[Hand, Play]
 ) -> CardTable | None:
     """Make the table in which each template has one play, unless the game is better listed."""
-    if not _suits_a_table(question):
+    if not suits_a_table(question):
         return None
-    return _card_table(
+    return card_table_of(
         question, table_of_plays(study_of(question).patterns, question.deck, by, plays)
     )
 
@@ -61,7 +63,7 @@ def by_matching(
 
     A flow may have shown already that the game `is_possible`, or have `refuted` it.
     """
-    if not _suits_a_table(question):
+    if not suits_a_table(question):
         return None
     merged = study_of(question).merged(question.watch)
     can_refute = refuted or merged.is_matching
@@ -85,11 +87,11 @@ def by_matching(
         if flows_first:
             matching, engine = _match(spread, question.engine, question)
         return Found(
-            engine=engine, strategy=_card_table(question, spread.table(matching.codes, False))
+            engine=engine, strategy=card_table_of(question, spread.table(matching.codes, False))
         )
     if not can_refute:
         return None
-    table = PartialStrategy(_card_table(question, spread.table(matching.codes, True)), "violator")
+    table = PartialStrategy(card_table_of(question, spread.table(matching.codes, True)), "violator")
     if refuted:
         is_best = served == situations - refuted.certificate.hands + refuted.certificate.displays  # type: ignore[attr-defined]
         return replace(refuted, partial=table) if is_best else None
@@ -107,6 +109,10 @@ def _match(
     engine = spread.engine(name)
     engine.get_ready(spread.kind)
     graph = spread.graph(question.watch, lambda slots: slots * share[0] // share[1])
+    return matching_in(graph, engine, question), engine.name
+
+
+def matching_in(graph: Graph, engine: Engine, question: Question) -> Matching:
     matching, _ = engine.search(graph, question.seed, question.watch)
     if matching is None:
         raise CrashError(f"{engine.name} found no strategy where a flow finds one, which is a bug")
@@ -114,7 +120,7 @@ def _match(
         random = np.random.default_rng(question.seed)
         codes = shuffled(matching.codes, graph.listed(), np.zeros(0, int), random)
         matching = replace(matching, codes=codes)
-    return matching, engine.name
+    return matching
 
 
 def by_matching_if_it_fits(question: Question) -> Evidence | None:
@@ -145,7 +151,7 @@ def narrow_by_matching(bracket: Bracket) -> bool:
         return int(np.count_nonzero(matching.codes)) == study.templates.count_situations(deck)
 
     capacities = [each.capacity for classes in merged.classes.values() for each in classes]
-    if all(merged.options) and _suits_a_table(bracket.question.with_deck(bracket.low + 1)):
+    if all(merged.options) and suits_a_table(bracket.question.with_deck(bracket.low + 1)):
         require_room = partial(Spread(merged, bracket.low + 1).engine, "auto")
         narrow_by_engine(bracket, require_room, max(capacities), works_when_scaled, decide)
         return merged.is_matching or bracket.high == bracket.low + 1

@@ -9,6 +9,7 @@ The checker works the classes out again for itself.
 """
 
 from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -92,8 +93,8 @@ class MergedGame:
                 self.has_every_move = False
                 continue
             reach, places = self.game.part_of(frozenset(views))
-            answers = {sight: in_order(views[sight])[0] for sight in in_order(views)}
-            plays[places].setdefault(reach, Play(move, answers))
+            if reach not in plays[places]:
+                plays[places][reach] = play_of(move, views)
         return plays
 
     def _slots_by_class(
@@ -127,6 +128,11 @@ class MergedGame:
             if any(len(self.game.part_of(guess).places) < size for guess in guesses):
                 return False
         return True
+
+
+def play_of(move: Value, views: Mapping[Value, Sequence[Value]]) -> Play:
+    """The magician gives each sight of the move its first right answer."""
+    return Play(move, {sight: in_order(views[sight])[0] for sight in in_order(views)})
 
 
 def guesses_of(game: PatternGame, look: int) -> set[tuple[Value, Value]]:

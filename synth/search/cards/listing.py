@@ -1,54 +1,109 @@
 """List a card game for the general methods, by laying each look on all its sets of cards at once."""
 
 from collections import defaultdict
+from functools import cache
 from math import comb
+from typing import NamedTuple
 
 import numpy as np
 
-from synth.model.card_sets import CardSets
+from synth.model.card_sets import UNLISTED, CardSets
 from synth.model.card_table import laid_out
 from synth.model.matching import groups
 from synth.model.ranking import Array
 from synth.rules.card_game import DealtGame
+from synth.rules.cards.definition import TemplateGame, relabelled_plays
+from synth.rules.cards.drawn import Plays
 from synth.rules.cards.numbered import require_listable
-from synth.rules.cards.patterns import Hand, PatternGame
-from synth.rules.cards.tokens import cards_in
+from synth.rules.cards.patterns import Hand, PatternGame, part_of
+from synth.rules.cards.tokens import cards_in, on_places
 from synth.rules.game import Value
 from synth.rules.guard.templates import templates_of
 from synth.rules.notation import in_order
 from synth.runtime.watch import Watch
-from synth.search.general.listing import Level, Listing, list_game, listing_of, no_collection
+from synth.search.general.listing import (
+    Level,
+    Listing,
+    list_game,
+    listing_of,
+    no_collection,
+    without_repeats,
+)
 
 MOST_SETS = 2**38
 """A value is numbered by its pattern and the rank of its cards, which must fit in 63 bits together."""
+MOST_DEALT_SETS = 10**8
+"""The deals of a game with `extra` are picked out from all the sets of their size."""
+
+
+class Alike(NamedTuple):
+    """Situations, or deals, with one pattern and one look."""
+
+    pattern: Value
+    look: Plays
+    positions: Array
+    """A column for each, with the positions of its cards."""
 
 
 @no_collection()
 def list_card_game(game: DealtGame, watch: Watch) -> Listing:
-    """A game whose plays bring in cards is carried to the deck one situation at a time."""
+    """A game whose sets of cards cannot be numbered is carried to the deck one situation at a time."""
     templates = templates_of(game, watch)
     require_listable(templates, game.deck)
-    if templates.extra or comb(game.deck, min(templates.hand, game.deck // 2)) > MOST_SETS:
+    cards = templates.hand + templates.extra
+    most_sets = MOST_DEALT_SETS if templates.extra else MOST_SETS
+    may_borrow = templates.extra and game.deck < cards
+    if may_borrow or comb(game.deck, min(cards, game.deck // 2)) > most_sets:
         return list_game(game, watch)
-    patterns = game.patterns(templates)
-    sets = CardSets(game.deck, patterns.carrying.by_suit)
-    alike: dict[tuple[Value, int], list[Hand]] = defaultdict(list)
-    for hand in patterns.hands_in(game.deck):
-        alike[hand.pattern, hand.look].append(hand)
+    if not templates.extra:
+        patterns = game.patterns(templates)
+        sets = CardSets(game.deck, patterns.carrying.by_suit)
+        return _listing(game, sets, _alike_situations(patterns, sets), watch, merges=False)
+    sets = CardSets(game.deck, templates.carrying.by_suit)
+    return _listing(game, sets, _alike_deals(templates, sets), watch, merges=True)
 
-    situations: list[Value] = []
-    levels = [_LevelOfPatterns(patterns, sets) for _ in range(3)]
-    for done, ((pattern, look), hands) in enumerate(alike.items()):
-        watch.tick("listing the moves", done, len(alike))
-        numbers = np.array(
-            [
-                [raising[card].number for card in hand.cards]
-                for hand in hands
-                for raising in patterns.carrying.raisings(hand.cards, game.deck)
-            ],
-            np.int64,
-        )
-        plays = patterns.looks[look]
+
+def _alike_situations(patterns: PatternGame, sets: CardSets) -> list[Alike]:
+    hands_with: dict[tuple[Value, int], list[Hand]] = defaultdict(list)
+    for hand in patterns.hands_in(sets.deck):
+        hands_with[hand.pattern, hand.look].append(hand)
+    found = []
+    for (pattern, look), hands in hands_with.items():
+        numbers = [
+            [raising[card].number for card in hand.cards]
+            for hand in hands
+            for raising in patterns.carrying.raisings(hand.cards, sets.deck)
+        ]
+        positions = sets.position_of[np.array(numbers, np.int64).T]
+        found.append(Alike(pattern, patterns.looks[look], positions))
+    return found
+
+
+def _alike_deals(templates: TemplateGame, sets: CardSets) -> list[Alike]:
+    carrying = templates.carrying
+    cards_of = {deal: carrying.rising(cards_in(deal)) for deal in templates.plays}
+    positions_like = {}
+    for size in set(map(len, cards_of.values())):
+        listed = [cards for cards in dict.fromkeys(cards_of.values()) if len(cards) == size]
+        for number, ranks in groups(sets.templates(size, listed, carrying)):
+            if number != UNLISTED:
+                positions_like[listed[number]] = sets.unranked(size, ranks)
+    found = []
+    for (situation, brought), plays in templates.plays.items():
+        cards = cards_of[situation, brought]
+        if cards in positions_like:
+            look = relabelled_plays(plays, {card: on_places(card, cards) for card in cards})
+            found.append(Alike(on_places(situation, cards), look, positions_like[cards]))
+    return found
+
+
+def _listing(
+    game: DealtGame, sets: CardSets, kinds: list[Alike], watch: Watch, merges: bool
+) -> Listing:
+    """Lay each look on its cards. If one situation has several deals, this `merges` their plays."""
+    levels = [_LevelOfPatterns(sets) for _ in range(4)]
+    for done, (pattern, plays, positions) in enumerate(kinds):
+        watch.tick("listing the moves", done, len(kinds))
         moves = [(0, move) for move in in_order(plays)]
         sights = [
             (at, sight) for at, (_, move) in enumerate(moves) for sight in in_order(plays[move])
@@ -58,19 +113,28 @@ def list_card_game(game: DealtGame, watch: Watch) -> Listing:
             for at, (move_at, sight) in enumerate(sights)
             for answer in in_order(plays[moves[move_at][1]][sight])
         ]
-        first_owners = len(situations) + np.arange(len(numbers))
-        for level, entries in zip(levels, (moves, sights, answers), strict=True):
-            first_owners = level.add(entries, sets.position_of[numbers.T], first_owners)
-        situations += laid_out(pattern, numbers.T.tolist(), len(numbers))
-    return listing_of(game, situations, *(level.finish() for level in levels))
+        first_owners = np.zeros(positions.shape[1], np.int64)
+        for each, entries in zip(levels, ([(0, pattern)], moves, sights, answers), strict=True):
+            first_owners = each.add(entries, positions, first_owners)
+
+    finished: list[Level] = []
+    merged_into = np.zeros(1, np.int64)
+    for each in levels:
+        watch.tick("numbering the moves", len(finished), len(levels))
+        level = each.finish()
+        if merges:
+            level, merged_into = without_repeats(level, merged_into)
+        finished.append(level)
+    first, *others = finished
+    return listing_of(game, [first.values[number] for number in first.value.tolist()], *others)
 
 
 class _LevelOfPatterns:
-    """Collects the moves, the sights or the answers, as patterns on sets of cards."""
+    """Collects the situations, the moves, the sights or the answers, as patterns on sets of cards."""
 
-    def __init__(self, game: PatternGame, sets: CardSets) -> None:
-        self.game = game
+    def __init__(self, sets: CardSets) -> None:
         self.sets = sets
+        self.part_of = cache(part_of)
         self.number_of: dict[Value, int] = {}
         self.owners: list[Array] = []
         self.keys: list[Array] = []
@@ -81,7 +145,7 @@ class _LevelOfPatterns:
         Return the number of each hand's first entry.
         """
         first_entries = sum(map(len, self.keys)) + len(entries) * np.arange(hands.shape[1])
-        parts = [self.game.part_of(value) for _, value in entries]
+        parts = [self.part_of(value) for _, value in entries]
         ranks = {
             places: self.sets.ranks(hands[list(places)])
             for places in {part.places for part in parts}
@@ -103,7 +167,7 @@ class _LevelOfPatterns:
         values: list[Value] = []
         for number, members in groups(distinct // MOST_SETS):
             size = len(cards_in(patterns[number]))
-            positions = self.sets.of_size(size).unrank(distinct[members] % MOST_SETS)
+            positions = self.sets.unranked(size, distinct[members] % MOST_SETS)
             values += laid_out(
                 patterns[number], self.sets.numbers[positions].tolist(), len(members)
             )

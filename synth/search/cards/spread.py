@@ -60,6 +60,8 @@ class Spread:
 
     merged: MergedGame
     deck: int
+    is_listed: bool = False
+    """Whether the graph must be written out in any case."""
 
     def __post_init__(self) -> None:
         game = self.merged.game
@@ -87,6 +89,8 @@ class Spread:
     @cached_property
     def kind(self) -> GraphKind:
         """The graph need not be written out if all rows have the same options, which hide equally many."""
+        if self.is_listed:
+            return "listed"
         first, *others = (hands[0] for hands in self.sections.values())
         is_alike = all(
             len(hand.cards) == len(first.cards) and self.options[hand] == self.options[first]

@@ -17,7 +17,8 @@ import numpy as np
 from synth.model.ranking import Array
 from synth.rules.game import Value
 from synth.rules.guard import users_code
-from synth.rules.symmetry import INTEGERS, KINDS, Permutation, Symmetry, integers_in, relabelled
+from synth.rules.symmetry import INTEGERS, KINDS, Permutation, Symmetry, relabelled
+from synth.rules.values import integers_in
 from synth.runtime.watch import Watch
 from synth.search.general.listing import Listing
 from synth.search.general.symmetries_in_words import say_what_commutes

@@ -176,10 +176,20 @@ def _sorted_level(level: Level, owner_position: Array) -> tuple[Level, Array]:
 
     The second result is the new position of each old entry.
     """
-    rank = _positions(level.values, in_order(level.values))
-    keys = owner_position[level.owner] * len(rank) + rank[level.value]
-    _, kept, position = np.unique(keys, return_index=True, return_inverse=True)
-    return _as_met(owner_position[level.owner[kept]], level.value[kept], level.values), position
+    ordered = in_order(level.values)
+    rank = _positions(level.values, ordered)
+    once, position = without_repeats(Level(level.owner, rank[level.value], ordered), owner_position)
+    return _as_met(*once), position
+
+
+def without_repeats(level: Level, owner_position: Array) -> tuple[Level, Array]:
+    """Do that in the order in which the values are numbered."""
+    count = max(len(level.values), 1)
+    keys, position = np.unique(
+        owner_position[level.owner] * count + level.value, return_inverse=True
+    )
+    owners, numbers = np.divmod(keys, count)
+    return Level(owners, numbers, level.values), position
 
 
 def _as_met(owners: Array, numbers: Array, values: list[Value]) -> Level:

@@ -9,14 +9,16 @@ import numpy as np
 from synth.errors import SynthError
 from synth.files.typed_values import known_value
 from synth.model.ranking import Array
-from synth.rules.card_game import DealtGame
+from synth.rules.card_game import DealtGame, SomeSituations
+from synth.rules.cards.numbered import require_listable
 from synth.rules.game import Value
 from synth.rules.guard import playing_rules
+from synth.rules.guard.templates import templates_of
 from synth.rules.narrowed import MoveDemand
 from synth.rules.notation import text_of
 from synth.rules.values import frozen
 from synth.runtime.watch import Watch
-from synth.search.general.listing import Listing
+from synth.search.general.listing import Listing, list_game
 from synth.search.question import Question
 from synth.strategies.cards import SYMBOLS, Conventions
 
@@ -37,12 +39,14 @@ def game_constraints_in(question: Question) -> list[GameConstraint]:
     restrictions = question.restrictions
     game = question.game
     has_names = isinstance(game, DealtGame) and game.rules.suits == len(SYMBOLS)
+    if isinstance(game, DealtGame) and (restrictions.pin or restrictions.forbid):
+        require_listable(templates_of(game, question.watch), game.deck)
     naming = restrictions.conventions if has_names else None
     constraints = []
     for kind, given in (("pin", restrictions.pin), ("forbid", restrictions.forbid)):
         for text in _as_texts(kind, given):
             try:
-                demand = _read(kind == "pin", text, question.listing, naming)
+                demand = _read(kind == "pin", text, question, naming)
             except SynthError as error:
                 raise type(error)(f"--{kind} {text.strip()!r:.80}: {error}") from None
             constraints.append(GameConstraint(kind, text.strip(), demand))
@@ -61,14 +65,16 @@ def _as_texts(kind: str, given: Any) -> Iterator[str]:
             raise SynthError(f"{kind}: give a list of pairs of a situation and a move")
 
 
-def _read(pinned: bool, text: str, listing: Listing, naming: Conventions | None) -> MoveDemand:
+def _read(pinned: bool, text: str, question: Question, naming: Conventions | None) -> MoveDemand:
     halves = COLON.split(text)
     if len(halves) != 2:
         raise SynthError('write the situation, a colon and the move, as in "{0, 1, 2}: (1, 0)"')
-    situation = known_value(halves[0], listing.number_of_situation, naming)
-    if situation not in listing.number_of_situation:
+    game = question.game
+    situations = game if isinstance(game, DealtGame) else question.listing.number_of_situation
+    situation = known_value(halves[0], situations, naming)
+    if situation not in situations:
         raise SynthError(f"{text_of(situation):.80} is no situation of the game")
-    own, _ = listing.part(np.array([listing.number_of_situation[situation]]))
+    own = listing_among(question, [situation])
     rest, says_hide = re.subn(r"(?i)^\s*hide\b(?=\s*\S)", "", halves[1])
     known: list[Value] = own.answers if says_hide else own.moves
     named = known_value(rest, known, naming)
@@ -76,6 +82,14 @@ def _read(pinned: bool, text: str, listing: Listing, naming: Conventions | None)
         noun = "right answer" if says_hide else "move"
         raise SynthError(f"{text_of(named):.80} is no {noun} in that situation")
     return MoveDemand(pinned, situation, named, bool(says_hide))
+
+
+def listing_among(question: Question, situations: Sequence[Value]) -> Listing:
+    """List just these situations. A card game need not be listed whole for that."""
+    if isinstance(question.game, DealtGame):
+        return list_game(SomeSituations(question.game, situations), question.watch)
+    whole = question.listing
+    return whole.part(np.array([whole.number_of_situation[each] for each in situations]))[0]
 
 
 def allowed_moves(listing: Listing, demands: Sequence[MoveDemand]) -> Array:

@@ -11,8 +11,9 @@ from synth.model.ranking import Array
 from synth.model.strategy import Strategy
 from synth.rules.game import Value
 from synth.rules.hands import Hiding, Situation
-from synth.rules.symmetry import integers_in, relabelled
+from synth.rules.symmetry import relabelled
 from synth.rules.trick import Trick, as_trick
+from synth.rules.values import integers_in
 from synth.search.general.listing import Listing
 from synth.search.question import Question
 

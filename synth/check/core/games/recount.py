@@ -25,7 +25,8 @@ from synth.rules.game import Value
 from synth.rules.narrowed import MoveDemand, NarrowedGame
 from synth.rules.notation import in_order
 from synth.rules.orbits import orbit_of
-from synth.rules.symmetry import integers_in, relabelled
+from synth.rules.symmetry import relabelled
+from synth.rules.values import integers_in
 
 Option = list[tuple[Value, tuple[Value, ...]]]
 """Some sights, each with its right answers."""

@@ -21,8 +21,8 @@ from synth.reading import Json, as_list, number, require, stop_past
 from synth.rules.game import Value
 from synth.rules.mistakes import brief
 from synth.rules.orbits import orbit_of
-from synth.rules.symmetry import INTEGERS, Symmetry, integers_in, representatives
-from synth.rules.values import MOST_LEVELS, from_json
+from synth.rules.symmetry import INTEGERS, Symmetry, representatives
+from synth.rules.values import MOST_LEVELS, from_json, integers_in
 from synth.words import plural
 
 Replies = Mapping[Value, tuple[Value, ...]]
