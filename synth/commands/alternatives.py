@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import combinations
+from math import gcd
 from pathlib import Path
 from typing import TypedDict
 
@@ -29,7 +30,7 @@ from synth.model.tabulated_cards import as_card_table
 from synth.rules.card_game import DealtGame
 from synth.rules.game import Game, Verdict
 from synth.rules.support import has_fast_methods
-from synth.rules.trick import as_trick
+from synth.rules.trick import Trick, as_trick
 from synth.runtime.watch import Progress, Watch
 from synth.search.evidence import Found
 from synth.search.question import Question
@@ -149,7 +150,7 @@ def alternatives(
         files=series.files,
         count=len(series.files),
         check="exhaustive",
-        distance=_distance(collection.measured),
+        distance=_distance(collection.measured, collection.rows_for_each),
     )
 
 
@@ -178,6 +179,12 @@ class _Collection:
     @property
     def is_full(self) -> bool:
         return len(self.series.files) == self.series.wanted
+
+    @property
+    def rows_for_each(self) -> int:
+        """How many rows one entry of a fingerprint stands for."""
+        trick = self.family.trick
+        return trick.deck if trick and self.family.cyclic and _has_full_orbits(trick) else 1
 
     def draw(self, tables: Iterator[Strategy]) -> None:
         """Take tables until there are enough, or repeats get frequent."""
@@ -240,8 +247,16 @@ class _Collection:
         return True
 
 
+def _has_full_orbits(trick: Trick) -> bool:
+    """Whether no shift fixes a hand, so that a cyclic table's row stands for as many as there are cards."""
+    return not trick.repeats and gcd(trick.deck, trick.hand) == 1
+
+
 def _hashed_displays(table: Table) -> Array:
-    """Hash each row's display. Tables whose hashes differ are certainly distinct."""
+    """Hash the display of each row, or of each orbit if those are full.
+
+    Tables whose hashes differ are certainly distinct.
+    """
     trick = table.trick
     rules = TrickRules(trick.to_dict())
     weights = np.random.default_rng(0).integers(2**63, size=2 * trick.places, dtype=np.uint64)
@@ -251,7 +266,7 @@ def _hashed_displays(table: Table) -> Array:
         hashes = (weights @ (cards_and_turns + 1).astype(np.uint64)) >> np.uint64(32)
         return np.asarray(hashes, np.uint32)
 
-    if not (trick.repeats or isinstance(table, CyclicTable)):
+    if not trick.repeats and (_has_full_orbits(trick) or not isinstance(table, CyclicTable)):
         # The cards of a hand differ, so its places can stand for them.
         of_moves = hashes_of(table.places.T, table.turns.T)
         of_moves[0] = 0
@@ -267,8 +282,9 @@ def _hashed_displays(table: Table) -> Array:
     return fingerprints
 
 
-def _distance(fingerprints: list[Array]) -> Distance | None:
-    apart = [int(np.count_nonzero(one != other)) for one, other in combinations(fingerprints, 2)]
+def _distance(fingerprints: list[Array], rows_for_each: int) -> Distance | None:
+    pairs = combinations(fingerprints, 2)
+    apart = [rows_for_each * int(np.count_nonzero(one != other)) for one, other in pairs]
     if not apart:
         return None
     return {

@@ -138,3 +138,25 @@ def test_the_hunt_counts_loads_exactly(kind, deck, seed):
     shown = np.sort(random.permutation(deck)[:3])
     load = loads(rule, shown[:, None])[0]
     assert load == len(rule.candidates(shown.tolist()))
+
+
+@pytest.mark.parametrize("most_walked", [0, 10_000])
+@pytest.mark.parametrize(
+    ("trick", "options"),
+    [
+        (Trick(13, 4), {}),
+        (Trick(13, 4), {"pin": ["1 2 3 9: 9 3 1"], "forbid": ["0 1 5 7: hide 7"]}),
+        (Trick(10, 3, layout="inline"), {"pin": ["0 5 7: hide 7"]}),
+        (Trick(7, 4, chooser="audience"), {}),
+        (Trick(4, 3, copies=2, layout="inline"), {}),
+    ],
+    ids=str,
+)
+def test_cyclic_alternatives_are_as_far_apart_as_is_said(
+    trick, options, most_walked, tmp_path, monkeypatch
+):
+    monkeypatch.setattr("synth.search.restricted.family.MOST_WALKED_HANDS", most_walked)
+    result = synth.alternatives(trick, 2, tmp_path, symmetry="cyclic", **options)
+    one, other = (synth.load(path) for path in result.files)
+    apart = sum(one.move_in(each) != other.move_in(each) for each in trick.situations())
+    assert result.distance["min"] == apart > 0

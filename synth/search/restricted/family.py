@@ -119,7 +119,7 @@ class Family:
         is_large = self.rows > (MOST_WALKED_HANDS if self.trick else MOST_WALKED_ROWS)
         if isinstance(self.question.game, DealtGame) and not (uniform and self.rows <= MOST_ROWS):
             is_large |= count_entries(self.question) > MOST_WALKED_ENTRIES
-        if self.trick and self.trick.is_within(MATCHING) and not self.cyclic:
+        if self.trick and self.trick.is_within(MATCHING):
             orders = self.question.capacities.at_least((1,) * self.trick.shown)
             if is_large or orders > MOST_DRAWN_FROM or not self.has_formulas:
                 return reshuffled_tables(self.question, self.constraints, self.random)

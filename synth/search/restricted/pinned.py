@@ -164,8 +164,11 @@ class PinnedSpace:
         return np.asarray(leads_home.argmax(axis=1))
 
     def table(self, assignment: Assignment) -> Table:
-        shifts = {row: edge.shift for row, edge in self._edges_taken(assignment).items()}
-        return self.space.table(self.codes(assignment), shifts)
+        return self.space.table(self.codes(assignment), self.shifts(assignment))
+
+    def shifts(self, assignment: Assignment) -> dict[int, int]:
+        """For each constrained row, the shift by which it lays out its node's display."""
+        return {row: edge.shift for row, edge in self._edges_taken(assignment).items()}
 
     def _edges_taken(self, assignment: Assignment) -> dict[int, Edge]:
         """Give each constrained row an allowed edge to its node. Any edge suits the other rows."""
