@@ -9,7 +9,7 @@ This is the one module of the checker that the model and the search import, so i
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -219,6 +219,8 @@ class ObeyingMoves(NamedTuple):
     near: Mapping[Value, Value] | None = None
     prices: Mapping[Value, int] = {}
     """With `near`, the price of each sight that has one."""
+    payers: Collection[Value] = ()
+    """With `near`, the situations that pay anything at those prices."""
 
 
 # That no strategy meets some restrictions, though the game may have one.

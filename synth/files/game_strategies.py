@@ -190,4 +190,4 @@ def _cell(value: Value) -> str:
         raise TooLargeError(
             f"too large: a value is nested over {DEEPEST_IN_CSV} levels deep, so use .json"
         )
-    return str(as_csv_cell(text))
+    return text if text[0] in "({" else str(as_csv_cell(text))

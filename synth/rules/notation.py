@@ -24,12 +24,15 @@ def text_of(value: Value) -> str:
     """
     if type(value) is int and abs(value) < 10**100:  # Python will not write a far longer one.
         return str(value)
-    if isinstance(value, tuple):
-        items = ", ".join(map(text_of, value))
-        return f"({items},)" if len(value) == 1 else f"({items})"
-    if isinstance(value, frozenset):
-        members = sorted(map(text_of, value), key=short_first)
-        return "{" + ", ".join(members) + "}"
+    if isinstance(value, (tuple, frozenset)):
+        # Most parts are small integers, and are spared the call.
+        parts = [
+            str(part) if type(part) is int and 0 <= part < 10**9 else text_of(part)
+            for part in value
+        ]
+        if isinstance(value, frozenset):
+            return "{" + ", ".join(sorted(sorted(parts), key=len)) + "}"
+        return f"({parts[0]},)" if len(parts) == 1 else f"({', '.join(parts)})"
     if isinstance(value, str):
         return json.dumps(value, ensure_ascii=False)
     if isinstance(value, Card):

@@ -78,11 +78,12 @@ def from_json(data: Any, suits: int = 0) -> Value:
     """Undo `to_json`. A card may stand only in a game that has some number of `suits`."""
     if data is None or type(data) in (int, str):
         return data
+    # A table may have millions of tuples and sets, and `match` is slow.
+    if isinstance(data, (list, tuple)):
+        return tuple([item if type(item) is int else from_json(item, suits) for item in data])
+    if isinstance(data, dict) and len(data) == 1 and isinstance(data.get("set"), list):
+        return frozenset(from_json(data["set"], suits))
     match data:
-        case list() | tuple():
-            return tuple([item if type(item) is int else from_json(item, suits) for item in data])
-        case {"set": list(items), **rest} if not rest:
-            return frozenset(from_json(items, suits))
         case {"integer": str(text), **rest} if not rest:
             magnitude = number(text.removeprefix("-"))
             return -magnitude if text.startswith("-") else magnitude

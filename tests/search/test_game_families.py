@@ -145,6 +145,11 @@ def test_false_claims_about_pins_are_rejected():
     for claim in (
         forms.ObeyingMoves(table.form(), table.moves, [MoveDemand(False, hand, move)]),
         forms.ObeyingMoves(table.form(), table.moves, [], near=other.moves),
+        forms.ObeyingMoves(
+            table.form(), table.moves, [], near=other.moves, payers=list(table.moves)
+        ),
+        forms.ObeyingMoves(table.form(), table.moves, [], near={}, payers=[hand] * 10),
+        forms.ObeyingMoves(table.form(), table.moves, [], near={}, payers=range(10)),
         forms.RefutedPins([MoveDemand(True, hand, move)], refutation, {}),
         forms.RefutedPins([MoveDemand(True, hand, move)], refutation, {}, is_local=True),
     ):

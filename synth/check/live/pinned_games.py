@@ -4,10 +4,10 @@ Under `--near`, a move *costs* 1 unless it is the given strategy's. Let each sig
 not negative, and let each situation *pay* the least, over its usable moves, of the cost and the
 prices of the move's sights.
 
-Theorem (weak duality). If no guess helps two situations, every strategy costs at least what the
-situations pay, less the price of each sight once for each of its guesses.
+Theorem (weak duality). Take some situations, no two of which are helped by one guess. Every strategy
+costs at least what those pay, less the price of each sight once for each of its guesses.
 
-Proof. Each situation's own move comes to at least what it pays, and it uses up a guess at each sight.
+Proof. The move of each of them comes to at least what it pays, and it uses up a guess at each sight.
 """
 
 import copy
@@ -47,11 +47,12 @@ def check_obeying(claim: Claim, subject: Subject, table: forms.ObeyingMoves, con
     kept = set(table.near.items())
     changed = sum(row not in kept for row in table.moves.items())
     require(min(table.prices.values(), default=0) >= 0, "prices", "a price is negative")
+    require(all(each in table.moves for each in table.payers), "prices", "a payer is no situation")
     paid = 0
     helping: set[Any] = set()
-    with context.playing(rules) as whole:
+    with context.playing(rules, only=table.payers) as whole:
         game = NarrowedGame(whole, demands=table.demands)
-        for situation, moves in usable_moves(game, game.situations()):
+        for situation, moves in usable_moves(game, table.payers):
             own = helping_guesses(moves)
             require(helping.isdisjoint(own), "prices", "a guess helps two situations")
             helping |= own

@@ -17,8 +17,12 @@ from synth.words import roughly
 Numbers = Mapping[Card, int]
 Writer = Callable[[Numbers], Value]
 """Writes one template, with a number for each of its cards."""
+Deals = list[tuple[Any, Numbers]]
+"""Some plays on templates, or the sights of some moves, each with the numbers of its cards."""
 Views = dict[Value, list[Value]]
 """The sights of one move, each with its right answers."""
+NO_MOVE: Views = {}
+"""Stands for the sights of what is no move. A real move may have none too."""
 
 
 def require_situations(templates: TemplateGame, deck: int) -> None:
@@ -74,37 +78,31 @@ class WrittenPlays(Set[Value]):
         self.writer_of = game.writer_of
         self.views: dict[Value, Views] = {}
 
-    def deals(self, holding: Collection[Card] = ()) -> list[tuple[Any, Numbers]]:
-        """List the plays of each deal that holds these cards, with the numbers of its template's."""
-        game = self.game
-        deals = game.templates.deals_of(game.with_cards[self.situation], game.deck, holding)
-        return [
-            (plays, {low: card.number for low, card in raising.items()}) for plays, raising in deals
-        ]
+    @cached_property
+    def every_deal(self) -> Deals:
+        """List the deals of the situation."""
+        return self.game.deals_of(self.situation)
 
     @cached_property
-    def every_deal(self) -> list[tuple[Any, Numbers]]:
-        """List them all."""
-        return self.deals()
-
-    @cached_property
-    def every_move(self) -> dict[Value, list[tuple[Any, Numbers]]]:
+    def every_move(self) -> dict[Value, Deals]:
         """For each move, the sights of the templates that give it, with their numbers."""
-        moves: dict[Value, list[tuple[Any, Numbers]]] = defaultdict(list)
+        moves: dict[Value, Deals] = defaultdict(list)
         for plays, numbers in self.every_deal:
             for move, views in plays.items():
                 moves[self.writer_of(move)(numbers)].append((views, numbers))
         return moves
 
-    def templates_giving(self, move: Value) -> list[tuple[Any, Numbers]]:
+    def templates_giving(self, move: Value) -> Deals:
         """Give the sights of each template that is written as this move, with its numbers.
 
         If every integer is a card, the move can be read back in each deal that holds its cards.
         """
         if self.game.templates.has_integers or "every_move" in vars(self):
             return self.every_move.get(move, [])
-        brings_in = self.game.templates.extra
-        deals = self.deals(self.game.cards_for(move).values()) if brings_in else self.every_deal
+        if self.game.templates.extra:
+            deals = self.game.deals_of(self.situation, self.game.cards_for(move).values())
+        else:
+            deals = self.every_deal
         found = []
         for plays, numbers in deals:
             template = numbers_to_cards(move, {number: card for card, number in numbers.items()})
@@ -113,7 +111,7 @@ class WrittenPlays(Set[Value]):
         return found
 
     def __contains__(self, move: Value) -> bool:
-        return bool(self.templates_giving(move))
+        return self.views_of(move) is not NO_MOVE
 
     def __iter__(self) -> Iterator[Value]:
         return iter(self.every_move)
@@ -124,8 +122,9 @@ class WrittenPlays(Set[Value]):
     def views_of(self, move: Value) -> Views:
         """Write the sights of a move, with their answers."""
         if move not in self.views:
-            written: Views = {}
-            for views, numbers in self.templates_giving(move):
+            templates = self.templates_giving(move)
+            written: Views = {} if templates else NO_MOVE
+            for views, numbers in templates:
                 for sight, right in views.items():
                     answers = written.setdefault(self.writer_of(sight)(numbers), [])
                     answers += [self.writer_of(answer)(numbers) for answer in right]
@@ -142,18 +141,38 @@ class NumberedGame:
         self.deck = deck
         self.guesses = templates.guesses
         self.writer_of = cache(writer_of)
-        self.with_cards: dict[Value, Value] = {}  # The situations that have been listed so far.
         self.situation_templates = set(templates.situations)
+        self.with_cards: dict[Value, Value] = {}
+        """The situations listed so far, with their cards, if not every integer is a card."""
         self.last_plays: WrittenPlays | None = None
 
     def situations(self) -> Iterator[Value]:
         """Give all that the audience may decide."""
-        for template in self.templates.situations:
+        templates = self.templates
+        for template in templates.situations:
             write = self.writer_of(template)
-            for raising in self.templates.carrying.raisings(cards_in(template), self.deck):
+            own_deals = [] if templates.extra else list(templates.deals_of(template, self.deck))
+            for raising in templates.carrying.raisings(cards_in(template), self.deck):
                 written = write({low: card.number for low, card in raising.items()})
-                self.with_cards[written] = renamed(template, raising)
+                if templates.has_integers:
+                    self.with_cards[written] = renamed(template, raising)
+                for plays, to_template in own_deals:
+                    # Its plays are likely to be asked for next, and this is the quick way to them.
+                    numbers = {low: raising[card].number for low, card in to_template.items()}
+                    self.last_plays = WrittenPlays(self, written)
+                    self.last_plays.every_deal = [(plays, numbers)]
                 yield written
+
+    def deals_of(self, situation: Value, holding: Collection[Card] = ()) -> Deals:
+        """List the plays of each deal of a situation that holds these cards."""
+        if self.templates.has_integers:
+            cards = self.with_cards[situation]
+        else:
+            cards = numbers_to_cards(situation, self.cards_for(situation))
+        return [
+            (plays, {low: card.number for low, card in raising.items()})
+            for plays, raising in self.templates.deals_of(cards, self.deck, holding)
+        ]
 
     def cards_for(self, value: Value) -> dict[int, Card]:
         """Give the card of each integer in a value that the deck has."""
@@ -162,15 +181,10 @@ class NumberedGame:
 
     def __contains__(self, value: Value) -> bool:
         """Whether a value is a situation. If every integer is a card, that needs no listing."""
-        if value in self.with_cards:
-            return True
         if self.templates.has_integers:
-            return value in self.situations()
+            return value in self.with_cards or value in self.situations()
         situation = numbers_to_cards(value, self.cards_for(value))
-        if self.templates.carrying.template_of(situation) not in self.situation_templates:
-            return False
-        self.with_cards[value] = situation
-        return True
+        return self.templates.carrying.template_of(situation) in self.situation_templates
 
     def moves(self, situation: Value) -> WrittenPlays:
         """Give all that the assistant may do."""

@@ -55,9 +55,7 @@ def by_fewer_moves(question: Question) -> Evidence:
         if near is None:
             meets = ObeyingMoves(table.form(), table.moves, demands)
             return Found(engine=evidence.engine, strategy=table, meets=meets)
-        table, prices = _nearest(_narrowed(pinned.whole, demands), near.moves, question.watch)
-        meets = ObeyingMoves(table.form(), table.moves, demands, near=near.moves, prices=prices)
-        return Found(engine="ortools", strategy=table, meets=meets)
+        return _nearest(_narrowed(pinned.whole, demands), demands, near.moves, question.watch)
 
     unpinned = pinned.decide([]) if constraints else evidence
     if isinstance(unpinned, Certified):
@@ -124,8 +122,8 @@ class _PinnedGame:
 
 
 def _nearest(
-    listing: Listing, given: Mapping[Value, Value], watch: Watch
-) -> tuple[GameStrategy, dict[Value, int]]:
+    listing: Listing, demands: Sequence[MoveDemand], given: Mapping[Value, Value], watch: Watch
+) -> Found:
     """Change the fewest rows, by a cheapest flow. Also give the prices of the sights that prove it."""
     cover = listing.cover
     views = np.flatnonzero(cover.usable[cover.view_move])
@@ -133,9 +131,11 @@ def _nearest(
     rows = cover.move_situation[moves]
     sights = cover.view_sight[views]
     old = dict(given.items())
-    costs = np.array(
-        [(each not in old or old[each] != move) for each, move in listing.pairs(moves)]
-    )
+    number_of_move = {move: number for number, move in enumerate(listing.moves)}
+    wishes = [
+        number_of_move.get(old[each], -1) if each in old else -1 for each in listing.situations
+    ]
+    costs = listing.move_value[moves] != np.array(wishes)[rows]
     room = np.full(cover.sights, cover.guesses)
     taken = in_child(_cheapest, (rows, sights, costs, room), watch)
 
@@ -146,7 +146,11 @@ def _nearest(
     guesses = np.zeros(len(cover.guess_sight), bool)
     guesses[cover.right_guess[cover.right_view.searchsorted(views[taken])]] = True
     price_of = {listing.sights[sight]: int(prices[sight]) for sight in np.flatnonzero(prices)}
-    return listing.strategy(guesses, moves[taken]), price_of
+    paying = np.flatnonzero(costs[taken] + prices[sights[taken]])
+    payers = [listing.situations[row] for row in paying.tolist()]
+    table = listing.strategy(guesses, moves[taken])
+    meets = ObeyingMoves(table.form(), table.moves, demands, False, given, price_of, payers)
+    return Found(engine="ortools", strategy=table, meets=meets)
 
 
 def _cheapest(rows: Array, sights: Array, costs: Array, room: Array, watch: Watch) -> Array:

@@ -5,6 +5,7 @@ every row is written out again, and played. The symmetries are claims of their o
 """
 
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -113,10 +114,11 @@ def game_table_in(path: Path, header: Json) -> GameTable:
 
 def require_shallow(document: Json, name: str) -> None:
     """Refuse lists and objects that are nested too deeply to be handled by recursion."""
+    containers = {list, dict}
     level: list[Json] = [document]
     for _ in range(MOST_LEVELS):
-        contents = (each.values() if type(each) is dict else each for each in level)
-        level = [item for items in contents for item in items if type(item) in (list, dict)]
+        contents = [each.values() if type(each) is dict else each for each in level]
+        level = [item for item in chain.from_iterable(contents) if type(item) in containers]
     if level:
         raise TooLargeError(f"too large: {name} is nested too deeply, past {MOST_LEVELS} levels")
 
