@@ -127,6 +127,7 @@ def test_the_templates_give_what_the_rules_give_on_a_whole_deck(seed, deck):
         ("held cards", 209, 6),
         ("matching", 145, 8),
         ("general", 4, 3),
+        ("counting", 156, 6),
     ],
 )
 def test_each_path_for_ordered_games_gives_the_right_verdict(path, seed, deck, tmp_path):

@@ -1,5 +1,6 @@
 """CP-SAT on a game's formula. It gives no proof, but it has a local search, and can maximise."""
 
+from collections import defaultdict
 from collections.abc import Callable
 from typing import Any
 
@@ -72,15 +73,34 @@ def _model_of(game: GameFormula, partial: bool) -> tuple[Any, list[Any]]:
     is_unserved = {clause: model.new_bool_var("") for clause in game.serving if partial}
     for number, clause in enumerate(game.formula.clauses):
         literals = [is_true[literal] if literal > 0 else ~is_true[-literal] for literal in clause]
-        if number in is_unserved:
-            literals.append(is_unserved[number])
-        model.add_bool_or(literals)
+        if number not in is_unserved:
+            model.add_bool_or(literals)
+        elif game.views_of.keys().isdisjoint(clause):
+            model.add_bool_or([*literals, is_unserved[number]])
+        else:
+            model.add_exactly_one([*_one_way(model, game, clause, is_true), is_unserved[number]])
     for answers in game.answers_to.values():
         if game.most_answers == 1 and len(set(answers)) == len(answers):
             model.add_at_most_one(is_true[variable] for variable in answers)
         else:
             model.add(sum(is_true[variable] for variable in answers) <= game.most_answers)
     return model, list(is_unserved.values())
+
+
+def _one_way(model: Any, game: GameFormula, ways: list[int], is_true: list[Any]) -> list[Any]:
+    """Give a variable for each way to serve a situation, of which at most one is to be chosen.
+
+    The ways that need one view then share it. Without that, the linear relaxation lets each of them
+    use the same fraction of a guess, and CP-SAT cannot show that even a tiny table is the best.
+    """
+    chosen = [is_true[way] if way in game.views_of else model.new_bool_var("") for way in ways]
+    users_of = defaultdict(list)
+    for way, is_chosen in zip(ways, chosen, strict=True):
+        for view in dict.fromkeys(map(tuple, game.views_of.get(way, [[way]]))):
+            users_of[view].append(is_chosen)
+    for view, users in users_of.items():
+        model.add(sum(users) <= sum(is_true[guess] for guess in view))
+    return chosen
 
 
 def _guesses(game: GameFormula, solver: Any) -> Array:

@@ -31,6 +31,8 @@ class GameFormula:
     """For each sight, the variables of its guesses, each as often as it costs."""
     serving: list[int] = field(default_factory=list)
     """For each situation, the number of the clause that says that it is served."""
+    views_of: dict[int, list[list[int]]] = field(default_factory=dict)
+    """For the variable of each move, the variables of each of its views."""
 
     def add_guess(self, guess: int, sight: int, cost: int) -> None:
         self.variable_of[guess] = self.formula.new_variable()
@@ -42,6 +44,7 @@ class GameFormula:
             return views[0]
         works = self.formula.new_variable()
         self.formula.clauses += [[-works, *view] for view in views]
+        self.views_of[works] = views
         return [works]
 
     def add_situation(self, ways: list[int]) -> None:
