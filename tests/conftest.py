@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import pytest
 from hypothesis import HealthCheck, settings
+from hypothesis.internal.conjecture import providers
 
 from synth.cli.main import run
 from synth.runtime.watch import Watch
@@ -13,6 +14,9 @@ settings.register_profile(
     "quick", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("quick")
+# Hypothesis also draws the constants of whichever modules are loaded. Its examples would then change
+# with any edit of the source, and with the tests that happened to run before.
+providers._get_local_constants = lambda: providers._local_constants
 
 
 @dataclass
