@@ -115,7 +115,7 @@ class Row(NamedTuple):
             return capacity if has_same_form else None
 
         capacities = {n: capacity for n, (_, capacity) in known.items()}
-        fitted = self._fitted(capacities, further, capacity_in, "c = ")
+        fitted = self._fitted(capacities, further, capacity_in)
         by_limits = self._fitted(_limits(proved), further)
         if fitted.conjecture is None:
             return by_limits._replace(notes=[shown, *fitted.notes, *by_limits.notes])
@@ -130,11 +130,14 @@ class Row(NamedTuple):
         self,
         values: Mapping[int, int],
         further: Further | None,
-        value_in: Callable[[int, LimitEntry], int | None] = lambda n, cell: cell.lower,
-        before: str = "",
+        capacity_in: Callable[[int, LimitEntry], int | None] | None = None,
     ) -> RowFormulas:
-        """Offer the first formula that fits the values, and that no other limit refutes."""
-        forms = list(closed_forms(values, is_a_capacity=bool(before)))
+        """Offer the first formula that fits the values, and that no other limit refutes.
+
+        The values are limits, unless `capacity_in` says how to read a capacity from a limit's proof.
+        """
+        before = "c = " if capacity_in else ""
+        forms = list(closed_forms(values, is_a_capacity=capacity_in is not None))
         if not forms:
             return RowFormulas()
         later = {n: cell for n, cell in self.cells.items() if n > max(values) and not cell.is_empty}
@@ -144,10 +147,12 @@ class Row(NamedTuple):
 
         def failure_of(form: ClosedForm) -> int | None:
             for n, cell in later.items():
-                if cell.is_proved or cell.unbounded:
-                    if cell.unbounded or value_in(n, cell) != form.at(n):
-                        return n
-                elif not (before or (cell.lower or 0) <= form.at(n) <= (cell.upper or form.at(n))):
+                value = form.at(n)
+                if capacity_in:
+                    agrees = not cell.is_proved or capacity_in(n, cell) == value
+                else:
+                    agrees = (cell.lower or 0) <= value <= (cell.upper or value)
+                if cell.unbounded or not agrees:
                     return n
             return None
 
