@@ -21,7 +21,7 @@ from synth.rules.cards.patterns import Places, laid_on, part_of
 from synth.rules.cards.tokens import Card, card_numbered, cards_in
 from synth.rules.game import Value
 from synth.rules.notation import in_order
-from synth.rules.values import integers_in
+from synth.rules.values import as_key, integers_in
 from synth.runtime.machine import require_memory
 from synth.words import spell
 
@@ -177,6 +177,7 @@ class Patterns:
 
     def splits_of(self, value: Value) -> Iterator[tuple[Value, Places]]:
         """Yield the pattern and the positions, if there are any."""
+        value = as_key(value)
         numbers = {number for number in integers_in([value]) if 0 <= number < self.sets.deck}
         positions = sorted(self.sets.position_of[list(numbers)].tolist())
         if self.constants.isdisjoint(numbers):

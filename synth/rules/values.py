@@ -1,6 +1,6 @@
 """A game's values, and their form in JSON. Situations, moves, sights and answers are all values."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Set
 from itertools import chain
 from numbers import Integral
 from typing import Any
@@ -99,6 +99,15 @@ def frozen(given: Any) -> Value:
     if isinstance(given, list | tuple):
         return tuple([each if type(each) is int else frozen(each) for each in given])
     return frozenset(map(frozen, given)) if isinstance(given, set | frozenset) else given
+
+
+def as_key(given: Any) -> Value:
+    """Return the value that a user's list or set of cards equals, so that it can be taken apart."""
+    if isinstance(given, tuple | frozenset):
+        return given
+    if isinstance(given, Set):
+        return frozenset(given)
+    return tuple(given) if isinstance(given, list) else given
 
 
 def integers_in(values: Iterable[Value]) -> set[int]:

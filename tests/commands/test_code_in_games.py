@@ -12,6 +12,7 @@ from schemas import validate
 
 import synth
 from synth.check.core.games.reference import play
+from synth.commands.sources.card_lists import as_cards
 
 BERLEKAMP = """
 from itertools import permutations
@@ -82,10 +83,18 @@ class WithSets:
         return self.table.answers[row][0]
 
 
-def test_code_may_use_the_values_of_a_card_game():
+@pytest.mark.parametrize("suffix", [".json", ".npz"])
+def test_code_may_use_the_values_of_a_card_game(suffix, tmp_path):
     game = games.NotRising(3).with_deck(5)
-    table = synth.solve(game, pin=["0 1 2: 1 0"]).strategy
+    table = synth.load(synth.solve(game, output=tmp_path / f"table{suffix}").output, game)
     assert synth.verify(WithSets(table), game).valid
+
+
+def test_code_may_ask_the_game_about_what_it_is_given():
+    game = games.NotRising(3).with_deck(5)
+    hand, row = as_cards(frozenset({1, 2, 4})), as_cards((4, 1))
+    assert hand in game and row in game.moves(hand)
+    assert list(game.answers(hand, row, row)) == [2]
 
 
 def test_code_for_a_plain_game(cli):

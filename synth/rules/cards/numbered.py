@@ -11,7 +11,7 @@ from synth.rules.cards.definition import TemplateGame
 from synth.rules.cards.tokens import Card, card_numbered, cards_in, like, renamed
 from synth.rules.game import MOST_VALUES, Value
 from synth.rules.mistakes import about_call
-from synth.rules.values import integers_in
+from synth.rules.values import as_key, integers_in
 from synth.words import roughly
 
 Numbers = Mapping[Card, int]
@@ -122,7 +122,7 @@ class WrittenPlays(Set[Value]):
     def views_of(self, move: Value) -> Views:
         """Write the sights of a move, with their answers."""
         if move not in self.views:
-            templates = self.templates_giving(move)
+            templates = self.templates_giving(as_key(move))
             written: Views = {} if templates else NO_MOVE
             for views, numbers in templates:
                 for sight, right in views.items():
@@ -181,6 +181,7 @@ class NumberedGame:
 
     def __contains__(self, value: Value) -> bool:
         """Whether a value is a situation. If every integer is a card, that needs no listing."""
+        value = as_key(value)
         if self.templates.has_integers:
             return value in self.with_cards or value in self.situations()
         situation = numbers_to_cards(value, self.cards_for(value))
@@ -204,5 +205,5 @@ class NumberedGame:
         if plays is None or plays.situation != situation:
             if situation not in self:
                 raise SynthError(f"{situation!r:.60} is none of the game's situations")
-            plays = self.last_plays = WrittenPlays(self, situation)
+            plays = self.last_plays = WrittenPlays(self, as_key(situation))
         return plays
