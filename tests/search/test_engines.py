@@ -21,6 +21,7 @@ from synth.runtime import pipes
 from synth.runtime.watch import Watch
 from synth.search.capacities import searched_capacities
 from synth.search.engines import ENGINES
+from synth.search.matching.search import search as search_for_table
 from synth.search.matching.sizing import start_engine_early
 
 engines = pytest.mark.parametrize("name", ENGINES)
@@ -206,3 +207,23 @@ def test_excess_that_is_trapped_far_from_much_room_is_found_without_searching_it
     matching = search("native", graph, seed)
     assert np.count_nonzero(matching.codes) == 61
     assert_violates(graph, matching)
+
+
+@pytest.mark.parametrize(
+    ("options", "largest"),
+    [
+        ({"hide": "1,3", "guesses": 3}, 54),
+        ({"hide": "ends", "guesses": 3}, 67),
+        ({"hide": "ends", "layout": "circle", "rotations": 2}, 60),
+    ],
+)
+def test_a_limit_by_matchings_tries_only_the_two_decks_that_it_needs(options, largest, monkeypatch):
+    tried = []
+
+    def noting(question, engine):
+        tried.append(question.deck)
+        return search_for_table(question, engine)
+
+    monkeypatch.setattr("synth.search.matching.decide._search", noting)
+    assert synth.limit(hand=4, **options).max_deck == largest
+    assert {deck for deck in tried if deck > 0.7 * largest} == {largest, largest + 1}

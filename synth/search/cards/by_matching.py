@@ -23,7 +23,7 @@ from synth.search.cards.spread import Spread, count_rows, table_of_plays
 from synth.search.cards.study import study_of
 from synth.search.engines import Engine, choose
 from synth.search.evidence import Certified, Evidence, Found, PartialStrategy
-from synth.search.matching.limit import narrow_by_engine
+from synth.search.matching.limit import narrow_by_engine, shortfall_of
 from synth.search.question import Question
 
 SPARSEST = 1000
@@ -102,14 +102,11 @@ def by_matching(
     return Certified(engine=engine, certificate=violator, partial=table)
 
 
-def _match(
-    spread: Spread, name: str, question: Question, share: tuple[int, int] = (1, 1)
-) -> tuple[Matching, str]:
-    """Search the graph in which each class has this share of its slots. Also name the engine."""
+def _match(spread: Spread, name: str, question: Question) -> tuple[Matching, str]:
+    """Search the graph, and name the engine that did."""
     engine = spread.engine(name)
     engine.get_ready(spread.kind)
-    graph = spread.graph(question.watch, lambda slots: slots * share[0] // share[1])
-    return matching_in(graph, engine, question), engine.name
+    return matching_in(spread.graph(question.watch), engine, question), engine.name
 
 
 def matching_in(graph: Graph, engine: Engine, question: Question) -> Matching:
@@ -145,15 +142,18 @@ def narrow_by_matching(bracket: Bracket) -> bool:
         evidence = by_matching(question)
         return evidence is not None and bracket.try_deck(question, evidence)
 
-    def works_when_scaled(numerator: int, denominator: int, deck: int) -> bool:
-        question = bracket.question.with_deck(deck)
-        matching, _ = _match(Spread(merged, deck), "auto", question, (numerator, denominator))
-        return int(np.count_nonzero(matching.codes)) == study.templates.count_situations(deck)
+    def shortfall_when_scaled(numerator: int, denominator: int, deck: int) -> float:
+        spread = Spread(merged, deck)
+        engine = spread.engine("auto")
+        engine.get_ready(spread.kind)
+        graph = spread.graph(bracket.question.watch, lambda slots: slots * numerator // denominator)
+        matching = matching_in(graph, engine, bracket.question)
+        return shortfall_of(matching, graph.capacity, study.templates.count_situations(deck))
 
     capacities = [each.capacity for classes in merged.classes.values() for each in classes]
     if all(merged.options) and suits_a_table(bracket.question.with_deck(bracket.low + 1)):
         require_room = partial(Spread(merged, bracket.low + 1).engine, "auto")
-        narrow_by_engine(bracket, require_room, max(capacities), works_when_scaled, decide)
+        narrow_by_engine(bracket, require_room, max(capacities), shortfall_when_scaled, decide)
         return merged.is_matching or bracket.high == bracket.low + 1
     if merged.is_matching:
         last_that_works(decide, bracket.low, bracket.high, bracket.low + 1)

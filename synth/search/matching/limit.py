@@ -1,17 +1,24 @@
 """Find a limit that needs real matchings. Large decks cost the most, so start from a good guess."""
 
 from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
+
+import numpy as np
 
 from synth.errors import TooLargeError
 from synth.model.boundary import last_that_works
 from synth.model.build import capacities_of_sets, graph_of
+from synth.model.matching import Matching
+from synth.model.ranking import Array
 from synth.search.bracket import Bracket
 from synth.search.matching.sizing import require_room
 from synth.search.question import Question
+from synth.search.sizes import count_situations
 
 LEAST_CAPACITY = 3
 """Smaller capacities say little about larger ones."""
+ScaledTrial = Callable[[int, int, int], float]
+"""Given a numerator and a denominator for all the capacities, and a deck, it gives `shortfall_of`."""
 
 
 def narrow_by_matchings(bracket: Bracket) -> bool:
@@ -21,7 +28,7 @@ def narrow_by_matchings(bracket: Bracket) -> bool:
         bracket,
         partial(require_room, question.trick.with_deck(bracket.low + 1), "auto"),
         question.capacities.at_least((1,) * question.trick.shown),
-        partial(_works_when_scaled, question),
+        partial(_shortfall_when_scaled, question),
         lambda deck: bracket.try_deck(question.with_deck(deck)),
     )
     return True
@@ -31,13 +38,10 @@ def narrow_by_engine(
     bracket: Bracket,
     require_room_for_next: Callable[[], object],
     capacity: int,
-    works_when_scaled: Callable[[int, int, int], bool],
+    shortfall_when_scaled: ScaledTrial,
     decide: Callable[[int], bool],
 ) -> None:
-    """Guess the limit, and then `decide` the decks around the guess.
-
-    `works_when_scaled` takes a numerator and a denominator for all the capacities, and a deck.
-    """
+    """Guess the limit, and then `decide` the decks around the guess."""
 
     def works(deck: int) -> bool:
         if deck <= bracket.low:
@@ -56,7 +60,7 @@ def narrow_by_engine(
         bracket.reason = str(error)
         return
     try:
-        guess = _guess_limit(bracket, capacity, works_when_scaled, on_the_way=works)
+        guess = _guess_limit(bracket, capacity, shortfall_when_scaled, on_the_way=works)
     except TooLargeError:
         guess = bracket.low + 1
     last_that_works(works, bracket.low, bracket.high, guess)
@@ -65,37 +69,55 @@ def narrow_by_engine(
 def _guess_limit(
     bracket: Bracket,
     full_capacity: int,
-    works_when_scaled: Callable[[int, int, int], bool],
+    shortfall_when_scaled: ScaledTrial,
     on_the_way: Callable[[int], object],
 ) -> int:
     """Find the limit for ..., an eighth, a quarter and a half of the capacities, and extrapolate.
 
-    The limit grows nearly in step with the capacities. `on_the_way` is given each of those smaller
-    limits, since such a deck works for the game itself too.
+    The limit grows nearly in step with the capacities. It is a whole number, so it is too coarse to
+    extrapolate from. But the next deck's violator shows about what capacity that deck would need.
+    `on_the_way` is given each of the smaller limits, since such a deck works for the game itself too.
     """
-    limits = [(0, bracket.smallest_deck - 1)]
+    limit = bracket.smallest_deck - 1
+    needs = [(0.0, limit)]
     for halvings in range(full_capacity.bit_length(), 0, -1):
         capacity = full_capacity >> halvings
         if capacity < LEAST_CAPACITY:
             continue
-        works = partial(works_when_scaled, capacity, full_capacity)
-        limit = last_that_works(works, limits[-1][1], bracket.high, _extrapolate(limits, capacity))
-        limits.append((capacity, limit))
+        shortfall = cache(partial(shortfall_when_scaled, capacity, full_capacity))
+        limit = last_that_works(
+            lambda deck: not shortfall(deck),  # noqa: B023 (it is called at once)
+            limit,
+            bracket.high,
+            _extrapolate(needs, capacity),
+        )
+        was_tried = limit + 1 != bracket.high
+        needs.append((capacity * (1 + shortfall(limit + 1)) if was_tried else capacity, limit + 1))
         on_the_way(limit)
-    return _extrapolate(limits, full_capacity)
+    return _extrapolate(needs, full_capacity)
 
 
-def _extrapolate(limits: list[tuple[int, int]], capacity: int) -> int:
-    """Extend the line through the last two pairs of a capacity and its limit."""
-    if len(limits) < 2:
+def _extrapolate(needs: list[tuple[float, int]], capacity: int) -> int:
+    """Extend the line through the last two pairs of a capacity and the deck that needs it."""
+    if len(needs) < 2:
         return capacity
-    (first_capacity, first_limit), (last_capacity, last_limit) = limits[-2:]
-    rise = (last_limit - first_limit) * (capacity - last_capacity)
-    return last_limit + rise // (last_capacity - first_capacity)
+    (first_capacity, first_deck), (last_capacity, last_deck) = needs[-2:]
+    if not first_capacity < last_capacity < capacity:
+        return last_deck
+    slope = (last_deck - first_deck) / (last_capacity - first_capacity)
+    return round(last_deck + slope * (capacity - last_capacity))
 
 
-def _works_when_scaled(question: Question, numerator: int, denominator: int, deck: int) -> bool:
-    """Whether this deck has a full matching when every capacity is scaled by a fraction."""
+def shortfall_of(matching: Matching, capacity: Array, situations: int) -> float:
+    """Return the situations that are left over, for each display of the violator."""
+    unserved = situations - int(np.count_nonzero(matching.codes))
+    displays = 0 if matching.crowded is None else int(capacity[matching.crowded].sum())
+    return unserved / max(displays, 1)
+
+
+def _shortfall_when_scaled(
+    question: Question, numerator: int, denominator: int, deck: int
+) -> float:
     trick = question.trick.with_deck(deck)
     engine = require_room(trick, "auto")
     capacity = capacities_of_sets(
@@ -103,4 +125,7 @@ def _works_when_scaled(question: Question, numerator: int, denominator: int, dec
     )
     graph = graph_of(trick, capacity, question.watch)
     matching, _ = engine.search(graph, question.seed, question.watch)
-    return matching is not None and matching.crowded is None
+    assert matching is not None
+    if matching.crowded is None:
+        return 0
+    return shortfall_of(matching, capacity, count_situations(trick))
