@@ -94,7 +94,7 @@ class _NativeSearch:
         self.parts = graph.width if isinstance(graph, HandGraph) else 1
         self.to_come = self._degrees()
         self.top_degree = int(self.to_come.max(initial=1))
-        self.capacity = np.minimum(graph.capacity, self.top_degree + 1).astype(np.int32)
+        self.capacity = np.minimum(graph.capacity, self.top_degree + 1).astype(np.int32, copy=False)
         self.room = self.capacity.copy()
         self.choice = self._empty_choices()
 
@@ -147,12 +147,14 @@ class _NativeSearch:
         """Give each row in turn to the shown set that is furthest behind its fair share."""
         graph = self.graph
         if isinstance(graph, HandGraph) and self._suits_equals(graph):
-            behind = self.room * graph.width - self.to_come
+            behind = self.room  # It is worked out in place, since fresh memory is slow.
+            behind *= graph.width
+            behind -= self.to_come
             noise = tie_breakers(seed, max(graph.width, graph.hands.deck))
             self._pass_over_rows(
                 "placing hands", equals.place_among_equals, self.choice, behind, noise
             )
-            self.room = behind // graph.width  # No row is to come any more.
+            self.room //= graph.width  # No row is to come any more.
             return
         scale = score_table(self.capacity, self.to_come, graph.width)
         noise = tie_breakers(seed, graph.width)
@@ -189,7 +191,7 @@ class _NativeSearch:
             self.watch.tick("moving hands", first_excess - excess, first_excess)
             # Look further afield only when looking nearby has stopped paying.
             stalled = last_excess is not None and excess > 0.9 * last_excess
-            has_stopped = last_excess is not None and excess > 0.97 * last_excess
+            has_nearly_stopped = last_excess is not None and excess > 0.97 * last_excess
             last_excess = excess
             budget = 2 * budget if stalled else budget // 2
             budget = max(budget, least_budget, 2 * len(overloaded))
@@ -197,7 +199,7 @@ class _NativeSearch:
             reach = budget // 2 if budget < sets else budget
             if np.count_nonzero(self.room > 0) <= reach:
                 self._relabel(label, reach)
-            elif has_stopped:
+            elif has_nearly_stopped:
                 self._relabel_downstream(label, overloaded, reach)
             self.discharge(label, overloaded[label[overloaded] < STUCK], budget)
 
@@ -276,7 +278,8 @@ class _NativeSearch:
     def _array_for_codes(self) -> Array:
         """Return an array that is wide enough for the codes: `choice` itself, where it will do."""
         graph = self.graph
-        top_load = int((self.capacity - np.maximum(self.room, 0)).max(initial=0))
+        loads = np.maximum(self.room, 0, out=self.to_come)
+        top_load = int(np.subtract(self.capacity, loads, out=loads).max(initial=0))
         if isinstance(graph, CyclicGraph):
             # Two bytes at least, so that one compiled kernel serves small and large tricks.
             return np.zeros(graph.rows, code_type(max(top_load * graph.width**2, 256)))
