@@ -10,6 +10,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -22,6 +23,7 @@ class Case(NamedTuple):
     words: str
     expected: int | str
     flags: str = ""
+    pin: str = ""
 
 
 CASES = [
@@ -45,6 +47,12 @@ CASES = [
     Case("limit ordered_games:Ends hand=5", 96, "--hand 5 --hide ends"),
     Case("solve card_games:Cheney hand=5 deck=52", 2_598_960, "--hand 5 --deck 52"),
     Case("solve card_games:Cheney hand=5 deck=124", 225_150_024, "--hand 5 --deck 124"),
+    Case(
+        "solve card_games:Cheney hand=5 deck=52",
+        2_598_960,
+        "--hand 5 --deck 52",
+        "0 1 2 3 4: hide 2",
+    ),
 ]
 WARM_UP = "solve card_games:Cheney hand=5 deck=40"
 """This fills Numba's cache before anything is timed."""
@@ -60,9 +68,9 @@ def timed(command: str, options: list[str]) -> tuple[dict[str, Any], float]:
         return json.loads(finished.stdout), time.perf_counter() - started
 
 
-def timed_game(words: str) -> tuple[dict[str, Any], float]:
+def timed_game(words: str, more: Sequence[str] = ()) -> tuple[dict[str, Any], float]:
     command, game, *settings = words.split()
-    options = ["--game", str(GAMES / game.replace(":", ".py:"))]
+    options = ["--game", str(GAMES / game.replace(":", ".py:")), *more]
     return timed(command, options + [f"--set={setting}" for setting in settings])
 
 
@@ -81,14 +89,15 @@ def main() -> int:
     timed_game(WARM_UP)
     print("| Command | Finds | Whole, s | By flags, s |\n|---|--:|--:|--:|")
     for case in CASES:
-        result, seconds = timed_game(case.words)
+        pin = ["--pin", case.pin] if case.pin else []
+        result, seconds = timed_game(case.words, pin)
         figure, found = in_words(result)
         if str(figure) != str(case.expected):
             status = 1
             found += f" (expected {case.expected})"
         command, game, *settings = case.words.split()
-        by_flags = f"{timed(command, case.flags.split())[1]:.1f}" if case.flags else ""
-        name = " ".join([command, game.partition(":")[2], *settings])
+        by_flags = f"{timed(command, case.flags.split() + pin)[1]:.1f}" if case.flags else ""
+        name = " ".join([command, game.partition(":")[2], *settings, *pin[:1]])
         print(f"| `{name}` | {found} | {seconds:.1f} | {by_flags} |", flush=True)
     return status
 
