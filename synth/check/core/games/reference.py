@@ -42,7 +42,7 @@ def play(
             raise fault_in(situation, "missing", "the situation {} has no move")
         move = unplayed.pop(situation)
         choices = game.moves(situation)
-        if not isinstance(choices, Set):
+        if type(choices) is not list and not isinstance(choices, Set):
             choices = list(choices)
         if allowed is not None:
             allowed.update(choices)

@@ -57,7 +57,8 @@ def check_game_table(subject: Subject, table: GameTable, context: Context) -> Cl
     rules = subject.as_game(context)
     context.tick("playing every situation", 0, 0)
     are_met_in_play = context.asked is not None and sees_the_move(rules) and not table.partial
-    sights: set[Value] | None = set() if are_met_in_play else None
+    # Playing shows that each of the table's moves is a sight, and starting from them is quicker.
+    sights = set(table.moves.values()) if are_met_in_play else None
     with context.playing(rules, only=table.moves, one_move=True) as game:
         moves = with_hidden_cards(rules, table.moves, table.answers)
         hands = play(game, moves, table.answers, table.partial, sights)
