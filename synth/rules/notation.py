@@ -31,7 +31,9 @@ def text_of(value: Value) -> str:
             for part in value
         ]
         if isinstance(value, frozenset):
-            return "{" + ", ".join(sorted(sorted(parts), key=len)) + "}"
+            parts.sort()
+            parts.sort(key=len)  # The two sorts give the order of `short_first`, but sooner.
+            return "{" + ", ".join(parts) + "}"
         return f"({parts[0]},)" if len(parts) == 1 else f"({', '.join(parts)})"
     if isinstance(value, str):
         return json.dumps(value, ensure_ascii=False)

@@ -67,15 +67,20 @@ def check_obeying(claim: Claim, subject: Subject, table: forms.ObeyingMoves, con
 
 def check_refuted_pins(subject: Subject, argument: forms.RefutedPins, context: Any) -> Claim:
     """Check a certificate that the game is impossible once the demands have struck out some moves."""
-    refuted = subject
-    hands = None
-    if argument.is_local:
-        assert isinstance(subject, CardSubject)
-        refuted = copy.copy(subject)
-        refuted.game = SomeSituations(subject.game, [each.situation for each in argument.demands])
-        hands = subject.templates.count_situations(subject.deck)
+    refuted = _named_situations(subject, argument) if argument.is_local else subject
     narrowed = NarrowedSubject(refuted, demands=argument.demands)
     context = replace(context, unsaved=argument.attachments, asked=None)
     claim = check_evidence(narrowed, argument.certificate, context)
     require(claim.verdict == "impossible", "claim", "the certificate refutes nothing")
-    return subject.claim("impossible", hands=hands or claim.hands, unchecked=claim.unchecked)
+    hands = claim.hands
+    if isinstance(subject, CardSubject):  # The certificate may have counted only the named ones.
+        hands = subject.templates.count_situations(subject.deck)
+    return subject.claim("impossible", hands=hands, unchecked=claim.unchecked)
+
+
+def _named_situations(subject: Subject, argument: forms.RefutedPins) -> Subject:
+    """Cut a card game down to the situations of the demands. A strategy for it would serve those too."""
+    assert isinstance(subject, CardSubject)
+    part = copy.copy(subject)
+    part.game = SomeSituations(subject.game, [demand.situation for demand in argument.demands])
+    return part

@@ -165,10 +165,8 @@ class NumberedGame:
 
     def deals_of(self, situation: Value, holding: Collection[Card] = ()) -> Deals:
         """List the plays of each deal of a situation that holds these cards."""
-        if self.templates.has_integers:
-            cards = self.with_cards[situation]
-        else:
-            cards = numbers_to_cards(situation, self.cards_for(situation))
+        has_integers = self.templates.has_integers
+        cards = self.with_cards[situation] if has_integers else self.read_back(situation)
         return [
             (plays, {low: card.number for low, card in raising.items()})
             for plays, raising in self.templates.deals_of(cards, self.deck, holding)
@@ -179,13 +177,18 @@ class NumberedGame:
         numbers = [number for number in integers_in([value]) if 0 <= number < self.deck]
         return {number: card_numbered(number, self.templates.suits) for number in numbers}
 
+    def read_back(self, value: Value) -> Value:
+        """Put those cards in place of their numbers."""
+        return numbers_to_cards(value, self.cards_for(value))
+
     def __contains__(self, value: Value) -> bool:
         """Whether a value is a situation. If every integer is a card, that needs no listing."""
         value = as_key(value)
         if self.templates.has_integers:
             return value in self.with_cards or value in self.situations()
-        situation = numbers_to_cards(value, self.cards_for(value))
-        return self.templates.carrying.template_of(situation) in self.situation_templates
+        return (
+            self.templates.carrying.template_of(self.read_back(value)) in self.situation_templates
+        )
 
     def moves(self, situation: Value) -> WrittenPlays:
         """Give all that the assistant may do."""

@@ -58,9 +58,9 @@ def list_card_game(game: DealtGame, watch: Watch) -> Listing:
     if not templates.extra:
         patterns = game.patterns(templates)
         sets = CardSets(game.deck, patterns.carrying.by_suit)
-        return _listing(game, sets, _alike_situations(patterns, sets), watch, merges=False)
+        return _listing(game, sets, _alike_situations(patterns, sets), watch)
     sets = CardSets(game.deck, templates.carrying.by_suit)
-    return _listing(game, sets, _alike_deals(templates, sets), watch, merges=True)
+    return _listing(game, sets, _alike_deals(templates, sets), watch)
 
 
 def _alike_situations(patterns: PatternGame, sets: CardSets) -> list[Alike]:
@@ -97,10 +97,8 @@ def _alike_deals(templates: TemplateGame, sets: CardSets) -> list[Alike]:
     return found
 
 
-def _listing(
-    game: DealtGame, sets: CardSets, kinds: list[Alike], watch: Watch, merges: bool
-) -> Listing:
-    """Lay each look on its cards. If one situation has several deals, this `merges` their plays."""
+def _listing(game: DealtGame, sets: CardSets, kinds: list[Alike], watch: Watch) -> Listing:
+    """Lay each look on its cards."""
     levels = [_LevelOfPatterns(sets) for _ in range(4)]
     for done, (pattern, plays, positions) in enumerate(kinds):
         watch.tick("listing the moves", done, len(kinds))
@@ -122,7 +120,7 @@ def _listing(
     for each in levels:
         watch.tick("numbering the moves", len(finished), len(levels))
         level = each.finish()
-        if merges:
+        if game.rules.extra:  # A situation then has several deals, whose plays must be merged.
             level, merged_into = without_repeats(level, merged_into)
         finished.append(level)
     first, *others = finished

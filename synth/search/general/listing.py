@@ -183,7 +183,11 @@ def _sorted_level(level: Level, owner_position: Array) -> tuple[Level, Array]:
 
 
 def without_repeats(level: Level, owner_position: Array) -> tuple[Level, Array]:
-    """Do that in the order in which the values are numbered."""
+    """Give a level's entries their owners' new positions, and keep each value once for each owner.
+
+    They come sorted by owner, and then by the number of the value. The second result is the new
+    position of each old entry.
+    """
     count = max(len(level.values), 1)
     keys, position = np.unique(
         owner_position[level.owner] * count + level.value, return_inverse=True

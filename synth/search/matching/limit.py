@@ -1,7 +1,7 @@
 """Find a limit that needs real matchings. Large decks cost the most, so start from a good guess."""
 
 from collections.abc import Callable
-from functools import cache, partial
+from functools import partial
 
 import numpy as np
 
@@ -84,17 +84,26 @@ def _guess_limit(
         capacity = full_capacity >> halvings
         if capacity < LEAST_CAPACITY:
             continue
-        shortfall = cache(partial(shortfall_when_scaled, capacity, full_capacity))
-        limit = last_that_works(
-            lambda deck: not shortfall(deck),  # noqa: B023 (it is called at once)
-            limit,
-            bracket.high,
-            _extrapolate(needs, capacity),
-        )
-        was_tried = limit + 1 != bracket.high
-        needs.append((capacity * (1 + shortfall(limit + 1)) if was_tried else capacity, limit + 1))
+        shortfall = partial(shortfall_when_scaled, capacity, full_capacity)
+        guess = _extrapolate(needs, capacity)
+        limit, next_shortfall = _last_without_shortfall(shortfall, limit, bracket.high, guess)
+        needs.append((capacity * (1 + next_shortfall), limit + 1))
         on_the_way(limit)
     return _extrapolate(needs, full_capacity)
+
+
+def _last_without_shortfall(
+    shortfall: Callable[[int], float], low: int, high: int | None, guess: int
+) -> tuple[int, float]:
+    """Find the last deck that works, and the shortfall of the next, or 0 if that one was not tried."""
+    tried: dict[int, float] = {}
+
+    def works(deck: int) -> bool:
+        tried[deck] = shortfall(deck)
+        return tried[deck] == 0
+
+    limit = last_that_works(works, low, high, guess)
+    return limit, tried.get(limit + 1, 0)
 
 
 def _extrapolate(needs: list[tuple[float, int]], capacity: int) -> int:

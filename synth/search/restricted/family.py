@@ -39,8 +39,9 @@ from synth.search.table import find_evidence
 from synth.words import plural, spell
 
 MOST_WALKED_ROWS = 20_000
+"""Past so many rows, a search from a new seed is quicker than the walk."""
 MOST_WALKED_HANDS = 10_000
-"""A trick needs no listing for an engine, so that overtakes the walk sooner."""
+"""The same for a trick. It is lower, since an engine can search a trick without listing it."""
 MOST_WALKED_ENTRIES = 500_000
 """To be walked, a card game must be listed, with so many moves, sights and answers at most."""
 

@@ -1,6 +1,7 @@
-"""Solve any listed game under pins and forbidden rows, and one that is a matching under `--near`.
+"""Solve any game under pins and forbidden rows, and one that is a matching under `--near`.
 
-A pinned game is just a game with fewer moves, so the general methods decide it.
+A pinned game is just a game with fewer moves, so the general methods decide it. A card game
+may be too large to list, so `search/cards/pinned.py` is tried first.
 """
 
 from collections.abc import Mapping, Sequence
@@ -130,12 +131,7 @@ def _nearest(
     moves = cover.view_move[views]
     rows = cover.move_situation[moves]
     sights = cover.view_sight[views]
-    old = dict(given.items())
-    number_of_move = {move: number for number, move in enumerate(listing.moves)}
-    wishes = [
-        number_of_move.get(old[each], -1) if each in old else -1 for each in listing.situations
-    ]
-    costs = listing.move_value[moves] != np.array(wishes)[rows]
+    costs = listing.move_value[moves] != _given_moves(listing, given)[rows]
     room = np.full(cover.sights, cover.guesses)
     taken = in_child(_cheapest, (rows, sights, costs, room), watch)
 
@@ -149,8 +145,17 @@ def _nearest(
     paying = np.flatnonzero(costs[taken] + prices[sights[taken]])
     payers = [listing.situations[row] for row in paying.tolist()]
     table = listing.strategy(guesses, moves[taken])
-    meets = ObeyingMoves(table.form(), table.moves, demands, False, given, price_of, payers)
+    meets = ObeyingMoves(
+        table.form(), table.moves, demands, near=given, prices=price_of, payers=payers
+    )
     return Found(engine="ortools", strategy=table, meets=meets)
+
+
+def _given_moves(listing: Listing, given: Mapping[Value, Value]) -> Array:
+    """For each situation, find its given move in `listing.moves`, or else give -1."""
+    number_of = {move: number for number, move in enumerate(listing.moves)}
+    number_in = {situation: number_of.get(move, -1) for situation, move in given.items()}
+    return np.array([number_in.get(situation, -1) for situation in listing.situations])
 
 
 def _cheapest(rows: Array, sights: Array, costs: Array, room: Array, watch: Watch) -> Array:

@@ -42,6 +42,7 @@ def play(
             raise fault_in(situation, "missing", "the situation {} has no move")
         move = unplayed.pop(situation)
         choices = game.moves(situation)
+        # Most rules give a list, and the test for a Set is slow.
         if type(choices) is not list and not isinstance(choices, Set):
             choices = list(choices)
         if allowed is not None:

@@ -21,6 +21,7 @@ from synth.search.engines.native.scores import NO_SCORE, OPTION_MASK, noise_star
 SHIFT = 27
 """A score is shifted by so many bits, which clears the noise and the option."""
 LAST_SHIFT = 32
+"""The shift at a set's last row, where its score counts 32 times over."""
 
 
 @kernel
